@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.25)
+project(culimit VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# Nothing is faster at -O3, and it builds more slowly.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(CULIMIT_TESTS "Build the tests" OFF)
+option(CULIMIT_WERROR "Treat compiler warnings as errors" OFF)
+
+find_package(CUDAToolkit 12.0 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
+                    $<$<BOOL:${CULIMIT_WERROR}>:-Werror>)
+# GCC 12 sees uninitialized members in moves of a std::variant, and overlaps in string joins.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
+
+include(cmake/Fatbin.cmake)
+include(cmake/Embed.cmake)
+
+file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
+file(GLOB scenario_files CONFIGURE_DEPENDS scenarios/*.json)
+culimit_fatbin(${PROJECT_BINARY_DIR}/kernels.fatbin ${kernel_files})
+culimit_embed(${PROJECT_BINARY_DIR}/embedded_files.cpp
+              ${kernel_files} ${scenario_files} ${PROJECT_BINARY_DIR}/kernels.fatbin)
+
+# Only headers are taken from these packages: spdlog's own targets would link libfmt.so.
+add_library(culimit_headers INTERFACE)
+target_include_directories(culimit_headers INTERFACE src ${PROJECT_SOURCE_DIR})
+target_include_directories(culimit_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS}
+  $<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(culimit_headers INTERFACE SPDLOG_FMT_EXTERNAL)
+target_link_libraries(culimit_headers INTERFACE
+  CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*/*.cpp)
+add_library(culimit_core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.cpp)
+target_link_libraries(culimit_core PUBLIC culimit_headers)
+target_link_options(culimit_core INTERFACE -static-libstdc++ -static-libgcc)
+set_property(SOURCE src/support/version.cpp PROPERTY COMPILE_DEFINITIONS
+  "CULIMIT_VERSION=\"${PROJECT_VERSION}\"" "CULIMIT_NVCC_VERSION=\"${CUDAToolkit_VERSION}\""
+  "CULIMIT_HOST_COMPILER=\"${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}\"")
+# Kernels read one buffer through several types, as CUDA code does.
+set_source_files_properties(src/device/host/host_kernels.cpp PROPERTIES COMPILE_OPTIONS
+  -fno-strict-aliasing)
+
+add_executable(culimit src/main.cpp)
+target_link_libraries(culimit PRIVATE culimit_core)
+
+add_executable(culimit-benchmark EXCLUDE_FROM_ALL
+  bench/main.cpp bench/kernel_speed.cpp bench/run_speed.cpp)
+target_link_libraries(culimit-benchmark PRIVATE culimit_core)
+
+if(CULIMIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,97 @@
+#include "figure.h"
+
+#include "report/journal.h"
+#include "support/clock.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace culimit {
+namespace {
+
+constexpr std::string_view kSmallCases = R"({"cases": [
+    {"probe": "vector_add", "sweep": {"elements": {"from": 1, "to": 20000}}}]})";
+
+constexpr std::string_view kFaultThenCase = R"({"cases": [
+    {"name": "fault", "probe": "vector_add", "params": {"elements": 1028, "bounds_check": false},
+     "guard": "end", "expect": "fault"},
+    {"name": "next", "probe": "vector_add", "params": {"elements": 1028}}]})";
+
+struct TimedRun {
+    double wall_s;
+    // Of the larger process, supervisor or worker.
+    double peak_mib;
+    std::vector<Result> results;
+};
+
+struct Launcher {
+    const fs::path& program;
+    const std::string& device;
+    const fs::path& folder;
+
+    TimedRun run(const std::string& name, std::vector<std::string> words) const {
+        words.insert(words.begin(), {program, "run", "--device", device, "--out", folder / name});
+        std::vector<char*> pointers(words.size() + 1);
+        std::transform(words.begin(), words.end(), pointers.begin(),
+                       [](std::string& word) { return word.data(); });
+        posix_spawn_file_actions_t quiet;
+        posix_spawn_file_actions_init(&quiet);
+        posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+        const double start_s = monotonic_seconds();
+        pid_t child = 0;
+        int status = -1;
+        rusage usage{};
+        if (posix_spawn(&child, pointers[0], &quiet, nullptr, pointers.data(), environ) == 0) {
+            wait4(child, &status, 0, &usage);
+        }
+        const double wall_s = monotonic_seconds() - start_s;
+        posix_spawn_file_actions_destroy(&quiet);
+        if (status != 0) {
+            throw CannotTest("this did not pass: " + joined(words, " "));
+        }
+        return {wall_s, static_cast<double>(usage.ru_maxrss) / 1024,
+                read_journal(folder / name / kJournalFile).results};
+    }
+
+    std::string scenario(const std::string& name, std::string_view text) const {
+        const fs::path file = folder / (name + ".json");
+        replace_file(file, text);
+        return file;
+    }
+};
+
+Figure add_rate(const TimedRun& standard) {
+    for (const Result& result : standard.results) {
+        if (result.id == "vector-add-large/most-of-memory" && result.seen.timing) {
+            return {formatted("vector_add {} of f32", human_bytes(result.bytes)),
+                    result.seen.timing->gb_per_s.value_or(0), "GB/s", 3040, true};
+        }
+    }
+    throw CannotTest("the standard suite did not time its largest vector add");
+}
+
+} // namespace
+
+std::vector<Figure> measure_runs(const fs::path& program, const std::string& device,
+                                 const fs::path& folder) {
+    const Launcher launcher{program, device, folder};
+    const TimedRun quick = launcher.run("quick", {"quick"});
+    const TimedRun standard = launcher.run("standard", {"standard"});
+    const TimedRun small = launcher.run("small", {launcher.scenario("small", kSmallCases)});
+    const TimedRun fault =
+        launcher.run("fault", {launcher.scenario("fault", kFaultThenCase), "--allow-faults"});
+    return {add_rate(standard),
+            {"small cases, start-up included",
+             static_cast<double>(small.results.size()) / small.wall_s, "a second", 2000, true},
+            {"from a faulting case's start to the next",
+             fault.results.at(1).started_s.value_or(0) - fault.results.at(0).started_s.value_or(0),
+             "s", 1, false},
+            {"quick", quick.wall_s, "s", 10, false},
+            {"standard", standard.wall_s, "s", 60, false},
+            {"host memory in standard", standard.peak_mib, "MiB", 1024, false}};
+}
+
+} // namespace culimit

@@ -1,0 +1,33 @@
+// Writes a pattern over a span at memory speed.
+#pragma once
+
+#include "pattern.cuh"
+#include "span.cuh"
+
+namespace culimit {
+
+CULIMIT_FUNCTION void fill_edge_chunk(const Span& span, const Pattern& pattern, i64 offset) {
+    if (offset >= end_byte(span)) {
+        return;
+    }
+    for (i64 byte = offset; byte < offset + kChunkBytes; ++byte) {
+        if (holds_bytes(span, byte, 1)) {
+            at_offset<u8>(span, byte) = static_cast<u8>(pattern_element(pattern, byte, 1));
+        }
+    }
+}
+
+extern "C" __global__ void fill_pattern(Span span, Pattern pattern) {
+    const i64 start = tile_start(span, blockIdx.x, kFillChunksPerThread);
+    for (i64 turn = 0; turn < kFillChunksPerThread; ++turn) {
+        const i64 offset = start + (turn * kSpanBlock + threadIdx.x) * kChunkBytes;
+        if (holds_bytes(span, offset, kChunkBytes)) {
+            at_offset<Chunk>(span, offset) = {pattern_word(pattern, offset >> 3),
+                                              pattern_word(pattern, (offset >> 3) + 1)};
+        } else {
+            fill_edge_chunk(span, pattern, offset);
+        }
+    }
+}
+
+} // namespace culimit

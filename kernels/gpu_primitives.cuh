@@ -1,0 +1,59 @@
+// The few things that each device supplies to the shared kernels, for a GPU.
+// src/device/host/host_primitives.h is the CPU's counterpart.
+#pragma once
+
+#include "types.cuh"
+
+namespace culimit {
+
+CULIMIT_FUNCTION void atomic_add(u64& total, u64 value) {
+    atomicAdd(reinterpret_cast<unsigned long long*>(&total), value);
+}
+
+CULIMIT_FUNCTION void atomic_max(u64& largest, u64 value) {
+    // The plain read spares the atomic unit when billions of elements are wrong.
+    if (*static_cast<volatile u64*>(&largest) < value) {
+        atomicMax(reinterpret_cast<unsigned long long*>(&largest), value);
+    }
+}
+
+// The same value, with the compiler kept from knowing so.
+CULIMIT_FUNCTION i64 opaque(i64 value) {
+    asm volatile("" : "+l"(value));
+    return value;
+}
+
+// Every thread of a block calls this once. It returns true in one of them, where `values` then
+// holds the block's sums.
+template <int N> CULIMIT_FUNCTION bool block_sum(u64 (&values)[N]) {
+    __shared__ u64 warp_sums[32][N];
+    const u32 threads = blockDim.x * blockDim.y * blockDim.z;
+    const u32 thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    const u32 lane = thread % 32;
+    const u32 lanes = min(32U, threads - (thread - lane));
+#pragma unroll
+    for (u32 distance = 16; distance > 0; distance /= 2) {
+#pragma unroll
+        for (int k = 0; k < N; ++k) {
+            const u64 other = __shfl_down_sync(~0U >> (32 - lanes), values[k], distance);
+            values[k] += lane + distance < lanes ? other : 0;
+        }
+    }
+    if (lane == 0) {
+        for (int k = 0; k < N; ++k) {
+            warp_sums[thread / 32][k] = values[k];
+        }
+    }
+    __syncthreads();
+    if (thread != 0) {
+        return false;
+    }
+    for (u32 warp = 1; warp * 32 < threads; ++warp) {
+        for (int k = 0; k < N; ++k) {
+            values[k] += warp_sums[warp][k];
+        }
+    }
+    return true;
+}
+
+} // namespace culimit

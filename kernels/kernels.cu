@@ -1,0 +1,10 @@
+// Every built-in kernel. NVRTC, nvcc and the host device's C++ compiler all compile this file.
+#ifdef __CUDACC__
+#include "gpu_primitives.cuh"
+#endif
+
+#include "fill.cuh"
+#include "grid.cuh"
+#include "index_width.cuh"
+#include "vector_add.cuh"
+#include "verify.cuh"

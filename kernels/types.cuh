@@ -1,0 +1,26 @@
+// What kernels and host code share. NVRTC comes with no headers, so none is used here.
+#pragma once
+
+#ifdef __CUDACC__
+#define CULIMIT_FUNCTION __device__ __forceinline__
+#define CULIMIT_UNROLL _Pragma("unroll")
+#define CULIMIT_KEEP_ROLLED _Pragma("unroll 1")
+#else
+#define CULIMIT_FUNCTION [[gnu::always_inline]] inline
+#define CULIMIT_UNROLL
+#define CULIMIT_KEEP_ROLLED
+#endif
+
+namespace culimit {
+
+using u8 = unsigned char;
+using u32 = unsigned int;
+using u64 = unsigned long;
+using i32 = int;
+using i64 = long;
+
+static_assert(sizeof(u64) == 8, "culimit needs 64-bit Linux");
+
+inline constexpr u64 kNoIndex = ~u64{0};
+
+} // namespace culimit

@@ -1,0 +1,61 @@
+// The command line, parsed. What is optional here was not given.
+#pragma once
+
+#include "support/integers.h"
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace culimit {
+
+// What `run` and `check` share: which cases, on what, within which limits.
+struct CaseArguments {
+    std::vector<std::string> names;
+    std::optional<std::string> device;
+    std::vector<std::string> filter;
+    bool allow_faults = false;
+    std::optional<u64> max_managed;
+    std::optional<u64> max_memory;
+};
+
+struct RunArguments {
+    CaseArguments cases;
+    std::vector<std::string> command;
+    std::vector<std::string> toolkits;
+    std::string out;
+    std::vector<std::string> require;
+    std::optional<u64> seed;
+    std::optional<double> timeout_s;
+    std::optional<double> budget_s;
+    std::optional<u64> repeat;
+    bool resume = false;
+};
+
+struct CheckArguments {
+    CaseArguments cases;
+    bool each_case = false;
+    bool json = false;
+};
+
+struct ListArguments {
+    bool json = false;
+    bool markdown = false;
+};
+
+struct InfoArguments {
+    std::vector<std::string> toolkits;
+    bool json = false;
+};
+
+// Help or the version has been printed.
+struct NothingToDo {};
+
+using Arguments =
+    std::variant<NothingToDo, RunArguments, CheckArguments, ListArguments, InfoArguments>;
+
+// Throws InputError.
+Arguments parse_arguments(int count, const char* const* words);
+
+} // namespace culimit

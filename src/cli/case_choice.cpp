@@ -1,0 +1,47 @@
+#include "cli/case_choice.h"
+
+namespace culimit {
+namespace {
+
+void require_matches(std::string_view flag, const std::vector<std::string>& patterns,
+                     const std::vector<Case>& cases) {
+    for (const std::string& pattern : patterns) {
+        const std::vector<std::string> alone{pattern};
+        if (std::none_of(cases.begin(), cases.end(),
+                         [&](const Case& one) { return id_matches(one.id, alone); })) {
+            throw InputError(formatted("{} {}: no case's id matches; ids are like '{}', and "
+                                       "'culimit check --cases' lists them",
+                                       flag, pattern, cases.front().id));
+        }
+    }
+}
+
+} // namespace
+
+void apply(const CaseArguments& arguments, RunOptions& options) {
+    options.device = arguments.device.value_or(options.device);
+    options.safety.allow_faults |= arguments.allow_faults;
+    options.safety.max_managed = arguments.max_managed.value_or(options.safety.max_managed);
+    if (arguments.max_memory) {
+        options.safety.max_memory = arguments.max_memory;
+    }
+    if (!arguments.filter.empty()) {
+        options.filter = arguments.filter;
+    }
+}
+
+std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const DeviceFacts& facts,
+                               const RunOptions& options) {
+    std::vector<Case> cases = expand(scenarios, facts);
+    if (cases.empty()) {
+        throw CannotTest("on this device the scenarios' 'where' conditions leave no case");
+    }
+    require_matches("--filter", options.filter, cases);
+    if (!options.filter.empty()) {
+        std::erase_if(cases, [&](const Case& one) { return !id_matches(one.id, options.filter); });
+    }
+    require_matches("--require", options.require, cases);
+    return cases;
+}
+
+} // namespace culimit

@@ -1,0 +1,104 @@
+#include "cli/case_choice.h"
+#include "cli/commands.h"
+#include "device/host/host_device.h"
+#include "runner/attempts.h"
+#include "runner/verdict.h"
+#include "scenario/selection.h"
+#include "support/json.h"
+#include "terminal/console.h"
+#include "terminal/result_text.h"
+#include "terminal/skip_text.h"
+
+namespace culimit {
+namespace {
+
+// Scenarios are often written on a machine with no GPU.
+DeviceFacts sizing_facts(const CheckArguments& arguments, const RunOptions& options) {
+    Supervisor supervisor({.device = options.device}, [] {});
+    const Stack& stack = supervisor.start();
+    if (stack.failure.empty()) {
+        return stack.devices.front();
+    }
+    if (arguments.cases.device) {
+        throw CannotTest(stack.failure);
+    }
+    return host_facts();
+}
+
+Result size_case(const Case& sized, const DeviceFacts& facts, const SafetyLimits& limits) {
+    if (std::optional<Skip> skip = find_obstacle(sized, facts, limits)) {
+        return judge(sized, Execution::skipped(std::move(*skip)), facts);
+    }
+    // A search may go as far as its range does.
+    Result result =
+        pending_result(sized.search ? case_at(sized, sized.search->to, facts) : sized, facts);
+    result.skip.reset();
+    result.seen.reason.clear();
+    return result;
+}
+
+void print_json(const std::vector<Result>& sized, const DeviceFacts& facts) {
+    Json cases = Json::array();
+    for (const Result& result : sized) {
+        Json& entry = cases.emplace_back(encode(result));
+        entry.erase("verdict");
+        entry.erase("outcome");
+    }
+    print_text(dump({{"device", encode(facts)}, {"cases", std::move(cases)}}, 2) + '\n');
+}
+
+void print_sizes(Console& console, const std::vector<Case>& cases, const std::vector<Result>& sized,
+                 bool each_case) {
+    for (std::size_t first = 0, end = 0; first < cases.size(); first = end) {
+        u64 bytes = 0;
+        do {
+            bytes = std::max(bytes, sized[end++].bytes);
+        } while (!each_case && end < cases.size() && cases[end].spec == cases[first].spec);
+        const bool alone = end - first == 1;
+        const std::string size =
+            bytes == 0 ? "no buffers"
+                       : (alone && !cases[first].search ? "" : "up to ") + human_bytes(bytes);
+        console.line(
+            formatted("{:>13}  {:>16}  {}",
+                      cases[first].search && alone ? "1 search" : counted(end - first, "case"),
+                      size, alone ? cases[first].id : cases[first].spec->group));
+    }
+}
+
+} // namespace
+
+int perform(const CheckArguments& arguments) {
+    const std::vector<Scenario> scenarios = select_scenarios(arguments.cases.names);
+    check_without_device(scenarios);
+    RunOptions options;
+    apply(arguments.cases, options);
+    const DeviceFacts facts = sizing_facts(arguments, options);
+    const std::vector<Case> cases = choose_cases(scenarios, facts, options);
+    std::vector<Result> sized;
+    sized.reserve(cases.size());
+    for (const Case& one : cases) {
+        sized.push_back(size_case(one, facts, options.safety));
+    }
+    if (arguments.json) {
+        print_json(sized, facts);
+        return kExitPassed;
+    }
+    Console console;
+    print_sizes(console, cases, sized, arguments.each_case);
+    if (const std::vector<std::string> skips = skip_lines(cases, sized); !skips.empty()) {
+        console.line();
+        console.line(Style::heading, "Would be skipped");
+        for (const std::string& line : skips) {
+            console.line("  " + line);
+        }
+    }
+    console.line();
+    const bool stands_in = facts.kind == DeviceKind::host && !arguments.cases.device;
+    console.line(Style::good, "No mistakes",
+                 formatted(" in {} of {}. Sized for {}{}.", counted(cases.size(), "case"),
+                           counted(scenarios.size(), "scenario"), describe(facts),
+                           stands_in ? ", since no GPU could be opened" : ""));
+    return kExitPassed;
+}
+
+} // namespace culimit

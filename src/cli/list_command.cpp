@@ -1,0 +1,114 @@
+#include "cli/commands.h"
+#include "scenario/selection.h"
+#include "support/json.h"
+#include "terminal/console.h"
+
+namespace culimit {
+namespace {
+
+std::vector<std::string> suites_of(const Scenario& scenario) {
+    std::vector<std::string> suites = suite_names();
+    std::erase_if(suites, [&](const std::string& suite) { return !is_in_suite(scenario, suite); });
+    return suites;
+}
+
+std::string allowed_values(const Parameter& parameter) {
+    if (parameter.kind != ParameterKind::number) {
+        return parameter.kind == ParameterKind::flag ? "true, false"
+                                                     : joined(parameter.choices, ", ");
+    }
+    return parameter.most == kLargestSize
+               ? formatted("{} or more", with_commas(parameter.least))
+               : formatted("{} to {}", with_commas(parameter.least), with_commas(parameter.most));
+}
+
+Json parameter_json(const Parameter& parameter) {
+    Json json{
+        {"name", parameter.name}, {"kind", name_of(parameter.kind)}, {"help", parameter.help}};
+    if (!parameter.default_value.empty()) {
+        json["default"] = parameter.default_value;
+    }
+    if (parameter.kind == ParameterKind::choice) {
+        json["choices"] = parameter.choices;
+    } else if (parameter.kind == ParameterKind::number) {
+        json["least"] = parameter.least;
+        json["most"] = parameter.most;
+    }
+    return json;
+}
+
+std::string as_json() {
+    Json json{{"suites", suite_names()}};
+    for (const Scenario& scenario : shipped_scenarios()) {
+        json["scenarios"].push_back({{"name", scenario.name},
+                                     {"suites", suites_of(scenario)},
+                                     {"description", scenario.description}});
+    }
+    for (const Probe& probe : all_probes()) {
+        Json& entry =
+            json["probes"].emplace_back(Json{{"name", probe.name}, {"summary", probe.summary}});
+        for (const Parameter& parameter : probe.parameters) {
+            entry["parameters"].push_back(parameter_json(parameter));
+        }
+    }
+    return dump(json, 2) + '\n';
+}
+
+std::string as_markdown() {
+    std::string page =
+        "# Shipped scenarios and probes\n\n`culimit list --markdown` prints this page.\n\n"
+        "## Scenarios\n\n| Scenario | Suites | What it tests |\n|---|---|---|\n";
+    for (const Scenario& scenario : shipped_scenarios()) {
+        page += formatted("| [`{}`](../scenarios/{}) | {} | {} |\n", scenario.name,
+                          scenario.source.file, joined(suites_of(scenario), ", "),
+                          scenario.description);
+    }
+    for (const Probe& probe : all_probes()) {
+        page += formatted(
+            "\n## `{}`\n\n{}\n\n| Parameter | Values | Default | Meaning |\n|---|---|---|---|\n",
+            probe.name, probe.summary);
+        for (const Parameter& parameter : probe.parameters) {
+            page += formatted(
+                "| `{}` | {} | {} | {} |\n", parameter.name, allowed_values(parameter),
+                parameter.default_value.empty() ? "required"
+                                                : formatted("`{}`", parameter.default_value),
+                parameter.help);
+        }
+    }
+    return page;
+}
+
+void print_list() {
+    Console console;
+    console.line(Style::heading, "Suites", ": " + joined(suite_names(), ", "));
+    console.line();
+    console.line(Style::heading, "Scenarios");
+    for (const Scenario& scenario : shipped_scenarios()) {
+        console.line(formatted("  {} ({})", scenario.name, joined(suites_of(scenario), ", ")));
+        console.line("      " + scenario.description);
+    }
+    for (const Probe& probe : all_probes()) {
+        console.line();
+        console.line(Style::heading, formatted("Probe {}", probe.name),
+                     formatted(": {}", probe.summary));
+        for (const Parameter& parameter : probe.parameters) {
+            console.line(formatted("  {:13} {}; {}{}", parameter.name, allowed_values(parameter),
+                                   parameter.default_value.empty() ? "required" : "default ",
+                                   parameter.default_value));
+            console.line(formatted("  {:13} {}", "", parameter.help));
+        }
+    }
+}
+
+} // namespace
+
+int perform(const ListArguments& arguments) {
+    if (arguments.json || arguments.markdown) {
+        print_text(arguments.json ? as_json() : as_markdown());
+    } else {
+        print_list();
+    }
+    return kExitPassed;
+}
+
+} // namespace culimit

@@ -1,0 +1,139 @@
+#include "cli/run_request.h"
+
+#include "cli/case_choice.h"
+#include "report/run_folder.h"
+#include "scenario/selection.h"
+#include "support/clock.h"
+#include "support/version.h"
+
+namespace culimit {
+namespace {
+
+constexpr std::string_view kEmbedded = "embedded";
+
+void choose_toolkit_of(RunRequest& request, const std::string& name) {
+    if (!name.empty()) {
+        request.toolkit = name == kEmbedded ? Toolkit{} : toolkit_at(name);
+        request.head.options.toolkit = name == kEmbedded ? name : request.toolkit->root;
+    }
+}
+
+void choose_scenarios_of(RunRequest& request, const RunArguments& arguments) {
+    if (request.journal && arguments.cases.names.empty()) {
+        for (const ScenarioSource& source : request.head.scenarios) {
+            request.scenarios.push_back(read_scenario(source));
+        }
+        return;
+    }
+    request.scenarios = select_scenarios(arguments.cases.names);
+    check_without_device(request.scenarios);
+    request.head.scenarios.clear();
+    for (const Scenario& scenario : request.scenarios) {
+        request.head.scenarios.push_back(scenario.source);
+    }
+}
+
+// A resumed run starts from its journal's head, so that only what the command line changes differs.
+RunRequest make_request(const RunArguments& arguments, const fs::path& folder,
+                        const std::string& toolkit) {
+    RunRequest request{.folder = folder};
+    if (arguments.resume && contains(runs_in(folder), folder)) {
+        request.journal = Journal::lock(folder / kJournalFile);
+        request.earlier = read_journal(folder / kJournalFile);
+        request.head = request.earlier.head;
+    }
+    RunHead& head = request.head;
+    head.format = kFormat;
+    head.version = culimit_version();
+    head.command = arguments.command;
+    head.started = utc_now("%FT%TZ");
+    head.seed = arguments.seed.value_or(head.seed);
+    apply(arguments.cases, head.options);
+    head.options.repeat = arguments.repeat.value_or(head.options.repeat);
+    if (arguments.timeout_s) {
+        head.options.timeout_s = arguments.timeout_s;
+    }
+    if (!arguments.require.empty()) {
+        head.options.require = arguments.require;
+    }
+    choose_toolkit_of(request, toolkit.empty() ? head.options.toolkit : toolkit);
+    choose_scenarios_of(request, arguments);
+    return request;
+}
+
+// "results/x/" and "results/x" are one folder.
+fs::path tidied(const std::string& folder) {
+    const fs::path path(folder);
+    return path.has_filename() || !path.has_relative_path() ? path : path.parent_path();
+}
+
+// A run's folder may stand where a scenario would.
+void find_resumed_folder(RunArguments& arguments) {
+    if (arguments.out.empty() && arguments.cases.names.size() == 1) {
+        arguments.out = std::exchange(arguments.cases.names, {}).front();
+    }
+    if (arguments.out.empty()) {
+        throw InputError(
+            "--resume: name the run's folder, as in 'culimit run --resume results/RUN'");
+    }
+    if (runs_in(arguments.out).empty()) {
+        throw InputError(formatted(
+            "--resume: {} holds no {}, so there is no run to finish; name the run's folder",
+            arguments.out, kJournalFile));
+    }
+}
+
+std::string device_label(const std::string& device) {
+    return std::isdigit(static_cast<u8>(device.front())) != 0 ? "gpu" + device
+                                                              : folder_label(device);
+}
+
+std::vector<RunRequest> request_each_toolkit(const RunArguments& arguments, fs::path parent) {
+    const std::string device = device_label(arguments.cases.device.value_or(RunOptions{}.device));
+    std::vector<RunRequest> requests;
+    std::vector<std::string> names;
+    for (const std::string& toolkit : arguments.toolkits) {
+        const std::string stem =
+            formatted("{}-{}", device, folder_label(tidied(toolkit).filename().string()));
+        std::string name = stem;
+        for (int number = 2; contains(names, name); ++number) {
+            name = formatted("{}-{}", stem, number);
+        }
+        names.push_back(name);
+        requests.push_back(make_request(arguments, parent / name, toolkit));
+    }
+    if (parent.empty()) {
+        parent = make_default_folder(device);
+        for (RunRequest& request : requests) {
+            request.folder = parent / request.folder;
+        }
+    }
+    return requests;
+}
+
+} // namespace
+
+std::vector<RunRequest> make_requests(const RunArguments& arguments) {
+    RunArguments given = arguments;
+    if (given.resume) {
+        find_resumed_folder(given);
+    }
+    const fs::path out = tidied(given.out);
+    std::vector<RunRequest> requests;
+    if (given.toolkits.size() > 1) {
+        requests = request_each_toolkit(given, out);
+    } else {
+        for (const fs::path& folder : given.resume ? runs_in(out) : std::vector{out}) {
+            requests.push_back(
+                make_request(given, folder, given.toolkits.empty() ? "" : given.toolkits.front()));
+        }
+    }
+    for (const RunRequest& request : requests) {
+        if (!given.resume && !request.folder.empty()) {
+            require_no_run_in(request.folder);
+        }
+    }
+    return requests;
+}
+
+} // namespace culimit

@@ -1,0 +1,25 @@
+// The runs that one `culimit run` asks for: one for each toolkit.
+#pragma once
+
+#include "cli/arguments.h"
+#include "report/journal.h"
+
+namespace culimit {
+
+struct RunRequest {
+    // All but the environment.
+    RunHead head;
+    std::vector<Scenario> scenarios;
+    // With none, the worker finds one.
+    std::optional<Toolkit> toolkit;
+    // Empty where it is to be named after the device.
+    fs::path folder;
+    // Where a run is resumed: its journal, already locked, and what that holds.
+    std::optional<Journal> journal;
+    JournalContent earlier;
+};
+
+// Finds every mistake that needs no device. Throws InputError.
+std::vector<RunRequest> make_requests(const RunArguments& arguments);
+
+} // namespace culimit

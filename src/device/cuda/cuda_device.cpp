@@ -1,0 +1,116 @@
+#include "device/cuda/cuda_device.h"
+
+#include "device/cuda/allocator.h"
+#include "device/host/host_kernels.h"
+
+#include <unordered_map>
+
+namespace culimit {
+namespace {
+
+CUdevice open_context(int ordinal) {
+    CUdevice device = 0;
+    CUcontext context = nullptr;
+    try {
+        driver().device_get(&device, ordinal);
+        driver().context_retain(&context, device);
+        driver().context_set(context);
+    } catch (const DeviceError& error) {
+        throw CannotTest(
+            formatted("cannot open GPU {}: {}. Another process may hold it or its memory, or its "
+                      "compute mode may forbid it",
+                      ordinal, error.what()));
+    }
+    return device;
+}
+
+// The context, module and events last as long as the worker does.
+class CudaDevice final : public Device {
+public:
+    CudaDevice(int ordinal, DeviceFacts facts, const std::string& image)
+        : facts_(std::move(facts)), device_(open_context(ordinal)),
+          allocator_(device_, facts_.virtual_memory) {
+        load_kernels(image);
+        std::size_t free = 0;
+        std::size_t total = 0;
+        driver().memory_info(&free, &total);
+        facts_.free_memory = free;
+    }
+
+    const DeviceFacts& facts() const override { return facts_; }
+    Allocation allocate(const MemoryRequest& request) override {
+        return allocator_.allocate(request);
+    }
+
+    void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
+        const auto& [grid, block] = shape;
+        driver().launch(kernels_.at(kernel), grid.x, grid.y, grid.z, block.x, block.y, block.z, 0,
+                        nullptr, arguments, nullptr);
+    }
+
+    void clear(u8* data, u64 bytes) override { driver().set_bytes(device_address(data), 0, bytes); }
+
+    void prefetch(u8* data, u64 bytes, Side to) override {
+        driver().prefetch(device_address(data), bytes, to == Side::host ? CU_DEVICE_CPU : device_,
+                          nullptr);
+    }
+
+    void synchronize() override { driver().synchronize(); }
+
+    void read(void* to, const u8* from, u64 bytes) override {
+        driver().copy(device_address(to), device_address(from), bytes);
+    }
+
+    void write(u8* to, const void* from, u64 bytes) override {
+        driver().copy(device_address(to), device_address(from), bytes);
+        synchronize();
+    }
+
+    std::vector<double> time(const std::function<void()>& work, std::size_t times) override {
+        while (events_.size() <= times) {
+            driver().event_create(&events_.emplace_back(), CU_EVENT_DEFAULT);
+        }
+        driver().event_record(events_[0], nullptr);
+        for (std::size_t turn = 1; turn <= times; ++turn) {
+            work();
+            driver().event_record(events_[turn], nullptr);
+        }
+        synchronize();
+        std::vector<double> milliseconds;
+        for (std::size_t turn = 0; turn < times; ++turn) {
+            float taken = 0;
+            driver().event_elapsed(&taken, events_[turn], events_[turn + 1]);
+            milliseconds.push_back(taken);
+        }
+        return milliseconds;
+    }
+
+private:
+    // All at once: loaded lazily, a kernel would need memory just when a case has taken it all.
+    void load_kernels(const std::string& image) {
+        CUmodule module = nullptr;
+        try {
+            driver().module_load(&module, image.c_str());
+            for (const HostKernel& kernel : host_kernels()) {
+                const std::string name(kernel.name);
+                driver().module_function(&kernels_[name], module, name.c_str());
+            }
+        } catch (const DeviceError& error) {
+            throw KernelsRejected(error.what());
+        }
+    }
+
+    DeviceFacts facts_;
+    CUdevice device_;
+    Allocator allocator_;
+    std::unordered_map<std::string, CUfunction> kernels_;
+    std::vector<CUevent> events_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> open_cuda_device(int ordinal, DeviceFacts facts, const std::string& image) {
+    return std::make_unique<CudaDevice>(ordinal, std::move(facts), image);
+}
+
+} // namespace culimit

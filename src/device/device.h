@@ -1,0 +1,60 @@
+// What the executor needs of a device. Work is queued in order on one stream.
+#pragma once
+
+#include "device/facts.h"
+#include "device/memory.h"
+
+#include <functional>
+#include <memory>
+
+namespace culimit {
+
+struct DeviceError : std::runtime_error {
+    enum class Kind {
+        refused,
+        out_of_memory,
+        // The context is spoilt, and only a new process gets another.
+        fault,
+    };
+
+    DeviceError(Kind error_kind, std::string error_name, std::string_view call)
+        : std::runtime_error(formatted("{} returned {}", call, error_name)), kind(error_kind),
+          name(std::move(error_name)) {}
+
+    Kind kind;
+    std::string name;
+};
+
+struct Allocation {
+    // Element 0 of the buffer.
+    u8* data = nullptr;
+    Layout layout{};
+    // Frees the memory.
+    std::shared_ptr<void> owner;
+};
+
+class Device {
+public:
+    Device() = default;
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    virtual ~Device() = default;
+
+    virtual const DeviceFacts& facts() const = 0;
+    virtual Allocation allocate(const MemoryRequest& request) = 0;
+
+    // `arguments` points to each of the kernel's arguments in turn.
+    virtual void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) = 0;
+    virtual void clear(u8* data, u64 bytes) = 0;
+    virtual void prefetch(u8* data, u64 bytes, Side to) = 0;
+
+    // These wait for the work before them.
+    virtual void synchronize() = 0;
+    virtual void read(void* to, const u8* from, u64 bytes) = 0;
+    virtual void write(u8* to, const void* from, u64 bytes) = 0;
+
+    // Queues `work` that many times, waits, and gives the milliseconds that each took.
+    virtual std::vector<double> time(const std::function<void()>& work, std::size_t times) = 0;
+};
+
+} // namespace culimit

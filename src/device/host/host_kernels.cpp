@@ -1,0 +1,102 @@
+#include "device/host/host_kernels.h"
+
+#include "device/host/host_primitives.h"
+
+#include "kernels/kernels.cu" // NOLINT(bugprone-suspicious-include)
+
+#include <sched.h>
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+namespace culimit {
+namespace {
+
+template <auto Kernel, class... Arguments>
+void run_blocks_with(const LaunchShape& shape, u64 first, u64 end, const Arguments... arguments) {
+    const Dim3 grid = gridDim = shape.grid;
+    const Dim3 block = blockDim = shape.block;
+    blockIdx = {static_cast<u32>(first % grid.x), static_cast<u32>(first / grid.x % grid.y),
+                static_cast<u32>(first / grid.x / grid.y)};
+    for (u64 number = first; number < end; ++number) {
+        for (u32 z = 0; z < block.z; ++z) {
+            for (u32 y = 0; y < block.y; ++y) {
+                for (u32 x = 0; x < block.x; ++x) {
+                    threadIdx = {x, y, z};
+                    Kernel(arguments...);
+                }
+            }
+        }
+        if (++blockIdx.x == grid.x) {
+            blockIdx.x = 0;
+            if (++blockIdx.y == grid.y) {
+                blockIdx.y = 0;
+                ++blockIdx.z;
+            }
+        }
+    }
+}
+
+template <auto Kernel, class Signature = decltype(Kernel)> struct Runner;
+
+template <auto Kernel, class... Parameters> struct Runner<Kernel, void (*)(Parameters...)> {
+    static void run_blocks(const LaunchShape& shape, void** arguments, u64 first, u64 end) {
+        [&]<std::size_t... At>(std::index_sequence<At...> /*positions*/) {
+            run_blocks_with<Kernel>(shape, first, end, *static_cast<Parameters*>(arguments[At])...);
+        }
+        (std::index_sequence_for<Parameters...>{});
+    }
+};
+
+} // namespace
+
+const std::vector<HostKernel>& host_kernels() {
+#define CULIMIT_KERNEL(name)                \
+    HostKernel {                            \
+#name, &Runner < name> ::run_blocks \
+    }
+    static const std::vector<HostKernel> kernels{
+        CULIMIT_KERNEL(fill_pattern),     CULIMIT_KERNEL(verify_pattern),
+        CULIMIT_KERNEL(grid_census),      CULIMIT_KERNEL(index_width_1),
+        CULIMIT_KERNEL(index_width_4),    CULIMIT_KERNEL(index_width_8),
+        CULIMIT_KERNEL(vector_add_u8),    CULIMIT_KERNEL(vector_add_i32),
+        CULIMIT_KERNEL(vector_add_f32),   CULIMIT_KERNEL(vector_add_f64),
+        CULIMIT_KERNEL(vector_add_float2)};
+#undef CULIMIT_KERNEL
+    return kernels;
+}
+
+const HostKernel* find_host_kernel(std::string_view name) {
+    const auto& kernels = host_kernels();
+    const auto found = std::find_if(kernels.begin(), kernels.end(),
+                                    [&](const HostKernel& kernel) { return kernel.name == name; });
+    return found != kernels.end() ? &*found : nullptr;
+}
+
+u64 usable_cpus() {
+    cpu_set_t allowed{};
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0
+               ? static_cast<u64>(CPU_COUNT(&allowed))
+               : 1;
+}
+
+void HostKernel::run(const LaunchShape& shape, void** arguments) const {
+    // Below a batch, starting a CPU thread costs more than it saves.
+    constexpr u64 kThreadsPerBatch = 1 << 16;
+    const u64 blocks = shape.grid.volume();
+    const u64 batch = ceil_div(kThreadsPerBatch, shape.block.volume());
+    std::atomic<u64> next = 0;
+    const auto work = [&] {
+        for (u64 first = next.fetch_add(batch); first < blocks; first = next.fetch_add(batch)) {
+            run_blocks(shape, arguments, first, std::min(first + batch, blocks));
+        }
+    };
+    std::vector<std::jthread> helpers(std::min(usable_cpus(), ceil_div(blocks, batch)) - 1);
+    for (std::jthread& helper : helpers) {
+        helper = std::jthread(work);
+    }
+    work();
+}
+
+} // namespace culimit

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "support/integers.h"
+
+namespace culimit {
+
+struct Dim3 {
+    u32 x = 1;
+    u32 y = 1;
+    u32 z = 1;
+
+    u64 volume() const { return checked_multiply(checked_multiply(x, y), z); }
+};
+
+struct LaunchShape {
+    Dim3 grid;
+    Dim3 block;
+
+    u64 threads() const { return checked_multiply(grid.volume(), block.volume()); }
+};
+
+// Enough blocks of one dimension for `threads`. Throws ValueError where the API cannot say it.
+LaunchShape linear_launch(u64 threads, u64 block);
+
+} // namespace culimit

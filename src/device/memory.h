@@ -1,0 +1,47 @@
+// Where a buffer lives and how it is guarded:
+//     unmapped range | moat | buffer | moat | unmapped range
+#pragma once
+
+#include "support/names.h"
+
+namespace culimit {
+
+enum class Side { host, device };
+enum class MemorySpace { device, managed, pinned };
+enum class Guard { canary, end, start, none };
+
+constexpr auto names_of(Side /*tag*/) {
+    return std::to_array<std::string_view>({"host", "device"});
+}
+
+constexpr auto names_of(MemorySpace /*tag*/) {
+    return std::to_array<std::string_view>({"device", "managed", "pinned"});
+}
+
+constexpr auto names_of(Guard /*tag*/) {
+    return std::to_array<std::string_view>({"canary", "end", "start", "none"});
+}
+
+// The least width of a moat. What rounding to the granule leaves over is moat too.
+inline constexpr u64 kMoatBytes = 64 * kKiB;
+
+struct MemoryRequest {
+    u64 bytes;
+    u64 element_size = 1;
+    MemorySpace space = MemorySpace::device;
+    Guard guard = Guard::none;
+
+    // The unmapped range on each side: as far as a wrapped 32-bit index can reach.
+    u64 reach() const { return element_size << 32; }
+};
+
+struct Layout {
+    u64 moat_before;
+    u64 moat_after;
+    // The moats and the buffer together.
+    u64 mapped;
+};
+
+Layout lay_out(const MemoryRequest& request, u64 granule);
+
+} // namespace culimit

@@ -1,0 +1,99 @@
+#include "executor/checker.h"
+
+#include "executor/index_sums.h"
+
+#include <bit>
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kSlots = 16;
+constexpr u64 kSlotBytes = kTallyStripes * sizeof(Tally);
+
+LaunchShape tiles_over(const Span& span, i64 chunks_per_thread) {
+    const auto chunks =
+        ceil_div(static_cast<u64>(end_byte(span) - tile_start(span, 0, 0)), kChunkBytes);
+    return linear_launch(ceil_div(chunks, static_cast<u64>(chunks_per_thread)), kSpanBlock);
+}
+
+void require_complete(const Tally& tally, const Span& span) {
+    const Tally asked = index_sums(span.first, span.end);
+    if (tally.count != asked.count) {
+        throw CheckerFailed(formatted("the checker saw {} of the {} it was asked to check",
+                                      with_commas(tally.count), counted(asked.count, "element")));
+    }
+    if (!same_indices(tally, asked)) {
+        throw CheckerFailed(
+            formatted("the checker counted {}, but their indices were not the ones asked for",
+                      counted(asked.count, "element")));
+    }
+}
+
+} // namespace
+
+Span span_of(u8* origin, i64 first, i64 end, u64 element_size) {
+    return {origin, first, end, static_cast<u64>(std::countr_zero(element_size))};
+}
+
+Checker::Checker(Device& device)
+    : device_(device), tallies_(device.allocate({kSlots * kSlotBytes})) {}
+
+void Checker::fill(PatternSpan target) {
+    if (target.span.first < target.span.end) {
+        std::array<void*, 2> arguments{&target.span, &target.pattern};
+        device_.launch("fill_pattern", tiles_over(target.span, kFillChunksPerThread),
+                       arguments.data());
+    }
+}
+
+void Checker::launch_verify(PatternSpan target, std::size_t slot) {
+    if (target.span.first < target.span.end) {
+        u8* stripes = tallies_.data + slot * kSlotBytes;
+        std::array<void*, 3> arguments{&target.span, &target.pattern, &stripes};
+        device_.launch("verify_pattern", tiles_over(target.span, kVerifyChunksPerThread),
+                       arguments.data());
+    }
+}
+
+std::vector<Tally> Checker::verify(const std::vector<PatternSpan>& targets) {
+    std::vector<Tally> tallies;
+    while (tallies.size() < targets.size()) {
+        const std::size_t slots = std::min(kSlots, targets.size() - tallies.size());
+        device_.clear(tallies_.data, slots * kSlotBytes);
+        for (std::size_t slot = 0; slot < slots; ++slot) {
+            launch_verify(targets[tallies.size() + slot], slot);
+        }
+        for (const Tally& tally : read_slots(slots)) {
+            require_complete(tally, targets[tallies.size()].span);
+            tallies.push_back(tally);
+        }
+    }
+    return tallies;
+}
+
+u8* Checker::start_census() {
+    device_.clear(tallies_.data, kSlotBytes);
+    return tallies_.data;
+}
+
+Tally Checker::read_census() {
+    return read_slots(1).front();
+}
+
+std::vector<Tally> Checker::read_slots(std::size_t slots) {
+    std::vector<Tally> stripes(slots * kTallyStripes);
+    device_.read(stripes.data(), tallies_.data, slots * kSlotBytes);
+    std::vector<Tally> totals(slots);
+    for (std::size_t at = 0; at < stripes.size(); ++at) {
+        const Tally& stripe = stripes[at];
+        Tally& total = totals[at / kTallyStripes];
+        add_sums(total, stripe);
+        total.mismatches += stripe.mismatches;
+        total.unwritten += stripe.unwritten;
+        total.first_bad_from_end = std::max(total.first_bad_from_end, stripe.first_bad_from_end);
+        total.last_bad_from_start = std::max(total.last_bad_from_start, stripe.last_bad_from_start);
+    }
+    return totals;
+}
+
+} // namespace culimit

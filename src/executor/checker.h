@@ -1,0 +1,47 @@
+// Fills and verifies memory with one device's kernels.
+#pragma once
+
+#include "device/device.h"
+#include "kernels/pattern.cuh"
+#include "kernels/span.cuh"
+#include "kernels/tally.cuh"
+
+namespace culimit {
+
+// The checker did not see each element exactly once, so its answer means nothing.
+struct CheckerFailed : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+struct PatternSpan {
+    Span span;
+    Pattern pattern;
+};
+
+Span span_of(u8* origin, i64 first, i64 end, u64 element_size);
+
+class Checker {
+public:
+    explicit Checker(Device& device);
+
+    Device& device() const { return device_; }
+
+    // These only queue their work.
+    void fill(PatternSpan target);
+    void launch_verify(PatternSpan target, std::size_t slot);
+
+    // One tally for each span, with one wait for many. Throws CheckerFailed.
+    std::vector<Tally> verify(const std::vector<PatternSpan>& targets);
+
+    // Zeroed tallies for a kernel of a plan's own, and then their total.
+    u8* start_census();
+    Tally read_census();
+
+private:
+    std::vector<Tally> read_slots(std::size_t slots);
+
+    Device& device_;
+    Allocation tallies_;
+};
+
+} // namespace culimit

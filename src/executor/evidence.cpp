@@ -1,0 +1,109 @@
+#include "executor/evidence.h"
+
+#include "executor/boundary.h"
+
+#include <cstring>
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kMostSamples = 8;
+constexpr i64 kSampledElements = 4096;
+
+// Appends the elements of [first, end) that the host finds wrong.
+void sample(const Check& check, i64 first, i64 end, Device& device, std::vector<Sample>& samples) {
+    const ElementType type = check.buffer->type;
+    const u64 size = size_of(type);
+    std::vector<u8> bytes(static_cast<u64>(end - first) * size);
+    device.read(bytes.data(), check.target.span.origin + first * static_cast<i64>(size),
+                bytes.size());
+    for (i64 index = first; index < end && samples.size() < kMostSamples; ++index) {
+        u64 actual = 0;
+        std::memcpy(&actual, &bytes[static_cast<u64>(index - first) * size], size);
+        const u64 expected = pattern_element(check.target.pattern, index, size);
+        if (actual != expected) {
+            samples.push_back({index, formatted("0x{:0{}x}", expected, 2 * size),
+                               formatted("0x{:0{}x}", actual, 2 * size), value_text(type, expected),
+                               value_text(type, actual)});
+        }
+    }
+}
+
+Observation located(const Check& check, u64 mismatches, i64 first_bad, i64 last_bad) {
+    return {.outcome =
+                check.region == Region::moat ? Outcome::out_of_bounds : Outcome::wrong_result,
+            .buffer = check.buffer->name,
+            .mismatches = mismatches,
+            .first_bad = first_bad,
+            .last_bad = last_bad,
+            .boundary =
+                nearest_boundary(first_bad, check.buffer->capacity(), size_of(check.buffer->type))};
+}
+
+std::string describe_damage(const Check& check, const Tally& tally) {
+    const std::string& name = check.buffer->name;
+    if (check.region == Region::moat) {
+        return formatted("buffer '{}' was overrun: {} written {} its {}", name,
+                         counted(tally.mismatches, "element"),
+                         check.target.span.first < 0 ? "before the start of" : "past the end of",
+                         with_commas(check.buffer->capacity()));
+    }
+    const std::string share =
+        formatted("{} of {}", with_commas(tally.mismatches), counted(tally.count, "element"));
+    if (check.region == Region::input) {
+        return formatted("{} of the input '{}' changed", share, name);
+    }
+    const std::string how = tally.unwritten == tally.mismatches ? "left unwritten"
+                            : tally.unwritten == 0              ? "written wrongly"
+                                                   : formatted("wrong, {} of them left unwritten",
+                                                               with_commas(tally.unwritten));
+    return formatted("{} of '{}' {}", share, name, how);
+}
+
+std::optional<Observation> read_back(const Check& check, Device& device) {
+    std::vector<Sample> samples;
+    for (const i64 index :
+         telling_indices(static_cast<u64>(check.target.span.end), size_of(check.buffer->type))) {
+        sample(check, index, index + 1, device, samples);
+    }
+    if (samples.empty()) {
+        return std::nullopt;
+    }
+    Observation seen = located(check, samples.size(), samples.front().index, samples.back().index);
+    seen.reason = formatted(
+        "the host read element {} ({}) of '{}' back wrong although the device's checker had passed "
+        "it, so the checker or the copy is at fault too, and more may be wrong",
+        with_commas(samples.front().index), seen.boundary, seen.buffer);
+    seen.samples = std::move(samples);
+    return seen;
+}
+
+} // namespace
+
+std::optional<Observation> examine(const Check& check, const Tally& tally, Device& device) {
+    if (tally.mismatches == 0) {
+        return check.region == Region::output ? read_back(check, device) : std::nullopt;
+    }
+    const Span& span = check.target.span;
+    const i64 first_bad = span.end - static_cast<i64>(tally.first_bad_from_end);
+    const i64 last_bad = span.first + static_cast<i64>(tally.last_bad_from_start);
+    if (first_bad < span.first || first_bad > last_bad || last_bad >= span.end) {
+        throw CheckerFailed(
+            formatted("the checker reported mismatches outside '{}'", check.buffer->name));
+    }
+    Observation seen = located(check, tally.mismatches, first_bad, last_bad);
+    if (check.region == Region::output) {
+        seen.unwritten = tally.unwritten;
+    }
+    seen.reason = formatted("{}; the first is at index {} ({})", describe_damage(check, tally),
+                            with_commas(first_bad), seen.boundary);
+    sample(check, first_bad, std::min(last_bad + 1, first_bad + kSampledElements), device,
+           seen.samples);
+    if (seen.samples.empty() || seen.samples.front().index != first_bad) {
+        seen.reason += ". The host then read that element back right, so it was the checker's read "
+                       "that went wrong";
+    }
+    return seen;
+}
+
+} // namespace culimit

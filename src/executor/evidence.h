@@ -1,0 +1,23 @@
+// From a checker's tally to where and how a buffer is wrong.
+#pragma once
+
+#include "executor/checker.h"
+#include "executor/observation.h"
+#include "plan/plan.h"
+
+namespace culimit {
+
+// In rising order of what a mismatch there tells: a stray write may explain a wrong output.
+enum class Region { output, input, moat };
+
+struct Check {
+    const Buffer* buffer;
+    Region region;
+    PatternSpan target;
+};
+
+// What is wrong, if anything. The host reads elements back through `device`, even those of an
+// output that the checker passed.
+std::optional<Observation> examine(const Check& check, const Tally& tally, Device& device);
+
+} // namespace culimit

@@ -1,0 +1,29 @@
+// Runs plans on one device.
+#pragma once
+
+#include "executor/breadcrumb.h"
+#include "executor/checker.h"
+#include "executor/observation.h"
+#include "plan/plan.h"
+
+namespace culimit {
+
+class Executor {
+public:
+    Executor(Device& device, Breadcrumb& breadcrumb);
+
+    // With `timed`, the launch under test is repeated for timing once it has proved right.
+    Execution run(const Plan& plan, bool timed);
+
+private:
+    Execution explain(const DeviceError& error, const Plan& plan);
+    bool context_survives();
+
+    Device& device_;
+    Breadcrumb& breadcrumb_;
+    std::unique_ptr<Device> host_;
+    Checker device_checker_;
+    Checker host_checker_;
+};
+
+} // namespace culimit

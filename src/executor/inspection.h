@@ -1,0 +1,27 @@
+// The checks of one plan: run in batches, with the most telling finding kept.
+#pragma once
+
+#include "executor/evidence.h"
+
+namespace culimit {
+
+class Inspection {
+public:
+    void queue(const Check& check) { queued_.push_back(check); }
+    bool has_queued() const { return !queued_.empty(); }
+    void run_queued(Checker& checker);
+
+    void count_census(const Tally& answers, u64 threads);
+
+    // Throws CheckerFailed where no output was checked, since that can never be a pass.
+    Observation conclusion() const;
+
+private:
+    void note(Region region, std::optional<Observation> finding);
+
+    std::vector<Check> queued_;
+    u64 checked_ = 0;
+    std::vector<std::pair<Region, Observation>> findings_;
+};
+
+} // namespace culimit

@@ -1,0 +1,99 @@
+// What was seen when a plan ran, before anyone has asked whether it should have been.
+#pragma once
+
+#include "plan/outcome.h"
+
+namespace culimit {
+
+struct Sample {
+    i64 index = 0;
+    // The element's bits, then what they mean in its type.
+    std::string expected;
+    std::string actual;
+    std::string expected_value;
+    std::string actual_value;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("index", self.index);
+        visit("expected", self.expected);
+        visit("actual", self.actual);
+        visit("expected_value", self.expected_value);
+        visit("actual_value", self.actual_value);
+    }
+};
+
+struct Timing {
+    double median_ms = 0;
+    double min_ms = 0;
+    double max_ms = 0;
+    // (max - min) / median. One launch has none.
+    std::optional<double> spread;
+    u64 launches = 0;
+    // False where the checked launch took too long to repeat, and its own time is given.
+    bool warm = true;
+    std::optional<double> gb_per_s;
+    std::optional<double> share_of_peak;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("median_ms", self.median_ms);
+        visit("min_ms", self.min_ms);
+        visit("max_ms", self.max_ms);
+        visit("spread", self.spread);
+        visit("launches", self.launches);
+        visit("warm", self.warm);
+        visit("gb_per_s", self.gb_per_s);
+        visit("share_of_peak", self.share_of_peak);
+    }
+};
+
+struct Observation {
+    Outcome outcome = Outcome::not_run;
+    std::string reason;
+    // An API error or a signal, by name.
+    std::string error;
+    std::optional<u64> checked;
+    // The rest describes this buffer. Its moats have indices below 0 and past its end.
+    std::string buffer;
+    std::optional<u64> mismatches;
+    std::optional<u64> unwritten;
+    std::optional<i64> first_bad;
+    std::optional<i64> last_bad;
+    std::string boundary;
+    std::vector<Sample> samples;
+    std::optional<Timing> timing;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("outcome", self.outcome);
+        visit("reason", self.reason);
+        visit("error", self.error);
+        visit("checked", self.checked);
+        visit("buffer", self.buffer);
+        visit("mismatches", self.mismatches);
+        visit("unwritten", self.unwritten);
+        visit("first_bad", self.first_bad);
+        visit("last_bad", self.last_bad);
+        visit("boundary", self.boundary);
+        visit("samples", self.samples);
+        visit("timing", self.timing);
+    }
+};
+
+struct Execution {
+    Observation seen;
+    std::optional<SkipCause> skip;
+    // It went wrong outside the steps under test, so it says nothing of them.
+    bool harness_error = false;
+    // It faulted or timed out on the device, and not in host code.
+    bool hurt_device = false;
+
+    static Execution skipped(Skip why) { return {{.reason = std::move(why.reason)}, why.cause}; }
+
+    static void fields(auto& self, auto&& visit) {
+        visit("seen", self.seen);
+        visit("skip", self.skip);
+        visit("harness_error", self.harness_error);
+        visit("hurt_device", self.hurt_device);
+    }
+};
+
+} // namespace culimit

@@ -1,0 +1,206 @@
+#include "executor/plan_run.h"
+
+#include "executor/timing.h"
+
+#include <unistd.h>
+
+namespace culimit {
+namespace {
+
+// One thread, in rising order, so that a fault is at the first element that the host cannot reach.
+void fill_in_order(u8* data, u64 bytes, const Pattern& pattern) {
+    volatile u64* const words = reinterpret_cast<u64*>(data);
+    for (u64 word = 0; word < bytes / 8; ++word) {
+        words[word] = pattern_word(pattern, static_cast<i64>(word));
+    }
+    volatile u8* const tail = data;
+    for (u64 byte = bytes / 8 * 8; byte < bytes; ++byte) {
+        tail[byte] = static_cast<u8>(pattern_element(pattern, static_cast<i64>(byte), 1));
+    }
+}
+
+using KernelValue = std::variant<u8*, Pattern, u64, u32, bool>;
+
+struct ArgumentBinder {
+    const std::vector<Allocation>& allocations;
+    Checker& checker;
+
+    KernelValue operator()(const BufferAddress& address) const {
+        return allocations[address.buffer].data;
+    }
+    KernelValue operator()(std::nullptr_t /*none*/) const { return static_cast<u8*>(nullptr); }
+    KernelValue operator()(const CensusAddress& /*census*/) const { return checker.start_census(); }
+    KernelValue operator()(const AbsentThread& absent) const { return absent.index; }
+    template <class Plain> KernelValue operator()(const Plain& value) const { return value; }
+};
+
+} // namespace
+
+Observation PlanRun::check() {
+    allocate();
+    for (const Step& step : plan_.steps) {
+        if (!std::holds_alternative<Verify>(step.action)) {
+            run_checks();
+        }
+        if (step.subject != in_subject_) {
+            // An error of queued work must not be laid on the steps that follow it.
+            device_.synchronize();
+            in_subject_ = step.subject;
+        }
+        std::visit([this](const auto& action) { this->perform(action); }, step.action);
+    }
+    for (const Check& moat : moats()) {
+        inspection_.queue(moat);
+    }
+    run_checks();
+    return inspection_.conclusion();
+}
+
+std::optional<Timing> PlanRun::time() {
+    if (!timed_) {
+        return std::nullopt;
+    }
+    breadcrumb_.enter(formatted("repeating {} for timing", timed_->name), Site::device, true);
+    // The check may have taken managed pages to the host.
+    const bool needs_warming = footprint_of(plan_).managed != 0;
+    return summarize_timing(time_repeats(device_, timed_->work, timed_->first_ms, needs_warming),
+                            timed_->bytes_moved, device_.facts());
+}
+
+void PlanRun::allocate() {
+    for (const Buffer& buffer : plan_.buffers) {
+        breadcrumb_.enter(
+            formatted("allocating {} for '{}'", human_bytes(buffer.bytes), buffer.name),
+            Site::host_code, plan_.tests_allocation);
+        allocations_.push_back(
+            device_.allocate({buffer.bytes, size_of(buffer.type), buffer.space, plan_.guard}));
+        breadcrumb_.buffers.at(allocations_.size() - 1) =
+            reinterpret_cast<u64>(allocations_.back().data);
+    }
+    begin("filling the moats", Site::device);
+    for (const Check& moat : moats()) {
+        checker_.fill(moat.target);
+    }
+}
+
+PatternSpan PlanRun::target(BufferId buffer, i64 first, i64 end, const Pattern& pattern) const {
+    return {span_of(allocations_[buffer].data, first, end, size_of(plan_.buffers[buffer].type)),
+            pattern};
+}
+
+std::vector<Check> PlanRun::moats() const {
+    std::vector<Check> checks;
+    for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
+        const Buffer& buffer = plan_.buffers[id];
+        const Layout& layout = allocations_[id].layout;
+        const auto elements = [&](u64 bytes) {
+            return static_cast<i64>(bytes / size_of(buffer.type));
+        };
+        checks.push_back(
+            {&buffer, Region::moat, target(id, -elements(layout.moat_before), 0, buffer.canary)});
+        checks.push_back({&buffer, Region::moat,
+                          target(id, elements(buffer.bytes),
+                                 elements(buffer.bytes + layout.moat_after), buffer.canary)});
+    }
+    return checks;
+}
+
+void PlanRun::begin(std::string_view activity, Site site) {
+    breadcrumb_.enter(activity, site, in_subject_);
+}
+
+void PlanRun::run_checks() {
+    if (inspection_.has_queued()) {
+        begin("checking the results", Site::device);
+        inspection_.run_queued(checker_);
+    }
+}
+
+void PlanRun::run_timed(TimedWork timed) {
+    begin("running " + timed.name, Site::device);
+    timed.first_ms = device_.time(timed.work, 1).front();
+    if (in_subject_) {
+        timed_ = std::move(timed);
+    }
+}
+
+void PlanRun::perform(const Fill& fill) {
+    const Buffer& buffer = plan_.buffers[fill.buffer];
+    if (fill.side == Side::device) {
+        begin(formatted("filling '{}'", buffer.name), Site::device);
+        checker_.fill(target(fill.buffer, 0, static_cast<i64>(fill.count), fill.pattern));
+        return;
+    }
+    device_.synchronize();
+    begin(formatted("filling '{}' from the host", buffer.name), Site::host_access);
+    fill_in_order(allocations_[fill.buffer].data,
+                  checked_multiply(fill.count, size_of(buffer.type)), fill.pattern);
+}
+
+void PlanRun::perform(const Launch& launch) {
+    std::vector<KernelValue> values;
+    values.reserve(launch.arguments.size());
+    for (const Argument& argument : launch.arguments) {
+        values.push_back(std::visit(ArgumentBinder{allocations_, checker_}, argument));
+    }
+    const auto work = [this, &launch, values]() mutable {
+        std::vector<void*> addresses;
+        addresses.reserve(values.size());
+        for (KernelValue& value : values) {
+            addresses.push_back(std::visit([](auto& held) -> void* { return &held; }, value));
+        }
+        device_.launch(launch.kernel, launch.shape, addresses.data());
+    };
+    run_timed({launch.kernel, work, launch.bytes_moved});
+}
+
+void PlanRun::perform(const Prefetch& prefetch) {
+    const Buffer& buffer = plan_.buffers[prefetch.buffer];
+    begin(formatted("prefetching '{}' to the {}", buffer.name, name_of(prefetch.to)), Site::device);
+    device_.prefetch(allocations_[prefetch.buffer].data, buffer.bytes, prefetch.to);
+    device_.synchronize();
+}
+
+void PlanRun::perform(const Verify& verify) {
+    const Check check{&plan_.buffers[verify.buffer],
+                      verify.role == Role::output ? Region::output : Region::input,
+                      target(verify.buffer, 0, static_cast<i64>(verify.count), verify.expected)};
+    if (verify.side == Side::device) {
+        inspection_.queue(check);
+        return;
+    }
+    run_checks();
+    device_.synchronize();
+    begin(formatted("checking '{}' on the host", check.buffer->name), Site::host_access);
+    inspection_.queue(check);
+    inspection_.run_queued(host_checker_);
+}
+
+void PlanRun::perform(const VerifyCensus& census) {
+    begin("reading the census", Site::device);
+    inspection_.count_census(checker_.read_census(), census.threads);
+}
+
+void PlanRun::perform(const Corrupt& corrupt) {
+    begin("corrupting an element on purpose", Site::device);
+    u8* const element = allocations_[corrupt.buffer].data +
+                        corrupt.index * size_of(plan_.buffers[corrupt.buffer].type);
+    u8 lowest_byte = 0;
+    device_.read(&lowest_byte, element, 1);
+    lowest_byte ^= 1;
+    device_.write(element, &lowest_byte, 1);
+}
+
+void PlanRun::perform(const Crash& /*crash*/) {
+    begin("crashing on purpose", Site::host_code);
+    std::abort();
+}
+
+void PlanRun::perform(const Hang& /*hang*/) {
+    begin("hanging on purpose", Site::host_code);
+    for (;;) {
+        pause();
+    }
+}
+
+} // namespace culimit

@@ -1,0 +1,50 @@
+#include "executor/timing.h"
+
+#include "support/rounding.h"
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kTimedLaunches = 5;
+constexpr double kLongestRepeatedMs = 200;
+
+} // namespace
+
+std::vector<double> time_repeats(Device& device, const std::function<void()>& work, double first_ms,
+                                 bool needs_warming) {
+    if (first_ms > kLongestRepeatedMs) {
+        return {first_ms};
+    }
+    if (needs_warming) {
+        work();
+    }
+    return device.time(work, kTimedLaunches);
+}
+
+Timing summarize_timing(std::vector<double> milliseconds, u64 bytes_moved,
+                        const DeviceFacts& facts) {
+    std::sort(milliseconds.begin(), milliseconds.end());
+    const double median = milliseconds[milliseconds.size() / 2];
+    Timing timing{.median_ms = rounded(median, 6),
+                  .min_ms = rounded(milliseconds.front(), 6),
+                  .max_ms = rounded(milliseconds.back(), 6),
+                  .launches = milliseconds.size(),
+                  .warm = milliseconds.size() > 1};
+    if (median <= 0) {
+        return timing;
+    }
+    if (timing.warm) {
+        timing.spread = rounded((milliseconds.back() - milliseconds.front()) / median, 4);
+    }
+    if (bytes_moved != 0) {
+        const double rate = static_cast<double>(bytes_moved) / median / 1e6;
+        timing.gb_per_s = rounded(rate, rate < 1 ? 6 : 2);
+        // Data that fits the cache does not measure the memory.
+        if (facts.peak_gb_per_s && bytes_moved > 2 * facts.l2_cache.value_or(0)) {
+            timing.share_of_peak = rounded(rate / static_cast<double>(*facts.peak_gb_per_s), 4);
+        }
+    }
+    return timing;
+}
+
+} // namespace culimit

@@ -1,0 +1,106 @@
+#include "plan/admission.h"
+
+#include "plan/duration.h"
+
+namespace culimit {
+namespace {
+
+// Watchdogs allow a kernel a few seconds, and the estimate is rough.
+constexpr double kLongestWatchedLaunch = 0.5;
+
+// Sizes that round to the same text are given in bytes.
+Skip too_large(SkipCause cause, u64 needed, std::string_view memory, std::string_view holder,
+               u64 room) {
+    const bool alike = human_bytes(needed) == human_bytes(room);
+    const auto size = [&](u64 bytes) {
+        return alike ? counted(bytes, "byte") : human_bytes(bytes);
+    };
+    return {cause,
+            formatted("needs {} of {}, and {} {}", size(needed), memory, holder, size(room))};
+}
+
+std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
+    const bool touches_unmapped = plan.guard == Guard::end || plan.guard == Guard::start;
+    for (const Buffer& buffer : plan.buffers) {
+        if (buffer.space == MemorySpace::managed && !facts.managed_memory) {
+            return "the device has no managed memory";
+        }
+        if (touches_unmapped && facts.kind == DeviceKind::cuda &&
+            buffer.space != MemorySpace::device) {
+            return formatted("guard '{}' needs an unmapped range, and {} memory cannot have one",
+                             name_of(plan.guard), name_of(buffer.space));
+        }
+    }
+    if (touches_unmapped && !facts.virtual_memory) {
+        return formatted(
+            "guard '{}' needs an unmapped range, and the device cannot map memory by hand",
+            name_of(plan.guard));
+    }
+    if (!facts.concurrent_managed_access && !plan.all<Prefetch>().empty()) {
+        return "the device cannot prefetch managed memory";
+    }
+    return {};
+}
+
+std::optional<Skip> memory_obstacle(const Plan& plan, const Admission& admission) {
+    const auto& [facts, limits, host_memory] = admission;
+    const Footprint need = footprint_of(plan);
+    const u64 on_card = need.device + need.managed;
+    const u64 free = facts.free_memory.value_or(facts.total_memory);
+    if (need.managed > limits.max_managed) {
+        return too_large(SkipCause::max_managed, need.managed, "managed memory", "--max-managed is",
+                         limits.max_managed);
+    }
+    if (limits.max_memory && need.total > *limits.max_memory) {
+        return too_large(SkipCause::max_memory, need.total, "memory", "--max-memory is",
+                         *limits.max_memory);
+    }
+    if (host_bytes(need, facts) > host_memory) {
+        return too_large(SkipCause::host_memory, host_bytes(need, facts), "host memory",
+                         "the host can spare", host_memory);
+    }
+    // The driver refuses too much device memory, but it would oversubscribe managed memory.
+    const bool driver_decides = plan.tests_allocation && need.managed == 0;
+    if (on_card > free && !driver_decides && !facts.integrated) {
+        return too_large(SkipCause::memory, on_card, "GPU memory", "the free memory is", free);
+    }
+    const u64 beside_display = free - std::min(free, std::max(512 * kMiB, facts.total_memory / 16));
+    if (facts.watchdog && !limits.max_memory && on_card > beside_display) {
+        return too_large(SkipCause::max_memory, on_card, "GPU memory",
+                         "on a GPU with a display --max-memory is by default", beside_display);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+u64 host_bytes(const Footprint& footprint, const DeviceFacts& facts) {
+    return facts.integrated ? footprint.total : footprint.pinned + footprint.managed;
+}
+
+std::optional<Skip> Admission::obstacle(const Plan& plan, bool expects_fault) const {
+    if (std::string missing = missing_feature(plan, facts); !missing.empty()) {
+        return Skip{SkipCause::unsupported, std::move(missing)};
+    }
+    if (expects_fault && !limits.allow_faults) {
+        return Skip{SkipCause::allow_faults,
+                    "it faults the device on purpose, which needs --allow-faults"};
+    }
+    if (std::optional<Skip> skip = memory_obstacle(plan, *this)) {
+        return skip;
+    }
+    if (facts.watchdog && !limits.allow_faults) {
+        for (const Launch* const launch : plan.all<Launch>()) {
+            if (const double seconds = estimate_seconds(*launch, facts);
+                seconds > kLongestWatchedLaunch) {
+                return Skip{SkipCause::watchdog,
+                            formatted("a launch of about {} could trip the display's watchdog, "
+                                      "which needs --allow-faults",
+                                      human_seconds(seconds))};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace culimit

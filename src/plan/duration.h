@@ -1,0 +1,12 @@
+// Rough running times, for the progress bar and for GPUs with a watchdog. Never reported.
+#pragma once
+
+#include "device/facts.h"
+#include "plan/plan.h"
+
+namespace culimit {
+
+double estimate_seconds(const Launch& launch, const DeviceFacts& facts);
+double estimate_seconds(const Plan& plan, const DeviceFacts& facts);
+
+} // namespace culimit

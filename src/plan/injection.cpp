@@ -1,0 +1,45 @@
+#include "plan/injection.h"
+
+namespace culimit {
+namespace {
+
+bool checks_output(const Step& step) {
+    const Verify* const verify = std::get_if<Verify>(&step.action);
+    return verify != nullptr ? verify->role == Role::output
+                             : std::holds_alternative<VerifyCensus>(step.action);
+}
+
+void require_inside(u64 index, u64 count) {
+    if (index >= count) {
+        throw ValueError(formatted("cannot corrupt element {}: the output has {}",
+                                   with_commas(index), counted(count, "element")));
+    }
+}
+
+void silence_thread(Launch& launch, u64 index) {
+    for (Argument& argument : launch.arguments) {
+        if (std::holds_alternative<AbsentThread>(argument)) {
+            argument = AbsentThread{index};
+        }
+    }
+}
+
+} // namespace
+
+void inject(Plan& plan, const Injection& injection) {
+    const auto check = std::find_if(plan.steps.begin(), plan.steps.end(), checks_output);
+    if (injection.kind != InjectionKind::corrupt) {
+        plan.steps.insert(
+            check,
+            {injection.kind == InjectionKind::crash ? Action(Crash{}) : Action(Hang{}), true});
+    } else if (const Verify* const verify = std::get_if<Verify>(&check->action)) {
+        require_inside(injection.index.value(), verify->count);
+        plan.steps.insert(check, {Corrupt{verify->buffer, *injection.index}, true});
+    } else {
+        // A census has no buffer: its output elements are the threads' answers.
+        require_inside(injection.index.value(), std::get<VerifyCensus>(check->action).threads);
+        silence_thread(std::get<Launch>(std::prev(check)->action), *injection.index);
+    }
+}
+
+} // namespace culimit

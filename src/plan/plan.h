@@ -1,0 +1,138 @@
+// A Plan is what one case does, as data: buffers, then steps, with no branches or variables.
+#pragma once
+
+#include "device/launch_shape.h"
+#include "device/memory.h"
+#include "plan/patterns.h"
+
+#include <optional>
+
+namespace culimit {
+
+using BufferId = std::size_t;
+
+struct Buffer {
+    std::string name;
+    ElementType type;
+    u64 bytes;
+    // What its moats hold.
+    Pattern canary;
+    MemorySpace space = MemorySpace::device;
+
+    // The whole elements that it holds.
+    u64 capacity() const { return bytes / size_of(type); }
+};
+
+// Writes the first `count` elements; the host does so in rising order.
+struct Fill {
+    BufferId buffer;
+    u64 count;
+    Pattern pattern;
+    Side side = Side::device;
+};
+
+struct BufferAddress {
+    BufferId buffer;
+};
+
+// The zeroed tallies that the next VerifyCensus reads.
+struct CensusAddress {};
+
+// The thread that stays out of a census: none, unless a fault is injected.
+struct AbsentThread {
+    u64 index = kNoIndex;
+};
+
+using Argument = std::variant<BufferAddress, std::nullptr_t, CensusAddress, AbsentThread, Pattern,
+                              u64, u32, bool>;
+
+struct Launch {
+    std::string kernel;
+    LaunchShape shape;
+    std::vector<Argument> arguments;
+    // Bytes read plus bytes written, for the rate.
+    u64 bytes_moved = 0;
+};
+
+struct Prefetch {
+    BufferId buffer;
+    Side to;
+};
+
+// An input is checked only as being unchanged.
+enum class Role { output, input };
+
+struct Verify {
+    BufferId buffer;
+    u64 count;
+    Pattern expected;
+    Role role = Role::output;
+    Side side = Side::device;
+};
+
+// Each thread from 0 to threads - 1 answered exactly once.
+struct VerifyCensus {
+    u64 threads;
+};
+
+// The three injected faults.
+struct Corrupt {
+    BufferId buffer;
+    u64 index;
+};
+struct Crash {};
+struct Hang {};
+
+using Action = std::variant<Fill, Launch, Prefetch, Verify, VerifyCensus, Corrupt, Crash, Hang>;
+
+struct Step {
+    Action action;
+    // Only the steps under test, and their checks, yield an outcome.
+    bool subject;
+};
+
+struct Plan {
+    std::vector<Buffer> buffers;
+    std::vector<Step> steps;
+    Guard guard = Guard::canary;
+    // Whether a refused allocation is the outcome, and not a reason to skip.
+    bool tests_allocation = false;
+    // What the reader of the result should know about the case as it was asked for.
+    std::string note;
+
+    BufferId add(Buffer buffer) {
+        buffers.push_back(std::move(buffer));
+        return buffers.size() - 1;
+    }
+    void prepare(Action action) { steps.push_back({std::move(action), false}); }
+    void test(Action action) { steps.push_back({std::move(action), true}); }
+
+    // A buffer filled with `content`, or poisoned against `expected`. Either pattern runs on
+    // through the moats, so that one element too many always changes a canary.
+    BufferId add_input(std::string name, ElementType type, u64 count, const Pattern& content,
+                       MemorySpace space);
+    BufferId add_output(std::string name, ElementType type, u64 count, const Pattern& expected,
+                        MemorySpace space);
+
+    template <class Kind> std::vector<const Kind*> all() const {
+        std::vector<const Kind*> found;
+        for (const Step& step : steps) {
+            if (const Kind* const action = std::get_if<Kind>(&step.action)) {
+                found.push_back(action);
+            }
+        }
+        return found;
+    }
+};
+
+// The bytes that a plan asks for, guards aside.
+struct Footprint {
+    u64 device = 0;
+    u64 managed = 0;
+    u64 pinned = 0;
+    u64 total = 0;
+};
+
+Footprint footprint_of(const Plan& plan);
+
+} // namespace culimit

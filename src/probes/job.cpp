@@ -1,0 +1,15 @@
+#include "probes/job.h"
+
+namespace culimit {
+
+Plan make_plan(const Job& job, const DeviceFacts& facts) {
+    Plan plan = find_probe(job.probe).plan({job.params, facts, job.salt});
+    plan.guard = job.guard;
+    plan.tests_allocation = job.tests_allocation;
+    if (job.injection) {
+        inject(plan, *job.injection);
+    }
+    return plan;
+}
+
+} // namespace culimit

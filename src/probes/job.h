@@ -1,0 +1,30 @@
+// All that a Plan is made from. Supervisor and worker each make the same Plan from a Job.
+#pragma once
+
+#include "plan/injection.h"
+#include "probes/probe.h"
+
+namespace culimit {
+
+struct Job {
+    std::string probe;
+    Named<Scalar> params;
+    Guard guard = Guard::canary;
+    std::optional<Injection> injection;
+    bool tests_allocation = false;
+    u64 salt = 0;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("probe", self.probe);
+        visit("params", self.params);
+        visit("guard", self.guard);
+        visit("injection", self.injection);
+        visit("tests_allocation", self.tests_allocation);
+        visit("salt", self.salt);
+    }
+};
+
+// Throws ValueError.
+Plan make_plan(const Job& job, const DeviceFacts& facts);
+
+} // namespace culimit

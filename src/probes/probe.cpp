@@ -1,0 +1,34 @@
+#include "probes/probe.h"
+
+namespace culimit {
+
+// Each is defined in the file of its name.
+Probe vector_add_probe();
+Probe managed_fill_probe();
+Probe grid_probe();
+Probe index_width_probe();
+
+const std::vector<Probe>& all_probes() {
+    static const std::vector<Probe> probes{vector_add_probe(), managed_fill_probe(), grid_probe(),
+                                           index_width_probe()};
+    return probes;
+}
+
+const Probe& find_probe(std::string_view name) {
+    return all_probes()[choose("probe", name, names_of_each(all_probes()))];
+}
+
+const Parameter* Probe::find(std::string_view parameter) const {
+    for (const Parameter& candidate : parameters) {
+        if (candidate.name == parameter) {
+            return &candidate;
+        }
+    }
+    return nullptr;
+}
+
+std::vector<std::string_view> Probe::parameter_names() const {
+    return names_of_each(parameters);
+}
+
+} // namespace culimit

@@ -1,0 +1,83 @@
+// A probe is a table of parameters and a pure function from their values to a Plan.
+#pragma once
+
+#include "device/facts.h"
+#include "plan/plan.h"
+
+namespace culimit {
+
+enum class ParameterKind { number, flag, choice };
+
+constexpr auto names_of(ParameterKind /*tag*/) {
+    return std::to_array<std::string_view>({"number", "flag", "choice"});
+}
+
+struct Parameter {
+    std::string_view name;
+    // As a scenario would write it. Empty where the parameter is required.
+    std::string_view default_value;
+    std::string_view help;
+    ParameterKind kind = ParameterKind::number;
+    i64 least = 1;
+    i64 most = kLargestSize;
+    std::vector<std::string_view> choices;
+};
+
+inline Parameter number_parameter(std::string_view name, std::string_view default_value,
+                                  std::string_view help, i64 least = 1, i64 most = kLargestSize) {
+    return {name, default_value, help, ParameterKind::number, least, most, {}};
+}
+
+inline Parameter flag_parameter(std::string_view name, std::string_view default_value,
+                                std::string_view help) {
+    return {name, default_value, help, ParameterKind::flag, 0, 1, {}};
+}
+
+inline Parameter choice_parameter(std::string_view name, std::string_view default_value,
+                                  std::string_view help, std::vector<std::string_view> choices) {
+    return {name, default_value, help, ParameterKind::choice, 0, 0, std::move(choices)};
+}
+
+// A larger dimension cannot be passed to the driver, so it is a mistake and not a refusal.
+inline constexpr i64 kLargestDimension = std::numeric_limits<u32>::max();
+
+struct ProbeInput {
+    // Already checked against the probe's table.
+    const Named<Scalar>& params;
+    const DeviceFacts& facts;
+    u64 salt;
+
+    u64 size(std::string_view name) const { return static_cast<u64>(get<i64>(name)); }
+    bool flag(std::string_view name) const { return get<bool>(name); }
+    const std::string& word(std::string_view name) const { return get<std::string>(name); }
+    template <class Enum> Enum choice(std::string_view name) const {
+        return parse_name<Enum>(name, word(name));
+    }
+    u64 salt_for(std::string_view use) const { return derive_salt(salt, use); }
+
+    template <class T> const T& get(std::string_view name) const {
+        const Scalar* const value = find_named(params, name);
+        if (value == nullptr) {
+            throw std::logic_error(formatted("the probe has no parameter '{}'", name));
+        }
+        return std::get<T>(*value);
+    }
+};
+
+struct Probe {
+    std::string_view name;
+    std::string_view summary;
+    std::vector<Parameter> parameters;
+    // Throws ValueError for values that cannot go together.
+    Plan (*plan)(const ProbeInput& input);
+
+    const Parameter* find(std::string_view parameter) const;
+    std::vector<std::string_view> parameter_names() const;
+};
+
+const std::vector<Probe>& all_probes();
+
+// Throws ValueError, with the nearest name.
+const Probe& find_probe(std::string_view name);
+
+} // namespace culimit

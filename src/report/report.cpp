@@ -1,0 +1,85 @@
+#include "report/report.h"
+
+#include "scenario/case.h"
+#include "support/json.h"
+#include "support/rounding.h"
+
+namespace culimit {
+namespace {
+
+template <class Item>
+void append_list(std::string& text, std::string_view key, const std::vector<Item>& items) {
+    text += formatted(",\n  \"{}\": [", key);
+    std::string_view separator = "\n    ";
+    for (const Item& item : items) {
+        text.append(std::exchange(separator, ",\n    ")).append(to_json_text(item));
+    }
+    text += "\n  ]";
+}
+
+} // namespace
+
+Summary Report::summary() const {
+    Summary counts;
+    for (const Result& result : cases) {
+        counts.count(result.verdict);
+    }
+    return counts;
+}
+
+std::vector<const Result*> Report::missing_required() const {
+    std::vector<const Result*> missing;
+    for (const Result& result : cases) {
+        if (result.verdict == Verdict::skip && id_matches(result.id, head.options.require)) {
+            missing.push_back(&result);
+        }
+    }
+    return missing;
+}
+
+int Report::exit_code() const {
+    const Summary counts = summary();
+    if (ending.signal != 0) {
+        return kExitSignalBase + ending.signal;
+    }
+    if (counts.fail != 0) {
+        return kExitFailed;
+    }
+    const bool untested =
+        ending.could_not_test || counts.error != 0 || counts.pass + counts.known == 0;
+    return untested || !missing_required().empty() ? kExitCouldNotTest : kExitPassed;
+}
+
+std::string report_text(const Report& report) {
+    const Summary counts = report.summary();
+    const std::optional<DeviceFacts>& device = report.head.environment.device;
+    Json top = encode(report.head);
+    top.erase("scenarios");
+    top["gpu_tested"] =
+        device && device->kind == DeviceKind::cuda && counts.pass + counts.fail + counts.known != 0;
+    if (device && device->kind == DeviceKind::host) {
+        top["note"] = "No GPU was tested: the kernels ran on the CPU.";
+    }
+    top["complete"] = report.ending.stopped.empty();
+    if (!report.ending.stopped.empty()) {
+        top["stopped"] = report.ending.stopped;
+    }
+    if (report.ending.final) {
+        top["exit_code"] = report.exit_code();
+    }
+    top["wall_s"] = rounded(report.ending.wall_s, 3);
+    top["summary"] = encode(counts);
+
+    std::string text = dump(top, 2);
+    text.resize(text.size() - std::string_view("\n}").size());
+    append_list(text, "cases", report.cases);
+    append_list(text, "scenarios", report.head.scenarios);
+    return text += "\n}\n";
+}
+
+int worse_exit_code(int left, int right) {
+    const auto rank = [](int code) { return code == kExitFailed ? kExitCouldNotTest + 1 : code; };
+    return rank(left) < rank(right) ? right : left;
+}
+
+} // namespace culimit

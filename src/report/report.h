@@ -1,0 +1,40 @@
+// report.json, and the exit code that goes with it.
+#pragma once
+
+#include "report/result.h"
+#include "report/run_head.h"
+
+namespace culimit {
+
+inline constexpr std::string_view kReportFile = "report.json";
+
+// How a run ended, or how it stands.
+struct Ending {
+    // Why it did not reach every case; empty where it did.
+    std::string stopped;
+    int signal = 0;
+    bool could_not_test = false;
+    double wall_s = 0;
+    // False in the reports that are written on the way.
+    bool final = true;
+};
+
+struct Report {
+    RunHead head;
+    // Every case in order, those not reached too.
+    std::vector<Result> cases;
+    Ending ending;
+
+    Summary summary() const;
+    // The skipped cases that --require names.
+    std::vector<const Result*> missing_required() const;
+    int exit_code() const;
+};
+
+// One case a line, so that grep and diff are of use.
+std::string report_text(const Report& report);
+
+// Of two runs' exit codes, the one that stands for both.
+int worse_exit_code(int left, int right);
+
+} // namespace culimit

@@ -1,0 +1,69 @@
+#include "report/run_folder.h"
+
+#include "report/journal.h"
+#include "report/report.h"
+#include "support/clock.h"
+
+namespace culimit {
+namespace {
+
+bool made_anew(const fs::path& folder) {
+    std::error_code error;
+    const bool made = fs::create_directories(folder, error);
+    if (error) {
+        throw InputError(formatted("{}: cannot make the folder: {}; name another with --out",
+                                   folder.string(), error.message()));
+    }
+    return made;
+}
+
+} // namespace
+
+std::string folder_label(std::string_view text) {
+    std::string label;
+    for (const char letter : lowered(text)) {
+        if (std::isalnum(static_cast<u8>(letter)) != 0 || (letter == '.' && !label.empty())) {
+            label += letter;
+        } else if (!label.empty() && label.back() != '-') {
+            label += '-';
+        }
+    }
+    return label.ends_with('-') ? label.substr(0, label.size() - 1) : label;
+}
+
+std::vector<fs::path> runs_in(const fs::path& folder) {
+    std::vector<fs::path> runs = glob_in(folder, kJournalFile);
+    if (runs.empty()) {
+        runs = glob_in(folder, formatted("*/{}", kJournalFile));
+    }
+    for (fs::path& run : runs) {
+        run = run.parent_path();
+    }
+    return runs;
+}
+
+void require_no_run_in(const fs::path& folder) {
+    std::error_code ignored;
+    if (fs::exists(folder / kJournalFile, ignored) || fs::exists(folder / kReportFile, ignored)) {
+        throw InputError(formatted(
+            "{}: holds an earlier run, which is never overwritten. Name another folder with "
+            "--out, or finish that run with --resume",
+            folder.string()));
+    }
+}
+
+void make_folder(const fs::path& folder) {
+    made_anew(folder);
+}
+
+fs::path make_default_folder(std::string_view device_name) {
+    const std::string name =
+        formatted("results/{}-{}", utc_now("%Y%m%d-%H%M%S"), folder_label(device_name));
+    fs::path folder = name;
+    for (int number = 2; !made_anew(folder); ++number) {
+        folder = formatted("{}-{}", name, number);
+    }
+    return folder;
+}
+
+} // namespace culimit

@@ -1,0 +1,59 @@
+// All that is fixed when a run starts. It heads both the journal and the report.
+#pragma once
+
+#include "plan/admission.h"
+#include "report/environment.h"
+#include "scenario/scenario.h"
+
+namespace culimit {
+
+// Of reports and journals. It rises only with a change that older readers would get wrong.
+inline constexpr u64 kFormat = 1;
+
+struct RunOptions {
+    // As --device and --toolkit took them; with no toolkit, one was found.
+    std::string device = "0";
+    std::string toolkit;
+    std::vector<std::string> filter;
+    std::vector<std::string> require;
+    std::optional<double> timeout_s;
+    u64 repeat = 1;
+    SafetyLimits safety;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("device", self.device);
+        visit("toolkit", self.toolkit);
+        visit("filter", self.filter);
+        visit("require", self.require);
+        visit("timeout_s", self.timeout_s);
+        visit("repeat", self.repeat);
+        SafetyLimits::fields(self.safety, visit);
+    }
+};
+
+struct RunHead {
+    u64 format = 0;
+    std::string version;
+    std::vector<std::string> command;
+    std::string started;
+    u64 seed = 1;
+    RunOptions options;
+    Environment environment;
+    std::vector<ScenarioSource> scenarios;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("format", self.format);
+        visit("version", self.version);
+        visit("command", self.command);
+        visit("started", self.started);
+        visit("seed", self.seed);
+        visit("options", self.options);
+        visit("environment", self.environment);
+        visit("scenarios", self.scenarios);
+    }
+};
+
+// Where two heads differ in what a run tests, such as "seed was 1 and is now 2".
+std::vector<std::string> differences(const RunHead& then, const RunHead& now);
+
+} // namespace culimit

@@ -1,0 +1,46 @@
+// Single tries of a case, within the safety limits.
+#pragma once
+
+#include "report/run_head.h"
+#include "runner/supervisor.h"
+#include "scenario/case.h"
+
+namespace culimit {
+
+class Attempts {
+public:
+    Attempts() = default;
+    Attempts(const Attempts&) = delete;
+    Attempts& operator=(const Attempts&) = delete;
+    virtual ~Attempts() = default;
+
+    virtual std::optional<Skip> obstacle(const Case& tried) const = 0;
+    // Skips a case that has an obstacle.
+    virtual Execution attempt(const Case& tried, bool timed) = 0;
+};
+
+std::optional<Skip> find_obstacle(const Case& tried, const DeviceFacts& facts,
+                                  const SafetyLimits& limits);
+
+// The tries of one run of one case.
+class WorkerAttempts final : public Attempts {
+public:
+    WorkerAttempts(Supervisor& supervisor, const RunHead& head, u64 pass)
+        : supervisor_(supervisor), head_(head), facts_(head.environment.device.value()),
+          pass_(pass) {}
+
+    std::optional<Skip> obstacle(const Case& tried) const override;
+    Execution attempt(const Case& tried, bool timed) override;
+
+    // Whether one of them timed out on the device, or faulted it without leave.
+    bool ends_sweep() const { return ends_sweep_; }
+
+private:
+    Supervisor& supervisor_;
+    const RunHead& head_;
+    const DeviceFacts& facts_;
+    u64 pass_;
+    bool ends_sweep_ = false;
+};
+
+} // namespace culimit

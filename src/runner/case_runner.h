@@ -1,0 +1,12 @@
+// Runs one case, or its search, as often as --repeat says.
+#pragma once
+
+#include "report/result.h"
+#include "runner/attempts.h"
+
+namespace culimit {
+
+// Lets Stop and CannotTest through, unless that would lose a failure.
+Result run_case(const Case& to_run, Supervisor& supervisor, const RunHead& head);
+
+} // namespace culimit

@@ -1,0 +1,70 @@
+#include "runner/open_stack.h"
+
+#include "device/cuda/cuda_device.h"
+#include "device/host/host_device.h"
+#include "support/version.h"
+
+namespace culimit {
+namespace {
+
+void find_gpus(Breadcrumb& breadcrumb, Stack& stack) {
+    breadcrumb.enter("starting the driver", Site::host_code, false);
+    try {
+        stack.driver = describe_driver();
+        stack.devices = describe_gpus();
+    } catch (const std::runtime_error& error) {
+        throw CannotTest(formatted("no usable GPU: {}", error.what()));
+    }
+}
+
+void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
+    Stack& stack = open.stack;
+    find_gpus(breadcrumb, stack);
+    const std::vector<DeviceFacts> gpus = std::exchange(stack.devices, {});
+    const int ordinal = find_gpu(gpus, opening.device);
+    const DeviceFacts& facts =
+        stack.devices.emplace_back(gpus.at(static_cast<std::size_t>(ordinal)));
+    const Target target{
+        static_cast<int>(facts.compute_major.value_or(0) * 10 + facts.compute_minor.value_or(0)),
+        stack.driver->cuda_version};
+    stack.toolkit = opening.toolkit ? *opening.toolkit : choose_toolkit(find_toolkits(), target);
+    if (opening.built) {
+        stack.built = *opening.built;
+    } else {
+        breadcrumb.enter("compiling the kernels", Site::host_code, false);
+        KernelImage image = build_kernels(stack.toolkit, target);
+        stack.built = std::move(image.info);
+        open.image = std::move(image.bytes);
+    }
+    breadcrumb.enter("opening the GPU", Site::host_code, false);
+    try {
+        open.device = open_cuda_device(ordinal, facts, open.image);
+    } catch (const KernelsRejected& error) {
+        throw CannotTest(explain_rejection(stack.built, target, error.what()));
+    }
+}
+
+} // namespace
+
+void open_stack(const Opening& opening, std::string image, Breadcrumb& breadcrumb,
+                OpenStack& open) {
+    open.image = std::move(image);
+    if (opening.purpose == Purpose::describe_gpus) {
+        find_gpus(breadcrumb, open.stack);
+        return;
+    }
+    if (opening.purpose == Purpose::describe_toolkit) {
+        breadcrumb.enter("loading the toolkit", Site::host_code, false);
+        open.stack.built = describe_toolkit(opening.toolkit.value());
+        return;
+    }
+    if (opening.device == kHostDevice) {
+        open.stack.built = {.kernels = KernelSource::host, .compiler = host_compiler_version()};
+        open.device = open_host_device();
+    } else {
+        open_gpu(opening, breadcrumb, open);
+    }
+    open.stack.devices = {open.device->facts()};
+}
+
+} // namespace culimit

@@ -1,0 +1,20 @@
+// A worker's start: loads the driver and a toolkit, and opens a device.
+#pragma once
+
+#include "device/device.h"
+#include "executor/breadcrumb.h"
+#include "runner/protocol.h"
+
+namespace culimit {
+
+struct OpenStack {
+    Stack stack;
+    std::string image;
+    // Null unless the purpose is to run cases.
+    std::unique_ptr<Device> device;
+};
+
+// Throws with the cause, and leaves in `open` what it had learnt by then.
+void open_stack(const Opening& opening, std::string image, Breadcrumb& breadcrumb, OpenStack& open);
+
+} // namespace culimit

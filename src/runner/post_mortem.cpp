@@ -1,0 +1,75 @@
+#include "runner/post_mortem.h"
+
+#include "executor/boundary.h"
+#include "runner/stop.h"
+
+#include <sys/wait.h>
+
+namespace culimit {
+namespace {
+
+int fatal_signal(const WorkerEnd& end) {
+    return WIFSIGNALED(end.status) ? WTERMSIG(end.status) : 0;
+}
+
+// Names the element that the faulting address would be, in the buffer nearest to it.
+void locate_fault(const Breadcrumb& breadcrumb, const Plan& plan, Observation& seen) {
+    i128 least = kLargestSize;
+    for (BufferId id = 0; id < plan.buffers.size(); ++id) {
+        const Buffer& buffer = plan.buffers[id];
+        const auto size = static_cast<i64>(size_of(buffer.type));
+        const i128 offset = i128{breadcrumb.fault_address} - breadcrumb.buffers.at(id);
+        const i128 distance = std::max({-offset, offset - buffer.bytes, i128{0}});
+        if (distance < least &&
+            distance <= MemoryRequest{buffer.bytes, size_of(buffer.type)}.reach()) {
+            least = distance;
+            seen.buffer = buffer.name;
+            seen.first_bad = static_cast<i64>((offset < 0 ? offset - size + 1 : offset) / size);
+            seen.boundary =
+                nearest_boundary(*seen.first_bad, buffer.capacity(), size_of(buffer.type));
+        }
+    }
+    if (seen.first_bad) {
+        seen.reason += formatted(", at index {} of '{}' ({})", with_commas(*seen.first_bad),
+                                 seen.buffer, seen.boundary);
+    }
+}
+
+} // namespace
+
+std::string describe_end(const WorkerEnd& end, double timeout_s) {
+    const int signal = fatal_signal(end);
+    const std::string how =
+        end.timed_out       ? "no answer within " + human_seconds(timeout_s)
+        : signal == SIGKILL ? "the worker was killed from outside, perhaps for lack of host memory,"
+        : signal != 0       ? "the worker died of " + signal_name(signal)
+                      : formatted("the worker exited with status {}", WEXITSTATUS(end.status));
+    return formatted("{} while {}", how, end.breadcrumb.doing());
+}
+
+Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, DeviceKind kind) {
+    const Breadcrumb& breadcrumb = end.breadcrumb;
+    Execution execution{.seen = {Outcome::timeout, describe_end(end, timeout_s)},
+                        .harness_error = !breadcrumb.subject};
+    if (end.timed_out) {
+        execution.hurt_device = breadcrumb.site == Site::device;
+        return execution;
+    }
+    const int signal = fatal_signal(end);
+    execution.seen.outcome = Outcome::crash;
+    execution.seen.error = signal != 0 ? signal_name(signal) : "";
+    execution.harness_error |= signal == SIGKILL;
+    const bool in_host_kernel = breadcrumb.site == Site::device && kind == DeviceKind::host;
+    if (breadcrumb.fault_address != 0 && (in_host_kernel || breadcrumb.site == Site::host_access)) {
+        locate_fault(breadcrumb, plan, execution.seen);
+        if (in_host_kernel) {
+            // As a GPU would report it, so that one scenario serves both devices.
+            execution.seen.outcome = Outcome::fault;
+            execution.seen.error = "CUDA_ERROR_ILLEGAL_ADDRESS";
+            execution.hurt_device = true;
+        }
+    }
+    return execution;
+}
+
+} // namespace culimit

@@ -1,0 +1,16 @@
+// What a worker's death says about the plan that it was running.
+#pragma once
+
+#include "device/facts.h"
+#include "executor/observation.h"
+#include "plan/plan.h"
+#include "runner/worker_process.h"
+
+namespace culimit {
+
+// Such as "the worker died of SIGSEGV while starting the driver".
+std::string describe_end(const WorkerEnd& end, double timeout_s);
+
+Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, DeviceKind kind);
+
+} // namespace culimit

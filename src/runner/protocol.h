@@ -1,0 +1,66 @@
+// What a supervisor and its worker say to each other. An Opening is answered by a Stack, and then
+// each Order by an Execution.
+#pragma once
+
+#include "device/cuda/inventory.h"
+#include "executor/observation.h"
+#include "probes/job.h"
+#include "support/json_text.h"
+#include "toolkit/kernel_image.h"
+
+namespace culimit {
+
+inline constexpr std::string_view kHostDevice = "host";
+
+enum class Purpose { run_cases, describe_gpus, describe_toolkit };
+
+constexpr auto names_of(Purpose /*tag*/) {
+    return std::to_array<std::string_view>({"run_cases", "describe_gpus", "describe_toolkit"});
+}
+
+struct Opening {
+    Purpose purpose = Purpose::run_cases;
+    // As --device takes it.
+    std::string device;
+    // With none, the worker chooses among those it finds. One with no libraries is the fatbin.
+    std::optional<Toolkit> toolkit;
+    // Describes the attached kernel image, which an earlier worker built.
+    std::optional<ToolkitInfo> built;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("purpose", self.purpose);
+        visit("device", self.device);
+        visit("toolkit", self.toolkit);
+        visit("built", self.built);
+    }
+};
+
+// What a worker really loaded, or why it could not. The kernel image is attached.
+struct Stack {
+    std::string failure;
+    // To run cases, just the one that was opened.
+    std::vector<DeviceFacts> devices;
+    std::optional<DriverInfo> driver;
+    Toolkit toolkit;
+    ToolkitInfo built;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("failure", self.failure);
+        visit("devices", self.devices);
+        visit("driver", self.driver);
+        visit("toolkit", self.toolkit);
+        visit("built", self.built);
+    }
+};
+
+struct Order {
+    Job job;
+    bool timed = true;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("job", self.job);
+        visit("timed", self.timed);
+    }
+};
+
+} // namespace culimit

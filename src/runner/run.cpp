@@ -1,0 +1,168 @@
+#include "runner/run.h"
+
+#include "runner/case_runner.h"
+#include "runner/stop.h"
+#include "runner/verdict.h"
+#include "support/clock.h"
+#include "support/log.h"
+#include "support/rounding.h"
+
+#include <unordered_map>
+
+namespace culimit {
+namespace {
+
+// Does `work` if it is due, and keeps it to a small share of the run's time.
+template <class Work> void when_due(double& due_s, double least_interval_s, Work work) {
+    constexpr double kRestPerWork = 20;
+    const double start = monotonic_seconds();
+    if (start >= due_s) {
+        work();
+        const double end = monotonic_seconds();
+        due_s = end + std::max(least_interval_s, kRestPerWork * (end - start));
+    }
+}
+
+} // namespace
+
+Run::Run(Report& report, const std::vector<Case>& cases, fs::path folder, Journal journal)
+    : report_(report), cases_(cases), folder_(std::move(folder)), journal_(std::move(journal)),
+      start_s_(monotonic_seconds() - report.ending.wall_s) {
+    report_.cases.reserve(cases.size());
+    for (const Case& pending : cases) {
+        report_.cases.push_back(pending_result(pending, report_.head.environment.device.value()));
+    }
+}
+
+void Run::adopt(JournalContent earlier) {
+    std::unordered_map<std::string_view, std::size_t> positions;
+    for (const Case& known : cases_) {
+        positions.emplace(known.id, positions.size());
+    }
+    const auto position_of = [&](const std::string& id) {
+        const auto found = positions.find(id);
+        if (found == positions.end()) {
+            throw InputError(
+                formatted("{}: cannot use the journal: its scenarios have no case '{}'",
+                          (folder_ / kJournalFile).string(), id));
+        }
+        return found->second;
+    };
+    double earlier_s = 0;
+    for (Result& result : earlier.results) {
+        earlier_s =
+            std::max(earlier_s, result.started_s.value_or(0) + result.wall_ms.value_or(0) / 1000);
+        const std::size_t position = position_of(result.id);
+        record(position, std::move(result));
+    }
+    start_s_ -= earlier_s;
+    journal_.cut_to(earlier.whole_bytes);
+    if (!earlier.in_flight.empty()) {
+        const std::size_t position = position_of(earlier.in_flight);
+        const Execution lost{
+            .seen = {.reason = "the run died while this case was in flight; it may have been the "
+                               "cause, so it is not tried again"},
+            .harness_error = true};
+        record(position, judge(cases_[position], lost, report_.head.environment.device.value()));
+        journal_.finish(report_.cases[position]);
+    }
+}
+
+void Run::carry_out(Supervisor& supervisor, RunListener& listener, double deadline) {
+    listener_ = &listener;
+    Ending ending;
+    try {
+        run_cases(supervisor, deadline);
+    } catch (const Stop& stop) {
+        ending = {stop.describe(), stop.signal};
+    } catch (const std::exception& error) {
+        ending = {.stopped = error.what(), .could_not_test = true};
+    }
+    log_line(ending.stopped.empty() ? "complete" : "stopped: " + ending.stopped);
+    for (Result& result : report_.cases) {
+        if (result.skip == SkipCause::not_reached) {
+            result.seen.reason = "the run did not reach it: " + ending.stopped;
+        }
+    }
+    // First, since a stuck worker takes long to give up on, and whoever sent a signal may not wait.
+    write_report(ending);
+    if (in_flight_) {
+        journal_.abandon(cases_[*in_flight_].id);
+    }
+    journal_.sync();
+    supervisor.dismiss();
+}
+
+void Run::run_cases(Supervisor& supervisor, double deadline) {
+    for (std::size_t position = 0; position < cases_.size(); ++position) {
+        if (report_.cases[position].skip == SkipCause::not_reached) {
+            keep_up();
+            stop_if_asked(deadline);
+            listener_->case_started(position);
+            record(position, run_one(position, supervisor));
+            const Result& result = report_.cases[position];
+            journal_.finish(result);
+            log_line(formatted("{} {}: {}{}{}", name_of(result.verdict), result.id,
+                               name_of(result.seen.outcome), result.seen.reason.empty() ? "" : ": ",
+                               result.seen.reason));
+        }
+        listener_->case_done(position);
+    }
+}
+
+Result Run::run_one(std::size_t position, Supervisor& supervisor) {
+    const Case& next = cases_[position];
+    if (const auto ended = ended_sweeps_.find(next.spec.get()); ended != ended_sweeps_.end()) {
+        return judge(next,
+                     Execution::skipped({SkipCause::sweep_ended,
+                                         formatted("its sweep was ended by {}", ended->second)}),
+                     report_.head.environment.device.value());
+    }
+    supervisor.ensure_worker();
+    journal_.start(next.id);
+    in_flight_ = position;
+    const double started_s = elapsed_s();
+    Result result = run_case(next, supervisor, report_.head);
+    in_flight_.reset();
+    result.started_s = rounded(started_s, 4);
+    result.wall_ms = rounded((elapsed_s() - started_s) * 1000, 3);
+    return result;
+}
+
+void Run::record(std::size_t position, Result result) {
+    if (result.ends_sweep) {
+        ended_sweeps_.emplace(
+            cases_[position].spec.get(),
+            formatted("{}, whose outcome was {}", result.id, name_of(result.seen.outcome)));
+    }
+    report_.cases[position] = std::move(result);
+    report_is_stale_ = true;
+}
+
+void Run::keep_up() {
+    when_due(next_sync_s_, 0.1, [&] { journal_.sync(); });
+    if (report_is_stale_) {
+        when_due(next_report_s_, 0.25, [&] {
+            write_report(
+                {.stopped =
+                     "it is still going on, or it was killed; the journal may hold later results",
+                 .final = false});
+        });
+    }
+    if (listener_ != nullptr) {
+        listener_->still_running();
+    }
+}
+
+void Run::write_report(Ending ending) {
+    report_.ending = std::move(ending);
+    report_.ending.wall_s = elapsed_s();
+    replace_file(folder_ / kReportFile, report_text(report_));
+    report_is_stale_ = false;
+}
+
+double Run::elapsed_s() const {
+    return monotonic_seconds() - start_s_;
+}
+
+} // namespace culimit

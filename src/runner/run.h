@@ -1,0 +1,61 @@
+// One run: its cases in turn, with a journal and a report that are kept up to date.
+#pragma once
+
+#include "report/journal.h"
+#include "report/report.h"
+#include "runner/supervisor.h"
+#include "scenario/case.h"
+
+#include <map>
+
+namespace culimit {
+
+class RunListener {
+public:
+    RunListener() = default;
+    RunListener(const RunListener&) = delete;
+    RunListener& operator=(const RunListener&) = delete;
+    virtual ~RunListener() = default;
+
+    // Each is a position among the report's cases. Those that an earlier run did are never started.
+    virtual void case_started(std::size_t position) = 0;
+    virtual void case_done(std::size_t position) = 0;
+    virtual void still_running() = 0;
+};
+
+class Run {
+public:
+    // `report` has the head; it gets an entry for each of the cases.
+    Run(Report& report, const std::vector<Case>& cases, fs::path folder, Journal journal);
+
+    // Takes over what an earlier run of the same cases recorded.
+    void adopt(JournalContent earlier);
+
+    // Ends with the report written, whatever stops it. `deadline` is that of the budget.
+    void carry_out(Supervisor& supervisor, RunListener& listener, double deadline);
+
+    // To be called while waiting for a worker.
+    void keep_up();
+
+private:
+    void run_cases(Supervisor& supervisor, double deadline);
+    Result run_one(std::size_t position, Supervisor& supervisor);
+    void record(std::size_t position, Result result);
+    void write_report(Ending ending);
+    double elapsed_s() const;
+
+    Report& report_;
+    const std::vector<Case>& cases_;
+    fs::path folder_;
+    Journal journal_;
+    RunListener* listener_ = nullptr;
+    std::optional<std::size_t> in_flight_;
+    // The case that ended each sweep.
+    std::map<const CaseSpec*, std::string> ended_sweeps_;
+    double start_s_;
+    double next_sync_s_ = 0;
+    double next_report_s_ = 0;
+    bool report_is_stale_ = true;
+};
+
+} // namespace culimit

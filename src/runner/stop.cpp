@@ -1,0 +1,45 @@
+#include "runner/stop.h"
+
+#include "support/clock.h"
+
+#include <csignal>
+#include <cstring>
+
+namespace culimit {
+namespace {
+
+volatile std::sig_atomic_t received = 0;
+
+void note_signal(int signal) {
+    received = signal;
+}
+
+} // namespace
+
+std::string signal_name(int signal) {
+    const char* const name = sigabbrev_np(signal);
+    return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(signal);
+}
+
+void catch_stop_signals() {
+    std::signal(SIGINT, note_signal);
+    std::signal(SIGTERM, note_signal);
+    // Under nohup it stays ignored.
+    if (std::signal(SIGHUP, note_signal) == SIG_IGN) {
+        std::signal(SIGHUP, SIG_IGN);
+    }
+    // A closed pipe, as after `| head`, must not cost the report.
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+void stop_if_asked(double deadline) {
+    if (received != 0 || monotonic_seconds() >= deadline) {
+        throw Stop{received};
+    }
+}
+
+std::string Stop::describe() const {
+    return signal != 0 ? "ended by " + signal_name(signal) : "the --budget was spent";
+}
+
+} // namespace culimit

@@ -1,0 +1,27 @@
+// What ends a run early from outside: a signal, or its budget of time.
+#pragma once
+
+#include <limits>
+#include <string>
+
+namespace culimit {
+
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
+
+// Thrown out of a wait. `signal` is 0 where the budget is spent.
+struct Stop {
+    int signal;
+
+    std::string describe() const;
+};
+
+// Such as "SIGSEGV".
+std::string signal_name(int signal);
+
+// From here on SIGINT, SIGTERM and SIGHUP are noted instead of ending the process.
+void catch_stop_signals();
+
+// Throws Stop after such a signal, or past `deadline` on the monotonic clock.
+void stop_if_asked(double deadline);
+
+} // namespace culimit

@@ -1,0 +1,70 @@
+#include "runner/verdict.h"
+
+namespace culimit {
+namespace {
+
+bool is_met(const Expectation& expectation, const Observation& seen) {
+    return contains(expectation.outcomes, seen.outcome) &&
+           (seen.outcome == Outcome::ok ||
+            ((!expectation.first_bad || expectation.first_bad == seen.first_bad) &&
+             expectation.allows_error(seen.error)));
+}
+
+bool expects_only_ok(const Case& judged) {
+    return judged.expect.size() == 1 && judged.expect.front().outcomes == std::vector{Outcome::ok};
+}
+
+std::string describe(const std::vector<Expectation>& expectations) {
+    std::vector<std::string> alternatives;
+    for (const Expectation& expectation : expectations) {
+        for (const Outcome outcome : expectation.outcomes) {
+            std::string& text = alternatives.emplace_back(name_of(outcome));
+            if (outcome != Outcome::ok && expectation.first_bad) {
+                text += " at index " + with_commas(*expectation.first_bad);
+            }
+            if (outcome != Outcome::ok && !expectation.errors.empty()) {
+                text += " with " + joined(expectation.errors, " or ");
+            }
+        }
+    }
+    return joined(alternatives, " or ");
+}
+
+} // namespace
+
+Result pending_result(const Case& pending, const DeviceFacts& facts) {
+    return {.id = pending.id,
+            .scenario = pending.spec->scenario,
+            .probe = pending.job.probe,
+            .params = pending.job.params,
+            .guard = pending.job.guard,
+            .inject = pending.job.injection,
+            .expect = expects_only_ok(pending) ? std::vector<Expectation>{} : pending.expect,
+            .bytes = footprint_of(make_plan(pending.job, facts)).total,
+            .seen = {.reason = "the run did not reach it"},
+            .skip = SkipCause::not_reached};
+}
+
+Result judge(const Case& judged, Execution execution, const DeviceFacts& facts) {
+    Result result = pending_result(judged, facts);
+    Observation& seen = result.seen = std::move(execution.seen);
+    result.skip = execution.skip;
+    if (execution.skip) {
+        result.verdict = Verdict::skip;
+    } else if (execution.harness_error) {
+        result.verdict = Verdict::error;
+    } else if (std::any_of(judged.expect.begin(), judged.expect.end(),
+                           [&](const Expectation& one) { return is_met(one, seen); })) {
+        result.verdict = Verdict::pass;
+    } else {
+        result.verdict = Verdict::fail;
+        if (!expects_only_ok(judged)) {
+            seen.reason =
+                formatted("expected {}, but {}", describe(judged.expect),
+                          seen.outcome == Outcome::ok ? "it ran and was right" : seen.reason);
+        }
+    }
+    return result;
+}
+
+} // namespace culimit

@@ -1,0 +1,14 @@
+// Holds what happened against what the scenario expects.
+#pragma once
+
+#include "report/result.h"
+#include "scenario/case.h"
+
+namespace culimit {
+
+// The entry of a case that has not been reached.
+Result pending_result(const Case& pending, const DeviceFacts& facts);
+
+Result judge(const Case& judged, Execution execution, const DeviceFacts& facts);
+
+} // namespace culimit

@@ -1,0 +1,82 @@
+#include "runner/worker.h"
+
+#include "executor/executor.h"
+#include "runner/channel.h"
+#include "runner/open_stack.h"
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+#include <csignal>
+
+namespace culimit {
+namespace {
+
+Breadcrumb* shared_breadcrumb = nullptr;
+
+void note_memory_fault(int signal, siginfo_t* info, void* /*context*/) {
+    // A signal that a process sent has no address.
+    if (info->si_code > 0) {
+        shared_breadcrumb->fault_address = reinterpret_cast<u64>(info->si_addr);
+    }
+    std::raise(signal);
+}
+
+Breadcrumb& attach_breadcrumb() {
+    void* const memory = mmap(nullptr, sizeof(Breadcrumb), PROT_READ | PROT_WRITE, MAP_SHARED,
+                              kBreadcrumbDescriptor, 0);
+    if (memory == MAP_FAILED) {
+        throw InputError(formatted("{} is for culimit's own use", kWorkerArgument));
+    }
+    shared_breadcrumb = static_cast<Breadcrumb*>(memory);
+    struct sigaction action {};
+    action.sa_sigaction = note_memory_fault;
+    action.sa_flags = static_cast<int>(SA_SIGINFO | SA_RESETHAND);
+    sigaction(SIGSEGV, &action, nullptr);
+    sigaction(SIGBUS, &action, nullptr);
+    return *shared_breadcrumb;
+}
+
+Execution obey(const Order& order, Executor& executor, const DeviceFacts& facts) {
+    try {
+        return executor.run(make_plan(order.job, facts), order.timed);
+    } catch (const std::exception& error) {
+        return {.seen = {.reason = error.what()}, .harness_error = true};
+    }
+}
+
+} // namespace
+
+int worker_main() {
+    prctl(PR_SET_NAME, "culimit-worker");
+    Breadcrumb& breadcrumb = attach_breadcrumb();
+    Channel channel(kChannelDescriptor);
+    std::optional<Message> message = channel.receive();
+    if (!message) {
+        return kExitCouldNotTest;
+    }
+    OpenStack open;
+    std::optional<Executor> executor;
+    try {
+        open_stack(from_json_text<Opening>(message->text), std::move(message->attachment),
+                   breadcrumb, open);
+        if (open.device) {
+            executor.emplace(*open.device, breadcrumb);
+        }
+    } catch (const std::exception& error) {
+        open.stack.failure = error.what();
+    }
+    channel.send(to_json_text(open.stack), open.image);
+    while (executor) {
+        breadcrumb.enter("waiting for a case", Site::host_code, false);
+        message = channel.receive();
+        if (!message) {
+            break;
+        }
+        channel.send(to_json_text(
+            obey(from_json_text<Order>(message->text), *executor, open.device->facts())));
+    }
+    return kExitPassed;
+}
+
+} // namespace culimit

@@ -1,0 +1,151 @@
+#include "runner/worker_process.h"
+
+#include "runner/worker.h"
+#include "support/clock.h"
+#include "support/log.h"
+#include "support/text.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+#include <thread>
+
+namespace culimit {
+namespace {
+
+constexpr double kReapSeconds = 30;
+constexpr int kPollMilliseconds = 100;
+
+void require(bool succeeded) {
+    if (!succeeded) {
+        throw CannotTest("cannot start a worker: " + system_error_text());
+    }
+}
+
+[[noreturn]] void become_worker(pid_t supervisor, int socket, int breadcrumb, int output) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    // Ctrl-C, or a batch system's signal to every process, is for the supervisor to act on.
+    setpgid(0, 0);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        std::signal(signal, SIG_IGN);
+    }
+    // A core file would hold all of a case's memory.
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
+    // By way of higher numbers, since the descriptors may stand in each other's places.
+    const auto raised = [](int descriptor) {
+        return fcntl(descriptor, F_DUPFD_CLOEXEC, kBreadcrumbDescriptor + 1);
+    };
+    for (const auto& [from, to] :
+         {std::pair(raised(socket), kChannelDescriptor),
+          std::pair(raised(breadcrumb), kBreadcrumbDescriptor),
+          std::pair(raised(output), STDOUT_FILENO), std::pair(raised(output), STDERR_FILENO)}) {
+        dup2(from, to);
+    }
+    if (getppid() == supervisor) {
+        execl("/proc/self/exe", "culimit", kWorkerArgument.data(), nullptr);
+    }
+    _exit(kExitCouldNotTest);
+}
+
+} // namespace
+
+WorkerProcess::WorkerProcess() {
+    std::array<int, 2> ends{};
+    require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
+    socket_ = FileDescriptor(ends[0]);
+    const FileDescriptor far_socket(ends[1]);
+    channel_ = Channel(socket_.get());
+
+    require(pipe2(ends.data(), O_CLOEXEC) == 0);
+    output_ = FileDescriptor(ends[0]);
+    const FileDescriptor far_output(ends[1]);
+    fcntl(output_.get(), F_SETFL, O_NONBLOCK);
+
+    const FileDescriptor shared(memfd_create("culimit-breadcrumb", MFD_CLOEXEC));
+    require(shared.get() >= 0 && ftruncate(shared.get(), sizeof(Breadcrumb)) == 0);
+    void* const memory =
+        mmap(nullptr, sizeof(Breadcrumb), PROT_READ | PROT_WRITE, MAP_SHARED, shared.get(), 0);
+    require(memory != MAP_FAILED);
+    breadcrumb_ = {new (memory) Breadcrumb,
+                   [](Breadcrumb* mapped) { munmap(mapped, sizeof(Breadcrumb)); }};
+    breadcrumb_->enter("starting", Site::host_code, false);
+
+    const pid_t supervisor = getpid();
+    const pid_t child = fork();
+    require(child >= 0);
+    if (child == 0) {
+        become_worker(supervisor, far_socket.get(), shared.get(), far_output.get());
+    }
+    pid_ = child;
+    log_line(formatted("worker {} started", pid_));
+}
+
+WorkerProcess::~WorkerProcess() {
+    end();
+}
+
+std::optional<Message> WorkerProcess::ask(const Message& question, double timeout_s,
+                                          const std::function<void()>& while_waiting) {
+    const double deadline = monotonic_seconds() + timeout_s;
+    std::array<pollfd, 2> watched{{{socket_.get(), POLLIN}, {output_.get(), POLLIN}}};
+    bool connected = channel_.send(question.text, question.attachment);
+    while (connected) {
+        const int wait_ms = static_cast<int>(std::clamp<double>(
+            std::ceil((deadline - monotonic_seconds()) * 1000), 0, kPollMilliseconds));
+        const bool ready = poll(watched.data(), watched.size(), wait_ms) > 0;
+        if (ready && watched[1].revents != 0 && !log_output()) {
+            watched[1].fd = -1;
+        }
+        connected = !ready || watched[0].revents == 0 || channel_.pull();
+        if (std::optional<Message> answer = channel_.take()) {
+            return answer;
+        }
+        while_waiting();
+        // Only after a last look, so that a supervisor that was suspended blames no one.
+        if (connected && wait_ms == 0) {
+            end_.timed_out = true;
+            break;
+        }
+    }
+    return std::nullopt;
+}
+
+const WorkerEnd& WorkerProcess::end() {
+    if (pid_ == 0) {
+        return end_;
+    }
+    // One that is already dying keeps its own status.
+    kill(pid_, SIGKILL);
+    const double deadline = monotonic_seconds() + kReapSeconds;
+    while (end_.reaped && waitpid(pid_, &end_.status, WNOHANG) == 0) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        end_.reaped = monotonic_seconds() < deadline;
+    }
+    end_.breadcrumb = *breadcrumb_;
+    log_output();
+    log_line(formatted("worker {} {}", std::exchange(pid_, 0),
+                       end_.reaped ? "ended" : "could not be ended"));
+    return end_;
+}
+
+bool WorkerProcess::log_output() {
+    std::array<char, 64 * kKiB> block;
+    const ssize_t got = read(output_.get(), block.data(), block.size());
+    if (got > 0) {
+        log_line(formatted("worker {} wrote: {}", pid_,
+                           trimmed({block.data(), static_cast<std::size_t>(got)})));
+    }
+    return got != 0;
+}
+
+} // namespace culimit

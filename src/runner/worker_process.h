@@ -1,0 +1,51 @@
+// A supervisor's hold on one worker. The worker cannot outlive this, or the supervisor.
+#pragma once
+
+#include "executor/breadcrumb.h"
+#include "runner/channel.h"
+#include "support/files.h"
+
+#include <functional>
+#include <memory>
+
+namespace culimit {
+
+struct WorkerEnd {
+    bool timed_out = false;
+    // False where even SIGKILL did not end it in time: the driver is stuck.
+    bool reaped = true;
+    // As waitpid gives it.
+    int status = 0;
+    // What it was doing.
+    Breadcrumb breadcrumb;
+};
+
+class WorkerProcess {
+public:
+    // Throws CannotTest.
+    WorkerProcess();
+    WorkerProcess(const WorkerProcess&) = delete;
+    WorkerProcess& operator=(const WorkerProcess&) = delete;
+    ~WorkerProcess();
+
+    // No answer means that the worker has died or is too slow; `end` then says which.
+    // `while_waiting` is called several times a second, and may throw.
+    std::optional<Message> ask(const Message& question, double timeout_s,
+                               const std::function<void()>& while_waiting);
+
+    // Kills the worker if it still lives.
+    const WorkerEnd& end();
+
+private:
+    bool log_output();
+
+    FileDescriptor socket_;
+    // The worker's standard output and error, which go to the log.
+    FileDescriptor output_;
+    Channel channel_{-1};
+    std::shared_ptr<Breadcrumb> breadcrumb_;
+    pid_t pid_ = 0;
+    WorkerEnd end_;
+};
+
+} // namespace culimit

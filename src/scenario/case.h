@@ -1,0 +1,43 @@
+// Cases: the points of scenarios' sweeps, with every number evaluated for one device.
+#pragma once
+
+#include "probes/job.h"
+#include "scenario/scenario.h"
+
+namespace culimit {
+
+// Counted before `where` leaves any out.
+inline constexpr u64 kMostCases = 1'000'000;
+
+struct SearchRange {
+    i64 from;
+    i64 to;
+    // The swept values, to evaluate the case again inside the range.
+    Named<Setting> point;
+};
+
+struct Case {
+    std::string id;
+    std::shared_ptr<const CaseSpec> spec;
+    // For a search, the job at its `from`.
+    Job job;
+    // Any one of these is right.
+    std::vector<Expectation> expect;
+    std::optional<SearchRange> search;
+    // Its point of the sweep, as the id has it.
+    Named<std::string> swept;
+
+    bool expects(Outcome outcome) const;
+};
+
+// Both throw InputError. `check_without_device` finds every mistake that needs no device fact.
+std::vector<Case> expand(const std::vector<Scenario>& scenarios, const DeviceFacts& facts);
+void check_without_device(const std::vector<Scenario>& scenarios);
+
+// A searching case at one value of its range.
+Case case_at(const Case& searching, i64 value, const DeviceFacts& facts);
+
+// Those whose id matches one of the shell patterns, or is one of them or lies under it.
+bool id_matches(const std::string& id, const std::vector<std::string>& patterns);
+
+} // namespace culimit

@@ -1,0 +1,14 @@
+// The parts of a case's id, which needs no quoting in a shell.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace culimit {
+
+std::string name_label(std::string_view name);
+
+// "0.9 * device.free_memory" becomes "0.9xdevice.free_memory".
+std::string value_label(std::string_view written);
+
+} // namespace culimit

@@ -1,0 +1,89 @@
+// A scenario file, read and checked but not yet evaluated.
+#pragma once
+
+#include "plan/injection.h"
+#include "plan/outcome.h"
+#include "probes/probe.h"
+#include "scenario/expression.h"
+#include "scenario/json_node.h"
+
+namespace culimit {
+
+inline constexpr u64 kLargestScenarioFile = 16 * kMiB;
+
+// One expression of the file.
+struct Setting {
+    Place place;
+    std::string written;
+    Expression expression;
+};
+
+struct SweepRange {
+    Setting from;
+    Setting to;
+    Setting step;
+    // Whether the step is a factor.
+    bool multiplies;
+};
+
+struct SweepAxis {
+    std::string name;
+    std::variant<std::vector<Setting>, SweepRange> values;
+};
+
+struct SearchSpec {
+    std::string name;
+    Setting from;
+    Setting to;
+};
+
+struct ExpectationSpec {
+    // All but first_bad, which may depend on the sweep.
+    Expectation fixed;
+    std::optional<Setting> first_bad;
+};
+
+// One entry of "cases". A sweep makes many cases of it.
+struct CaseSpec {
+    Place place;
+    std::string scenario;
+    // The start of each case's id: the scenario's name and the entry's.
+    std::string group;
+    const Probe* probe = nullptr;
+    // Parameters, defaults too, and vars. What is swept or searched is not here.
+    Named<Setting> settings;
+    std::vector<SweepAxis> sweep;
+    std::optional<Setting> where;
+    std::optional<SearchSpec> search;
+    // Alternatives; none where the scenario leaves it to the default.
+    std::vector<ExpectationSpec> expect;
+    Guard guard = Guard::canary;
+    std::optional<double> timeout_s;
+    std::optional<InjectionKind> inject;
+    std::optional<Setting> corrupt_index;
+};
+
+struct ScenarioSource {
+    std::string file;
+    std::string text;
+    bool shipped = false;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("file", self.file);
+        visit("text", self.text);
+        visit("shipped", self.shipped);
+    }
+};
+
+struct Scenario {
+    ScenarioSource source;
+    std::string name;
+    std::string description;
+    std::vector<std::string> tags;
+    std::vector<std::shared_ptr<const CaseSpec>> cases;
+};
+
+// Throws InputError.
+Scenario read_scenario(ScenarioSource source);
+
+} // namespace culimit

@@ -1,0 +1,238 @@
+#include "scenario/case_id.h"
+#include "scenario/name_check.h"
+#include "scenario/setting_reader.h"
+
+#include <filesystem>
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kLongestName = 200;
+constexpr std::size_t kMostNames = 256;
+
+std::string read_name(const JsonNode& node) {
+    std::string name = trimmed(node.string());
+    if (name.empty() || name.size() > kLongestName) {
+        node.place.fail(formatted("a name has 1 to {} characters", kLongestName));
+    }
+    return name;
+}
+
+template <class Enum> Enum read_word(const JsonNode& node, std::string_view kind) {
+    return node.place.blame([&] { return parse_name<Enum>(kind, node.string()); });
+}
+
+// The members of an object that may be absent.
+const std::vector<JsonNode>& members_of(const JsonNode* node) {
+    static const std::vector<JsonNode> none;
+    if (node != nullptr && node->members().size() > kMostNames) {
+        node->place.fail(formatted("more keys than the limit of {}", kMostNames));
+    }
+    return node != nullptr ? node->members() : none;
+}
+
+Named<Setting> read_vars(const JsonNode& owner, const Probe* probe) {
+    Named<Setting> vars;
+    for (const JsonNode& var : members_of(owner.find("vars"))) {
+        if (!is_name(var.key)) {
+            var.place.fail(
+                "a var's name is made of letters, digits and _, and is not a reserved word");
+        }
+        if (probe != nullptr && probe->find(var.key) != nullptr) {
+            var.place.fail(
+                formatted("'{}' is a parameter of {}; set it in 'params'", var.key, probe->name));
+        }
+        vars.emplace_back(var.key, read_setting(var));
+    }
+    return vars;
+}
+
+ExpectationSpec read_expectation(const JsonNode& node) {
+    const bool detailed = node.kind == JsonNode::Kind::object;
+    if (detailed) {
+        node.allow_only({"outcome", "first_bad", "error"});
+    }
+    ExpectationSpec expectation;
+    for (const JsonNode* const item : (detailed ? node.require("outcome") : node).one_or_many()) {
+        expectation.fixed.outcomes.push_back(read_word<Outcome>(*item, "outcome"));
+        if (expectation.fixed.outcomes.back() == Outcome::not_run) {
+            item->place.fail(
+                "a case that does not run cannot pass, so 'not_run' cannot be expected");
+        }
+    }
+    if (const JsonNode* const first_bad = detailed ? node.find("first_bad") : nullptr) {
+        expectation.first_bad = read_setting(*first_bad);
+    }
+    if (const JsonNode* const errors = detailed ? node.find("error") : nullptr) {
+        for (const JsonNode* const item : errors->one_or_many()) {
+            expectation.fixed.errors.push_back(read_name(*item));
+        }
+    }
+    if (detailed && node.members().size() > 1 &&
+        expectation.fixed.outcomes == std::vector{Outcome::ok}) {
+        node.place.fail("the outcome 'ok' has no 'first_bad' or 'error'");
+    }
+    return expectation;
+}
+
+void read_injection(const JsonNode& node, CaseSpec& spec) {
+    if (node.kind == JsonNode::Kind::object) {
+        node.allow_only({"corrupt"});
+        spec.inject = InjectionKind::corrupt;
+        spec.corrupt_index = read_setting(node.require("corrupt"));
+        return;
+    }
+    spec.inject = read_word<InjectionKind>(node, "fault");
+    if (spec.inject == InjectionKind::corrupt) {
+        node.place.fail(R"(say which element: {"corrupt": INDEX})");
+    }
+}
+
+void read_conduct(const JsonNode& node, CaseSpec& spec) {
+    if (const JsonNode* const expect = node.find("expect")) {
+        for (const JsonNode* const item : expect->one_or_many()) {
+            spec.expect.push_back(read_expectation(*item));
+        }
+    }
+    if (const JsonNode* const guard = node.find("guard")) {
+        spec.guard = read_word<Guard>(*guard, "guard");
+    }
+    if (const JsonNode* const timeout = node.find("timeout")) {
+        spec.timeout_s = timeout->place.blame([&] { return parse_duration(timeout->scalar()); });
+    }
+    if (const JsonNode* const inject = node.find("inject")) {
+        read_injection(*inject, spec);
+    }
+}
+
+void read_variation(const JsonNode& node, CaseSpec& spec) {
+    for (const JsonNode& axis : members_of(node.find("sweep"))) {
+        spec.sweep.push_back(read_axis(axis, spec.probe->find(axis.key)));
+    }
+    if (const JsonNode* const where = node.find("where")) {
+        spec.where = read_setting(*where);
+    }
+    if (const JsonNode* const search = node.find("search")) {
+        spec.search = read_search(*search, *spec.probe);
+        if (contains(names_of_each(spec.sweep), spec.search->name)) {
+            search->place.fail(formatted("'{}' is both swept and searched", spec.search->name));
+        }
+    }
+}
+
+// Returns the case's default name.
+std::string read_params(const JsonNode& node, CaseSpec& spec) {
+    const std::vector<std::string> varied = varied_names(spec);
+    const JsonNode* const params = node.find("params");
+    if (params != nullptr) {
+        params->allow_only(spec.probe->parameter_names());
+    }
+    std::vector<std::string> labels;
+    for (const JsonNode& param : members_of(params)) {
+        if (contains(varied, param.key)) {
+            param.place.fail(formatted("'{}' is fixed here and also swept or searched", param.key));
+        }
+        spec.settings.emplace_back(param.key, read_setting(param, spec.probe->find(param.key)));
+        labels.push_back(param.key + "=" + value_label(spec.settings.back().second.written));
+    }
+    if (spec.search) {
+        labels.push_back("search=" + spec.search->name);
+    }
+    return formatted("{}{}{}", spec.probe->name, labels.empty() ? "" : ":", joined(labels, ","));
+}
+
+bool is_unset(const CaseSpec& spec, const Parameter& parameter) {
+    return find_named(spec.settings, parameter.name) == nullptr &&
+           !contains(varied_names(spec), parameter.name);
+}
+
+void add_defaults(CaseSpec& spec) {
+    for (const Parameter& parameter : spec.probe->parameters) {
+        if (is_unset(spec, parameter) && !parameter.default_value.empty()) {
+            const Place place{
+                spec.place.file, spec.place.line,
+                formatted("{}: the default of '{}'", spec.place.path, parameter.name)};
+            spec.settings.emplace_back(parameter.name,
+                                       make_setting(place, parameter.default_value, &parameter));
+        }
+    }
+}
+
+// A swept name that is no parameter and that nothing uses is a misspelling.
+void require_used(const JsonNode* varied, const Probe& probe, const std::vector<std::string>& used,
+                  const Named<Setting>& vars) {
+    std::vector<std::string_view> allowed = probe.parameter_names();
+    for (const std::string& name : used) {
+        if (is_name(name) && !contains(allowed, name)) {
+            allowed.emplace_back(name);
+        }
+    }
+    for (const auto& [name, setting] : vars) {
+        allowed.emplace_back(name);
+    }
+    if (varied != nullptr) {
+        varied->allow_only(allowed);
+    }
+}
+
+CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
+                   const Named<Setting>& scenario_vars) {
+    node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
+                     "expect", "guard", "timeout", "inject"});
+    CaseSpec spec{.place = node.place, .scenario = scenario.name};
+    const JsonNode& probe = node.require("probe");
+    spec.probe = probe.place.blame([&] { return &find_probe(probe.string()); });
+    if (const JsonNode* const description = node.find("description")) {
+        description->string();
+    }
+    read_variation(node, spec);
+    read_conduct(node, spec);
+    const std::string default_name = read_params(node, spec);
+    const JsonNode* const name = node.find("name");
+    spec.group = name_label(scenario.name) + "/" +
+                 (name != nullptr ? name_label(read_name(*name)) : default_name);
+
+    const Named<Setting> vars = read_vars(node, spec.probe);
+    std::copy_if(vars.begin(), vars.end(), std::back_inserter(spec.settings),
+                 [&](const auto& var) { return !contains(varied_names(spec), var.first); });
+    add_defaults(spec);
+    const std::vector<std::string> used = resolve_names(spec, scenario_vars);
+    require_used(node.find("sweep"), *spec.probe, used, vars);
+    require_used(node.find("search"), *spec.probe, used, vars);
+    for (const Parameter& parameter : spec.probe->parameters) {
+        if (is_unset(spec, parameter)) {
+            node.place.fail(formatted("{} needs '{}' in params, sweep or search", spec.probe->name,
+                                      parameter.name));
+        }
+    }
+    return spec;
+}
+
+} // namespace
+
+Scenario read_scenario(ScenarioSource source) {
+    const JsonNode root = parse_json(source.text, source.file);
+    root.allow_only({"$schema", "name", "description", "tags", "vars", "cases"});
+    const JsonNode* const name = root.find("name");
+    Scenario scenario;
+    scenario.name =
+        name != nullptr ? read_name(*name) : std::filesystem::path(source.file).stem().string();
+    scenario.source = std::move(source);
+    if (const JsonNode* const description = root.find("description")) {
+        scenario.description = description->string();
+    }
+    const JsonNode* const tags = root.find("tags");
+    if (tags != nullptr && (tags->kind != JsonNode::Kind::list || !tags->children.empty())) {
+        for (const JsonNode* const tag : tags->one_or_many()) {
+            scenario.tags.push_back(lowered(read_name(*tag)));
+        }
+    }
+    const Named<Setting> vars = read_vars(root, nullptr);
+    for (const JsonNode* const entry : root.require("cases").one_or_many()) {
+        scenario.cases.push_back(
+            std::make_shared<const CaseSpec>(read_case(*entry, scenario, vars)));
+    }
+    return scenario;
+}
+
+} // namespace culimit

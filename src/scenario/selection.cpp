@@ -1,0 +1,109 @@
+#include "scenario/selection.h"
+
+#include "support/embedded.h"
+#include "support/files.h"
+
+#include <set>
+
+namespace culimit {
+namespace {
+
+class Selection {
+public:
+    void add_named(const std::string& name) {
+        // A suite wins over a folder of its name, which `--out quick` may have made.
+        if (add_shipped(name)) {
+            return;
+        }
+        std::error_code error;
+        if (fs::is_directory(name, error)) {
+            add_folder(name);
+        } else if (fs::exists(name, error) || name.find_first_of("/.") != std::string::npos) {
+            add_file(name);
+        } else {
+            const std::vector<std::string> suites = suite_names();
+            std::vector<std::string_view> known = names_of_each(shipped_scenarios());
+            known.insert(known.begin(), suites.begin(), suites.end());
+            throw InputError(unknown_word("suite, scenario or file", name, known));
+        }
+    }
+
+    std::vector<Scenario> take() { return std::move(scenarios_); }
+
+private:
+    bool add_shipped(const std::string& name) {
+        bool found = false;
+        for (const Scenario& scenario : shipped_scenarios()) {
+            if (scenario.name == lowered(name) || is_in_suite(scenario, lowered(name))) {
+                found = true;
+                if (seen_.insert(scenario.source.file).second) {
+                    scenarios_.push_back(scenario);
+                }
+            }
+        }
+        return found;
+    }
+
+    void add_folder(const fs::path& folder) {
+        const std::vector<fs::path> files = glob_in(folder, "*.[jJ][sS][oO][nN]");
+        if (files.empty()) {
+            throw InputError(formatted("{}: the folder holds no .json file", folder.string()));
+        }
+        for (const fs::path& file : files) {
+            add_file(file);
+        }
+    }
+
+    void add_file(const fs::path& file) {
+        std::string text = read_file(file, kLargestScenarioFile);
+        if (seen_.insert(fs::absolute(file).lexically_normal()).second) {
+            scenarios_.push_back(read_scenario({file, std::move(text)}));
+        }
+    }
+
+    std::vector<Scenario> scenarios_;
+    std::set<std::string> seen_;
+};
+
+} // namespace
+
+const std::vector<Scenario>& shipped_scenarios() {
+    static const std::vector<Scenario> scenarios = [] {
+        std::vector<Scenario> all;
+        for (const EmbeddedFile& file : embedded_files()) {
+            if (file.name.ends_with(".json")) {
+                all.push_back(
+                    read_scenario({std::string(file.name), std::string(file.content), true}));
+            }
+        }
+        // The quick ones come first, so that a broken machine shows at once.
+        std::stable_partition(all.begin(), all.end(),
+                              [](const Scenario& one) { return is_in_suite(one, "quick"); });
+        return all;
+    }();
+    return scenarios;
+}
+
+std::vector<std::string> suite_names() {
+    std::set<std::string> tags;
+    for (const Scenario& scenario : shipped_scenarios()) {
+        tags.insert(scenario.tags.begin(), scenario.tags.end());
+    }
+    return {tags.begin(), tags.end()};
+}
+
+bool is_in_suite(const Scenario& scenario, std::string_view suite) {
+    return contains(scenario.tags, suite) ||
+           (suite == kDefaultSuite && contains(scenario.tags, "quick"));
+}
+
+std::vector<Scenario> select_scenarios(const std::vector<std::string>& names) {
+    Selection selection;
+    for (const std::string& name :
+         names.empty() ? std::vector{std::string(kDefaultSuite)} : names) {
+        selection.add_named(name);
+    }
+    return selection.take();
+}
+
+} // namespace culimit

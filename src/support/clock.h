@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+#include <ctime>
+#include <string>
+
+namespace culimit {
+
+// Seconds on a clock that never goes back. Deadlines are times on it.
+inline double monotonic_seconds() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+}
+
+inline std::string utc_now(const char* format) {
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    gmtime_r(&now, &parts);
+    std::string text(64, '\0');
+    text.resize(std::strftime(text.data(), text.size(), format, &parts));
+    return text;
+}
+
+} // namespace culimit

@@ -1,0 +1,13 @@
+// The run's log. Lines logged before it has a file are kept for it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace culimit {
+
+void open_log(const std::string& path);
+void close_log();
+void log_line(std::string_view line);
+
+} // namespace culimit

@@ -1,0 +1,63 @@
+// Enums as words, and values kept in order under their names.
+#pragma once
+
+#include "support/text.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <variant>
+
+namespace culimit {
+
+// An enum takes part by having `names_of(Enum)`, an array of its words in order, beside it.
+template <class Enum> std::string_view name_of(Enum value) {
+    return names_of(value).at(static_cast<std::size_t>(value));
+}
+
+template <class Enum> std::vector<std::string_view> all_names() {
+    const auto names = names_of(Enum{});
+    return {names.begin(), names.end()};
+}
+
+template <class Range> std::vector<std::string_view> names_of_each(const Range& items) {
+    std::vector<std::string_view> names;
+    names.reserve(items.size());
+    for (const auto& item : items) {
+        names.emplace_back(item.name);
+    }
+    return names;
+}
+
+// The position of a word in a list, whatever its letter case.
+inline std::size_t choose(std::string_view kind, std::string_view word,
+                          const std::vector<std::string_view>& known) {
+    const auto found = std::find(known.begin(), known.end(), lowered(trimmed(word)));
+    if (found == known.end()) {
+        throw ValueError(unknown_word(kind, word, known));
+    }
+    return static_cast<std::size_t>(found - known.begin());
+}
+
+template <class Enum> Enum parse_name(std::string_view kind, std::string_view word) {
+    return static_cast<Enum>(choose(kind, word, all_names<Enum>()));
+}
+
+using Scalar = std::variant<i64, bool, std::string, double>;
+
+template <class Value> using Named = std::vector<std::pair<std::string, Value>>;
+
+template <class Value> const Value* find_named(const Named<Value>& values, std::string_view name) {
+    for (const auto& [key, value] : values) {
+        if (key == name) {
+            return &value;
+        }
+    }
+    return nullptr;
+}
+
+template <class Range, class Value> bool contains(const Range& range, const Value& value) {
+    return std::find(range.begin(), range.end(), value) != range.end();
+}
+
+} // namespace culimit

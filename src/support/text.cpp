@@ -1,0 +1,135 @@
+#include "support/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <numeric>
+
+namespace culimit {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t column = 1; column < row.size(); ++column) {
+            const std::size_t replaced = diagonal + (letter == to[column - 1] ? 0 : 1);
+            diagonal = row[column];
+            row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+std::string format_erased(fmt::string_view format, fmt::format_args arguments) {
+    return fmt::vformat(format, arguments);
+}
+
+std::string with_commas(i128 number) {
+    std::string text = formatted("{}", number);
+    const std::size_t sign = number < 0 ? 1 : 0;
+    for (std::size_t end = text.size(); end > sign + 3; end -= 3) {
+        text.insert(end - 3, ",");
+    }
+    return text;
+}
+
+std::string counted(u64 count, std::string_view noun) {
+    return formatted("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string human_bytes(u64 bytes) {
+    if (bytes < kKiB) {
+        return counted(bytes, "byte");
+    }
+    constexpr std::array kUnits{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    double amount = static_cast<double>(bytes) / kKiB;
+    std::size_t unit = 0;
+    for (; amount >= kKiB; ++unit) {
+        amount /= kKiB;
+    }
+    return formatted("{:.4g} {}", amount, kUnits.at(unit));
+}
+
+std::string human_seconds(double seconds) {
+    if (seconds < 0.9995) {
+        return formatted("{:.3g} ms", seconds * 1000);
+    }
+    if (seconds < 120) {
+        return formatted("{:.3g} s", seconds);
+    }
+    return seconds < 7200 ? formatted("{:.0f} min", seconds / 60)
+                          : formatted("{:.1f} h", seconds / 3600);
+}
+
+std::string lowered(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        letter = static_cast<char>(std::tolower(static_cast<u8>(letter)));
+    }
+    return lower;
+}
+
+std::string trimmed(std::string_view text) {
+    constexpr std::string_view kSpace = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(kSpace);
+    if (first == std::string_view::npos) {
+        return {};
+    }
+    return std::string(text.substr(first, text.find_last_not_of(kSpace) - first + 1));
+}
+
+std::string printable(std::string_view text) {
+    std::string shown;
+    for (const char letter : text) {
+        const auto byte = static_cast<u8>(letter);
+        // U+0080 to U+009F are controls too.
+        const bool ends_control = shown.ends_with('\xc2') && byte >= 0x80 && byte < 0xa0;
+        if (ends_control) {
+            shown.pop_back();
+        }
+        shown += ends_control || std::iscntrl(byte) != 0 ? formatted("\\x{:02x}", byte)
+                                                         : std::string(1, letter);
+    }
+    return shown;
+}
+
+std::string shell_quoted(std::string_view text) {
+    const auto is_plain = [](char letter) {
+        return std::isalnum(static_cast<u8>(letter)) != 0 ||
+               std::string_view("_.,:=+@%^/-").find(letter) != std::string_view::npos;
+    };
+    if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) {
+        return std::string(text);
+    }
+    std::string quoted = "'";
+    for (const char letter : text) {
+        quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+    }
+    return quoted + "'";
+}
+
+std::string unknown_word(std::string_view kind, std::string_view word,
+                         const std::vector<std::string_view>& known) {
+    constexpr std::size_t kLongestShown = 80;
+    word = word.substr(0, kLongestShown);
+    std::string_view nearest;
+    std::size_t least = std::max<std::size_t>(2, word.size() / 3) + 1;
+    for (const std::string_view candidate : known) {
+        const std::size_t distance = edit_distance(lowered(word), lowered(candidate));
+        if (distance < least && distance < word.size()) {
+            least = distance;
+            nearest = candidate;
+        }
+    }
+    return nearest.empty()
+               ? formatted("unknown {} '{}'; expected one of: {}", kind, word, joined(known, ", "))
+               : formatted("unknown {} '{}'; did you mean '{}'?", kind, word, nearest);
+}
+
+} // namespace culimit

@@ -1,0 +1,51 @@
+// Text for people to read.
+#pragma once
+
+#include "support/integers.h"
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace culimit {
+
+std::string format_erased(fmt::string_view format, fmt::format_args arguments);
+
+// fmt::format, with its machinery compiled in one file instead of in every one.
+template <class... Arguments>
+std::string formatted(fmt::format_string<const Arguments&...> format,
+                      const Arguments&... arguments) {
+    return format_erased(format, fmt::make_format_args(arguments...));
+}
+
+std::string with_commas(i128 number);
+std::string counted(u64 count, std::string_view noun);
+std::string human_bytes(u64 bytes);
+std::string human_seconds(double seconds);
+
+std::string lowered(std::string_view text);
+std::string trimmed(std::string_view text);
+
+// Control characters written as escapes, so that a scenario's text cannot drive a terminal.
+std::string printable(std::string_view text);
+
+// As one word of a shell command.
+std::string shell_quoted(std::string_view text);
+
+template <class Words> std::string joined(const Words& words, std::string_view separator) {
+    std::string text;
+    std::string_view before;
+    for (const auto& word : words) {
+        text.append(before).append(word);
+        before = separator;
+    }
+    return text;
+}
+
+// "unknown key 'elemnts'; did you mean 'elements'?", or the whole list where none is near.
+std::string unknown_word(std::string_view kind, std::string_view word,
+                         const std::vector<std::string_view>& known);
+
+} // namespace culimit

@@ -1,0 +1,86 @@
+#include "terminal/result_text.h"
+
+namespace culimit {
+
+std::string describe(const Summary& counts) {
+    std::vector<std::string> parts;
+    for (const auto& [count, words] :
+         {std::pair(counts.pass, "passed"), std::pair(counts.fail, "failed"),
+          std::pair(counts.known, counts.known == 1 ? "known fault" : "known faults"),
+          std::pair(counts.error, counts.error == 1 ? "error" : "errors"),
+          std::pair(counts.skip, "skipped")}) {
+        if (count != 0) {
+            parts.push_back(formatted("{} {}", with_commas(count), words));
+        }
+    }
+    return parts.empty() ? "no cases" : joined(parts, ", ");
+}
+
+std::string describe(const DeviceFacts& device) {
+    if (device.kind == DeviceKind::host) {
+        return formatted("the host device ({}, {})", counted(device.multiprocessors, "CPU"),
+                         human_bytes(device.total_memory));
+    }
+    return formatted("{} (sm_{}{}, {})", device.name, device.compute_major.value_or(0),
+                     device.compute_minor.value_or(0), human_bytes(device.total_memory));
+}
+
+std::string describe(const DriverInfo& driver) {
+    return formatted("driver {}{}for CUDA {}", driver.version, driver.version.empty() ? "" : " ",
+                     driver.cuda_version);
+}
+
+std::string describe(const ToolkitInfo& toolkit) {
+    const std::string code =
+        toolkit.kernels == KernelSource::embedded ? "embedded fatbin" : toolkit.code;
+    return formatted("kernels by {}{}", toolkit.compiler, code.empty() ? "" : " (" + code + ")");
+}
+
+std::string scalar_text(const Scalar& value) {
+    return std::visit([](const auto& held) { return formatted("{}", held); }, value);
+}
+
+std::vector<std::string> evidence_lines(const Result& result) {
+    std::vector<std::string> params;
+    for (const auto& [name, value] : result.params) {
+        params.push_back(name + "=" + scalar_text(value));
+    }
+    std::vector<std::string> lines{
+        formatted("{}: {}", name_of(result.seen.outcome), result.seen.reason),
+        formatted("{} with {}", result.probe, joined(params, " "))};
+    if (result.inject) {
+        lines.push_back(
+            formatted("the scenario injects '{}' into this case", name_of(result.inject->kind)));
+    }
+    if (result.runs && result.failed_runs) {
+        lines.push_back(formatted("failed {} in {}", counted(*result.failed_runs, "time"),
+                                  with_commas(*result.runs)));
+    }
+    for (const Sample& sample : result.seen.samples) {
+        lines.push_back(formatted("{}[{}]: expected {} ({}), actual {} ({})", result.seen.buffer,
+                                  sample.index, sample.expected, sample.expected_value,
+                                  sample.actual, sample.actual_value));
+    }
+    return lines;
+}
+
+std::vector<std::string> limit_lines(const Result& result) {
+    const Limit& limit = result.limit.value();
+    std::vector<std::string> lines{
+        formatted("right at {} = {}; at {} {}{}", limit.parameter, with_commas(limit.last_ok),
+                  with_commas(limit.first_bad), name_of(result.seen.outcome),
+                  result.seen.error.empty() ? "" : " with " + result.seen.error)};
+    if (result.verdict == Verdict::fail) {
+        lines.front() = formatted("right at {} = {}, and not at {}", limit.parameter,
+                                  with_commas(limit.last_ok), with_commas(limit.first_bad));
+    }
+    if (limit.bytes != 0) {
+        lines.push_back(formatted("that is {} of memory, with {} free of {} in all",
+                                  human_bytes(limit.bytes),
+                                  human_bytes(limit.free_memory.value_or(limit.total_memory)),
+                                  human_bytes(limit.total_memory)));
+    }
+    return lines;
+}
+
+} // namespace culimit

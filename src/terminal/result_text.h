@@ -1,0 +1,25 @@
+// Results and environments in words.
+#pragma once
+
+#include "report/environment.h"
+#include "report/result.h"
+
+namespace culimit {
+
+// "12 passed, 1 failed".
+std::string describe(const Summary& counts);
+
+// "NVIDIA H100 80GB HBM3 (sm_90, 79.18 GiB)".
+std::string describe(const DeviceFacts& device);
+std::string describe(const DriverInfo& driver);
+std::string describe(const ToolkitInfo& toolkit);
+
+// The outcome and its reason, the parameters, and the samples: a line each.
+std::vector<std::string> evidence_lines(const Result& result);
+
+// For a result that has a limit.
+std::vector<std::string> limit_lines(const Result& result);
+
+std::string scalar_text(const Scalar& value);
+
+} // namespace culimit

@@ -1,0 +1,97 @@
+#include "terminal/skip_text.h"
+
+#include <map>
+#include <set>
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kMostValuesShown = 9;
+
+constexpr std::array kHeadings{"too little GPU memory",
+                               "too little host memory",
+                               "above --max-memory",
+                               "above --max-managed",
+                               "deliberate faults, which need --allow-faults",
+                               "too long for the display's watchdog",
+                               "not supported here",
+                               "after a fault or time-out in their sweep",
+                               "searches that found no limit",
+                               "not reached"};
+static_assert(kHeadings.size() == names_of(SkipCause{}).size());
+
+// The values of one axis at these cases, in order, each once.
+std::vector<std::string> values_of(const std::vector<const Case*>& cases, std::size_t axis) {
+    std::vector<std::string> values;
+    std::set<std::string_view> seen;
+    for (const Case* const one : cases) {
+        if (seen.insert(one->swept[axis].second).second) {
+            values.push_back(one->swept[axis].second);
+        }
+    }
+    return values;
+}
+
+// Names only the axes that tell the skipped cases from the rest.
+std::string describe_part(const std::vector<const Case*>& skipped,
+                          const std::vector<const Case*>& all) {
+    if (all.size() == 1) {
+        return all.front()->id;
+    }
+    std::string text = formatted("{}, {} of {}", all.front()->spec->group,
+                                 with_commas(skipped.size()), with_commas(all.size()));
+    for (std::size_t axis = 0; axis < all.front()->swept.size(); ++axis) {
+        std::vector<std::string> values = values_of(skipped, axis);
+        if (skipped.size() == all.size() || values.size() < values_of(all, axis).size()) {
+            if (values.size() > kMostValuesShown) {
+                values.erase(values.begin() + kMostValuesShown - 2, values.end() - 1);
+                values.insert(values.end() - 1, "...");
+            }
+            text += formatted("; {} {}", all.front()->swept[axis].first, joined(values, " "));
+        }
+    }
+    return text;
+}
+
+struct SkipGroup {
+    u64 count = 0;
+    std::vector<std::string> lines;
+};
+
+} // namespace
+
+std::vector<std::string> skip_lines(const std::vector<Case>& cases,
+                                    const std::vector<Result>& results) {
+    std::map<SkipCause, SkipGroup> groups;
+    for (std::size_t at = 0; at < cases.size();) {
+        std::vector<const Case*> sweep;
+        std::map<SkipCause, std::vector<const Case*>> skipped;
+        std::map<SkipCause, std::string> first_reasons;
+        for (const CaseSpec* const spec = cases[at].spec.get();
+             at < cases.size() && cases[at].spec.get() == spec; ++at) {
+            sweep.push_back(&cases[at]);
+            if (const std::optional<SkipCause> cause = results[at].skip) {
+                skipped[*cause].push_back(&cases[at]);
+                first_reasons.emplace(*cause, results[at].seen.reason);
+            }
+        }
+        for (const auto& [cause, part] : skipped) {
+            SkipGroup& group = groups[cause];
+            group.count += part.size();
+            group.lines.push_back("  " + describe_part(part, sweep));
+            if (cause != SkipCause::not_reached && cause != SkipCause::allow_faults) {
+                group.lines.push_back(formatted("    {}{}", part.size() > 1 ? "the first: " : "",
+                                                first_reasons[cause]));
+            }
+        }
+    }
+    std::vector<std::string> lines;
+    for (const auto& [cause, group] : groups) {
+        lines.push_back(formatted("{}: {}", counted(group.count, "case"),
+                                  kHeadings.at(static_cast<std::size_t>(cause))));
+        lines.insert(lines.end(), group.lines.begin(), group.lines.end());
+    }
+    return lines;
+}
+
+} // namespace culimit

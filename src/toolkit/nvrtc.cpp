@@ -1,0 +1,108 @@
+#include "toolkit/nvrtc.h"
+
+#include "support/embedded.h"
+#include "support/files.h"
+#include "support/text.h"
+
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <memory>
+
+// NVRTC's exports have one ABI each, so the header's declarations fit every version.
+#define CULIMIT_NVRTC(call) library_.required<decltype(&(call))>(#call)
+
+namespace culimit {
+namespace {
+
+// NVRTC opens its builtins by bare name, and could take another toolkit's. Loaded first, its own
+// are the ones that the name finds.
+SharedLibrary load_with_builtins(const fs::path& library) {
+    for (const fs::path& builtins : glob_in(library.parent_path(), "libnvrtc-builtins.so.[0-9]*")) {
+        const SharedLibrary loaded(builtins);
+    }
+    return SharedLibrary(library);
+}
+
+template <class GetSize, class GetText>
+std::string fetch(nvrtcProgram program, GetSize get_size, GetText get_text) {
+    std::size_t size = 0;
+    get_size(program, &size);
+    std::string text(size, '\0');
+    if (size != 0 && get_text(program, text.data()) != NVRTC_SUCCESS) {
+        throw CannotTest("NVRTC did not hand over what it compiled");
+    }
+    return text;
+}
+
+} // namespace
+
+Nvrtc::Nvrtc(const std::string& library_path) : library_(load_with_builtins(library_path)) {
+    CULIMIT_NVRTC(nvrtcVersion)(&major_, &minor_);
+}
+
+std::vector<int> Nvrtc::architectures() const {
+    int count = 0;
+    CULIMIT_NVRTC(nvrtcGetNumSupportedArchs)(&count);
+    std::vector<int> supported(static_cast<std::size_t>(count));
+    if (count == 0 || CULIMIT_NVRTC(nvrtcGetSupportedArchs)(supported.data()) != NVRTC_SUCCESS) {
+        throw CannotTest(formatted("{} names no GPU that it compiles for", path()));
+    }
+    return supported;
+}
+
+// Only the comment at the head of its PTX has the third number: "release 13.0, V13.0.88".
+std::string Nvrtc::full_version() const {
+    const std::string ptx =
+        compile_text("empty.cu", "", formatted("compute_{}", architectures().back())).ptx;
+    const std::string release = formatted("{}.{}", major_, minor_);
+    const std::size_t at = ptx.find(", V" + release);
+    return at == std::string::npos ? release : ptx.substr(at + 3, ptx.find('\n', at) - at - 3);
+}
+
+CompiledCode Nvrtc::compile(std::string_view file, const std::string& architecture) const {
+    const EmbeddedFile& source = embedded_file(file);
+    return compile_text(source.name.data(), source.content.data(), architecture);
+}
+
+CompiledCode Nvrtc::compile_text(const char* name, const char* source,
+                                 const std::string& architecture) const {
+    std::vector<const char*> header_names;
+    std::vector<const char*> headers;
+    for (const EmbeddedFile& file : embedded_files()) {
+        if (file.name.ends_with(".cuh")) {
+            header_names.push_back(file.name.data());
+            headers.push_back(file.content.data());
+        }
+    }
+    CompiledCode code{.options = {"--std=c++17", "--gpu-architecture=" + architecture}};
+    if (std::pair(major_, minor_) >= std::pair(12, 9)) {
+        // A cached result would not be this compiler's work, and the cache starts the driver.
+        code.options.emplace_back("--no-cache");
+    }
+    std::vector<const char*> options(code.options.size());
+    std::transform(code.options.begin(), code.options.end(), options.begin(),
+                   [](const std::string& option) { return option.c_str(); });
+
+    nvrtcProgram program = nullptr;
+    nvrtcResult result =
+        CULIMIT_NVRTC(nvrtcCreateProgram)(&program, source, name, static_cast<int>(headers.size()),
+                                          headers.data(), header_names.data());
+    const std::shared_ptr<nvrtcProgram> owner(&program, CULIMIT_NVRTC(nvrtcDestroyProgram));
+    if (result == NVRTC_SUCCESS) {
+        result = CULIMIT_NVRTC(nvrtcCompileProgram)(program, static_cast<int>(options.size()),
+                                                    options.data());
+    }
+    if (result != NVRTC_SUCCESS) {
+        const std::string log = fetch(program, CULIMIT_NVRTC(nvrtcGetProgramLogSize),
+                                      CULIMIT_NVRTC(nvrtcGetProgramLog));
+        throw CannotTest(formatted("{} did not compile {}: {}: {}", path(), name,
+                                   CULIMIT_NVRTC(nvrtcGetErrorString)(result),
+                                   trimmed(log.substr(0, log.find('\0')))));
+    }
+    code.ptx = fetch(program, CULIMIT_NVRTC(nvrtcGetPTXSize), CULIMIT_NVRTC(nvrtcGetPTX));
+    code.cubin = fetch(program, CULIMIT_NVRTC(nvrtcGetCUBINSize), CULIMIT_NVRTC(nvrtcGetCUBIN));
+    return code;
+}
+
+} // namespace culimit
