@@ -60,7 +60,7 @@ set_source_files_properties(src/device/host/host_kernels.cpp PROPERTIES COMPILE_
 add_executable(culimit src/main.cpp)
 target_link_libraries(culimit PRIVATE culimit_core)
 
-add_executable(culimit-benchmark EXCLUDE_FROM_ALL
+add_executable(culimit-benchmark
   bench/main.cpp bench/kernel_speed.cpp bench/run_speed.cpp)
 target_link_libraries(culimit-benchmark PRIVATE culimit_core)
 

@@ -1,6 +1,7 @@
 # culimit_fatbin(OUTPUT FILE...) compiles kernels/kernels.cu for every GPU family that nvcc knows.
 function(culimit_fatbin output)
-  set(options -std=c++17 -fatbin -arch=all-major)
+  # The host compiler only preprocesses here, so one newer than nvcc knows does no harm.
+  set(options -std=c++17 -fatbin -arch=all-major -allow-unsupported-compiler)
   if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
     # Drivers before 12.4 cannot read the newer compression.
     list(APPEND options --compress-mode=none)

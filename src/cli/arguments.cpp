@@ -118,7 +118,12 @@ Arguments parse_arguments(int count, const char* const* words) {
     CLI::App& list_command =
         *app.add_subcommand("list", "Show the suites, shipped scenarios and probes");
     CLI::Option* const json = list_command.add_flag("--json", list.json, "Print JSON");
-    list_command.add_flag("--markdown", list.markdown, "Print the reference page")->excludes(json);
+    CLI::Option* const markdown =
+        list_command.add_flag("--markdown", list.markdown, "Print the reference page")
+            ->excludes(json);
+    list_command.add_flag("--schema", list.schema, "Print the JSON Schema of scenario files")
+        ->excludes(json)
+        ->excludes(markdown);
 
     InfoArguments info;
     CLI::App& info_command = *app.add_subcommand(

@@ -42,6 +42,7 @@ struct CheckArguments {
 struct ListArguments {
     bool json = false;
     bool markdown = false;
+    bool schema = false;
 };
 
 struct InfoArguments {

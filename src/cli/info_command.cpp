@@ -85,7 +85,7 @@ void print_inventory(const Inventory& inventory) {
         console.line(formatted("  {}={}", name, value));
     }
     if (inventory.driver) {
-        console.line(Style::heading, "Driver",
+        console.line(Style::heading, "NVIDIA",
                      formatted(": {}, {}", describe(*inventory.driver), inventory.driver->library));
     }
     if (!inventory.gpu_error.empty()) {

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "scenario/scenario_schema.h"
 #include "scenario/selection.h"
 #include "support/json.h"
 #include "terminal/console.h"
@@ -103,7 +104,9 @@ void print_list() {
 } // namespace
 
 int perform(const ListArguments& arguments) {
-    if (arguments.json || arguments.markdown) {
+    if (arguments.schema) {
+        print_text(scenario_schema());
+    } else if (arguments.json || arguments.markdown) {
         print_text(arguments.json ? as_json() : as_markdown());
     } else {
         print_list();

@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# Installing and building, for the other scripts.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+    say "$@"
+    exit 3
+}
+
+# Installs those of the Debian or Ubuntu packages that are missing.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        say "No apt here, so these must already be installed, under this system's names: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]} != 0)) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    say "Installing ${missing[*]}"
+    if ! "${as_root[@]}" apt-get update -qq >&2 ||
+        ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2; then
+        die "Could not install them. As root, run: apt-get install ${missing[*]}"
+    fi
+}
+
+conda_program() { command -v micromamba || command -v mamba || command -v conda; }
+
+# conda_install FOLDER PACKAGE... makes an environment, unless it has been made whole before.
+conda_install() {
+    local folder=$1
+    shift
+    [[ ! -e $folder/.complete ]] || return 0
+    say "Fetching $* from conda-forge"
+    rm -rf "$folder"
+    "$(conda_program)" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2
+    touch "$folder/.complete"
+}
+
+# Prints the path of an nvcc of CUDA 12.0 or later.
+find_nvcc() {
+    local nvcc
+    for nvcc in "${CUDA_HOME:-}/bin/nvcc" "${CUDA_PATH:-}/bin/nvcc" "$(command -v nvcc)" \
+        /usr/local/cuda/bin/nvcc /usr/local/cuda-*/bin/nvcc /opt/cuda/bin/nvcc; do
+        if [[ -x $nvcc && $("$nvcc" --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+            printf '%s\n' "$nvcc"
+            return
+        fi
+    done
+    return 1
+}
+
+# Sets cuda_root to an installed toolkit, or to one that it fetches.
+provide_cuda() {
+    local nvcc
+    if nvcc=$(find_nvcc); then
+        cuda_root=$(cd "$(dirname "$nvcc")/.." && pwd)
+    elif conda_program >/dev/null; then
+        # A fatbin of CUDA 12 loads on more drivers and GPUs than one of 13.
+        cuda_root=$root/.toolkits/build
+        conda_install "$cuda_root" cuda-version=12.9 cuda-nvcc-impl cuda-cudart-dev cuda-nvrtc-dev
+    else
+        die "Building needs nvcc and the headers of CUDA 12.0 or later. Install one of these, and run this again:
+  - micromamba or conda, with which this script fetches them;
+  - on Ubuntu 24.04, the package nvidia-cuda-toolkit;
+  - from NVIDIA's repository, the packages cuda-nvcc-12-9, cuda-cudart-dev-12-9 and cuda-nvrtc-dev-12-9.
+For a toolkit in an unusual place, set CUDA_HOME."
+    fi
+}
+
+# configure [CMAKE OPTION...]
+configure() {
+    install_packages g++ make cmake libcli11-dev nlohmann-json3-dev libspdlog-dev libfmt-dev
+    provide_cuda
+    cmake -S "$root" -B "$build" --log-level=WARNING -DCUDAToolkit_ROOT="$cuda_root" "$@" >&2
+}
+
+configure_with_tests() {
+    install_packages libgtest-dev libvalijson-dev
+    configure -DCULIMIT_TESTS=ON -DCULIMIT_WERROR=ON
+}
+
+build_targets() { cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2; }

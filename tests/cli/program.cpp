@@ -1,0 +1,84 @@
+#include "program.h"
+
+#include "support/clock.h"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+std::filesystem::path build_folder() {
+    return std::filesystem::canonical("/proc/self/exe").parent_path();
+}
+
+testing::AssertionResult eventually(const std::function<bool()>& condition) {
+    const double deadline = culimit::monotonic_seconds() + 60;
+    while (!condition()) {
+        if (culimit::monotonic_seconds() > deadline) {
+            return testing::AssertionFailure() << "it never came true";
+        }
+        usleep(5000);
+    }
+    return testing::AssertionSuccess();
+}
+
+pid_t ProgramTest::start(const Words& arguments, int output) {
+    Words words = arguments;
+    words.insert(words.begin(), build_folder() / "culimit");
+    const pid_t process = fork();
+    if (process != 0) {
+        return process;
+    }
+    std::filesystem::current_path(folder.path());
+    const auto file = [](const char* stream) {
+        return open((std::to_string(getpid()) + stream).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC,
+                    0600);
+    };
+    const int out = file(".out");
+    dup2(output >= 0 ? output : out, STDOUT_FILENO);
+    dup2(file(".err"), STDERR_FILENO);
+    for (const auto& [name, value] : environment) {
+        setenv(name.c_str(), value.c_str(), 1);
+    }
+    std::vector<char*> pointers(words.size() + 1);
+    std::transform(words.begin(), words.end(), pointers.begin(),
+                   [](std::string& word) { return word.data(); });
+    execv(pointers[0], pointers.data());
+    _exit(127);
+}
+
+Finished ProgramTest::finish(pid_t process) {
+    int status = 0;
+    waitpid(process, &status, 0);
+    const std::string name = std::to_string(process);
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+            folder.read(name + ".out"), folder.read(name + ".err")};
+}
+
+Words ProgramTest::command_for(const std::string& cases, const Words& flags) {
+    folder.write("s.json", R"({"cases": [)" + cases + "]}");
+    Words words{"run", "s.json", "--out", "run"};
+    words.insert(words.end(), device_flags.begin(), device_flags.end());
+    words.insert(words.end(), flags.begin(), flags.end());
+    return words;
+}
+
+json ProgramTest::report(const std::string& run) {
+    json document = json::parse(folder.read(run + "/report.json"));
+    EXPECT_EQ(schema_errors(document, "report.schema.json"), "");
+    return document;
+}
+
+std::string ProgramTest::verdicts(const std::string& run) {
+    std::string text;
+    const json document = report(run);
+    for (const json& one : document["cases"]) {
+        text += (text.empty() ? "" : " ") + one["verdict"].get<std::string>() + ":" +
+                one["outcome"].get<std::string>();
+    }
+    return text;
+}
+
+void ProgramTest::use_fake_driver() {
+    environment["LD_LIBRARY_PATH"] = build_folder() / "fake-driver";
+    device_flags = {"--toolkit", "embedded"};
+}

@@ -1,0 +1,53 @@
+// Runs the real binary in a folder of its own.
+#pragma once
+
+#include "tests/assertions.h"
+#include "tests/temporary_folder.h"
+
+#include <nlohmann/json.hpp>
+
+#include <functional>
+#include <map>
+
+using Words = std::vector<std::string>;
+using nlohmann::json;
+
+struct Finished {
+    // As a shell would give it.
+    int code;
+    std::string out;
+    std::string err;
+};
+
+// What a document breaks of a schema in schemas/; empty where it is valid.
+std::string schema_errors(const json& document, const std::string& schema_file);
+
+std::filesystem::path build_folder();
+
+// Gives up after a minute.
+testing::AssertionResult eventually(const std::function<bool()>& condition);
+
+class ProgramTest : public testing::Test {
+protected:
+    // With `output`, standard output goes there and not to `out`.
+    pid_t start(const Words& arguments, int output = -1);
+    Finished finish(pid_t process);
+    Finished culimit(const Words& arguments) { return finish(start(arguments)); }
+
+    // Saves the cases as s.json, and gives the command that runs them into run/.
+    Words command_for(const std::string& cases, const Words& flags = {});
+    Finished run_cases(const std::string& cases, const Words& flags = {}) {
+        return culimit(command_for(cases, flags));
+    }
+
+    // Every report that a test reads is held to the schema.
+    json report(const std::string& run = "run");
+    // Such as "pass:ok fail:crash".
+    std::string verdicts(const std::string& run = "run");
+
+    void use_fake_driver();
+
+    TemporaryFolder folder;
+    std::map<std::string, std::string> environment;
+    Words device_flags{"--device", "host"};
+};

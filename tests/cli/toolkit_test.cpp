@@ -1,0 +1,85 @@
+// Real NVRTCs, named by CULIMIT_TEST_TOOLKITS, with the fake driver to take what they compile.
+#include "program.h"
+
+#include "support/environment_variable.h"
+
+#include <sstream>
+
+namespace {
+
+const std::string kOneCase = R"({"probe": "grid"})";
+
+class Toolkits : public ProgramTest {
+protected:
+    void SetUp() override {
+        use_fake_driver();
+        device_flags.clear();
+        std::istringstream list(culimit::environment_variable("CULIMIT_TEST_TOOLKITS"));
+        for (std::string root; std::getline(list, root, ':');) {
+            roots.push_back(root);
+        }
+        if (roots.empty()) {
+            roots.push_back(
+                json::parse(culimit({"info", "--json"}).out).at("toolkits").at(0).at("root"));
+        }
+    }
+
+    json nvrtc_of(const std::string& root) {
+        return json::parse(culimit({"info", "--json", "--toolkit", root}).out)
+            .at("toolkits")
+            .at(0)
+            .at("components")
+            .at("nvrtc");
+    }
+
+    Words roots;
+};
+
+} // namespace
+
+TEST_F(Toolkits, EachCompilesEveryKernelAndGetsItsOwnReport) {
+    Words flags{"--toolkit", "embedded"};
+    for (const std::string& root : roots) {
+        flags.insert(flags.end(), {"--toolkit", root});
+        environment["LD_LIBRARY_PATH"] += ":" + root + "/lib";
+    }
+    const Finished run = run_cases(kOneCase, flags);
+    EXPECT_EQ(run.code, 0) << run.err;
+    EXPECT_EQ(report("run/gpu0-embedded")["environment"]["toolkit"]["kernels"], "embedded");
+    std::map<std::string, json> by_root;
+    for (const auto& file : culimit::glob_in(folder.path(), "run/*/report.json")) {
+        json toolkit = report("run" / file.parent_path().filename())["environment"]["toolkit"];
+        by_root[toolkit.value("root", "")] = toolkit;
+    }
+    for (const std::string& root : roots) {
+        json& toolkit = by_root[std::filesystem::canonical(root)];
+        EXPECT_EQ(toolkit["code"], "cubin") << root;
+        EXPECT_EQ(toolkit["components"]["nvrtc"], nvrtc_of(root));
+        EXPECT_TRUE(has(toolkit["components"]["nvrtc"]["path"], std::filesystem::canonical(root)));
+        const std::string version = toolkit["components"]["nvrtc"]["version"];
+        EXPECT_EQ(std::count(version.begin(), version.end(), '.'), 2);
+    }
+}
+
+TEST_F(Toolkits, AGpuNewerThanTheToolkitGetsPtx) {
+    environment["FAKE_ARCHITECTURE"] = "990";
+    EXPECT_EQ(run_cases(kOneCase, {"--toolkit", roots[0]}).code, 0);
+    EXPECT_EQ(report()["environment"]["toolkit"]["code"], "ptx");
+}
+
+TEST_F(Toolkits, OneThatCannotServeGetsASentence) {
+    environment["FAKE_CUDA_VERSION"] = "11080";
+    const Finished run = run_cases(kOneCase, {"--toolkit", roots[0]});
+    EXPECT_EQ(run.code, 3);
+    EXPECT_TRUE(has(run.err, "is too new for this driver, which supports CUDA up to 11.8"));
+    environment["FAKE_CUDA_VERSION"] = "13000";
+    environment["FAKE_ARCHITECTURE"] = "30";
+    EXPECT_TRUE(
+        has(culimit({"run", "s.json", "--toolkit", roots[0]}).err, "is too new for this GPU"));
+}
+
+TEST_F(Toolkits, WithNoneNamedTheEnvironmentsIsUsed) {
+    environment["CUDA_HOME"] = roots.back();
+    run_cases(kOneCase);
+    EXPECT_EQ(report()["environment"]["toolkit"]["components"]["nvrtc"], nvrtc_of(roots.back()));
+}

@@ -1,0 +1,95 @@
+// Start-up and device queries.
+#include "fake.h"
+
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <map>
+
+FAKE_CALL(cuInit, unsigned /*flags*/) {
+    const bool lost = std::filesystem::exists(culimit::environment_variable("FAKE_LOST_MARK"));
+    return lost ? CUDA_ERROR_UNKNOWN : fake::code_in("FAKE_INIT_ERROR");
+}
+
+FAKE_CALL(cuGetErrorName, CUresult code, const char** name) {
+    static const std::map<int, const char*> names{{1, "CUDA_ERROR_INVALID_VALUE"},
+                                                  {2, "CUDA_ERROR_OUT_OF_MEMORY"},
+                                                  {209, "CUDA_ERROR_NO_BINARY_FOR_GPU"},
+                                                  {700, "CUDA_ERROR_ILLEGAL_ADDRESS"},
+                                                  {701, "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"}};
+    *name = names.contains(code) ? names.at(code) : nullptr;
+    return *name != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+FAKE_CALL(cuDriverGetVersion, int* version) {
+    *version = static_cast<int>(fake::setting("FAKE_CUDA_VERSION", 13000));
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuDeviceGetCount, int* count) {
+    *count = static_cast<int>(fake::setting("FAKE_DEVICES", 1));
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuDeviceGet, CUdevice* device, int ordinal) {
+    *device = ordinal;
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuDeviceGetName, char* name, int size, CUdevice device) {
+    std::snprintf(name, static_cast<std::size_t>(size), "Fake GPU %d", device);
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuDeviceGetUuid_v2, CUuuid* uuid, CUdevice device) {
+    std::memset(uuid->bytes, 0xa0 + device, sizeof uuid->bytes);
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuDeviceGetPCIBusId, char* id, int size, CUdevice device) {
+    std::snprintf(id, static_cast<std::size_t>(size), "0000:%02x:00.0", device);
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuDeviceTotalMem_v2, std::size_t* bytes, CUdevice /*device*/) {
+    *bytes = fake::total_memory();
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuDeviceGetAttribute, int* value, CUdevice_attribute attribute, CUdevice /*device*/) {
+    const long architecture = fake::setting("FAKE_ARCHITECTURE", 90);
+    const std::map<CUdevice_attribute, long> values{
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, architecture / 10},
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, architecture % 10},
+        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 4},
+        {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, (1L << 31) - 1},
+        {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 65535},
+        {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 65535},
+        {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 1024},
+        {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 1024},
+        {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 64},
+        {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
+        {CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 1},
+        {CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 1},
+        {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+         fake::setting("FAKE_VIRTUAL_MEMORY", 1)},
+        {CU_DEVICE_ATTRIBUTE_INTEGRATED, 0},
+        {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, fake::setting("FAKE_WATCHDOG")}};
+    if (!values.contains(attribute)) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *value = static_cast<int>(values.at(attribute));
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuDevicePrimaryCtxRetain, CUcontext* /*context*/, CUdevice /*device*/) {
+    return fake::code_in("FAKE_CONTEXT_ERROR");
+}
+
+FAKE_CALL(cuCtxSetCurrent, CUcontext /*context*/) {
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuCtxSynchronize) {
+    return fake::sticky_error;
+}

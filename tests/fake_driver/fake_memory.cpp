@@ -1,0 +1,131 @@
+// Device memory is the process's own, counted against FAKE_MEMORY.
+#include "fake.h"
+
+#include <sys/mman.h>
+
+#include <cstring>
+#include <map>
+
+namespace {
+
+constexpr std::size_t kGranule = 2 << 20;
+
+std::size_t used = 0;
+std::map<CUdeviceptr, std::size_t> plain_allocations;
+
+void* pointer(CUdeviceptr address) {
+    return reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
+CUdeviceptr map_memory(void* at, std::size_t bytes, int protection) {
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at != nullptr ? MAP_FIXED : 0);
+    return reinterpret_cast<CUdeviceptr>(mmap(at, bytes, protection, flags, -1, 0));
+}
+
+bool fits(std::size_t bytes) {
+    return bytes <= fake::total_memory() - used;
+}
+
+CUresult allocate(CUdeviceptr* address, std::size_t bytes) {
+    if (!fits(bytes)) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    *address = map_memory(nullptr, bytes, PROT_READ | PROT_WRITE);
+    used += plain_allocations[*address] = bytes;
+    return CUDA_SUCCESS;
+}
+
+CUresult release(CUdeviceptr address) {
+    used -= plain_allocations.at(address);
+    munmap(pointer(address), plain_allocations.at(address));
+    return CUDA_SUCCESS;
+}
+
+} // namespace
+
+FAKE_CALL(cuMemGetInfo_v2, std::size_t* free, std::size_t* total) {
+    *total = fake::total_memory();
+    *free = *total - used;
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuMemAlloc_v2, CUdeviceptr* address, std::size_t bytes) {
+    return allocate(address, bytes);
+}
+
+FAKE_CALL(cuMemAllocManaged, CUdeviceptr* address, std::size_t bytes, unsigned /*flags*/) {
+    return allocate(address, bytes);
+}
+
+FAKE_CALL(cuMemHostAlloc, void** start, std::size_t bytes, unsigned /*flags*/) {
+    return allocate(reinterpret_cast<CUdeviceptr*>(start), bytes);
+}
+
+FAKE_CALL(cuMemFree_v2, CUdeviceptr address) {
+    return release(address);
+}
+
+FAKE_CALL(cuMemFreeHost, void* start) {
+    return release(reinterpret_cast<CUdeviceptr>(start));
+}
+
+FAKE_CALL(cuMemcpy, CUdeviceptr to, CUdeviceptr from, std::size_t bytes) {
+    std::memcpy(pointer(to), pointer(from), bytes);
+    return fake::sticky_error;
+}
+
+FAKE_CALL(cuMemsetD8_v2, CUdeviceptr to, unsigned char value, std::size_t bytes) {
+    std::memset(pointer(to), value, bytes);
+    return fake::sticky_error;
+}
+
+FAKE_CALL(cuMemPrefetchAsync, CUdeviceptr /*start*/, std::size_t /*bytes*/, CUdevice /*to*/,
+          CUstream /*stream*/) {
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuMemGetAllocationGranularity, std::size_t* granule,
+          const CUmemAllocationProp* /*properties*/, int /*kind*/) {
+    *granule = kGranule;
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuMemAddressReserve, CUdeviceptr* range, std::size_t bytes, std::size_t /*alignment*/,
+          CUdeviceptr /*hint*/, unsigned long /*flags*/) {
+    *range = map_memory(nullptr, bytes, PROT_NONE);
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuMemAddressFree, CUdeviceptr range, std::size_t bytes) {
+    munmap(pointer(range), bytes);
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuMemCreate, CUmemGenericAllocationHandle* /*handle*/, std::size_t bytes,
+          const CUmemAllocationProp* /*properties*/, unsigned long /*flags*/) {
+    return bytes % kGranule != 0 ? CUDA_ERROR_INVALID_VALUE
+           : fits(bytes)         ? CUDA_SUCCESS
+                                 : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+FAKE_CALL(cuMemRelease, CUmemGenericAllocationHandle /*handle*/) {
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuMemMap, CUdeviceptr /*start*/, std::size_t bytes, std::size_t /*offset*/,
+          CUmemGenericAllocationHandle /*handle*/, unsigned long /*flags*/) {
+    used += bytes;
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuMemSetAccess, CUdeviceptr start, std::size_t bytes, const CUmemAccessDesc* /*access*/,
+          std::size_t /*count*/) {
+    map_memory(pointer(start), bytes, PROT_READ | PROT_WRITE);
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuMemUnmap, CUdeviceptr start, std::size_t bytes) {
+    used -= bytes;
+    map_memory(pointer(start), bytes, PROT_NONE);
+    return CUDA_SUCCESS;
+}
