@@ -7,6 +7,8 @@ namespace {
 
 // Without what may rightly change between a run and its resumption.
 Json binding_part(RunHead head) {
+    head.format = 0;
+    head.version.clear();
     head.command.clear();
     head.started.clear();
     head.scenarios.clear();

@@ -69,8 +69,14 @@ TEST(Patterns, SumsAreExactInFloatArithmetic) {
     }
 }
 
-TEST(Patterns, HaveNoPeriodAtAPowerOfTwo) {
-    for (int power = 3; power < 60; ++power) {
+TEST(Patterns, WordsHaveNoPeriodAtAPowerOfTwo) {
+    for (int power = 0; power < 63; ++power) {
+        EXPECT_NE(pattern_word(noise(9), 5), pattern_word(noise(9), 5 + (1L << power))) << power;
+    }
+}
+
+TEST(Patterns, NorHaveSingleBytesUpTo4TiB) {
+    for (int power = 0; power <= 42; ++power) {
         int alike = 0;
         for (i64 index = 0; index < 1000; ++index) {
             alike += pattern_element(noise(9), index, 1) ==
