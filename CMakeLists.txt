@@ -32,7 +32,7 @@ include(cmake/Fatbin.cmake)
 include(cmake/Embed.cmake)
 
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
-file(GLOB scenario_files CONFIGURE_DEPENDS scenarios/*.json)
+file(GLOB scenario_files CONFIGURE_DEPENDS scenarios/*.json known/*.json)
 culimit_fatbin(${PROJECT_BINARY_DIR}/kernels.fatbin ${kernel_files})
 culimit_embed(${PROJECT_BINARY_DIR}/embedded_files.cpp
               ${kernel_files} ${scenario_files} ${PROJECT_BINARY_DIR}/kernels.fatbin)

@@ -22,8 +22,8 @@ std::vector<Figure> measure_kernels(const std::string& device) {
     std::vector<Figure> figures;
     for (const ElementType type : {ElementType::f32, ElementType::uint8}) {
         const u64 size = size_of(type);
-        const PatternSpan all{span_of(memory.data, 0, static_cast<i64>(bytes / size), size),
-                              noise(size)};
+        const Filling all{span_of(memory.data, 0, static_cast<i64>(bytes / size), size),
+                          noise(size)};
         const std::string what = formatted("{} of {}", human_bytes(bytes), name_of(type));
         figures.push_back({"fill " + what, rate([&] { checker.fill(all); }), "GB/s", 3200, true});
         figures.push_back(

@@ -33,7 +33,7 @@ struct Launcher {
     const fs::path& folder;
 
     TimedRun run(const std::string& name, std::vector<std::string> words) const {
-        words.insert(words.begin(), {program, "run", "--device", device, "--out", folder / name});
+        words.insert(words.begin(), {"culimit", "run", "--device", device, "--out", folder / name});
         std::vector<char*> pointers(words.size() + 1);
         std::transform(words.begin(), words.end(), pointers.begin(),
                        [](std::string& word) { return word.data(); });
@@ -44,7 +44,7 @@ struct Launcher {
         pid_t child = 0;
         int status = -1;
         rusage usage{};
-        if (posix_spawn(&child, pointers[0], &quiet, nullptr, pointers.data(), environ) == 0) {
+        if (posix_spawn(&child, program.c_str(), &quiet, nullptr, pointers.data(), environ) == 0) {
             wait4(child, &status, 0, &usage);
         }
         const double wall_s = monotonic_seconds() - start_s;
@@ -73,6 +73,19 @@ Figure add_rate(const TimedRun& standard) {
     throw CannotTest("the standard suite did not time its largest vector add");
 }
 
+Figure dense_rate(const TimedRun& libraries) {
+    double cases = 0;
+    double first_s = 0;
+    double last_s = 0;
+    for (const Result& result : libraries.results) {
+        if (result.scenario == "gemm-dense" && result.started_s) {
+            first_s = cases++ == 0 ? *result.started_s : first_s;
+            last_s = *result.started_s;
+        }
+    }
+    return {"small products in gemm-dense", cases / (last_s - first_s), "a second", 1000, true};
+}
+
 } // namespace
 
 std::vector<Figure> measure_runs(const fs::path& program, const std::string& device,
@@ -80,6 +93,7 @@ std::vector<Figure> measure_runs(const fs::path& program, const std::string& dev
     const Launcher launcher{program, device, folder};
     const TimedRun quick = launcher.run("quick", {"quick"});
     const TimedRun standard = launcher.run("standard", {"standard"});
+    const TimedRun libraries = launcher.run("libraries", {"libraries"});
     const TimedRun small = launcher.run("small", {launcher.scenario("small", kSmallCases)});
     const TimedRun fault =
         launcher.run("fault", {launcher.scenario("fault", kFaultThenCase), "--allow-faults"});
@@ -91,6 +105,8 @@ std::vector<Figure> measure_runs(const fs::path& program, const std::string& dev
              "s", 1, false},
             {"quick", quick.wall_s, "s", 10, false},
             {"standard", standard.wall_s, "s", 60, false},
+            {"libraries", libraries.wall_s, "s", 180, false},
+            dense_rate(libraries),
             {"host memory in standard", standard.peak_mib, "MiB", 1024, false}};
 }
 

@@ -3,6 +3,7 @@
 #include "gpu_primitives.cuh"
 #endif
 
+#include "content_kernels.cuh"
 #include "fill.cuh"
 #include "grid.cuh"
 #include "index_width.cuh"

@@ -23,6 +23,7 @@ inline constexpr i64 kChunkBytes = 16;
 inline constexpr i64 kSpanBlock = 256;
 inline constexpr i64 kFillChunksPerThread = 4;
 inline constexpr i64 kVerifyChunksPerThread = 8;
+inline constexpr i64 kContentElementsPerThread = 16;
 
 CULIMIT_FUNCTION i64 first_byte(const Span& span) {
     return span.first * (i64{1} << span.log2_element_size);

@@ -16,6 +16,8 @@ struct Tally {
     // Distances from the far end of the span, so that a maximum over zeros finds both.
     u64 first_bad_from_end;
     u64 last_bad_from_start;
+    // Where there is a tolerance. Positive doubles are ordered as their bits are.
+    u64 largest_error_bits;
 };
 
 // Blocks spread their atomics over this many tallies; the host adds them up.

@@ -14,6 +14,7 @@
 namespace culimit {
 
 using u8 = unsigned char;
+using u16 = unsigned short;
 using u32 = unsigned int;
 using u64 = unsigned long;
 using i32 = int;

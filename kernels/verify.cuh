@@ -27,16 +27,19 @@ CULIMIT_FUNCTION void note_seen(Findings& findings, i64 first, u32 count) {
     findings.high_word_sum += (index >> 32) * count;
 }
 
-// `difference` is expected XOR actual. Poison is the complement, so it differs in every bit.
-CULIMIT_FUNCTION void note_difference(Findings& findings, i64 index, u64 difference, u64 mask) {
-    if (difference == 0) {
-        return;
-    }
+CULIMIT_FUNCTION void note_wrong(Findings& findings, i64 index, bool unwritten) {
     if (findings.mismatches++ == 0) {
         findings.first_bad = index;
     }
     findings.last_bad = index;
-    findings.unwritten += difference == mask ? 1 : 0;
+    findings.unwritten += unwritten ? 1 : 0;
+}
+
+// `difference` is expected XOR actual. Poison is the complement, so it differs in every bit.
+CULIMIT_FUNCTION void note_difference(Findings& findings, i64 index, u64 difference, u64 mask) {
+    if (difference != 0) {
+        note_wrong(findings, index, difference == mask);
+    }
 }
 
 CULIMIT_FUNCTION void note_word(Findings& findings, const Span& span, i64 offset, u64 difference) {

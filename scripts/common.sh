@@ -83,7 +83,7 @@ configure() {
 }
 
 configure_with_tests() {
-    install_packages libgtest-dev libvalijson-dev
+    install_packages libgtest-dev libvalijson-dev libopenblas-serial-dev
     configure -DCULIMIT_TESTS=ON -DCULIMIT_WERROR=ON
 }
 

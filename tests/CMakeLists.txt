@@ -10,6 +10,19 @@ target_compile_options(fake_driver PRIVATE -fno-strict-aliasing)
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 VERSION 999.1.2
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
 
+# Stand-ins for cuBLAS and its kin: one library, under each of their names.
+find_library(OPENBLAS_LIBRARY openblas REQUIRED)
+find_path(OPENBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas REQUIRED)
+file(GLOB fake_toolkit_sources CONFIGURE_DEPENDS fake_toolkit/*.cpp)
+add_library(fake_toolkit MODULE ${fake_toolkit_sources})
+target_include_directories(fake_toolkit SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
+target_link_libraries(fake_toolkit PRIVATE culimit_headers ${OPENBLAS_LIBRARY})
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/fake-toolkit/lib)
+foreach(name cublas.so.12 cublasLt.so.12 cusparse.so.12 cufft.so.11 nvJitLink.so.12)
+  add_custom_command(TARGET fake_toolkit POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy
+    $<TARGET_FILE:fake_toolkit> ${PROJECT_BINARY_DIR}/fake-toolkit/lib/lib${name})
+endforeach()
+
 file(GLOB test_sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp)
 add_executable(culimit-tests ${test_sources})
 target_include_directories(culimit-tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
@@ -17,7 +30,7 @@ target_compile_definitions(culimit-tests PRIVATE VALIJSON_USE_EXCEPTIONS=1)
 target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest_main)
 # Tests build several times faster unoptimized.
 target_compile_options(culimit-tests PRIVATE -O0)
-add_dependencies(culimit-tests culimit fake_driver)
+add_dependencies(culimit-tests culimit fake_driver fake_toolkit)
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60
   TEST_FILTER -Large*:Gpu* PROPERTIES TIMEOUT 900)
 # These take much of the machine's memory, or of the GPU's.

@@ -63,6 +63,8 @@ void add_case_options(CLI::App& command, CaseArguments& cases) {
               "The GPU (default: 0), or the CPU as a stand-in");
     add_repeatable(command, "--filter", "GLOB", cases.filter,
                    "Only the cases whose id matches; repeatable");
+    add_repeatable(command, "--known", "FILE", cases.known,
+                   "A list of your own known faults; repeatable");
     command.add_flag("--allow-faults", cases.allow_faults,
                      "Also run cases that fault the GPU on purpose, and log Xid errors");
     add_value(command, "--max-managed", "SIZE", cases.max_managed, whole_number(0),
@@ -89,6 +91,7 @@ void add_run_options(CLI::App& command, RunArguments& run) {
               "End the run after this long, and record what was not run");
     add_value(command, "--repeat", "N", run.repeat, whole_number(1),
               "Run each case N times, with new data each time");
+    command.add_flag("--strict", run.strict, "Let known faults fail the run");
     command.add_flag("--resume", run.resume,
                      "Finish the run in the folder that is named, or in --out");
 }
@@ -110,6 +113,9 @@ Arguments parse_arguments(int count, const char* const* words) {
     CLI::App& check_command = *app.add_subcommand(
         "check", "Validate scenarios, expand and size their cases; run nothing");
     add_case_options(check_command, check.cases);
+    check_command
+        .add_option("--toolkit", check.toolkit, "The CUDA toolkit (default: the one found)")
+        ->type_name("DIR|embedded");
     check_command.add_flag("--cases", check.each_case,
                            "Show every case, and not a line for each sweep");
     check_command.add_flag("--json", check.json, "Print every case as JSON");

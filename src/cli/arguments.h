@@ -15,6 +15,7 @@ struct CaseArguments {
     std::vector<std::string> names;
     std::optional<std::string> device;
     std::vector<std::string> filter;
+    std::vector<std::string> known;
     bool allow_faults = false;
     std::optional<u64> max_managed;
     std::optional<u64> max_memory;
@@ -30,11 +31,13 @@ struct RunArguments {
     std::optional<double> timeout_s;
     std::optional<double> budget_s;
     std::optional<u64> repeat;
+    bool strict = false;
     bool resume = false;
 };
 
 struct CheckArguments {
     CaseArguments cases;
+    std::string toolkit;
     bool each_case = false;
     bool json = false;
 };

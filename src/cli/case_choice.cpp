@@ -1,5 +1,7 @@
 #include "cli/case_choice.h"
 
+#include "support/files.h"
+
 namespace culimit {
 namespace {
 
@@ -28,6 +30,36 @@ void apply(const CaseArguments& arguments, RunOptions& options) {
     if (!arguments.filter.empty()) {
         options.filter = arguments.filter;
     }
+}
+
+std::vector<ScenarioSource> read_known_lists(const CaseArguments& arguments) {
+    std::vector<ScenarioSource> lists;
+    lists.reserve(arguments.known.size());
+    for (const std::string& file : arguments.known) {
+        lists.push_back({file, read_file(file, kLargestScenarioFile)});
+    }
+    return lists;
+}
+
+std::optional<Toolkit> named_toolkit(const std::string& name) {
+    if (name.empty()) {
+        return std::nullopt;
+    }
+    return name == "embedded" ? Toolkit{} : toolkit_at(name);
+}
+
+std::vector<std::string> libraries_for(const std::vector<Scenario>& scenarios) {
+    std::vector<std::string> names;
+    for (const Scenario& scenario : scenarios) {
+        for (const auto& spec : scenario.cases) {
+            for (const std::string_view name : spec->probe->libraries) {
+                if (!contains(names, name)) {
+                    names.emplace_back(name);
+                }
+            }
+        }
+    }
+    return names;
 }
 
 std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const DeviceFacts& facts,

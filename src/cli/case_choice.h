@@ -10,6 +10,14 @@ namespace culimit {
 // Changes only what the command line gave.
 void apply(const CaseArguments& arguments, RunOptions& options);
 
+// These throw InputError.
+std::vector<ScenarioSource> read_known_lists(const CaseArguments& arguments);
+// As --toolkit names it; none where it names none.
+std::optional<Toolkit> named_toolkit(const std::string& name);
+
+// The math libraries that the scenarios' probes may call.
+std::vector<std::string> libraries_for(const std::vector<Scenario>& scenarios);
+
 // Throws InputError, also for a --filter or --require that matches no case.
 std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const DeviceFacts& facts,
                                const RunOptions& options);

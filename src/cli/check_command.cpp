@@ -13,20 +13,25 @@ namespace culimit {
 namespace {
 
 // Scenarios are often written on a machine with no GPU.
-DeviceFacts sizing_facts(const CheckArguments& arguments, const RunOptions& options) {
-    Supervisor supervisor({.device = options.device}, [] {});
+Stack sizing_stack(const CheckArguments& arguments, const RunOptions& options,
+                   const std::vector<Scenario>& scenarios) {
+    Supervisor supervisor({.device = options.device,
+                           .toolkit = named_toolkit(arguments.toolkit),
+                           .libraries = libraries_for(scenarios)},
+                          [] {});
     const Stack& stack = supervisor.start();
     if (stack.failure.empty()) {
-        return stack.devices.front();
+        return stack;
     }
     if (arguments.cases.device) {
         throw CannotTest(stack.failure);
     }
-    return host_facts();
+    return {.devices = {host_facts()}};
 }
 
-Result size_case(const Case& sized, const DeviceFacts& facts, const SafetyLimits& limits) {
-    if (std::optional<Skip> skip = find_obstacle(sized, facts, limits)) {
+Result size_case(const Case& sized, const Gate& gate) {
+    const DeviceFacts& facts = gate.facts;
+    if (std::optional<Skip> skip = gate.obstacle(sized)) {
         return judge(sized, Execution::skipped(std::move(*skip)), facts);
     }
     // A search may go as far as its range does.
@@ -72,12 +77,16 @@ int perform(const CheckArguments& arguments) {
     check_without_device(scenarios);
     RunOptions options;
     apply(arguments.cases, options);
-    const DeviceFacts facts = sizing_facts(arguments, options);
+    Environment environment;
+    const KnownFaults known(read_known_faults(read_known_lists(arguments.cases)), environment);
+    const Stack stack = sizing_stack(arguments, options, scenarios);
+    add_stack(environment, stack);
+    const DeviceFacts& facts = stack.devices.front();
     const std::vector<Case> cases = choose_cases(scenarios, facts, options);
     std::vector<Result> sized;
     sized.reserve(cases.size());
     for (const Case& one : cases) {
-        sized.push_back(size_case(one, facts, options.safety));
+        sized.push_back(size_case(one, {facts, stack.toolkit, options.safety, known}));
     }
     if (arguments.json) {
         print_json(sized, facts);

@@ -48,6 +48,14 @@ Stack ask_worker(Opening opening) {
     return Supervisor(std::move(opening), [] {}).start();
 }
 
+std::vector<std::string> library_names(const Toolkit& toolkit) {
+    std::vector<std::string> names;
+    for (const auto& [name, path] : toolkit.libraries) {
+        names.push_back(name);
+    }
+    return names;
+}
+
 Inventory take_inventory(const std::vector<std::string>& named_toolkits) {
     std::vector<Toolkit> toolkits =
         named_toolkits.empty() ? find_toolkits() : std::vector<Toolkit>{};
@@ -57,7 +65,9 @@ Inventory take_inventory(const std::vector<std::string>& named_toolkits) {
     Inventory inventory{
         .driver = gpus.driver, .gpu_error = gpus.failure, .devices = std::move(gpus.devices)};
     for (const Toolkit& toolkit : toolkits) {
-        const Stack loaded = ask_worker({.purpose = Purpose::describe_toolkit, .toolkit = toolkit});
+        const Stack loaded = ask_worker({.purpose = Purpose::describe_toolkit,
+                                         .toolkit = toolkit,
+                                         .libraries = library_names(toolkit)});
         inventory.toolkits.push_back({toolkit.root, loaded.built.components, loaded.failure});
     }
     return inventory;
@@ -99,7 +109,8 @@ void print_inventory(const Inventory& inventory) {
             Style::heading, "Toolkit",
             formatted(": {}{}{}", toolkit.root, toolkit.error.empty() ? "" : ": ", toolkit.error));
         for (const auto& [name, component] : toolkit.components) {
-            console.line(formatted("  {:10}{:14}{}", name, component.version, component.path));
+            console.line(formatted("  {:10}{:14}{}{}{}", name, component.version, component.path,
+                                   component.error.empty() ? "" : ": ", component.error));
         }
     }
     if (inventory.toolkits.empty()) {

@@ -15,7 +15,9 @@ class RunLaunch {
 public:
     RunLaunch(RunRequest request, double deadline)
         : request_(std::move(request)), deadline_(deadline), report_{request_.head},
-          supervisor_({.device = request_.head.options.device, .toolkit = request_.toolkit},
+          supervisor_({.device = request_.head.options.device,
+                       .toolkit = request_.toolkit,
+                       .libraries = libraries_for(request_.scenarios)},
                       [this] { while_waiting(); }) {}
 
     int perform() {
@@ -28,27 +30,36 @@ public:
         if (request_.journal) {
             take_earlier_head();
         }
-        const std::vector<Case> cases = choose_cases(
-            request_.scenarios, report_.head.environment.device.value(), report_.head.options);
+        return run_cases();
+    }
+
+private:
+    int run_cases() {
+        const RunHead& head = report_.head;
+        const KnownFaults known(request_.known_faults, head.environment);
+        const Gate gate{head.environment.device.value(), supervisor_.stack().toolkit,
+                        head.options.safety, known};
+        const Bench bench{supervisor_, head, gate};
+        const std::vector<Case> cases = choose_cases(request_.scenarios, gate.facts, head.options);
         open_folder();
         const bool resumed = request_.journal.has_value();
-        Run& run =
-            run_.emplace(report_, cases, request_.folder,
-                         resumed ? std::move(*request_.journal)
-                                 : Journal::create(request_.folder / kJournalFile, report_.head));
+        Run run(report_, bench, cases, request_.folder,
+                resumed ? std::move(*request_.journal)
+                        : Journal::create(request_.folder / kJournalFile, head));
         if (resumed) {
             run.adopt(std::move(request_.earlier));
         }
-        RunDisplay display(console_, report_, cases);
-        run.carry_out(supervisor_, display, deadline_);
+        RunDisplay display(console_, report_, cases, gate);
+        run_ = &run;
+        run.carry_out(display, deadline_);
+        run_ = nullptr;
         display.conclude(request_.folder);
         return report_.exit_code();
     }
 
-private:
     void while_waiting() {
         stop_if_asked(deadline_);
-        if (run_) {
+        if (run_ != nullptr) {
             run_->keep_up();
         }
     }
@@ -58,13 +69,7 @@ private:
             report_.head.environment = {.host = describe_host(), .variables = cuda_variables()};
         try {
             const Stack& stack = supervisor_.start();
-            environment.driver = stack.driver;
-            if (!stack.devices.empty()) {
-                environment.device = stack.devices.front();
-            }
-            if (!stack.built.compiler.empty()) {
-                environment.toolkit = stack.built;
-            }
+            add_stack(environment, stack);
             return {.stopped = stack.failure, .could_not_test = !stack.failure.empty()};
         } catch (const Stop& stop) {
             return {stop.describe() + " before the device had started", stop.signal};
@@ -111,7 +116,8 @@ private:
     Console console_;
     Report report_;
     Supervisor supervisor_;
-    std::optional<Run> run_;
+    // While its cases are being run.
+    Run* run_ = nullptr;
 };
 
 } // namespace

@@ -9,13 +9,10 @@
 namespace culimit {
 namespace {
 
-constexpr std::string_view kEmbedded = "embedded";
-
 void choose_toolkit_of(RunRequest& request, const std::string& name) {
-    if (!name.empty()) {
-        request.toolkit = name == kEmbedded ? Toolkit{} : toolkit_at(name);
-        request.head.options.toolkit = name == kEmbedded ? name : request.toolkit->root;
-    }
+    request.toolkit = named_toolkit(name);
+    request.head.options.toolkit =
+        request.toolkit && !request.toolkit->root.empty() ? request.toolkit->root : name;
 }
 
 void choose_scenarios_of(RunRequest& request, const RunArguments& arguments) {
@@ -56,6 +53,11 @@ RunRequest make_request(const RunArguments& arguments, const fs::path& folder,
     if (!arguments.require.empty()) {
         head.options.require = arguments.require;
     }
+    head.options.strict |= arguments.strict;
+    if (!arguments.cases.known.empty()) {
+        head.known_lists = read_known_lists(arguments.cases);
+    }
+    request.known_faults = read_known_faults(head.known_lists);
     choose_toolkit_of(request, toolkit.empty() ? head.options.toolkit : toolkit);
     choose_scenarios_of(request, arguments);
     return request;

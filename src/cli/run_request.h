@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/arguments.h"
+#include "known/known_fault.h"
 #include "report/journal.h"
 
 namespace culimit {
@@ -10,6 +11,7 @@ struct RunRequest {
     // All but the environment.
     RunHead head;
     std::vector<Scenario> scenarios;
+    std::vector<KnownFault> known_faults;
     // With none, the worker finds one.
     std::optional<Toolkit> toolkit;
     // Empty where it is to be named after the device.

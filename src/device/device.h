@@ -25,6 +25,11 @@ struct DeviceError : std::runtime_error {
     std::string name;
 };
 
+// The device or a library does not offer what the case asks for. That is a skip.
+struct Unsupported : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 struct Allocation {
     // Element 0 of the buffer.
     u8* data = nullptr;
@@ -42,6 +47,9 @@ public:
 
     virtual const DeviceFacts& facts() const = 0;
     virtual Allocation allocate(const MemoryRequest& request) = 0;
+
+    // Makes a kernel of a cubin or PTX launchable, in place of the last that was loaded so.
+    virtual void load_kernel(const std::string& image, const std::string& kernel) = 0;
 
     // `arguments` points to each of the kernel's arguments in turn.
     virtual void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) = 0;

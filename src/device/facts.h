@@ -77,6 +77,11 @@ struct DeviceFacts {
     }
 };
 
+// Such as 90 for sm_90.
+inline int architecture_of(const DeviceFacts& facts) {
+    return static_cast<int>(facts.compute_major.value_or(0) * 10 + facts.compute_minor.value_or(0));
+}
+
 // Every fact that is a number or a flag, as "device.NAME", with no value where it is unknown.
 Named<std::optional<u64>> numeric_facts(const DeviceFacts& facts);
 

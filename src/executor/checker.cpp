@@ -10,10 +10,20 @@ namespace {
 constexpr std::size_t kSlots = 16;
 constexpr u64 kSlotBytes = kTallyStripes * sizeof(Tally);
 
-LaunchShape tiles_over(const Span& span, i64 chunks_per_thread) {
+LaunchShape tiles_over(const Filling& target, i64 chunks_per_thread) {
+    const Span& span = target.span;
+    if (std::holds_alternative<Content>(target.source)) {
+        return linear_launch(
+            ceil_div(static_cast<u64>(span.end - span.first), kContentElementsPerThread),
+            kSpanBlock);
+    }
     const auto chunks =
         ceil_div(static_cast<u64>(end_byte(span) - tile_start(span, 0, 0)), kChunkBytes);
     return linear_launch(ceil_div(chunks, static_cast<u64>(chunks_per_thread)), kSpanBlock);
+}
+
+void* address_of(Source& source) {
+    return std::visit([](auto& held) -> void* { return &held; }, source);
 }
 
 void require_complete(const Tally& tally, const Span& span) {
@@ -38,24 +48,26 @@ Span span_of(u8* origin, i64 first, i64 end, u64 element_size) {
 Checker::Checker(Device& device)
     : device_(device), tallies_(device.allocate({kSlots * kSlotBytes})) {}
 
-void Checker::fill(PatternSpan target) {
+void Checker::fill(Filling target) {
     if (target.span.first < target.span.end) {
-        std::array<void*, 2> arguments{&target.span, &target.pattern};
-        device_.launch("fill_pattern", tiles_over(target.span, kFillChunksPerThread),
-                       arguments.data());
+        std::array<void*, 2> arguments{&target.span, address_of(target.source)};
+        device_.launch(std::holds_alternative<Content>(target.source) ? "fill_content"
+                                                                      : "fill_pattern",
+                       tiles_over(target, kFillChunksPerThread), arguments.data());
     }
 }
 
-void Checker::launch_verify(PatternSpan target, std::size_t slot) {
+void Checker::launch_verify(Filling target, std::size_t slot) {
     if (target.span.first < target.span.end) {
         u8* stripes = tallies_.data + slot * kSlotBytes;
-        std::array<void*, 3> arguments{&target.span, &target.pattern, &stripes};
-        device_.launch("verify_pattern", tiles_over(target.span, kVerifyChunksPerThread),
-                       arguments.data());
+        std::array<void*, 3> arguments{&target.span, address_of(target.source), &stripes};
+        device_.launch(std::holds_alternative<Content>(target.source) ? "verify_content"
+                                                                      : "verify_pattern",
+                       tiles_over(target, kVerifyChunksPerThread), arguments.data());
     }
 }
 
-std::vector<Tally> Checker::verify(const std::vector<PatternSpan>& targets) {
+std::vector<Tally> Checker::verify(const std::vector<Filling>& targets) {
     std::vector<Tally> tallies;
     while (tallies.size() < targets.size()) {
         const std::size_t slots = std::min(kSlots, targets.size() - tallies.size());
@@ -90,6 +102,7 @@ std::vector<Tally> Checker::read_slots(std::size_t slots) {
         add_sums(total, stripe);
         total.mismatches += stripe.mismatches;
         total.unwritten += stripe.unwritten;
+        total.largest_error_bits = std::max(total.largest_error_bits, stripe.largest_error_bits);
         total.first_bad_from_end = std::max(total.first_bad_from_end, stripe.first_bad_from_end);
         total.last_bad_from_start = std::max(total.last_bad_from_start, stripe.last_bad_from_start);
     }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "device/device.h"
-#include "kernels/pattern.cuh"
 #include "kernels/span.cuh"
 #include "kernels/tally.cuh"
+#include "plan/contents.h"
 
 namespace culimit {
 
@@ -13,9 +13,9 @@ struct CheckerFailed : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-struct PatternSpan {
+struct Filling {
     Span span;
-    Pattern pattern;
+    Source source;
 };
 
 Span span_of(u8* origin, i64 first, i64 end, u64 element_size);
@@ -27,11 +27,11 @@ public:
     Device& device() const { return device_; }
 
     // These only queue their work.
-    void fill(PatternSpan target);
-    void launch_verify(PatternSpan target, std::size_t slot);
+    void fill(Filling target);
+    void launch_verify(Filling target, std::size_t slot);
 
     // One tally for each span, with one wait for many. Throws CheckerFailed.
-    std::vector<Tally> verify(const std::vector<PatternSpan>& targets);
+    std::vector<Tally> verify(const std::vector<Filling>& targets);
 
     // Zeroed tallies for a kernel of a plan's own, and then their total.
     u8* start_census();

@@ -7,31 +7,67 @@
 namespace culimit {
 namespace {
 
-constexpr std::size_t kMostSamples = 8;
 constexpr i64 kSampledElements = 4096;
+
+std::string place_of(const Content& content, const Cell& cell) {
+    if (!cell.inside) {
+        return "a gap between strides";
+    }
+    const std::string batch = cell.batch != 0 ? " of batch " + with_commas(cell.batch) : "";
+    return is_wave(content)
+               ? formatted("the {} part of {}{}", cell.row % 2 == 0 ? "real" : "imaginary",
+                           with_commas(cell.row / 2), batch)
+               : formatted("row {}, column {}{}", with_commas(cell.row), with_commas(cell.column),
+                           batch);
+}
+
+// A sample of the element, if it is wrong.
+std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual) {
+    const ElementType type = check.buffer->type;
+    const u64 size = size_of(type);
+    const auto wrong = [&](u64 expected, std::string place) {
+        return Sample{index,
+                      formatted("0x{:0{}x}", expected, 2 * size),
+                      formatted("0x{:0{}x}", actual, 2 * size),
+                      value_text(type, expected),
+                      value_text(type, actual),
+                      std::move(place)};
+    };
+    if (const Content* const content = std::get_if<Content>(&check.target.source)) {
+        const Cell cell = cell_at(content->view, static_cast<u64>(index));
+        const u64 expected = expected_at(*content, cell, index).bits;
+        return is_right(*content, cell, expected, actual)
+                   ? std::nullopt
+                   : std::optional(wrong(expected, place_of(*content, cell)));
+    }
+    const u64 expected = pattern_element(std::get<Pattern>(check.target.source), index, size);
+    return actual == expected ? std::nullopt : std::optional(wrong(expected, {}));
+}
+
+bool is_in_gap(const Check& check, i64 index) {
+    const Content* const content = std::get_if<Content>(&check.target.source);
+    return content != nullptr && !cell_at(content->view, static_cast<u64>(index)).inside;
+}
 
 // Appends the elements of [first, end) that the host finds wrong.
 void sample(const Check& check, i64 first, i64 end, Device& device, std::vector<Sample>& samples) {
-    const ElementType type = check.buffer->type;
-    const u64 size = size_of(type);
+    const u64 size = size_of(check.buffer->type);
     std::vector<u8> bytes(static_cast<u64>(end - first) * size);
     device.read(bytes.data(), check.target.span.origin + first * static_cast<i64>(size),
                 bytes.size());
     for (i64 index = first; index < end && samples.size() < kMostSamples; ++index) {
         u64 actual = 0;
         std::memcpy(&actual, &bytes[static_cast<u64>(index - first) * size], size);
-        const u64 expected = pattern_element(check.target.pattern, index, size);
-        if (actual != expected) {
-            samples.push_back({index, formatted("0x{:0{}x}", expected, 2 * size),
-                               formatted("0x{:0{}x}", actual, 2 * size), value_text(type, expected),
-                               value_text(type, actual)});
+        if (std::optional<Sample> wrong = judge_element(check, index, actual)) {
+            samples.push_back(std::move(*wrong));
         }
     }
 }
 
 Observation located(const Check& check, u64 mismatches, i64 first_bad, i64 last_bad) {
-    return {.outcome =
-                check.region == Region::moat ? Outcome::out_of_bounds : Outcome::wrong_result,
+    return {.outcome = check.region == Region::moat || is_in_gap(check, first_bad)
+                           ? Outcome::out_of_bounds
+                           : Outcome::wrong_result,
             .buffer = check.buffer->name,
             .mismatches = mismatches,
             .first_bad = first_bad,
@@ -102,6 +138,8 @@ std::optional<Observation> examine(const Check& check, const Tally& tally, Devic
     if (seen.samples.empty() || seen.samples.front().index != first_bad) {
         seen.reason += ". The host then read that element back right, so it was the checker's read "
                        "that went wrong";
+    } else if (!seen.samples.front().place.empty()) {
+        seen.reason += ", which is " + seen.samples.front().place;
     }
     return seen;
 }

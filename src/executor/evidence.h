@@ -13,7 +13,7 @@ enum class Region { output, input, moat };
 struct Check {
     const Buffer* buffer;
     Region region;
-    PatternSpan target;
+    Filling target;
 };
 
 // What is wrong, if anything. The host reads elements back through `device`, even those of an

@@ -17,13 +17,13 @@ std::string launch_remark(const Plan& plan, const DeviceFacts& facts) {
 
 } // namespace
 
-Executor::Executor(Device& device, Breadcrumb& breadcrumb)
-    : device_(device), breadcrumb_(breadcrumb), host_(open_host_device()), device_checker_(device),
-      host_checker_(*host_) {}
+Executor::Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb)
+    : device_(device), libraries_(libraries), breadcrumb_(breadcrumb), host_(open_host_device()),
+      device_checker_(device), host_checker_(*host_) {}
 
 Execution Executor::run(const Plan& plan, bool timed) {
     // Outlives the handlers, which wait for the device: no kernel may be left using its buffers.
-    PlanRun run(plan, device_checker_, host_checker_, breadcrumb_);
+    PlanRun run(plan, {device_checker_, host_checker_, libraries_, breadcrumb_});
     Execution execution;
     try {
         execution.seen = run.check();
@@ -32,8 +32,22 @@ Execution Executor::run(const Plan& plan, bool timed) {
         }
     } catch (const DeviceError& error) {
         execution = explain(error, plan);
-    } catch (const CheckerFailed& error) {
+    } catch (const Unsupported& error) {
+        execution = Execution::skipped({SkipCause::unsupported, error.what()});
+    } catch (const OverLimit& error) {
+        execution = Execution::skipped({SkipCause::max_memory, error.what()});
+    } catch (const std::runtime_error& error) {
         execution = {.seen = {.reason = error.what()}, .harness_error = true};
+    }
+    if (execution.skip && !context_survives()) {
+        execution = {
+            .seen = {Outcome::fault, execution.seen.reason + ", and left the device faulted"},
+            .hurt_device = true};
+    }
+    execution.seen.details.insert(execution.seen.details.begin(), run.details().begin(),
+                                  run.details().end());
+    if (execution.seen.checked) {
+        execution.seen.terms_covered = plan.terms_covered;
     }
     breadcrumb_.enter("freeing memory", Site::host_code, false);
     return execution;
@@ -56,7 +70,7 @@ Execution Executor::explain(const DeviceError& error, const Plan& plan) {
                 .hurt_device = true};
     }
     const bool lacks_memory = error.kind == DeviceError::Kind::out_of_memory;
-    if (lacks_memory && !plan.tests_allocation && !breadcrumb_.subject) {
+    if (lacks_memory && !plan.tests_allocation) {
         return Execution::skipped(
             {SkipCause::memory, formatted("needs {} of memory, and {}",
                                           human_bytes(footprint_of(plan).total), reason)});

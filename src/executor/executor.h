@@ -4,13 +4,14 @@
 #include "executor/breadcrumb.h"
 #include "executor/checker.h"
 #include "executor/observation.h"
+#include "libraries/libraries.h"
 #include "plan/plan.h"
 
 namespace culimit {
 
 class Executor {
 public:
-    Executor(Device& device, Breadcrumb& breadcrumb);
+    Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb);
 
     // With `timed`, the launch under test is repeated for timing once it has proved right.
     Execution run(const Plan& plan, bool timed);
@@ -20,6 +21,7 @@ private:
     bool context_survives();
 
     Device& device_;
+    Libraries& libraries_;
     Breadcrumb& breadcrumb_;
     std::unique_ptr<Device> host_;
     Checker device_checker_;

@@ -1,24 +1,39 @@
 #include "executor/inspection.h"
 
-#include "executor/census.h"
+#include "executor/lost_tail.h"
 
 namespace culimit {
 
 void Inspection::run_queued(Checker& checker) {
     const std::vector<Check> checks = std::exchange(queued_, {});
-    std::vector<PatternSpan> targets(checks.size());
+    std::vector<Filling> targets(checks.size());
     std::transform(checks.begin(), checks.end(), targets.begin(),
                    [](const Check& check) { return check.target; });
     const std::vector<Tally> tallies = checker.verify(targets);
     for (std::size_t at = 0; at < checks.size(); ++at) {
-        checked_ += checks[at].region == Region::output ? tallies[at].count : 0;
-        note(checks[at].region, examine(checks[at], tallies[at], checker.device()));
+        const Check& check = checks[at];
+        std::optional<Observation> finding = examine(check, tallies[at], checker.device());
+        if (check.region == Region::output) {
+            checked_ += tallies[at].count;
+            if (finding) {
+                look_for_lost_tail(check, checker, *finding);
+            }
+        }
+        note(check.region, std::move(finding));
+        if (const Content* const content = std::get_if<Content>(&check.target.source);
+            content != nullptr && content->formula == Formula::spectrum) {
+            // JSON has no infinity.
+            details_.emplace_back("largest_error",
+                                  std::min(double_from(tallies[at].largest_error_bits),
+                                           std::numeric_limits<double>::max()));
+            details_.emplace_back("error_bound", content->tolerance);
+        }
     }
 }
 
-void Inspection::count_census(const Tally& answers, u64 threads) {
-    checked_ += threads;
-    note(Region::output, examine_census(answers, threads));
+void Inspection::count_output(u64 elements, std::optional<Observation> finding) {
+    checked_ += elements;
+    note(Region::output, std::move(finding));
 }
 
 void Inspection::note(Region region, std::optional<Observation> finding) {
@@ -39,6 +54,7 @@ Observation Inspection::conclusion() const {
         seen.reason += ". Also: " + findings_[at].second.reason;
     }
     seen.checked = checked_;
+    seen.details.insert(seen.details.end(), details_.begin(), details_.end());
     return seen;
 }
 

@@ -11,7 +11,8 @@ public:
     bool has_queued() const { return !queued_.empty(); }
     void run_queued(Checker& checker);
 
-    void count_census(const Tally& answers, u64 threads);
+    // An output that was checked by other means.
+    void count_output(u64 elements, std::optional<Observation> finding);
 
     // Throws CheckerFailed where no output was checked, since that can never be a pass.
     Observation conclusion() const;
@@ -21,6 +22,7 @@ private:
 
     std::vector<Check> queued_;
     u64 checked_ = 0;
+    Named<Scalar> details_;
     std::vector<std::pair<Region, Observation>> findings_;
 };
 

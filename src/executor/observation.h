@@ -5,6 +5,8 @@
 
 namespace culimit {
 
+inline constexpr std::size_t kMostSamples = 8;
+
 struct Sample {
     i64 index = 0;
     // The element's bits, then what they mean in its type.
@@ -12,6 +14,8 @@ struct Sample {
     std::string actual;
     std::string expected_value;
     std::string actual_value;
+    // Such as its row and column.
+    std::string place;
 
     static void fields(auto& self, auto&& visit) {
         visit("index", self.index);
@@ -19,6 +23,7 @@ struct Sample {
         visit("actual", self.actual);
         visit("expected_value", self.expected_value);
         visit("actual_value", self.actual_value);
+        visit("place", self.place);
     }
 };
 
@@ -61,6 +66,9 @@ struct Observation {
     std::string boundary;
     std::vector<Sample> samples;
     std::optional<Timing> timing;
+    std::optional<u64> terms_covered;
+    // What else was seen, such as the algorithm that a library chose.
+    Named<Scalar> details;
 
     static void fields(auto& self, auto&& visit) {
         visit("outcome", self.outcome);
@@ -74,6 +82,8 @@ struct Observation {
         visit("last_bad", self.last_bad);
         visit("boundary", self.boundary);
         visit("samples", self.samples);
+        visit("terms_covered", self.terms_covered);
+        visit("details", self.details);
         visit("timing", self.timing);
     }
 };

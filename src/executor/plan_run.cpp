@@ -1,5 +1,6 @@
 #include "executor/plan_run.h"
 
+#include "executor/census.h"
 #include "executor/timing.h"
 
 #include <unistd.h>
@@ -83,9 +84,9 @@ void PlanRun::allocate() {
     }
 }
 
-PatternSpan PlanRun::target(BufferId buffer, i64 first, i64 end, const Pattern& pattern) const {
+Filling PlanRun::target(BufferId buffer, i64 first, i64 end, const Source& source) const {
     return {span_of(allocations_[buffer].data, first, end, size_of(plan_.buffers[buffer].type)),
-            pattern};
+            source};
 }
 
 std::vector<Check> PlanRun::moats() const {
@@ -128,13 +129,14 @@ void PlanRun::perform(const Fill& fill) {
     const Buffer& buffer = plan_.buffers[fill.buffer];
     if (fill.side == Side::device) {
         begin(formatted("filling '{}'", buffer.name), Site::device);
-        checker_.fill(target(fill.buffer, 0, static_cast<i64>(fill.count), fill.pattern));
+        checker_.fill(target(fill.buffer, 0, static_cast<i64>(fill.count), fill.source));
         return;
     }
     device_.synchronize();
     begin(formatted("filling '{}' from the host", buffer.name), Site::host_access);
     fill_in_order(allocations_[fill.buffer].data,
-                  checked_multiply(fill.count, size_of(buffer.type)), fill.pattern);
+                  checked_multiply(fill.count, size_of(buffer.type)),
+                  std::get<Pattern>(fill.source));
 }
 
 void PlanRun::perform(const Launch& launch) {
@@ -178,17 +180,18 @@ void PlanRun::perform(const Verify& verify) {
 
 void PlanRun::perform(const VerifyCensus& census) {
     begin("reading the census", Site::device);
-    inspection_.count_census(checker_.read_census(), census.threads);
+    inspection_.count_output(census.threads,
+                             examine_census(checker_.read_census(), census.threads));
 }
 
 void PlanRun::perform(const Corrupt& corrupt) {
     begin("corrupting an element on purpose", Site::device);
-    u8* const element = allocations_[corrupt.buffer].data +
-                        corrupt.index * size_of(plan_.buffers[corrupt.buffer].type);
-    u8 lowest_byte = 0;
-    device_.read(&lowest_byte, element, 1);
-    lowest_byte ^= 1;
-    device_.write(element, &lowest_byte, 1);
+    u8* const place = allocations_[corrupt.buffer].data +
+                      corrupt.index * size_of(plan_.buffers[corrupt.buffer].type) + corrupt.bit / 8;
+    u8 byte = 0;
+    device_.read(&byte, place, 1);
+    byte ^= static_cast<u8>(1U << corrupt.bit % 8);
+    device_.write(place, &byte, 1);
 }
 
 void PlanRun::perform(const Crash& /*crash*/) {

@@ -1,22 +1,42 @@
 // One run of one plan: its buffers, and what each kind of step does.
 #pragma once
 
+#include "compiler/trial_sheet.h"
 #include "executor/breadcrumb.h"
 #include "executor/inspection.h"
+#include "libraries/call.h"
+#include "libraries/libraries.h"
 
 namespace culimit {
 
+// What outlasts a plan.
+struct Workshop {
+    Checker& device_checker;
+    Checker& host_checker;
+    Libraries& libraries;
+    Breadcrumb& breadcrumb;
+};
+
+// A workspace would take the case past a safety limit.
+struct OverLimit : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 class PlanRun {
 public:
-    PlanRun(const Plan& plan, Checker& device_checker, Checker& host_checker,
-            Breadcrumb& breadcrumb)
-        : plan_(plan), device_(device_checker.device()), checker_(device_checker),
-          host_checker_(host_checker), breadcrumb_(breadcrumb) {}
+    PlanRun(const Plan& plan, const Workshop& workshop)
+        : plan_(plan), device_(workshop.device_checker.device()), checker_(workshop.device_checker),
+          host_checker_(workshop.host_checker), libraries_(workshop.libraries),
+          breadcrumb_(workshop.breadcrumb) {}
 
-    // Runs every step and checks every moat. Throws DeviceError and CheckerFailed.
+    // Runs every step and checks every moat. Throws DeviceError, CheckerFailed, Unsupported and
+    // OverLimit.
     Observation check();
     // Comes after `check`, so it can neither hide a lost write nor apply an update twice.
     std::optional<Timing> time();
+
+    // What was called and chosen, so far.
+    const Named<Scalar>& details() const { return details_; }
 
 private:
     // The last work under test that ran on the device.
@@ -28,7 +48,8 @@ private:
     };
 
     void allocate();
-    PatternSpan target(BufferId buffer, i64 first, i64 end, const Pattern& pattern) const;
+    Filling target(BufferId buffer, i64 first, i64 end, const Source& source) const;
+    void* workspace(u64 bytes);
     std::vector<Check> moats() const;
     void begin(std::string_view activity, Site site);
     void run_checks();
@@ -37,7 +58,10 @@ private:
     void perform(const Fill& fill);
     void perform(const Launch& launch);
     void perform(const Prefetch& prefetch);
+    void perform(const LibraryCall& call);
+    void perform(const RunTrial& run);
     void perform(const Verify& verify);
+    void perform(const VerifyTrial& verify);
     void perform(const VerifyCensus& census);
     void perform(const Corrupt& corrupt);
     [[noreturn]] void perform(const Crash& crash);
@@ -47,8 +71,13 @@ private:
     Device& device_;
     Checker& checker_;
     Checker& host_checker_;
+    Libraries& libraries_;
     Breadcrumb& breadcrumb_;
+    // The plan's buffers, and then any workspace.
     std::vector<Allocation> allocations_;
+    Named<Scalar> details_;
+    std::optional<CallSite> call_site_;
+    std::optional<TrialSheet> trial_;
     Inspection inspection_;
     bool in_subject_ = false;
     std::optional<TimedWork> timed_;

@@ -7,6 +7,8 @@ namespace {
 
 // Watchdogs allow a kernel a few seconds, and the estimate is rough.
 constexpr double kLongestWatchedLaunch = 0.5;
+// At extreme shapes a library runs far below the memory's speed.
+constexpr u64 kLargestWatchedCall = kGiB;
 
 // Sizes that round to the same text are given in bytes.
 Skip too_large(SkipCause cause, u64 needed, std::string_view memory, std::string_view holder,
@@ -20,6 +22,9 @@ Skip too_large(SkipCause cause, u64 needed, std::string_view memory, std::string
 }
 
 std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
+    if (facts.kind == DeviceKind::host && !plan.library().empty()) {
+        return formatted("the host device cannot run lib{}", plan.library());
+    }
     const bool touches_unmapped = plan.guard == Guard::end || plan.guard == Guard::start;
     for (const Buffer& buffer : plan.buffers) {
         if (buffer.space == MemorySpace::managed && !facts.managed_memory) {
@@ -40,6 +45,11 @@ std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
         return "the device cannot prefetch managed memory";
     }
     return {};
+}
+
+u64 beside_display(const DeviceFacts& facts) {
+    const u64 free = facts.free_memory.value_or(facts.total_memory);
+    return free - std::min(free, std::max(512 * kMiB, facts.total_memory / 16));
 }
 
 std::optional<Skip> memory_obstacle(const Plan& plan, const Admission& admission) {
@@ -64,10 +74,10 @@ std::optional<Skip> memory_obstacle(const Plan& plan, const Admission& admission
     if (on_card > free && !driver_decides && !facts.integrated) {
         return too_large(SkipCause::memory, on_card, "GPU memory", "the free memory is", free);
     }
-    const u64 beside_display = free - std::min(free, std::max(512 * kMiB, facts.total_memory / 16));
-    if (facts.watchdog && !limits.max_memory && on_card > beside_display) {
+    if (facts.watchdog && !limits.max_memory && on_card > beside_display(facts)) {
         return too_large(SkipCause::max_memory, on_card, "GPU memory",
-                         "on a GPU with a display --max-memory is by default", beside_display);
+                         "on a GPU with a display --max-memory is by default",
+                         beside_display(facts));
     }
     return std::nullopt;
 }
@@ -78,18 +88,30 @@ u64 host_bytes(const Footprint& footprint, const DeviceFacts& facts) {
     return facts.integrated ? footprint.total : footprint.pinned + footprint.managed;
 }
 
+std::optional<u64> Admission::memory_limit() const {
+    const std::optional<u64> limit =
+        facts.watchdog ? limits.max_memory.value_or(beside_display(facts)) : limits.max_memory;
+    return facts.integrated ? std::min(limit.value_or(host_memory), host_memory) : limit;
+}
+
 std::optional<Skip> Admission::obstacle(const Plan& plan, bool expects_fault) const {
     if (std::string missing = missing_feature(plan, facts); !missing.empty()) {
         return Skip{SkipCause::unsupported, std::move(missing)};
     }
     if (expects_fault && !limits.allow_faults) {
         return Skip{SkipCause::allow_faults,
-                    "it faults the device on purpose, which needs --allow-faults"};
+                    "it is expected to fault the device, which needs --allow-faults"};
     }
     if (std::optional<Skip> skip = memory_obstacle(plan, *this)) {
         return skip;
     }
     if (facts.watchdog && !limits.allow_faults) {
+        if (!plan.all<LibraryCall>().empty() && footprint_of(plan).total > kLargestWatchedCall) {
+            return Skip{SkipCause::watchdog,
+                        formatted("a library call on {} could trip the display's watchdog, which "
+                                  "needs --allow-faults",
+                                  human_bytes(footprint_of(plan).total))};
+        }
         for (const Launch* const launch : plan.all<Launch>()) {
             if (const double seconds = estimate_seconds(*launch, facts);
                 seconds > kLongestWatchedLaunch) {

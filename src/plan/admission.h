@@ -25,6 +25,9 @@ struct Admission {
     // What the host can spare.
     u64 host_memory;
 
+    // The most that a case may take of the device, workspaces too, where a safety limit says so.
+    std::optional<u64> memory_limit() const;
+
     // The reason to skip the plan, if there is one.
     std::optional<Skip> obstacle(const Plan& plan, bool expects_fault) const;
 };

@@ -1,24 +1,50 @@
 #include "plan/element_type.h"
 
-#include <bit>
-
 namespace culimit {
+namespace {
+
+double half_value(u64 bits) {
+    const auto exponent = static_cast<int>(bits >> 10 & 31);
+    const auto fraction = static_cast<double>(bits & 1023);
+    const double magnitude = exponent == 31  ? (fraction == 0 ? HUGE_VAL : std::nan(""))
+                             : exponent == 0 ? std::ldexp(fraction, -24)
+                                             : std::ldexp(1024 + fraction, exponent - 25);
+    return (bits & 0x8000) != 0 ? -magnitude : magnitude;
+}
+
+i64 integer_value(ElementType type, u64 bits) {
+    const u64 unused_bits = type == ElementType::uint8 ? 0 : 64 - 8 * size_of(type);
+    return static_cast<i64>(bits << unused_bits) >> unused_bits;
+}
+
+} // namespace
+
+double value_of(ElementType type, u64 bits) {
+    switch (type) {
+    case ElementType::f16:
+        return half_value(bits);
+    case ElementType::bf16:
+        return float_from(static_cast<u32>(bits << 16));
+    case ElementType::f32:
+    case ElementType::float2:
+        return float_from(static_cast<u32>(bits));
+    case ElementType::f64:
+        return double_from(bits);
+    default:
+        return static_cast<double>(integer_value(type, bits));
+    }
+}
 
 std::string value_text(ElementType type, u64 bits) {
-    const auto as_float = [](u64 word) { return std::bit_cast<float>(static_cast<u32>(word)); };
-    switch (type) {
-    case ElementType::int32:
-        return formatted("{}", static_cast<i32>(bits));
-    case ElementType::f32:
-        return formatted("{}", as_float(bits));
-    case ElementType::f64:
-        return formatted("{}", std::bit_cast<double>(bits));
-    case ElementType::float2:
-        return formatted("({}, {})", as_float(bits), as_float(bits >> 32));
-    case ElementType::uint8:
-        break;
+    const auto single = [&](u64 word) { return static_cast<float>(value_of(type, word)); };
+    if (type == ElementType::float2) {
+        return formatted("({}, {})", single(bits), single(bits >> 32));
     }
-    return formatted("{}", bits);
+    if (traits_of(type).encoding == Encoding::integer) {
+        return formatted("{}", integer_value(type, bits));
+    }
+    return type == ElementType::f64 ? formatted("{}", value_of(type, bits))
+                                    : formatted("{}", single(bits));
 }
 
 } // namespace culimit

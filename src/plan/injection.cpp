@@ -6,7 +6,8 @@ namespace {
 bool checks_output(const Step& step) {
     const Verify* const verify = std::get_if<Verify>(&step.action);
     return verify != nullptr ? verify->role == Role::output
-                             : std::holds_alternative<VerifyCensus>(step.action);
+                             : std::holds_alternative<VerifyCensus>(step.action) ||
+                                   std::holds_alternative<VerifyTrial>(step.action);
 }
 
 void require_inside(u64 index, u64 count) {
@@ -14,6 +15,12 @@ void require_inside(u64 index, u64 count) {
         throw ValueError(formatted("cannot corrupt element {}: the output has {}",
                                    with_commas(index), counted(count, "element")));
     }
+}
+
+// The lowest, unless a tolerance would forgive it; then the highest of the exponent.
+u64 telling_bit(const Verify& verify) {
+    const Content* const content = std::get_if<Content>(&verify.expected);
+    return content != nullptr && is_wave(*content) ? 8 * content->element_size - 2 : 0;
 }
 
 void silence_thread(Launch& launch, u64 index) {
@@ -34,7 +41,11 @@ void inject(Plan& plan, const Injection& injection) {
             {injection.kind == InjectionKind::crash ? Action(Crash{}) : Action(Hang{}), true});
     } else if (const Verify* const verify = std::get_if<Verify>(&check->action)) {
         require_inside(injection.index.value(), verify->count);
-        plan.steps.insert(check, {Corrupt{verify->buffer, *injection.index}, true});
+        plan.steps.insert(check,
+                          {Corrupt{verify->buffer, *injection.index, telling_bit(*verify)}, true});
+    } else if (const VerifyTrial* const trial = std::get_if<VerifyTrial>(&check->action)) {
+        require_inside(injection.index.value(), trial->count);
+        plan.steps.insert(check, {Corrupt{trial->results, *injection.index}, true});
     } else {
         // A census has no buffer: its output elements are the threads' answers.
         require_inside(injection.index.value(), std::get<VerifyCensus>(check->action).threads);

@@ -22,6 +22,7 @@ enum class SkipCause {
     allow_faults,
     watchdog,
     unsupported,
+    no_library,
     sweep_ended,
     no_limit,
     not_reached
@@ -29,7 +30,7 @@ enum class SkipCause {
 
 constexpr auto names_of(SkipCause /*tag*/) {
     return std::to_array<std::string_view>({"memory", "host_memory", "max_memory", "max_managed",
-                                            "allow_faults", "watchdog", "unsupported",
+                                            "allow_faults", "watchdog", "unsupported", "no_library",
                                             "sweep_ended", "no_limit", "not_reached"});
 }
 

@@ -22,9 +22,10 @@ AddendBits addend_bits(ElementType type) {
         return {0x000ffffffffffffe, 0x3ff0000000000000, 0x4000000000000000, 1};
     case ElementType::f32:
     case ElementType::float2:
-        break;
+        return {0x007ffffe007ffffe, 0x3f8000003f800000, 0x4000000040000000, 1};
+    default:
+        throw std::logic_error(formatted("there are no addends of {}", name_of(type)));
     }
-    return {0x007ffffe007ffffe, 0x3f8000003f800000, 0x4000000040000000, 1};
 }
 
 } // namespace

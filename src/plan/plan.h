@@ -1,15 +1,16 @@
 // A Plan is what one case does, as data: buffers, then steps, with no branches or variables.
 #pragma once
 
+#include "compiler/trial.h"
 #include "device/launch_shape.h"
 #include "device/memory.h"
+#include "plan/contents.h"
 #include "plan/patterns.h"
+#include "plan/routines.h"
 
 #include <optional>
 
 namespace culimit {
-
-using BufferId = std::size_t;
 
 struct Buffer {
     std::string name;
@@ -27,7 +28,7 @@ struct Buffer {
 struct Fill {
     BufferId buffer;
     u64 count;
-    Pattern pattern;
+    Source source;
     Side side = Side::device;
 };
 
@@ -65,7 +66,7 @@ enum class Role { output, input };
 struct Verify {
     BufferId buffer;
     u64 count;
-    Pattern expected;
+    Source expected;
     Role role = Role::output;
     Side side = Side::device;
 };
@@ -75,15 +76,31 @@ struct VerifyCensus {
     u64 threads;
 };
 
+// Compiles a trial of the compiler and runs it.
+struct RunTrial {
+    Trial trial;
+    BufferId operands;
+    BufferId defined;
+    BufferId results;
+};
+
+// The host holds the results of the trial before it against its own.
+struct VerifyTrial {
+    BufferId results;
+    u64 count;
+};
+
 // The three injected faults.
 struct Corrupt {
     BufferId buffer;
     u64 index;
+    u64 bit = 0;
 };
 struct Crash {};
 struct Hang {};
 
-using Action = std::variant<Fill, Launch, Prefetch, Verify, VerifyCensus, Corrupt, Crash, Hang>;
+using Action = std::variant<Fill, Launch, Prefetch, LibraryCall, RunTrial, Verify, VerifyCensus,
+                            VerifyTrial, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;
@@ -97,8 +114,12 @@ struct Plan {
     Guard guard = Guard::canary;
     // Whether a refused allocation is the outcome, and not a reason to skip.
     bool tests_allocation = false;
+    // Of the buffers and any workspace together.
+    std::optional<u64> memory_limit;
     // What the reader of the result should know about the case as it was asked for.
     std::string note;
+    // How many terms of each sum are not zero.
+    std::optional<u64> terms_covered;
 
     BufferId add(Buffer buffer) {
         buffers.push_back(std::move(buffer));
@@ -113,6 +134,15 @@ struct Plan {
                        MemorySpace space);
     BufferId add_output(std::string name, ElementType type, u64 count, const Pattern& expected,
                         MemorySpace space);
+
+    // A buffer that a library routine reads, or one that it writes.
+    BufferId add_operand(std::string name, ElementType type, const Shape& shape, Content content);
+    BufferId add_result(std::string name, ElementType type, const Shape& shape, Content content);
+    // The call, and the checks of all its results and operands.
+    void test_call(const Routine& routine);
+
+    // The toolkit's library that it needs, such as "cublas"; empty where it needs none.
+    std::string_view library() const;
 
     template <class Kind> std::vector<const Kind*> all() const {
         std::vector<const Kind*> found;

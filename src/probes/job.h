@@ -13,6 +13,8 @@ struct Job {
     std::optional<Injection> injection;
     bool tests_allocation = false;
     u64 salt = 0;
+    // Holds a library's workspace to the safety limits, since no plan can know its size.
+    std::optional<u64> memory_limit;
 
     static void fields(auto& self, auto&& visit) {
         visit("probe", self.probe);
@@ -21,6 +23,7 @@ struct Job {
         visit("injection", self.injection);
         visit("tests_allocation", self.tests_allocation);
         visit("salt", self.salt);
+        visit("memory_limit", self.memory_limit);
     }
 };
 

@@ -7,10 +7,18 @@ Probe vector_add_probe();
 Probe managed_fill_probe();
 Probe grid_probe();
 Probe index_width_probe();
+Probe gemm_probe();
+Probe gemv_probe();
+Probe level1_probe();
+Probe spmm_probe();
+Probe fft_probe();
+Probe compiler_probe();
 
 const std::vector<Probe>& all_probes() {
-    static const std::vector<Probe> probes{vector_add_probe(), managed_fill_probe(), grid_probe(),
-                                           index_width_probe()};
+    static const std::vector<Probe> probes{vector_add_probe(),  managed_fill_probe(), grid_probe(),
+                                           index_width_probe(), gemm_probe(),         gemv_probe(),
+                                           level1_probe(),      spmm_probe(),         fft_probe(),
+                                           compiler_probe()};
     return probes;
 }
 

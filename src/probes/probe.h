@@ -48,6 +48,7 @@ struct ProbeInput {
     u64 salt;
 
     u64 size(std::string_view name) const { return static_cast<u64>(get<i64>(name)); }
+    i64 number(std::string_view name) const { return get<i64>(name); }
     bool flag(std::string_view name) const { return get<bool>(name); }
     const std::string& word(std::string_view name) const { return get<std::string>(name); }
     template <class Enum> Enum choice(std::string_view name) const {
@@ -70,6 +71,8 @@ struct Probe {
     std::vector<Parameter> parameters;
     // Throws ValueError for values that cannot go together.
     Plan (*plan)(const ProbeInput& input);
+    // The math libraries that its plans may call.
+    std::vector<std::string_view> libraries = {};
 
     const Parameter* find(std::string_view parameter) const;
     std::vector<std::string_view> parameter_names() const;

@@ -42,7 +42,7 @@ int Report::exit_code() const {
     if (ending.signal != 0) {
         return kExitSignalBase + ending.signal;
     }
-    if (counts.fail != 0) {
+    if (counts.fail != 0 || (head.options.strict && counts.known != 0)) {
         return kExitFailed;
     }
     const bool untested =
@@ -69,6 +69,9 @@ std::string report_text(const Report& report) {
     }
     top["wall_s"] = rounded(report.ending.wall_s, 3);
     top["summary"] = encode(counts);
+    if (!report.known_faults.empty()) {
+        top["known_faults"] = encode(report.known_faults);
+    }
 
     std::string text = dump(top, 2);
     text.resize(text.size() - std::string_view("\n}").size());

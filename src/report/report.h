@@ -24,6 +24,7 @@ struct Report {
     // Every case in order, those not reached too.
     std::vector<Result> cases;
     Ending ending;
+    std::vector<Sighting> known_faults;
 
     Summary summary() const;
     // The skipped cases that --require names.

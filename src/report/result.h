@@ -48,6 +48,8 @@ struct Result {
     Verdict verdict = Verdict::skip;
     Observation seen;
     std::optional<SkipCause> skip;
+    // The name of the known fault that it matches.
+    std::string known;
     std::optional<Limit> limit;
     // With --repeat. The evidence is that of the first run that did not pass.
     std::optional<u64> runs;
@@ -70,12 +72,31 @@ struct Result {
         visit("verdict", self.verdict);
         Observation::fields(self.seen, visit);
         visit("skip", self.skip);
+        visit("known", self.known);
         visit("limit", self.limit);
         visit("runs", self.runs);
         visit("failed_runs", self.failed_runs);
         visit("ends_sweep", self.ends_sweep);
         visit("started_s", self.started_s);
         visit("wall_ms", self.wall_ms);
+    }
+};
+
+// How a known fault fared in a run.
+struct Sighting {
+    std::string name;
+    std::string note;
+    std::string source;
+    // Those that ran and could have shown it, and those that did.
+    u64 cases = 0;
+    u64 reproduced = 0;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("name", self.name);
+        visit("note", self.note);
+        visit("source", self.source);
+        visit("cases", self.cases);
+        visit("reproduced", self.reproduced);
     }
 };
 

@@ -12,6 +12,7 @@ Json binding_part(RunHead head) {
     head.command.clear();
     head.started.clear();
     head.scenarios.clear();
+    head.known_lists.clear();
     // The environment names what these two led to.
     head.options.device.clear();
     head.options.toolkit.clear();
@@ -58,6 +59,10 @@ std::vector<std::string> differences(const RunHead& then, const RunHead& now) {
                     now.scenarios.end(), same_text)) {
         found.emplace_back(
             "the scenarios are not the same; name none, and the journal's own are used");
+    }
+    if (!std::equal(then.known_lists.begin(), then.known_lists.end(), now.known_lists.begin(),
+                    now.known_lists.end(), same_text)) {
+        found.emplace_back("the lists of --known are not the same");
     }
     return found;
 }

@@ -18,6 +18,7 @@ struct RunOptions {
     std::vector<std::string> require;
     std::optional<double> timeout_s;
     u64 repeat = 1;
+    bool strict = false;
     SafetyLimits safety;
 
     static void fields(auto& self, auto&& visit) {
@@ -27,6 +28,7 @@ struct RunOptions {
         visit("require", self.require);
         visit("timeout_s", self.timeout_s);
         visit("repeat", self.repeat);
+        visit("strict", self.strict);
         SafetyLimits::fields(self.safety, visit);
     }
 };
@@ -40,6 +42,8 @@ struct RunHead {
     RunOptions options;
     Environment environment;
     std::vector<ScenarioSource> scenarios;
+    // The user's lists of known faults.
+    std::vector<ScenarioSource> known_lists;
 
     static void fields(auto& self, auto&& visit) {
         visit("format", self.format);
@@ -50,6 +54,7 @@ struct RunHead {
         visit("options", self.options);
         visit("environment", self.environment);
         visit("scenarios", self.scenarios);
+        visit("known_lists", self.known_lists);
     }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/run_head.h"
+#include "runner/gate.h"
 #include "runner/supervisor.h"
 #include "scenario/case.h"
 
@@ -19,15 +20,17 @@ public:
     virtual Execution attempt(const Case& tried, bool timed) = 0;
 };
 
-std::optional<Skip> find_obstacle(const Case& tried, const DeviceFacts& facts,
-                                  const SafetyLimits& limits);
+// What the cases of one run are run with.
+struct Bench {
+    Supervisor& supervisor;
+    const RunHead& head;
+    const Gate& gate;
+};
 
 // The tries of one run of one case.
 class WorkerAttempts final : public Attempts {
 public:
-    WorkerAttempts(Supervisor& supervisor, const RunHead& head, u64 pass)
-        : supervisor_(supervisor), head_(head), facts_(head.environment.device.value()),
-          pass_(pass) {}
+    WorkerAttempts(const Bench& bench, u64 pass) : bench_(bench), pass_(pass) {}
 
     std::optional<Skip> obstacle(const Case& tried) const override;
     Execution attempt(const Case& tried, bool timed) override;
@@ -36,9 +39,7 @@ public:
     bool ends_sweep() const { return ends_sweep_; }
 
 private:
-    Supervisor& supervisor_;
-    const RunHead& head_;
-    const DeviceFacts& facts_;
+    const Bench& bench_;
     u64 pass_;
     bool ends_sweep_ = false;
 };

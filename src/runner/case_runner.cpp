@@ -6,23 +6,32 @@
 namespace culimit {
 namespace {
 
-Result run_once(const Case& to_run, Supervisor& supervisor, const RunHead& head, u64 pass) {
-    const DeviceFacts& facts = head.environment.device.value();
-    WorkerAttempts attempts(supervisor, head, pass);
+Result run_once(const Case& to_run, const Bench& bench, u64 pass) {
+    const DeviceFacts& facts = bench.gate.facts;
+    WorkerAttempts attempts(bench, pass);
     Result result = to_run.search ? run_search(to_run, attempts, facts)
                                   : judge(to_run, attempts.attempt(to_run, pass == 0), facts);
     if (attempts.ends_sweep()) {
         result.ends_sweep = true;
     }
+    bench.gate.known.explain(result, to_run.spec->shipped);
     return result;
+}
+
+int gravity(Verdict verdict) {
+    return verdict == Verdict::fail    ? 3
+           : verdict == Verdict::error ? 2
+           : verdict == Verdict::known ? 1
+                                       : 0;
 }
 
 void count_run(Result& kept, Result latest) {
     const u64 runs = kept.runs.value_or(0) + 1;
     const u64 failed_runs =
-        kept.failed_runs.value_or(0) + (latest.verdict == Verdict::fail ? 1 : 0);
+        kept.failed_runs.value_or(0) +
+        (latest.verdict == Verdict::fail || latest.verdict == Verdict::known ? 1 : 0);
     const std::optional<bool> ends_sweep = latest.ends_sweep;
-    if (runs == 1 || (kept.verdict != Verdict::fail && latest.verdict != Verdict::pass)) {
+    if (runs == 1 || gravity(latest.verdict) > gravity(kept.verdict)) {
         kept = std::move(latest);
     }
     kept.runs = runs;
@@ -32,18 +41,18 @@ void count_run(Result& kept, Result latest) {
 
 } // namespace
 
-Result run_case(const Case& to_run, Supervisor& supervisor, const RunHead& head) {
-    Result first = run_once(to_run, supervisor, head, 0);
-    if (head.options.repeat == 1 || first.verdict == Verdict::skip) {
+Result run_case(const Case& to_run, const Bench& bench) {
+    Result first = run_once(to_run, bench, 0);
+    if (bench.head.options.repeat == 1 || first.verdict == Verdict::skip) {
         return first;
     }
     Result kept;
     count_run(kept, std::move(first));
     try {
         for (u64 pass = 1;
-             pass < head.options.repeat && !kept.ends_sweep && kept.verdict != Verdict::error;
+             pass < bench.head.options.repeat && !kept.ends_sweep && kept.verdict != Verdict::error;
              ++pass) {
-            Result latest = run_once(to_run, supervisor, head, pass);
+            Result latest = run_once(to_run, bench, pass);
             if (latest.verdict == Verdict::skip) {
                 break;
             }
@@ -54,7 +63,7 @@ Result run_case(const Case& to_run, Supervisor& supervisor, const RunHead& head)
             throw;
         }
         // The run meets the same cause before its next case.
-        supervisor.dismiss();
+        bench.supervisor.dismiss();
     }
     return kept;
 }

@@ -7,6 +7,6 @@
 namespace culimit {
 
 // Lets Stop and CannotTest through, unless that would lose a failure.
-Result run_case(const Case& to_run, Supervisor& supervisor, const RunHead& head);
+Result run_case(const Case& to_run, const Bench& bench);
 
 } // namespace culimit

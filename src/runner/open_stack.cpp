@@ -17,6 +17,15 @@ void find_gpus(Breadcrumb& breadcrumb, Stack& stack) {
     }
 }
 
+void load_libraries(const std::vector<std::string>& names, Breadcrumb& breadcrumb,
+                    OpenStack& open) {
+    breadcrumb.enter("loading the toolkit's libraries", Site::host_code, false);
+    open.libraries = Libraries(open.stack.toolkit);
+    const Named<Component> loaded = open.libraries.describe(names);
+    open.stack.built.components.insert(open.stack.built.components.end(), loaded.begin(),
+                                       loaded.end());
+}
+
 void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
     Stack& stack = open.stack;
     find_gpus(breadcrumb, stack);
@@ -24,9 +33,7 @@ void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
     const int ordinal = find_gpu(gpus, opening.device);
     const DeviceFacts& facts =
         stack.devices.emplace_back(gpus.at(static_cast<std::size_t>(ordinal)));
-    const Target target{
-        static_cast<int>(facts.compute_major.value_or(0) * 10 + facts.compute_minor.value_or(0)),
-        stack.driver->cuda_version};
+    const Target target{architecture_of(facts), stack.driver->cuda_version};
     stack.toolkit = opening.toolkit ? *opening.toolkit : choose_toolkit(find_toolkits(), target);
     if (opening.built) {
         stack.built = *opening.built;
@@ -42,6 +49,7 @@ void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
     } catch (const KernelsRejected& error) {
         throw CannotTest(explain_rejection(stack.built, target, error.what()));
     }
+    load_libraries(opening.libraries, breadcrumb, open);
 }
 
 } // namespace
@@ -55,7 +63,9 @@ void open_stack(const Opening& opening, std::string image, Breadcrumb& breadcrum
     }
     if (opening.purpose == Purpose::describe_toolkit) {
         breadcrumb.enter("loading the toolkit", Site::host_code, false);
-        open.stack.built = describe_toolkit(opening.toolkit.value());
+        open.stack.toolkit = opening.toolkit.value();
+        open.stack.built = describe_toolkit(open.stack.toolkit);
+        load_libraries(opening.libraries, breadcrumb, open);
         return;
     }
     if (opening.device == kHostDevice) {

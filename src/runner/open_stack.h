@@ -3,6 +3,7 @@
 
 #include "device/device.h"
 #include "executor/breadcrumb.h"
+#include "libraries/libraries.h"
 #include "runner/protocol.h"
 
 namespace culimit {
@@ -12,6 +13,7 @@ struct OpenStack {
     std::string image;
     // Null unless the purpose is to run cases.
     std::unique_ptr<Device> device;
+    Libraries libraries{{}};
 };
 
 // Throws with the cause, and leaves in `open` what it had learnt by then.

@@ -9,4 +9,14 @@ CULIMIT_JSON_TEXT(Stack);
 CULIMIT_JSON_TEXT(Order);
 CULIMIT_JSON_TEXT(Execution);
 
+void add_stack(Environment& environment, const Stack& stack) {
+    environment.driver = stack.driver;
+    if (!stack.devices.empty()) {
+        environment.device = stack.devices.front();
+    }
+    if (!stack.built.compiler.empty()) {
+        environment.toolkit = stack.built;
+    }
+}
+
 } // namespace culimit

@@ -5,6 +5,7 @@
 #include "device/cuda/inventory.h"
 #include "executor/observation.h"
 #include "probes/job.h"
+#include "report/environment.h"
 #include "support/json_text.h"
 #include "toolkit/kernel_image.h"
 
@@ -24,6 +25,8 @@ struct Opening {
     std::string device;
     // With none, the worker chooses among those it finds. One with no libraries is the fatbin.
     std::optional<Toolkit> toolkit;
+    // The libraries to load at once, so that the report can name them.
+    std::vector<std::string> libraries;
     // Describes the attached kernel image, which an earlier worker built.
     std::optional<ToolkitInfo> built;
 
@@ -31,6 +34,7 @@ struct Opening {
         visit("purpose", self.purpose);
         visit("device", self.device);
         visit("toolkit", self.toolkit);
+        visit("libraries", self.libraries);
         visit("built", self.built);
     }
 };
@@ -52,6 +56,9 @@ struct Stack {
         visit("built", self.built);
     }
 };
+
+// Enters as much of the stack as started.
+void add_stack(Environment& environment, const Stack& stack);
 
 struct Order {
     Job job;

@@ -25,12 +25,13 @@ template <class Work> void when_due(double& due_s, double least_interval_s, Work
 
 } // namespace
 
-Run::Run(Report& report, const std::vector<Case>& cases, fs::path folder, Journal journal)
-    : report_(report), cases_(cases), folder_(std::move(folder)), journal_(std::move(journal)),
-      start_s_(monotonic_seconds() - report.ending.wall_s) {
+Run::Run(Report& report, const Bench& bench, const std::vector<Case>& cases, fs::path folder,
+         Journal journal)
+    : report_(report), bench_(bench), cases_(cases), folder_(std::move(folder)),
+      journal_(std::move(journal)), start_s_(monotonic_seconds() - report.ending.wall_s) {
     report_.cases.reserve(cases.size());
     for (const Case& pending : cases) {
-        report_.cases.push_back(pending_result(pending, report_.head.environment.device.value()));
+        report_.cases.push_back(pending_result(pending, bench_.gate.facts));
     }
 }
 
@@ -63,16 +64,16 @@ void Run::adopt(JournalContent earlier) {
             .seen = {.reason = "the run died while this case was in flight; it may have been the "
                                "cause, so it is not tried again"},
             .harness_error = true};
-        record(position, judge(cases_[position], lost, report_.head.environment.device.value()));
+        record(position, judge(cases_[position], lost, bench_.gate.facts));
         journal_.finish(report_.cases[position]);
     }
 }
 
-void Run::carry_out(Supervisor& supervisor, RunListener& listener, double deadline) {
+void Run::carry_out(RunListener& listener, double deadline) {
     listener_ = &listener;
     Ending ending;
     try {
-        run_cases(supervisor, deadline);
+        run_cases(deadline);
     } catch (const Stop& stop) {
         ending = {stop.describe(), stop.signal};
     } catch (const std::exception& error) {
@@ -90,16 +91,16 @@ void Run::carry_out(Supervisor& supervisor, RunListener& listener, double deadli
         journal_.abandon(cases_[*in_flight_].id);
     }
     journal_.sync();
-    supervisor.dismiss();
+    bench_.supervisor.dismiss();
 }
 
-void Run::run_cases(Supervisor& supervisor, double deadline) {
+void Run::run_cases(double deadline) {
     for (std::size_t position = 0; position < cases_.size(); ++position) {
         if (report_.cases[position].skip == SkipCause::not_reached) {
             keep_up();
             stop_if_asked(deadline);
             listener_->case_started(position);
-            record(position, run_one(position, supervisor));
+            record(position, run_one(position));
             const Result& result = report_.cases[position];
             journal_.finish(result);
             log_line(formatted("{} {}: {}{}{}", name_of(result.verdict), result.id,
@@ -110,19 +111,19 @@ void Run::run_cases(Supervisor& supervisor, double deadline) {
     }
 }
 
-Result Run::run_one(std::size_t position, Supervisor& supervisor) {
+Result Run::run_one(std::size_t position) {
     const Case& next = cases_[position];
     if (const auto ended = ended_sweeps_.find(next.spec.get()); ended != ended_sweeps_.end()) {
         return judge(next,
                      Execution::skipped({SkipCause::sweep_ended,
                                          formatted("its sweep was ended by {}", ended->second)}),
-                     report_.head.environment.device.value());
+                     bench_.gate.facts);
     }
-    supervisor.ensure_worker();
+    bench_.supervisor.ensure_worker();
     journal_.start(next.id);
     in_flight_ = position;
     const double started_s = elapsed_s();
-    Result result = run_case(next, supervisor, report_.head);
+    Result result = run_case(next, bench_);
     in_flight_.reset();
     result.started_s = rounded(started_s, 4);
     result.wall_ms = rounded((elapsed_s() - started_s) * 1000, 3);
@@ -157,6 +158,7 @@ void Run::keep_up() {
 void Run::write_report(Ending ending) {
     report_.ending = std::move(ending);
     report_.ending.wall_s = elapsed_s();
+    report_.known_faults = bench_.gate.known.review(report_.cases);
     replace_file(folder_ / kReportFile, report_text(report_));
     report_is_stale_ = false;
 }

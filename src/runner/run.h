@@ -3,7 +3,7 @@
 
 #include "report/journal.h"
 #include "report/report.h"
-#include "runner/supervisor.h"
+#include "runner/attempts.h"
 #include "scenario/case.h"
 
 #include <map>
@@ -26,25 +26,27 @@ public:
 class Run {
 public:
     // `report` has the head; it gets an entry for each of the cases.
-    Run(Report& report, const std::vector<Case>& cases, fs::path folder, Journal journal);
+    Run(Report& report, const Bench& bench, const std::vector<Case>& cases, fs::path folder,
+        Journal journal);
 
     // Takes over what an earlier run of the same cases recorded.
     void adopt(JournalContent earlier);
 
     // Ends with the report written, whatever stops it. `deadline` is that of the budget.
-    void carry_out(Supervisor& supervisor, RunListener& listener, double deadline);
+    void carry_out(RunListener& listener, double deadline);
 
     // To be called while waiting for a worker.
     void keep_up();
 
 private:
-    void run_cases(Supervisor& supervisor, double deadline);
-    Result run_one(std::size_t position, Supervisor& supervisor);
+    void run_cases(double deadline);
+    Result run_one(std::size_t position);
     void record(std::size_t position, Result result);
     void write_report(Ending ending);
     double elapsed_s() const;
 
     Report& report_;
+    const Bench& bench_;
     const std::vector<Case>& cases_;
     fs::path folder_;
     Journal journal_;

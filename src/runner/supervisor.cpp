@@ -8,6 +8,18 @@ namespace {
 // A driver may take long to wake many GPUs, or to compile PTX.
 constexpr double kStartSeconds = 180;
 
+// A launch that failed inside a library may leave an error there for its next call to find. Wrong
+// numbers in every element show that the launches ran.
+bool may_hold_error(const Plan& plan, const Execution& execution) {
+    const Observation& seen = execution.seen;
+    if (plan.all<LibraryCall>().empty() || execution.skip || seen.outcome == Outcome::ok) {
+        return false;
+    }
+    const Scalar* const lost = find_named(seen.details, "lost_terms");
+    return seen.unwritten != 0 ||
+           (lost != nullptr && static_cast<u64>(std::get<i64>(*lost)) >= seen.terms_covered);
+}
+
 } // namespace
 
 const Stack& Supervisor::start() {
@@ -15,6 +27,7 @@ const Stack& Supervisor::start() {
     if (stack_.failure.empty() && opening_.purpose == Purpose::run_cases) {
         opening_.toolkit = stack_.toolkit;
         opening_.built = stack_.built;
+        opening_.libraries.clear();
     }
     return stack_;
 }
@@ -49,14 +62,19 @@ void Supervisor::ensure_worker() {
 }
 
 Execution Supervisor::execute(const Order& order, const Plan& plan, double timeout_s) {
+    if (plan.tests_allocation && holds_libraries_) {
+        dismiss();
+    }
     ensure_worker();
+    holds_libraries_ |= !plan.library().empty();
     WorkerProcess& worker = worker_.value();
     const std::optional<Message> answer =
         worker.ask({to_json_text(order)}, timeout_s, while_waiting_);
     Execution execution =
         answer ? from_json_text<Execution>(answer->text)
                : post_mortem(worker.end(), timeout_s, plan, stack_.devices.front().kind);
-    if (!answer || execution.hurt_device || execution.harness_error) {
+    if (!answer || execution.hurt_device || execution.harness_error ||
+        may_hold_error(plan, execution)) {
         dismiss();
     }
     if (!plan.note.empty() && execution.seen.outcome != Outcome::ok && !execution.skip) {
@@ -69,6 +87,7 @@ void Supervisor::dismiss() {
     if (worker_) {
         stuck_ = !worker_->end().reaped;
         worker_.reset();
+        holds_libraries_ = false;
     }
 }
 

@@ -16,6 +16,8 @@ public:
     // Starts the first worker. Where it could not open the stack, `failure` says why.
     const Stack& start();
 
+    const Stack& stack() const { return stack_; }
+
     // Replaces a worker that has gone. Throws CannotTest where the device is lost.
     void ensure_worker();
 
@@ -33,6 +35,8 @@ private:
     std::string image_;
     std::optional<WorkerProcess> worker_;
     bool stuck_ = false;
+    // Then some of the device's memory is theirs.
+    bool holds_libraries_ = false;
 };
 
 } // namespace culimit

@@ -61,7 +61,7 @@ int worker_main() {
         open_stack(from_json_text<Opening>(message->text), std::move(message->attachment),
                    breadcrumb, open);
         if (open.device) {
-            executor.emplace(*open.device, breadcrumb);
+            executor.emplace(*open.device, open.libraries, breadcrumb);
         }
     } catch (const std::exception& error) {
         open.stack.failure = error.what();

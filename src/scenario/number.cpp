@@ -100,6 +100,7 @@ Number Number::take_literal(std::string_view& text) {
 }
 
 Number Number::floor() const {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the constructor keeps it positive.
     return numerator_ / denominator_ - (numerator_ % denominator_ < 0 ? 1 : 0);
 }
 

@@ -47,6 +47,7 @@ struct ExpectationSpec {
 struct CaseSpec {
     Place place;
     std::string scenario;
+    bool shipped = false;
     // The start of each case's id: the scenario's name and the entry's.
     std::string group;
     const Probe* probe = nullptr;

@@ -179,7 +179,8 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
                    const Named<Setting>& scenario_vars) {
     node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
                      "expect", "guard", "timeout", "inject"});
-    CaseSpec spec{.place = node.place, .scenario = scenario.name};
+    CaseSpec spec{
+        .place = node.place, .scenario = scenario.name, .shipped = scenario.source.shipped};
     const JsonNode& probe = node.require("probe");
     spec.probe = probe.place.blame([&] { return &find_probe(probe.string()); });
     if (const JsonNode* const description = node.find("description")) {

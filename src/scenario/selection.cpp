@@ -1,5 +1,6 @@
 #include "scenario/selection.h"
 
+#include "known/known_fault.h"
 #include "support/embedded.h"
 #include "support/files.h"
 
@@ -71,7 +72,7 @@ const std::vector<Scenario>& shipped_scenarios() {
     static const std::vector<Scenario> scenarios = [] {
         std::vector<Scenario> all;
         for (const EmbeddedFile& file : embedded_files()) {
-            if (file.name.ends_with(".json")) {
+            if (file.name.ends_with(".json") && file.name != kShippedKnownFaults) {
                 all.push_back(
                     read_scenario({std::string(file.name), std::string(file.content), true}));
             }

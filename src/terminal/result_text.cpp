@@ -1,6 +1,17 @@
 #include "terminal/result_text.h"
 
 namespace culimit {
+namespace {
+
+std::string assignments(const Named<Scalar>& values) {
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : values) {
+        parts.push_back(name + "=" + scalar_text(value));
+    }
+    return joined(parts, " ");
+}
+
+} // namespace
 
 std::string describe(const Summary& counts) {
     std::vector<std::string> parts;
@@ -36,18 +47,43 @@ std::string describe(const ToolkitInfo& toolkit) {
     return formatted("kernels by {}{}", toolkit.compiler, code.empty() ? "" : " (" + code + ")");
 }
 
+std::string describe_libraries(const ToolkitInfo& toolkit) {
+    std::vector<std::string> parts;
+    for (const auto& [name, component] : toolkit.components) {
+        if (name != "nvrtc") {
+            parts.push_back(formatted(
+                "{} {}", name, component.error.empty() ? component.version : "cannot be loaded"));
+        }
+    }
+    return joined(parts, ", ");
+}
+
+std::vector<std::string> sighting_lines(const std::vector<Sighting>& sightings, bool reproduced) {
+    std::vector<std::string> lines;
+    for (const Sighting& sighting : sightings) {
+        if (reproduced && sighting.reproduced != 0) {
+            lines.push_back(
+                formatted("{}, in {}", sighting.name, counted(sighting.reproduced, "case")));
+            lines.push_back("  " + sighting.note);
+        } else if (!reproduced && sighting.reproduced == 0) {
+            lines.push_back(formatted("{}, which {} could have shown", sighting.name,
+                                      counted(sighting.cases, "case")));
+        }
+    }
+    return lines;
+}
+
 std::string scalar_text(const Scalar& value) {
     return std::visit([](const auto& held) { return formatted("{}", held); }, value);
 }
 
 std::vector<std::string> evidence_lines(const Result& result) {
-    std::vector<std::string> params;
-    for (const auto& [name, value] : result.params) {
-        params.push_back(name + "=" + scalar_text(value));
-    }
     std::vector<std::string> lines{
         formatted("{}: {}", name_of(result.seen.outcome), result.seen.reason),
-        formatted("{} with {}", result.probe, joined(params, " "))};
+        formatted("{} with {}", result.probe, assignments(result.params))};
+    if (!result.seen.details.empty()) {
+        lines.push_back("seen: " + assignments(result.seen.details));
+    }
     if (result.inject) {
         lines.push_back(
             formatted("the scenario injects '{}' into this case", name_of(result.inject->kind)));
@@ -57,9 +93,10 @@ std::vector<std::string> evidence_lines(const Result& result) {
                                   with_commas(*result.runs)));
     }
     for (const Sample& sample : result.seen.samples) {
-        lines.push_back(formatted("{}[{}]: expected {} ({}), actual {} ({})", result.seen.buffer,
+        lines.push_back(formatted("{}[{}]: expected {} ({}), actual {} ({}){}", result.seen.buffer,
                                   sample.index, sample.expected, sample.expected_value,
-                                  sample.actual, sample.actual_value));
+                                  sample.actual, sample.actual_value,
+                                  sample.place.empty() ? "" : ", " + sample.place));
     }
     return lines;
 }

@@ -14,6 +14,11 @@ std::string describe(const DeviceFacts& device);
 std::string describe(const DriverInfo& driver);
 std::string describe(const ToolkitInfo& toolkit);
 
+// "cublas 13.1.0.3, cufft 12.0.0.61".
+std::string describe_libraries(const ToolkitInfo& toolkit);
+
+std::vector<std::string> sighting_lines(const std::vector<Sighting>& sightings, bool reproduced);
+
 // The outcome and its reason, the parameters, and the samples: a line each.
 std::vector<std::string> evidence_lines(const Result& result);
 

@@ -1,7 +1,6 @@
 #include "terminal/run_display.h"
 
 #include "plan/duration.h"
-#include "runner/attempts.h"
 #include "support/clock.h"
 #include "terminal/result_text.h"
 #include "terminal/skip_text.h"
@@ -12,15 +11,15 @@ namespace {
 // Of one sweep; the report has them all.
 constexpr u64 kMostFailuresShown = 10;
 
-std::vector<double> estimates(const Report& report, const std::vector<Case>& cases) {
+std::vector<double> estimates(const Report& report, const std::vector<Case>& cases,
+                              const Gate& gate) {
     // About as many of its tries are near the limit and succeed.
     constexpr double kTriesOfSearch = 8;
-    const DeviceFacts& facts = report.head.environment.device.value();
+    const DeviceFacts& facts = gate.facts;
     std::vector<double> seconds(cases.size());
     for (std::size_t at = 0; at < cases.size(); ++at) {
         const Case& one = cases[at];
-        if (report.cases[at].skip == SkipCause::not_reached &&
-            !find_obstacle(one, facts, report.head.options.safety)) {
+        if (report.cases[at].skip == SkipCause::not_reached && !gate.obstacle(one)) {
             const Job job = one.search ? case_at(one, one.search->to, facts).job : one.job;
             seconds[at] = estimate_seconds(make_plan(job, facts), facts) *
                           (one.search ? kTriesOfSearch : 1) *
@@ -67,9 +66,10 @@ std::vector<std::string> found_limit_lines(const Report& report) {
 
 } // namespace
 
-RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector<Case>& cases)
+RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector<Case>& cases,
+                       const Gate& gate)
     : console_(console), report_(report), cases_(cases),
-      progress_(console.is_interactive() ? estimates(report, cases) : std::vector<double>{}),
+      progress_(console.is_interactive() ? estimates(report, cases, gate) : std::vector<double>{}),
       start_s_(monotonic_seconds()) {
     for (const Result& result : report.cases) {
         name_width_ = std::max(name_width_, result.scenario.size());
@@ -80,6 +80,10 @@ RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector
     console_.line(formatted("{}{}, seed {}",
                             environment.driver ? describe(*environment.driver) + ", " : "",
                             describe(environment.toolkit.value()), report.head.seed));
+    if (const std::string libraries = describe_libraries(environment.toolkit.value());
+        !libraries.empty()) {
+        console_.line(libraries);
+    }
     console_.line();
 }
 
@@ -168,6 +172,9 @@ void RunDisplay::conclude(const fs::path& folder) {
         show_scenario();
     }
     show_section("Caught as expected", caught_lines(report_, cases_));
+    show_section("Known faults that reproduced", sighting_lines(report_.known_faults, true));
+    show_section("Known faults that did not reproduce",
+                 sighting_lines(report_.known_faults, false));
     show_section("Limits found", found_limit_lines(report_));
     show_section("Skipped", skip_lines(cases_, report_.cases));
     console_.line();

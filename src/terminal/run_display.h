@@ -10,7 +10,8 @@ namespace culimit {
 class RunDisplay final : public RunListener {
 public:
     // Prints what is being tested.
-    RunDisplay(Console& console, const Report& report, const std::vector<Case>& cases);
+    RunDisplay(Console& console, const Report& report, const std::vector<Case>& cases,
+               const Gate& gate);
 
     void case_started(std::size_t position) override;
     void case_done(std::size_t position) override;

@@ -12,9 +12,10 @@ constexpr std::array kHeadings{"too little GPU memory",
                                "too little host memory",
                                "above --max-memory",
                                "above --max-managed",
-                               "deliberate faults, which need --allow-faults",
+                               "expected to fault the device, which needs --allow-faults",
                                "too long for the display's watchdog",
                                "not supported here",
+                               "a library is missing",
                                "after a fault or time-out in their sweep",
                                "searches that found no limit",
                                "not reached"};
@@ -79,7 +80,7 @@ std::vector<std::string> skip_lines(const std::vector<Case>& cases,
             SkipGroup& group = groups[cause];
             group.count += part.size();
             group.lines.push_back("  " + describe_part(part, sweep));
-            if (cause != SkipCause::not_reached && cause != SkipCause::allow_faults) {
+            if (cause != SkipCause::not_reached) {
                 group.lines.push_back(formatted("    {}{}", part.size() > 1 ? "the first: " : "",
                                                 first_reasons[cause]));
             }

@@ -1,7 +1,6 @@
 #include "toolkit/kernel_image.h"
 
 #include "support/embedded.h"
-#include "support/files.h"
 #include "support/version.h"
 #include "toolkit/nvrtc.h"
 
@@ -13,31 +12,34 @@ constexpr int kOldestForCuda13 = 75;
 
 KernelImage compile_with(const Nvrtc& nvrtc, const Target& target) {
     const std::string version = nvrtc.full_version();
-    if (nvrtc.major() > std::stoi(target.driver_cuda)) {
-        throw CannotTest(formatted(
-            "NVRTC {} is too new for this driver, which supports CUDA up to {}. Use an older "
-            "toolkit or a newer driver",
-            version, target.driver_cuda));
-    }
-    const std::vector<int> known = nvrtc.architectures();
-    const auto after = std::upper_bound(known.begin(), known.end(), target.architecture);
-    if (after == known.begin()) {
-        throw CannotTest(formatted(
-            "NVRTC {} is too new for this GPU: it starts at sm_{}, and the GPU is sm_{}. Use "
-            "an older toolkit",
-            version, known.front(), target.architecture));
-    }
-    // For a GPU that the toolkit does not know, the driver finishes the newest PTX that suits it.
-    const int nearest = *std::prev(after);
-    const bool exact = nearest == target.architecture;
-    CompiledCode code =
-        nvrtc.compile("kernels.cu", formatted("{}_{}", exact ? "sm" : "compute", nearest));
+    CompiledCode code = nvrtc.compile(
+        "kernels.cu", std::string(embedded_file("kernels.cu").content), target.architecture);
     return {{.kernels = KernelSource::nvrtc,
              .compiler = "NVRTC " + version,
-             .code = exact ? "cubin" : "ptx",
-             .options = std::move(code.options),
+             .code = code.cubin.empty() ? "ptx" : "cubin",
+             .options = code.options,
              .components = {{"nvrtc", {version, nvrtc.path()}}}},
-            exact ? std::move(code.cubin) : std::move(code.ptx)};
+            code.image()};
+}
+
+// Why a toolkit cannot serve, judged by its files' names; empty where nothing shows.
+std::string misfit(const Toolkit& toolkit, const Target& target) {
+    const int major = toolkit.cuda_major();
+    if (major > std::stoi(target.driver_cuda)) {
+        return formatted("the toolkit is of CUDA {}, and so too new for this driver, which "
+                         "supports CUDA up to {}. Use an older "
+                         "toolkit or a newer driver",
+                         major, target.driver_cuda);
+    }
+    if (major >= 13 && target.architecture < kOldestForCuda13) {
+        return formatted("the toolkit is of CUDA {}, and so too new for this GPU: it starts at "
+                         "sm_{}, and the GPU is sm_{}. Use an "
+                         "older toolkit",
+                         major, kOldestForCuda13, target.architecture);
+    }
+    return major != 0 && major < 11
+               ? formatted("the toolkit is of CUDA {}, and culimit needs 11.8 or later", major)
+               : "";
 }
 
 KernelImage embedded_image() {
@@ -50,6 +52,9 @@ KernelImage embedded_image() {
 } // namespace
 
 KernelImage build_kernels(const Toolkit& toolkit, const Target& target) {
+    if (const std::string reason = misfit(toolkit, target); !reason.empty()) {
+        throw CannotTest(formatted("{}: {}", toolkit.root, reason));
+    }
     const std::string* const nvrtc = toolkit.library("nvrtc");
     KernelImage image = nvrtc != nullptr ? compile_with(Nvrtc(*nvrtc), target) : embedded_image();
     image.info.root = toolkit.root;
@@ -65,19 +70,13 @@ ToolkitInfo describe_toolkit(const Toolkit& toolkit) {
     return info;
 }
 
-Toolkit choose_toolkit(const std::vector<Toolkit>& toolkits, const Target& target) {
-    constexpr std::string_view kPrefix = "libnvrtc.so.";
-    for (const Toolkit& toolkit : toolkits) {
-        const std::string* const nvrtc = toolkit.library("nvrtc");
-        const std::string file = nvrtc != nullptr ? fs::path(*nvrtc).filename() : "";
-        const long major =
-            file.starts_with(kPrefix) ? std::strtol(&file[kPrefix.size()], nullptr, 10) : 0;
-        if (major >= 11 && major <= std::stoi(target.driver_cuda) &&
-            (major < 13 || target.architecture >= kOldestForCuda13)) {
-            return toolkit;
-        }
-    }
-    return {};
+Toolkit choose_toolkit(std::vector<Toolkit> toolkits, const Target& target) {
+    std::erase_if(toolkits,
+                  [&](const Toolkit& toolkit) { return !misfit(toolkit, target).empty(); });
+    std::stable_partition(toolkits.begin(), toolkits.end(), [](const Toolkit& toolkit) {
+        return toolkit.library("nvrtc") != nullptr;
+    });
+    return toolkits.empty() ? Toolkit{} : toolkits.front();
 }
 
 std::string explain_rejection(const ToolkitInfo& info, const Target& target,

@@ -14,10 +14,13 @@ constexpr auto names_of(KernelSource /*tag*/) {
 struct Component {
     std::string version;
     std::string path;
+    // Why it could not be loaded.
+    std::string error;
 
     static void fields(auto& self, auto&& visit) {
         visit("version", self.version);
         visit("path", self.path);
+        visit("error", self.error);
     }
 };
 
@@ -58,12 +61,12 @@ struct Target {
 // By the toolkit's NVRTC; with none, the embedded fatbin. Throws CannotTest.
 KernelImage build_kernels(const Toolkit& toolkit, const Target& target);
 
-// Loads a toolkit to read its versions, with no GPU. Throws CannotTest.
+// Loads a toolkit's NVRTC to read its version, with no GPU. Throws CannotTest.
 ToolkitInfo describe_toolkit(const Toolkit& toolkit);
 
-// The first of the toolkits whose NVRTC suits the driver and the GPU, judged by its file's name;
-// an empty toolkit where none does.
-Toolkit choose_toolkit(const std::vector<Toolkit>& toolkits, const Target& target);
+// The first of the toolkits that suits the driver and the GPU, one with NVRTC if there is any; an
+// empty toolkit where none does.
+Toolkit choose_toolkit(std::vector<Toolkit> toolkits, const Target& target);
 
 // Which toolkit to bring when the driver has rejected an image.
 std::string explain_rejection(const ToolkitInfo& info, const Target& target,

@@ -60,9 +60,18 @@ std::string Nvrtc::full_version() const {
     return at == std::string::npos ? release : ptx.substr(at + 3, ptx.find('\n', at) - at - 3);
 }
 
-CompiledCode Nvrtc::compile(std::string_view file, const std::string& architecture) const {
-    const EmbeddedFile& source = embedded_file(file);
-    return compile_text(source.name.data(), source.content.data(), architecture);
+CompiledCode Nvrtc::compile(const std::string& name, const std::string& source,
+                            int architecture) const {
+    const std::vector<int> known = architectures();
+    const auto after = std::upper_bound(known.begin(), known.end(), architecture);
+    if (after == known.begin()) {
+        throw CannotTest(formatted("NVRTC {} is too new for this GPU: it starts at sm_{}, and the "
+                                   "GPU is sm_{}. Use an older toolkit",
+                                   full_version(), known.front(), architecture));
+    }
+    const int nearest = *std::prev(after);
+    return compile_text(name.c_str(), source.c_str(),
+                        formatted("{}_{}", nearest == architecture ? "sm" : "compute", nearest));
 }
 
 CompiledCode Nvrtc::compile_text(const char* name, const char* source,
@@ -96,9 +105,10 @@ CompiledCode Nvrtc::compile_text(const char* name, const char* source,
     if (result != NVRTC_SUCCESS) {
         const std::string log = fetch(program, CULIMIT_NVRTC(nvrtcGetProgramLogSize),
                                       CULIMIT_NVRTC(nvrtcGetProgramLog));
-        throw CannotTest(formatted("{} did not compile {}: {}: {}", path(), name,
-                                   CULIMIT_NVRTC(nvrtcGetErrorString)(result),
-                                   trimmed(log.substr(0, log.find('\0')))));
+        const std::string error = CULIMIT_NVRTC(nvrtcGetErrorString)(result);
+        const std::string said = trimmed(log.substr(0, log.find('\0')));
+        throw CompileError(formatted("{} did not compile {}: {}: {}", path(), name, error, said),
+                           error, said);
     }
     code.ptx = fetch(program, CULIMIT_NVRTC(nvrtcGetPTXSize), CULIMIT_NVRTC(nvrtcGetPTX));
     code.cubin = fetch(program, CULIMIT_NVRTC(nvrtcGetCUBINSize), CULIMIT_NVRTC(nvrtcGetCUBIN));

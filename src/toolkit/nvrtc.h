@@ -1,6 +1,7 @@
 // One toolkit's run-time compiler. Minor versions share a soname, so a process loads only one.
 #pragma once
 
+#include "support/errors.h"
 #include "support/shared_library.h"
 
 #include <string>
@@ -13,6 +14,16 @@ struct CompiledCode {
     // Empty for a virtual architecture, such as compute_90.
     std::string cubin;
     std::vector<std::string> options;
+
+    const std::string& image() const { return cubin.empty() ? ptx : cubin; }
+};
+
+struct CompileError : CannotTest {
+    CompileError(const std::string& message, std::string error_name, std::string error_log)
+        : CannotTest(message), name(std::move(error_name)), log(std::move(error_log)) {}
+
+    std::string name;
+    std::string log;
 };
 
 class Nvrtc {
@@ -21,14 +32,15 @@ public:
     explicit Nvrtc(const std::string& library_path);
 
     const std::string& path() const { return library_.path(); }
-    int major() const { return major_; }
     // Such as 13.0.88.
     std::string full_version() const;
     // Such as 90 for sm_90, in rising order.
     std::vector<int> architectures() const;
 
-    // Compiles an embedded kernel file, which may include the others.
-    CompiledCode compile(std::string_view file, const std::string& architecture) const;
+    // For a GPU that the toolkit does not know, the result is the newest PTX that suits it, which
+    // the driver finishes. The source may include the embedded kernel files. Throws CompileError.
+    CompiledCode compile(const std::string& name, const std::string& source,
+                         int architecture) const;
 
 private:
     CompiledCode compile_text(const char* name, const char* source,

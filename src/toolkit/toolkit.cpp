@@ -11,8 +11,6 @@
 namespace culimit {
 namespace {
 
-constexpr std::array kLibraries{"nvrtc", "cublas", "cublasLt", "cusparse", "cufft", "nvJitLink"};
-
 // Where each layout keeps its libraries, under the folder that a user would name.
 constexpr std::array kLibraryFolders{
     "targets/*-linux/lib", // NVIDIA's installers, conda from 12
@@ -42,7 +40,7 @@ bool is_in_wheel_toolkit(const fs::path& library, const fs::path& root) {
 std::optional<Toolkit> toolkit_rooted_at(const fs::path& root) {
     for (const std::string_view folder : kLibraryFolders) {
         Toolkit toolkit;
-        for (const char* const name : kLibraries) {
+        for (const char* const name : kLibraryNames) {
             std::vector<fs::path> files =
                 glob_in(root, formatted("{}/lib{}.so.[0-9]*", folder, name));
             std::erase_if(files, [&](const fs::path& file) {
@@ -112,6 +110,46 @@ std::vector<fs::path> likely_folders() {
 }
 
 } // namespace
+
+int major_in_name(const std::string& library_path) {
+    const std::size_t at = library_path.rfind(".so.");
+    return at != std::string::npos
+               ? static_cast<int>(std::strtol(&library_path[at + 4], nullptr, 10))
+               : 0;
+}
+
+std::vector<std::string_view> companions_of(std::string_view library) {
+    if (library == "cusparse" || library == "cufft") {
+        return {"nvJitLink"};
+    }
+    return library == "cublas" ? std::vector<std::string_view>{"cublasLt"}
+                               : std::vector<std::string_view>{};
+}
+
+std::string Toolkit::missing_for(std::string_view name) const {
+    const std::string* const path = library(name);
+    if (path == nullptr) {
+        return std::string(name);
+    }
+    // cuFFT can do without nvJitLink, and cuSPARSE could before CUDA 12.
+    const bool stands_alone = name == "cufft" || (name == "cusparse" && major_in_name(*path) < 12);
+    for (const std::string_view companion : companions_of(name)) {
+        if (!stands_alone && library(companion) == nullptr) {
+            return std::string(companion);
+        }
+    }
+    return {};
+}
+
+int Toolkit::cuda_major() const {
+    // cuSPARSE and cuFFT have numbers of their own.
+    for (const char* const name : {"nvrtc", "cublas", "cublasLt", "nvJitLink"}) {
+        if (const std::string* const path = library(name)) {
+            return major_in_name(*path);
+        }
+    }
+    return 0;
+}
 
 Toolkit toolkit_at(const std::string& folder) {
     std::error_code ignored;

@@ -82,3 +82,8 @@ void ProgramTest::use_fake_driver() {
     environment["LD_LIBRARY_PATH"] = build_folder() / "fake-driver";
     device_flags = {"--toolkit", "embedded"};
 }
+
+void ProgramTest::use_fake_toolkit() {
+    use_fake_driver();
+    device_flags = {"--toolkit", build_folder() / "fake-toolkit"};
+}

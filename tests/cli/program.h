@@ -46,6 +46,8 @@ protected:
     std::string verdicts(const std::string& run = "run");
 
     void use_fake_driver();
+    // With the fake driver.
+    void use_fake_toolkit();
 
     TemporaryFolder folder;
     std::map<std::string, std::string> environment;

@@ -61,6 +61,23 @@ TEST_F(Toolkits, EachCompilesEveryKernelAndGetsItsOwnReport) {
     }
 }
 
+// The fake driver runs none of what is compiled, and that must show.
+TEST_F(Toolkits, EachCompilesATrialOfEveryKind) {
+    for (const std::string& root : roots) {
+        std::filesystem::remove_all(folder.path() / "run");
+        run_cases(
+            R"({"probe": "compiler", "params": {"first": "mul24"}, "sweep": {"operands": ["runtime", "constant", "masked", "folded"]}})",
+            {"--toolkit", root});
+        json cases = report()["cases"];
+        EXPECT_EQ(cases.size(), 4);
+        for (json& one : cases) {
+            EXPECT_EQ(one["verdict"], "fail") << one;
+            EXPECT_EQ(one["unwritten"], one["checked"]) << one;
+            EXPECT_FALSE(one.contains("known")) << one;
+        }
+    }
+}
+
 TEST_F(Toolkits, AGpuNewerThanTheToolkitGetsPtx) {
     environment["FAKE_ARCHITECTURE"] = "990";
     EXPECT_EQ(run_cases(kOneCase, {"--toolkit", roots[0]}).code, 0);
@@ -71,11 +88,10 @@ TEST_F(Toolkits, OneThatCannotServeGetsASentence) {
     environment["FAKE_CUDA_VERSION"] = "11080";
     const Finished run = run_cases(kOneCase, {"--toolkit", roots[0]});
     EXPECT_EQ(run.code, 3);
-    EXPECT_TRUE(has(run.err, "is too new for this driver, which supports CUDA up to 11.8"));
+    EXPECT_TRUE(has(run.err, "too new for this driver, which supports CUDA up to 11.8"));
     environment["FAKE_CUDA_VERSION"] = "13000";
     environment["FAKE_ARCHITECTURE"] = "30";
-    EXPECT_TRUE(
-        has(culimit({"run", "s.json", "--toolkit", roots[0]}).err, "is too new for this GPU"));
+    EXPECT_TRUE(has(culimit({"run", "s.json", "--toolkit", roots[0]}).err, "too new for this GPU"));
 }
 
 TEST_F(Toolkits, WithNoneNamedTheEnvironmentsIsUsed) {

@@ -40,8 +40,15 @@ FAKE_CALL(cuModuleLoadData, CUmodule* /*module*/, const char* image) {
     return is_code ? fake::code_in("FAKE_MODULE_ERROR") : CUDA_ERROR_INVALID_IMAGE;
 }
 
+FAKE_CALL(cuModuleUnload, CUmodule /*module*/) {
+    return CUDA_SUCCESS;
+}
+
 FAKE_CALL(cuModuleGetFunction, const HostKernel** kernel, CUmodule /*module*/, const char* name) {
-    *kernel = find_host_kernel(name);
+    // The fake cannot run a compiler's output, so a trial does nothing.
+    static const HostKernel trial{"trial", [](const LaunchShape& /*shape*/, void** /*arguments*/,
+                                              u64 /*first*/, u64 /*end*/) {}};
+    *kernel = name == trial.name ? &trial : find_host_kernel(name);
     return *kernel != nullptr ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
 }
 

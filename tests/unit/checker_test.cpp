@@ -94,8 +94,8 @@ TEST_F(Checking, FindsExactlyTheDamagedElementsOfAnySpan) {
         const u64 size = u64{1} << random() % 4;
         const i64 first = static_cast<i64>(random() % 100) - 50;
         const u64 count = 1 + random() % (turn % 2 == 0 ? 40 : 100000);
-        const PatternSpan target{span_of(memory.data, first, first + static_cast<i64>(count), size),
-                                 noise(random())};
+        const Filling target{span_of(memory.data, first, first + static_cast<i64>(count), size),
+                             noise(random())};
         checker.fill(target);
         std::set<i64> damaged;
         for (u64 left = random() % 4; left != 0; --left) {

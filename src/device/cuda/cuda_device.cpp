@@ -42,6 +42,14 @@ public:
         return allocator_.allocate(request);
     }
 
+    void load_kernel(const std::string& image, const std::string& kernel) override {
+        if (guest_module_ != nullptr) {
+            driver().module_unload(std::exchange(guest_module_, nullptr));
+        }
+        driver().module_load(&guest_module_, image.c_str());
+        driver().module_function(&kernels_[kernel], guest_module_, kernel.c_str());
+    }
+
     void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
         const auto& [grid, block] = shape;
         driver().launch(kernels_.at(kernel), grid.x, grid.y, grid.z, block.x, block.y, block.z, 0,
@@ -104,6 +112,7 @@ private:
     CUdevice device_;
     Allocator allocator_;
     std::unordered_map<std::string, CUfunction> kernels_;
+    CUmodule guest_module_ = nullptr;
     std::vector<CUevent> events_;
 };
 

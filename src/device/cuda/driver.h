@@ -21,6 +21,7 @@
     X(context_set, cuCtxSetCurrent, PFN_cuCtxSetCurrent_v4000)                              \
     X(synchronize, cuCtxSynchronize, PFN_cuCtxSynchronize_v2000)                            \
     X(module_load, cuModuleLoadData, PFN_cuModuleLoadData_v2000)                            \
+    X(module_unload, cuModuleUnload, PFN_cuModuleUnload_v2000)                              \
     X(module_function, cuModuleGetFunction, PFN_cuModuleGetFunction_v2000)                  \
     X(launch, cuLaunchKernel, PFN_cuLaunchKernel_v4000)                                     \
     X(event_create, cuEventCreate, PFN_cuEventCreate_v2000)                                 \

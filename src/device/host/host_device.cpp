@@ -38,6 +38,10 @@ public:
         return {mapped + layout.moat_before, layout, std::move(owner)};
     }
 
+    void load_kernel(const std::string& /*image*/, const std::string& /*kernel*/) override {
+        throw Unsupported("the host device cannot run a GPU's code");
+    }
+
     void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
         if (!broken_launch_limit(shape, facts_).empty()) {
             throw DeviceError(DeviceError::Kind::refused, "CUDA_ERROR_INVALID_VALUE",

@@ -1,0 +1,69 @@
+// Arithmetic that a GPU and a CPU spell differently, and fast division by a run-time constant.
+#pragma once
+
+#include "types.cuh"
+
+#ifndef __CUDACC__
+#include <bit>
+#include <cmath>
+#include <numbers>
+#endif
+
+namespace culimit {
+
+#ifdef __CUDACC__
+CULIMIT_FUNCTION u64 high_product(u64 left, u64 right) {
+    return __umul64hi(left, right);
+}
+CULIMIT_FUNCTION u32 bits_of(float value) {
+    return __float_as_uint(value);
+}
+CULIMIT_FUNCTION u64 bits_of(double value) {
+    return static_cast<u64>(__double_as_longlong(value));
+}
+CULIMIT_FUNCTION float float_from(u32 bits) {
+    return __uint_as_float(bits);
+}
+CULIMIT_FUNCTION double double_from(u64 bits) {
+    return __longlong_as_double(static_cast<i64>(bits));
+}
+CULIMIT_FUNCTION double cos_pi(double half_turns) {
+    return cospi(half_turns);
+}
+#else
+CULIMIT_FUNCTION u64 high_product(u64 left, u64 right) {
+    return static_cast<u64>(__uint128_t{left} * right >> 64);
+}
+CULIMIT_FUNCTION u32 bits_of(float value) {
+    return std::bit_cast<u32>(value);
+}
+CULIMIT_FUNCTION u64 bits_of(double value) {
+    return std::bit_cast<u64>(value);
+}
+CULIMIT_FUNCTION float float_from(u32 bits) {
+    return std::bit_cast<float>(bits);
+}
+CULIMIT_FUNCTION double double_from(u64 bits) {
+    return std::bit_cast<double>(bits);
+}
+CULIMIT_FUNCTION double cos_pi(double half_turns) {
+    return static_cast<double>(std::cos(std::numbers::pi_v<long double> * half_turns));
+}
+#endif
+
+// Divides numbers below 2^63 by a multiplication. plan/contents.h makes these.
+struct Divider {
+    u64 divisor = 1;
+    u64 multiplier = u64{1} << 63;
+    u64 shift = 0;
+};
+
+CULIMIT_FUNCTION u64 quotient(u64 dividend, const Divider& by) {
+    return high_product(2 * dividend, by.multiplier) >> by.shift;
+}
+
+CULIMIT_FUNCTION u64 residue(u64 dividend, const Divider& by) {
+    return dividend - quotient(dividend, by) * by.divisor;
+}
+
+} // namespace culimit

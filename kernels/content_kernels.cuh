@@ -1,0 +1,72 @@
+// Fills and verifies a span by a Content, an element at a time.
+#pragma once
+
+#include "content.cuh"
+#include "verify.cuh"
+
+namespace culimit {
+
+CULIMIT_FUNCTION i64 content_index(const Span& span, i64 turn) {
+    return span.first + (i64{blockIdx.x} * kContentElementsPerThread + turn) * kSpanBlock +
+           threadIdx.x;
+}
+
+CULIMIT_FUNCTION u64 load_element(const Span& span, i64 index) {
+    const u64 log2_size = span.log2_element_size;
+    const i64 offset = index << log2_size;
+    return log2_size == 0   ? at_offset<u8>(span, offset)
+           : log2_size == 1 ? at_offset<u16>(span, offset)
+           : log2_size == 2 ? at_offset<u32>(span, offset)
+                            : at_offset<u64>(span, offset);
+}
+
+CULIMIT_FUNCTION void store_element(const Span& span, i64 index, u64 bits) {
+    const i64 offset = index << span.log2_element_size;
+    if (span.log2_element_size == 0) {
+        at_offset<u8>(span, offset) = static_cast<u8>(bits);
+    } else if (span.log2_element_size == 1) {
+        at_offset<u16>(span, offset) = static_cast<u16>(bits);
+    } else if (span.log2_element_size == 2) {
+        at_offset<u32>(span, offset) = static_cast<u32>(bits);
+    } else {
+        at_offset<u64>(span, offset) = bits;
+    }
+}
+
+extern "C" __global__ void fill_content(Span span, Content content) {
+    CULIMIT_KEEP_ROLLED
+    for (i64 turn = 0; turn < kContentElementsPerThread && content_index(span, turn) < span.end;
+         ++turn) {
+        const i64 index = content_index(span, turn);
+        const Expected expected =
+            expected_at(content, cell_at(content.view, static_cast<u64>(index)), index);
+        store_element(span, index, content.before_call ? expected.before : expected.bits);
+    }
+}
+
+extern "C" __global__ void verify_content(Span span, Content content, Tally* stripes) {
+    Findings findings;
+    double largest_error = 0;
+    CULIMIT_KEEP_ROLLED
+    for (i64 turn = 0; turn < kContentElementsPerThread && content_index(span, turn) < span.end;
+         ++turn) {
+        const i64 index = content_index(span, turn);
+        const u64 actual = load_element(span, index);
+        const Cell cell = cell_at(content.view, static_cast<u64>(index));
+        const Expected expected = expected_at(content, cell, index);
+        note_seen(findings, index, 1);
+        if (!is_right(content, cell, expected.bits, actual)) {
+            note_wrong(findings, index, actual == expected.before);
+        }
+        if (content.formula == Formula::spectrum && cell.inside) {
+            const double error = wave_error(content, cell, expected.bits, actual);
+            largest_error = error > largest_error ? error : largest_error;
+        }
+    }
+    if (largest_error > 0) {
+        atomic_max(stripes[blockIdx.x % kTallyStripes].largest_error_bits, bits_of(largest_error));
+    }
+    report_findings(findings, span.first, span.end, stripes);
+}
+
+} // namespace culimit

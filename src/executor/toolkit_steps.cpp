@@ -1,0 +1,52 @@
+// The steps of a plan that call on the toolkit: its libraries and its compiler.
+#include "executor/plan_run.h"
+#include "executor/trial_run.h"
+
+namespace culimit {
+
+void* PlanRun::workspace(u64 bytes) {
+    const u64 total = checked_add(footprint_of(plan_).total, bytes);
+    if (plan_.memory_limit && total > *plan_.memory_limit) {
+        throw OverLimit(
+            formatted("needs {} of memory with the library's workspace, and the safety limit is {}",
+                      human_bytes(total), human_bytes(*plan_.memory_limit)));
+    }
+    return allocations_.emplace_back(libraries_.workspace(device_, bytes)).data;
+}
+
+void PlanRun::perform(const LibraryCall& call) {
+    breadcrumb_.enter(formatted("starting lib{}", call.library()), Site::host_code, false);
+    Library& library = libraries_.load(call.library());
+    library.handle();
+    begin(formatted("preparing the call of lib{}", call.library()), Site::host_code);
+    const CallSite& site = call_site_.emplace(
+        CallSite{library, allocations_, [this](u64 bytes) { return workspace(bytes); }, details_});
+    Work work =
+        std::visit([&](const auto& routine) { return prepare(routine, site); }, call.routine);
+    run_timed({std::get<std::string>(*find_named(details_, "call")), std::move(work)});
+}
+
+void PlanRun::perform(const RunTrial& run) {
+    breadcrumb_.enter("preparing the trial", Site::host_code, false);
+    const Nvrtc& nvrtc = libraries_.nvrtc();
+    const TrialSheet& sheet = trial_.emplace(run.trial);
+    begin("compiling the trial", Site::host_code);
+    load_trial(sheet, nvrtc, device_);
+    begin("running the trial", Site::device);
+    launch_trial(sheet,
+                 {allocations_[run.operands].data, allocations_[run.defined].data,
+                  allocations_[run.results].data},
+                 device_);
+}
+
+void PlanRun::perform(const VerifyTrial& verify) {
+    begin("reading the trial's results", Site::device);
+    const TrialSheet& sheet = trial_.value();
+    std::vector<u64> results(verify.count);
+    device_.read(results.data(), allocations_[verify.results].data, results.size() * sizeof(u64));
+    inspection_.count_output(
+        static_cast<u64>(std::count(sheet.defined().begin(), sheet.defined().end(), 1)),
+        examine_trial(sheet, results));
+}
+
+} // namespace culimit

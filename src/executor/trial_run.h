@@ -1,0 +1,24 @@
+// Compiles and runs a trial of the compiler, and reads its results.
+#pragma once
+
+#include "compiler/trial_sheet.h"
+#include "device/device.h"
+#include "executor/observation.h"
+#include "toolkit/nvrtc.h"
+
+namespace culimit {
+
+struct TrialMemory {
+    u8* operands;
+    u8* defined;
+    u8* results;
+};
+
+// Throws DeviceError, also where NVRTC refuses the source.
+void load_trial(const TrialSheet& sheet, const Nvrtc& nvrtc, Device& device);
+void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device);
+
+// What is wrong with the results, if anything.
+std::optional<Observation> examine_trial(const TrialSheet& sheet, const std::vector<u64>& results);
+
+} // namespace culimit

@@ -1,0 +1,32 @@
+// Faults that are already on record, and the lists that hold them.
+#pragma once
+
+#include "scenario/scenario.h"
+
+namespace culimit {
+
+inline constexpr std::string_view kShippedKnownFaults = "known-faults.json";
+inline constexpr std::string_view kDriverComponent = "driver";
+
+struct KnownFault {
+    std::string name;
+    const Probe* probe = nullptr;
+    // With no component it holds for any stack. The range is from `from` up to, not including,
+    // `before`; either may be absent.
+    std::string component;
+    std::string from;
+    std::string before;
+    Expectation symptom;
+    // Of the parameters, and so known before a case runs.
+    std::optional<Expression> when;
+    // Of what was seen, too.
+    std::optional<Expression> seen;
+    std::string note;
+    std::string source;
+    bool shipped = false;
+};
+
+// The user's lists, and then the shipped one. Throws InputError.
+std::vector<KnownFault> read_known_faults(const std::vector<ScenarioSource>& users_lists);
+
+} // namespace culimit

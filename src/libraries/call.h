@@ -1,0 +1,36 @@
+// Turns a plan's routine into work that can be queued on the device, once or for timing.
+#pragma once
+
+#include "libraries/library.h"
+#include "plan/routines.h"
+
+namespace culimit {
+
+struct CallSite {
+    Library& library;
+    const std::vector<Allocation>& buffers;
+    // Scratch memory that lasts as long as the buffers do.
+    std::function<void*(u64 bytes)> workspace;
+    // For the report: what is called, and what the library chose.
+    Named<Scalar>& details;
+
+    void* address(BufferId buffer) const { return buffers.at(buffer).data; }
+
+    // Notes the symbol under test, and passes it on.
+    std::string under_test(const std::string& symbol) const {
+        details.emplace_back("call", symbol);
+        return symbol;
+    }
+};
+
+// The site must outlive the work.
+using Work = std::function<void()>;
+
+Work prepare(const Gemm& gemm, const CallSite& site);
+Work prepare(const LtMatmul& matmul, const CallSite& site);
+Work prepare(const Gemv& gemv, const CallSite& site);
+Work prepare(const Level1& routine, const CallSite& site);
+Work prepare(const Spmm& spmm, const CallSite& site);
+Work prepare(const Fft& fft, const CallSite& site);
+
+} // namespace culimit

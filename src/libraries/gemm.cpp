@@ -1,0 +1,74 @@
+#include "libraries/call.h"
+#include "libraries/codes.h"
+
+namespace culimit {
+namespace {
+
+constexpr int kDefaultAlgorithm = -1;
+
+// Matrices in row order are their transposes in column order, and (A B)' = B' A'.
+MatrixProduct in_column_order(MatrixProduct product) {
+    if (product.row_major) {
+        std::swap(product.m, product.n);
+        std::swap(product.a, product.b);
+        std::swap(product.trans_a, product.trans_b);
+    }
+    return product;
+}
+
+std::string symbol_of(const Gemm& gemm, bool typed) {
+    const bool batched = gemm.product.batch > 1;
+    const std::string_view width = gemm.wide ? "_64" : "";
+    if (!typed) {
+        return formatted("cublasGemm{}Ex{}", batched ? "StridedBatched" : "", width);
+    }
+    const char letter = type_letter(gemm.product.type);
+    return formatted("cublas{}gemm{}{}", letter,
+                     batched         ? "StridedBatched"
+                     : letter == 'H' ? ""
+                                     : "_v2",
+                     width);
+}
+
+} // namespace
+
+Work prepare(const Gemm& gemm, const CallSite& site) {
+    const MatrixProduct p = in_column_order(gemm.product);
+    const bool typed = !gemm.generic && p.type == p.out_type && p.type != ElementType::bf16;
+    const ElementType compute = typed ? p.type : compute_type(p.out_type);
+    return [&site, p, typed, compute, wide = gemm.wide,
+            symbol = site.under_test(symbol_of(gemm, typed))] {
+        const u64 alpha = scale_bits(p.alpha, compute);
+        const u64 beta = scale_bits(p.beta, compute);
+        void* const a = site.address(p.a.buffer);
+        void* const b = site.address(p.b.buffer);
+        void* const c = site.address(p.c.buffer);
+        const int in = data_type_code(p.type);
+        const int out = data_type_code(p.out_type);
+        with_integers(wide, [&](auto size) {
+            const auto call = [&](auto... rest) {
+                site.library.call(symbol, site.library.handle(), operation_code(p.trans_a),
+                                  operation_code(p.trans_b), size(p.m), size(p.n), size(p.k),
+                                  &alpha, rest...);
+            };
+            const auto lda = size(p.a.stride);
+            const auto ldb = size(p.b.stride);
+            const auto ldc = size(p.c.stride);
+            if (typed && p.batch == 1) {
+                call(a, lda, b, ldb, &beta, c, ldc);
+            } else if (typed) {
+                call(a, lda, p.a.batch_stride, b, ldb, p.b.batch_stride, &beta, c, ldc,
+                     p.c.batch_stride, size(p.batch));
+            } else if (p.batch == 1) {
+                call(a, in, lda, b, in, ldb, &beta, c, out, ldc, compute_type_code(compute),
+                     kDefaultAlgorithm);
+            } else {
+                call(a, in, lda, p.a.batch_stride, b, in, ldb, p.b.batch_stride, &beta, c, out, ldc,
+                     p.c.batch_stride, size(p.batch), compute_type_code(compute),
+                     kDefaultAlgorithm);
+            }
+        });
+    };
+}
+
+} // namespace culimit

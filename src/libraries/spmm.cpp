@@ -1,0 +1,43 @@
+#include "libraries/call.h"
+#include "libraries/codes.h"
+
+namespace culimit {
+namespace {
+
+// From cusparse.h.
+constexpr int kIndex32 = 2;
+constexpr int kIndex64 = 3;
+constexpr int kBaseZero = 0;
+constexpr int kColumnOrder = 1;
+constexpr int kRowOrder = 2;
+constexpr int kDefaultAlgorithm = 0;
+
+} // namespace
+
+Work prepare(const Spmm& spmm, const CallSite& site) {
+    const MatrixProduct& p = spmm.product;
+    const std::string symbol = site.under_test("cusparseSpMM");
+    const int type = data_type_code(p.type);
+    const int index = spmm.index_type == ElementType::int64 ? kIndex64 : kIndex32;
+    const auto dense = [&](const Strided& matrix, i64 rows) {
+        return site.library.make("cusparseCreateDnMat", "cusparseDestroyDnMat", rows, p.n,
+                                 matrix.stride, site.address(matrix.buffer), type,
+                                 p.row_major ? kRowOrder : kColumnOrder);
+    };
+    const auto a =
+        site.library.make("cusparseCreateCsr", "cusparseDestroySpMat", p.m, p.k, spmm.entries,
+                          site.address(spmm.row_offsets), site.address(spmm.columns),
+                          site.address(p.a.buffer), index, index, kBaseZero, type);
+    const auto call = [&site, &p, type, a, b = dense(p.b, p.k),
+                       c = dense(p.c, p.m)](const std::string& name, void* last) {
+        const u64 alpha = scale_bits(p.alpha, p.type);
+        const u64 beta = scale_bits(p.beta, p.type);
+        site.library.call(name, site.library.handle(), operation_code(false), operation_code(false),
+                          &alpha, a.get(), b.get(), &beta, c.get(), type, kDefaultAlgorithm, last);
+    };
+    std::size_t bytes = 0;
+    call(symbol + "_bufferSize", &bytes);
+    return [call, symbol, workspace = site.workspace(bytes)] { call(symbol, workspace); };
+}
+
+} // namespace culimit

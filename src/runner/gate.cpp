@@ -1,0 +1,40 @@
+#include "runner/gate.h"
+
+#include "device/host/host_memory.h"
+
+namespace culimit {
+namespace {
+
+// Reading what the host can spare costs as much as a small case does.
+constexpr u64 kAlwaysSpared = 16 * kMiB;
+
+} // namespace
+
+std::optional<Skip> Gate::obstacle(const Case& coming) const {
+    const Plan plan = make_plan(coming.job, facts);
+    if (facts.kind == DeviceKind::cuda && !plan.library().empty()) {
+        if (const std::string missing = toolkit.missing_for(plan.library()); !missing.empty()) {
+            return Skip{
+                SkipCause::no_library,
+                toolkit.root.empty()
+                    ? formatted("it needs a toolkit with lib{}, and the run has none", missing)
+                    : formatted("the toolkit has no lib{}", missing)};
+        }
+    }
+    if (const KnownFault* const fault = limits.allow_faults ? nullptr : known.hazard(coming)) {
+        return Skip{SkipCause::allow_faults,
+                    formatted("it needs --allow-faults, for the known fault '{}': {}", fault->name,
+                              fault->note)};
+    }
+    const bool small = host_bytes(footprint_of(plan), facts) <= kAlwaysSpared;
+    return Admission{facts, limits, small ? kAlwaysSpared : read_host_memory().usable()}.obstacle(
+        plan, coming.expects(Outcome::fault));
+}
+
+std::optional<u64> Gate::memory_limit() const {
+    const bool shares_host_memory = facts.integrated && facts.kind == DeviceKind::cuda;
+    return Admission{facts, limits, shares_host_memory ? read_host_memory().usable() : kLargestSize}
+        .memory_limit();
+}
+
+} // namespace culimit

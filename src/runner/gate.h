@@ -1,0 +1,20 @@
+// Everything that can keep a case from running on one stack.
+#pragma once
+
+#include "known/known_faults.h"
+#include "plan/admission.h"
+
+namespace culimit {
+
+struct Gate {
+    const DeviceFacts& facts;
+    const Toolkit& toolkit;
+    const SafetyLimits& limits;
+    const KnownFaults& known;
+
+    std::optional<Skip> obstacle(const Case& coming) const;
+    // For Job::memory_limit.
+    std::optional<u64> memory_limit() const;
+};
+
+} // namespace culimit

@@ -1,0 +1,103 @@
+#include "program.h"
+
+namespace {
+
+const std::string kWraps =
+    R"({"probe": "index_width", "params": {"index": "mul24", "unit": "bytes", "type": "f64"},
+                               "sweep": {"elements": ["2^20", "2^20 + 1", "2^20 + 2"]}})";
+
+class Known : public ProgramTest {
+protected:
+    Finished run_knowing(const std::string& entry, const std::string& cases, Words flags = {}) {
+        folder.write("known.json",
+                     R"({"faults": [{"name": "mine", "note": "It wraps.", )" + entry + "}]}");
+        flags.insert(flags.end(), {"--known", "known.json"});
+        std::filesystem::remove_all(folder.path() / "run");
+        return run_cases(cases, flags);
+    }
+
+    Finished run_shipped_lt_case(const char* effect, const char* version) {
+        use_fake_toolkit();
+        environment["FAKE_BLAS"] = effect;
+        environment["FAKE_LIBRARY_VERSION"] = version;
+        std::filesystem::remove_all(folder.path() / "run");
+        return culimit({"run", "library-selection", "--filter", "*/lt-tail/k=11528", "--out", "run",
+                        device_flags[0], device_flags[1]});
+    }
+};
+
+} // namespace
+
+TEST_F(Known, AMatchIsExplainedAndFailsOnlyWhenStrict) {
+    const std::string entry =
+        R"("probe": "index_width", "outcome": "wrong_result", "when": "index == 'mul24'", "seen": "seen.first_bad == 2^20")";
+    const Finished run = run_knowing(entry, kWraps);
+    EXPECT_EQ(run.code, 0);
+    EXPECT_EQ(verdicts(), "pass:ok known:wrong_result known:wrong_result");
+    EXPECT_TRUE(has(run.out, "mine, in 2 cases\n    It wraps."));
+    EXPECT_EQ(report()["known_faults"][0]["cases"], 3);
+    EXPECT_EQ(culimit({"run", "--resume", "run"}).code, 0);
+    EXPECT_EQ(run_knowing(entry, kWraps, {"--strict"}).code, 1);
+}
+
+TEST_F(Known, AnEntryHidesNothingBeyondItsConditions) {
+    run_knowing(
+        R"("probe": "index_width", "outcome": "wrong_result", "seen": "seen.mismatches == 1")",
+        kWraps);
+    EXPECT_EQ(verdicts(), "pass:ok known:wrong_result fail:wrong_result");
+    for (const char* const entry :
+         {R"("probe": "index_width", "outcome": "refused")",
+          R"("probe": "grid", "outcome": "wrong_result")",
+          R"("probe": "index_width", "outcome": "wrong_result", "seen": "seen.lost_terms >= 0")",
+          R"("probe": "index_width", "outcome": "wrong_result", "component": "cublas")"}) {
+        run_knowing(entry, kWraps);
+        EXPECT_EQ(verdicts(), "pass:ok fail:wrong_result fail:wrong_result") << entry;
+    }
+}
+
+TEST_F(Known, AFaultOfTheDeviceNeedsLeaveAndOneThatIsGoneIsNoted) {
+    use_fake_driver();
+    const std::string entry =
+        R"("probe": "grid", "outcome": "fault", "when": "grid_x == 2", "component": "driver", "from": "999", "before": "999.10")";
+    const std::string cases = R"({"probe": "grid", "sweep": {"grid_x": [1, 2]}})";
+    run_knowing(entry, cases);
+    EXPECT_EQ(verdicts(), "pass:ok skip:not_run");
+    EXPECT_TRUE(has(run_knowing(entry, cases, {"--allow-faults"}).out,
+                    "did not reproduce\n  mine, which 1 case could have shown"));
+}
+
+TEST_F(Known, MistakesInAListAreNamed) {
+    for (const auto& [entry, cause] : std::vector<std::pair<std::string, std::string>>{
+             {R"("probe": "grid", "outcome": "ok")",
+              "known.json:1: faults[0].outcome: 'ok' is no fault"},
+             {R"("probe": "grid", "outcome": "fault", "when": "grid_w > 1")",
+              "did you mean 'grid_x'"},
+             {R"("probe": "grid", "outcome": "fault", "when": "seen.first_bad > 1")",
+              "belongs in 'seen'"},
+             {R"("probe": "gemm", "outcome": "fault", "when": "m == 0 and api == 'cublasl'")",
+              "unknown api 'cublasl'"},
+             {R"("probe": "grid", "outcome": "fault", "from": "12")", "say whose version"},
+             {R"("probe": "grid", "outcome": "fault", "component": "cublass")",
+              "did you mean 'cublas'"}}) {
+        const Finished run = run_knowing(entry, kWraps);
+        EXPECT_EQ(run.code, 2);
+        EXPECT_TRUE(has(run.err, cause));
+    }
+}
+
+TEST_F(Known, AShippedEntryHoldsOnlyForItsVersionsAndItsSymptom) {
+    EXPECT_EQ(run_shipped_lt_case("drop_tail", "13.1.0").code, 0);
+    EXPECT_EQ(verdicts(), "known:wrong_result");
+    EXPECT_EQ(run_shipped_lt_case("drop_tail", "13.10.0").code, 1);
+    EXPECT_EQ(run_shipped_lt_case("drop_tail", "12.6.1").code, 1);
+    EXPECT_EQ(run_shipped_lt_case("drop_term", "13.1.0").code, 1);
+}
+
+TEST_F(Known, InAUsersScenarioAShippedEntryExplainsButStillFails) {
+    run_shipped_lt_case("drop_tail", "13.1.0");
+    std::filesystem::remove_all(folder.path() / "run");
+    const Finished run = run_cases(
+        R"({"probe": "gemm", "params": {"api": "cublaslt", "type": "f16", "out_type": "f32", "order": "row", "m": 1, "n": 8, "k": 11528}})");
+    EXPECT_EQ(run.code, 1);
+    EXPECT_TRUE(has(run.out, "This is the known fault 'cublaslt-lost-tail'"));
+}
