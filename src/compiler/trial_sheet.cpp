@@ -7,6 +7,8 @@ namespace {
 
 constexpr u64 kValues = 72;
 constexpr u64 kMask = 0xffff;
+// Not the complement, which a wrong sign gives too: 0 for -1.
+constexpr u64 kPoisonBits = 0x5ac396e15ac396e1;
 constexpr std::array<i64, 8> kLiterals{
     3, 256, 65537, (1L << 23) - 1, (1L << 31) - 1, (1L << 32) + 7, -1, -46341};
 
@@ -92,7 +94,7 @@ TrialSheet::TrialSheet(const Trial& trial)
         const std::optional<i128> value = answer(slot);
         defined_.push_back(value ? 1 : 0);
         answers_.push_back(value ? static_cast<u64>(*value) & mask : scramble(slot + trial.salt));
-        poison_.push_back(value ? answers_.back() ^ mask : answers_.back());
+        poison_.push_back(value ? answers_.back() ^ (kPoisonBits & mask) : answers_.back());
     }
 }
 
