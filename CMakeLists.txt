@@ -22,6 +22,9 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
+# Statically, so that the binary needs only the C library.
+find_library(MINIZIP_LIBRARY libminizip.a REQUIRED)
+find_library(ZLIB_STATIC_LIBRARY libz.a REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
                     $<$<BOOL:${CULIMIT_WERROR}>:-Werror>)
@@ -32,10 +35,10 @@ include(cmake/Fatbin.cmake)
 include(cmake/Embed.cmake)
 
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
-file(GLOB scenario_files CONFIGURE_DEPENDS scenarios/*.json known/*.json)
+file(GLOB data_files CONFIGURE_DEPENDS scenarios/*.json known/*.json web/*)
 culimit_fatbin(${PROJECT_BINARY_DIR}/kernels.fatbin ${kernel_files})
 culimit_embed(${PROJECT_BINARY_DIR}/embedded_files.cpp
-              ${kernel_files} ${scenario_files} ${PROJECT_BINARY_DIR}/kernels.fatbin)
+              ${kernel_files} ${data_files} ${PROJECT_BINARY_DIR}/kernels.fatbin)
 
 # Only headers are taken from these packages: spdlog's own targets would link libfmt.so.
 add_library(culimit_headers INTERFACE)
@@ -48,7 +51,7 @@ target_link_libraries(culimit_headers INTERFACE
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*/*.cpp)
 add_library(culimit_core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.cpp)
-target_link_libraries(culimit_core PUBLIC culimit_headers)
+target_link_libraries(culimit_core PUBLIC culimit_headers ${MINIZIP_LIBRARY} ${ZLIB_STATIC_LIBRARY})
 target_link_options(culimit_core INTERFACE -static-libstdc++ -static-libgcc)
 set_property(SOURCE src/support/version.cpp PROPERTY COMPILE_DEFINITIONS
   "CULIMIT_VERSION=\"${PROJECT_VERSION}\"" "CULIMIT_NVCC_VERSION=\"${CUDAToolkit_VERSION}\""

@@ -77,13 +77,14 @@ For a toolkit in an unusual place, set CUDA_HOME."
 
 # configure [CMAKE OPTION...]
 configure() {
-    install_packages g++ make cmake libcli11-dev nlohmann-json3-dev libspdlog-dev libfmt-dev
+    install_packages g++ make cmake libcli11-dev nlohmann-json3-dev libspdlog-dev libfmt-dev \
+        libminizip-dev zlib1g-dev
     provide_cuda
     cmake -S "$root" -B "$build" --log-level=WARNING -DCUDAToolkit_ROOT="$cuda_root" "$@" >&2
 }
 
 configure_with_tests() {
-    install_packages libgtest-dev libvalijson-dev libopenblas-serial-dev
+    install_packages libgtest-dev libvalijson-dev libopenblas-serial-dev unzip libxml2-utils
     configure -DCULIMIT_TESTS=ON -DCULIMIT_WERROR=ON
 }
 

@@ -28,11 +28,24 @@ std::string parse_device(const std::string& text) {
     if (name.starts_with("gpu-") || name.starts_with("mig-")) {
         return trimmed(text);
     }
-    if (name != "host" &&
+    if (name != "host" && name != "all" &&
         (name.empty() || name.find_first_not_of("0123456789") != std::string::npos)) {
-        throw ValueError("expected a GPU's number, its UUID, or 'host'");
+        throw ValueError("expected a GPU's number, its UUID, 'all' or 'host'");
     }
     return name;
+}
+
+// A share: "10%" and "10" are 0.1, and so is "1.1x".
+double parse_slowdown(const std::string& text) {
+    const bool is_factor = text.ends_with('x');
+    const double number =
+        evaluate_constant(is_factor || text.ends_with('%') ? text.substr(0, text.size() - 1) : text)
+            .to_double();
+    const double share = is_factor ? number - 1 : number / 100;
+    if (share < 0) {
+        throw ValueError("expected a slowdown, such as 10% or 1.1x");
+    }
+    return share;
 }
 
 template <class Value, class Parse>
@@ -59,7 +72,7 @@ void add_case_options(CLI::App& command, CaseArguments& cases) {
         .add_option("scenarios", cases.names,
                     "Suites, shipped scenarios, files or folders (default: standard)")
         ->type_name("");
-    add_value(command, "--device", "N|UUID|host", cases.device, parse_device,
+    add_value(command, "--device", "N|UUID|all|host", cases.device, parse_device,
               "The GPU (default: 0), or the CPU as a stand-in");
     add_repeatable(command, "--filter", "GLOB", cases.filter,
                    "Only the cases whose id matches; repeatable");
@@ -96,6 +109,100 @@ void add_run_options(CLI::App& command, RunArguments& run) {
                      "Finish the run in the folder that is named, or in --out");
 }
 
+void add_check_options(CLI::App& command, CheckArguments& check) {
+    add_case_options(command, check.cases);
+    command.add_option("--toolkit", check.toolkit, "The CUDA toolkit (default: the one found)")
+        ->type_name("DIR|embedded");
+    command.add_flag("--cases", check.each_case, "Show every case, and not a line for each sweep");
+    command.add_flag("--json", check.json, "Print every case as JSON");
+}
+
+void add_list_options(CLI::App& command, ListArguments& list) {
+    CLI::Option* const json = command.add_flag("--json", list.json, "Print JSON");
+    CLI::Option* const markdown =
+        command.add_flag("--markdown", list.markdown, "Print the reference page")->excludes(json);
+    command.add_flag("--schema", list.schema, "Print the JSON Schema of scenario files")
+        ->excludes(json)
+        ->excludes(markdown);
+}
+
+void add_info_options(CLI::App& command, InfoArguments& info) {
+    add_repeatable(command, "--toolkit", "DIR", info.toolkits,
+                   "Show this toolkit, and not those found; repeatable");
+    command.add_flag("--json", info.json, "Print JSON");
+}
+
+void add_format(CLI::App& command, std::string& format, const std::vector<std::string>& formats) {
+    command.add_option("--format", format, "By default " + format)
+        ->transform(CLI::IsMember(formats, CLI::ignore_case))
+        ->type_name("");
+}
+
+void add_run(CLI::App& command, std::string& run) {
+    command.add_option("run", run, "A run's folder, or its report.json")->required()->type_name("");
+}
+
+void add_compare_options(CLI::App& command, CompareArguments& compare) {
+    command.add_option("runs", compare.runs, "Runs or folders of runs, the earliest first")
+        ->required()
+        ->type_name("");
+    add_format(command, compare.format, {"terminal", "json", "markdown", "html"});
+    command.add_flag_callback(
+        "--json", [&compare] { compare.format = "json"; }, "The same as --format json");
+    command.add_flag("--allow-missing", compare.allow_missing,
+                     "Compare only the cases and runs that both sides have");
+    add_value(command, "--max-slowdown", "PERCENT", compare.max_slowdown, parse_slowdown,
+              "A case that is slower by more, such as 10%, has regressed");
+}
+
+void add_bisect_options(CLI::App& command, BisectArguments& bisect) {
+    add_run(command, bisect.run);
+    command.add_option("case", bisect.id, "The id of a case that went wrong")
+        ->required()
+        ->type_name("");
+    command
+        .add_option("--param", bisect.parameter,
+                    "The parameter to narrow (default: the one swept, or the largest)")
+        ->type_name("P");
+    command.add_option("--out", bisect.out, "The folder for the run that it saves")
+        ->type_name("DIR");
+    add_value(command, "--device", "N|UUID|host", bisect.device, parse_device,
+              "By default the run's");
+    command.add_option("--toolkit", bisect.toolkit, "By default the run's")
+        ->type_name("DIR|embedded");
+    add_value(command, "--repeat", "N", bisect.repeat, whole_number(1),
+              "How often to run each of the pair (default: 10)");
+    command.add_flag("--allow-faults", bisect.allow_faults,
+                     "Narrow a case that faults the GPU, and so fault it many times");
+    add_value(command, "--max-managed", "SIZE", bisect.max_managed, whole_number(0), "As for run");
+}
+
+void add_report_options(CLI::App& command, ReportArguments& report) {
+    add_run(command, report.run);
+    add_format(command, report.format, {"junit", "markdown", "html"});
+}
+
+void add_bundle_options(CLI::App& command, BundleArguments& bundle) {
+    add_run(command, bundle.run);
+    command.add_option("--out", bundle.out, "By default bundle.zip, in the run's folder")
+        ->type_name("FILE.zip");
+    add_repeatable(command, "--case", "ID", bundle.cases,
+                   "This case, a passing one too, and not each distinct failure; repeatable");
+    command.add_flag("--verify", bundle.verify, "Build each reproducer with nvcc, and run it");
+    command.add_flag("--allow-faults", bundle.allow_faults,
+                     "Let --verify run reproducers that fault the GPU");
+    command.add_flag("--keep-identity", bundle.keep_identity,
+                     "Leave in host names, user names, home paths and UUIDs");
+}
+
+// When the command has been parsed, its arguments become the chosen ones.
+template <class Own>
+void add_command(CLI::App& app, const char* name, const char* help,
+                 void (*add_options)(CLI::App&, Own&), Own defaults, Arguments& chosen) {
+    const auto own = std::make_shared<Own>(std::move(defaults));
+    add_options(*app.add_subcommand(name, help)->callback([own, &chosen] { chosen = *own; }), *own);
+}
+
 } // namespace
 
 Arguments parse_arguments(int count, const char* const* words) {
@@ -105,38 +212,24 @@ Arguments parse_arguments(int count, const char* const* words) {
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(28);
 
-    RunArguments run{.command = {words, words + count}};
-    CLI::App& run_command = *app.add_subcommand("run", "Run scenarios and write a report");
-    add_run_options(run_command, run);
-
-    CheckArguments check;
-    CLI::App& check_command = *app.add_subcommand(
-        "check", "Validate scenarios, expand and size their cases; run nothing");
-    add_case_options(check_command, check.cases);
-    check_command
-        .add_option("--toolkit", check.toolkit, "The CUDA toolkit (default: the one found)")
-        ->type_name("DIR|embedded");
-    check_command.add_flag("--cases", check.each_case,
-                           "Show every case, and not a line for each sweep");
-    check_command.add_flag("--json", check.json, "Print every case as JSON");
-
-    ListArguments list;
-    CLI::App& list_command =
-        *app.add_subcommand("list", "Show the suites, shipped scenarios and probes");
-    CLI::Option* const json = list_command.add_flag("--json", list.json, "Print JSON");
-    CLI::Option* const markdown =
-        list_command.add_flag("--markdown", list.markdown, "Print the reference page")
-            ->excludes(json);
-    list_command.add_flag("--schema", list.schema, "Print the JSON Schema of scenario files")
-        ->excludes(json)
-        ->excludes(markdown);
-
-    InfoArguments info;
-    CLI::App& info_command = *app.add_subcommand(
-        "info", "Show the GPUs and their limits, the driver, and the toolkits found");
-    add_repeatable(info_command, "--toolkit", "DIR", info.toolkits,
-                   "Show this toolkit, and not those found; repeatable");
-    info_command.add_flag("--json", info.json, "Print JSON");
+    Arguments chosen;
+    const std::vector<std::string> command(words, words + count);
+    add_command(app, "run", "Run scenarios and write a report", add_run_options,
+                {.command = command}, chosen);
+    add_command(app, "check", "Validate scenarios, expand and size their cases; run nothing",
+                add_check_options, {}, chosen);
+    add_command(app, "list", "Show the suites, shipped scenarios and probes", add_list_options, {},
+                chosen);
+    add_command(app, "info", "Show the GPUs and their limits, the driver, and the toolkits found",
+                add_info_options, {}, chosen);
+    add_command(app, "compare", "Show what changed between runs", add_compare_options, {}, chosen);
+    add_command(app, "bisect", "Narrow a failure to adjacent right and wrong values",
+                add_bisect_options, {.command = command}, chosen);
+    add_command(app, "report", "Print a run as JUnit, Markdown or HTML", add_report_options, {},
+                chosen);
+    add_command(app, "bundle",
+                "Pack a run's failures for a bug filing, with standalone reproducers",
+                add_bundle_options, {}, chosen);
 
     try {
         app.parse(count, words);
@@ -149,10 +242,7 @@ Arguments parse_arguments(int count, const char* const* words) {
     if (app.get_subcommands().empty()) {
         throw InputError("name a command, as in 'culimit run quick'; see culimit --help");
     }
-    return run_command.parsed()     ? Arguments(run)
-           : check_command.parsed() ? Arguments(check)
-           : list_command.parsed()  ? Arguments(list)
-                                    : Arguments(info);
+    return chosen;
 }
 
 } // namespace culimit

@@ -53,11 +53,46 @@ struct InfoArguments {
     bool json = false;
 };
 
+struct CompareArguments {
+    std::vector<std::string> runs;
+    std::string format = "terminal";
+    bool allow_missing = false;
+    std::optional<double> max_slowdown;
+};
+
+struct BisectArguments {
+    std::vector<std::string> command;
+    std::string run;
+    std::string id;
+    std::string parameter;
+    std::string out;
+    std::optional<std::string> device;
+    std::string toolkit;
+    std::optional<u64> repeat;
+    bool allow_faults = false;
+    std::optional<u64> max_managed;
+};
+
+struct ReportArguments {
+    std::string run;
+    std::string format = "markdown";
+};
+
+struct BundleArguments {
+    std::string run;
+    std::string out;
+    std::vector<std::string> cases;
+    bool verify = false;
+    bool allow_faults = false;
+    bool keep_identity = false;
+};
+
 // Help or the version has been printed.
 struct NothingToDo {};
 
 using Arguments =
-    std::variant<NothingToDo, RunArguments, CheckArguments, ListArguments, InfoArguments>;
+    std::variant<NothingToDo, RunArguments, CheckArguments, ListArguments, InfoArguments,
+                 CompareArguments, BisectArguments, ReportArguments, BundleArguments>;
 
 // Throws InputError.
 Arguments parse_arguments(int count, const char* const* words);

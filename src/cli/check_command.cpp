@@ -77,6 +77,7 @@ int perform(const CheckArguments& arguments) {
     check_without_device(scenarios);
     RunOptions options;
     apply(arguments.cases, options);
+    options.device = options.device == "all" ? RunOptions{}.device : options.device;
     Environment environment;
     const KnownFaults known(read_known_faults(read_known_lists(arguments.cases)), environment);
     const Stack stack = sizing_stack(arguments, options, scenarios);

@@ -9,6 +9,10 @@ int perform(const RunArguments& arguments);
 int perform(const CheckArguments& arguments);
 int perform(const ListArguments& arguments);
 int perform(const InfoArguments& arguments);
+int perform(const CompareArguments& arguments);
+int perform(const BisectArguments& arguments);
+int perform(const ReportArguments& arguments);
+int perform(const BundleArguments& arguments);
 
 inline int perform(const NothingToDo& /*arguments*/) {
     return kExitPassed;

@@ -90,22 +90,28 @@ std::string device_label(const std::string& device) {
                                                               : folder_label(device);
 }
 
-std::vector<RunRequest> request_each_toolkit(const RunArguments& arguments, fs::path parent) {
-    const std::string device = device_label(arguments.cases.device.value_or(RunOptions{}.device));
+std::vector<RunRequest> request_each(RunArguments arguments, std::vector<std::string> devices,
+                                     fs::path parent) {
+    const std::string named = arguments.cases.device.value_or(RunOptions{}.device);
+    devices.resize(std::max<std::size_t>(devices.size(), 1), named);
+    arguments.toolkits.resize(std::max<std::size_t>(arguments.toolkits.size(), 1));
     std::vector<RunRequest> requests;
     std::vector<std::string> names;
-    for (const std::string& toolkit : arguments.toolkits) {
-        const std::string stem =
-            formatted("{}-{}", device, folder_label(tidied(toolkit).filename().string()));
-        std::string name = stem;
-        for (int number = 2; contains(names, name); ++number) {
-            name = formatted("{}-{}", stem, number);
+    for (const std::string& device : devices) {
+        arguments.cases.device = device;
+        for (const std::string& toolkit : arguments.toolkits) {
+            const std::string stem = folder_label(
+                formatted("{} {}", device_label(device), tidied(toolkit).filename().string()));
+            std::string name = stem;
+            for (int number = 2; contains(names, name); ++number) {
+                name = formatted("{}-{}", stem, number);
+            }
+            names.push_back(name);
+            requests.push_back(make_request(arguments, parent / name, toolkit));
         }
-        names.push_back(name);
-        requests.push_back(make_request(arguments, parent / name, toolkit));
     }
     if (parent.empty()) {
-        parent = make_default_folder(device);
+        parent = make_default_folder(device_label(named));
         for (RunRequest& request : requests) {
             request.folder = parent / request.folder;
         }
@@ -115,15 +121,16 @@ std::vector<RunRequest> request_each_toolkit(const RunArguments& arguments, fs::
 
 } // namespace
 
-std::vector<RunRequest> make_requests(const RunArguments& arguments) {
+std::vector<RunRequest> make_requests(const RunArguments& arguments,
+                                      const std::vector<std::string>& gpus) {
     RunArguments given = arguments;
     if (given.resume) {
         find_resumed_folder(given);
     }
     const fs::path out = tidied(given.out);
     std::vector<RunRequest> requests;
-    if (given.toolkits.size() > 1) {
-        requests = request_each_toolkit(given, out);
+    if (given.toolkits.size() > 1 || !gpus.empty()) {
+        requests = request_each(given, gpus, out);
     } else {
         for (const fs::path& folder : given.resume ? runs_in(out) : std::vector{out}) {
             requests.push_back(

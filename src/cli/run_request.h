@@ -1,4 +1,4 @@
-// The runs that one `culimit run` asks for: one for each toolkit.
+// The runs that one `culimit run` asks for: one for each device and toolkit.
 #pragma once
 
 #include "cli/arguments.h"
@@ -21,7 +21,11 @@ struct RunRequest {
     JournalContent earlier;
 };
 
-// Finds every mistake that needs no device. Throws InputError.
-std::vector<RunRequest> make_requests(const RunArguments& arguments);
+inline constexpr std::string_view kAllDevices = "all";
+
+// Finds every mistake that needs no device. With `gpus`, by their UUIDs, each is tested.
+// Throws InputError.
+std::vector<RunRequest> make_requests(const RunArguments& arguments,
+                                      const std::vector<std::string>& gpus = {});
 
 } // namespace culimit

@@ -52,6 +52,12 @@ std::string literal(i64 value) {
                                                     : std::to_string(value);
 }
 
+std::string function_of(const Operation& operation) {
+    return formatted(
+        "static __device__ __forceinline__ {0} op_{1}({2} a, {2} b) {{ return {3}; }}\n",
+        operation.result.name, operation.name, operation.operand.name, operation.source);
+}
+
 } // namespace
 
 u64 Trial::threads() const {
@@ -136,9 +142,7 @@ std::string TrialSheet::text_of(const Expression& expression,
 std::string TrialSheet::source() const {
     std::string text;
     for (const Operation& operation : all_operations()) {
-        text += formatted(
-            "static __device__ __forceinline__ {0} op_{1}({2} a, {2} b) {{ return {3}; }}\n",
-            operation.result.name, operation.name, operation.operand.name, operation.source);
+        text += function_of(operation);
     }
     // Volatile loads keep the expressions apart, so that each is optimized as it would be alone.
     text += formatted(
@@ -177,6 +181,20 @@ std::string TrialSheet::describe(u64 slot) const {
 
 std::string TrialSheet::result_text(u64 slot, u64 bits) const {
     return formatted("{}", expressions_[slot / threads_].second->result.wrap(bits));
+}
+
+TrialSheet::Excerpt TrialSheet::excerpt(u64 slot) const {
+    const Expression& expression = expressions_[slot / threads_];
+    const Operation& second = *expression.second;
+    const auto loaded = [&](u64 position) {
+        return literal(static_cast<i64>(operands_[position * threads_ + slot % threads_]));
+    };
+    return {function_of(first_) + (&second != &first_ ? function_of(second) : ""),
+            formatted("{}, {}, {}", loaded(0), loaded(1), loaded(2)),
+            text_of(expression, {"operands[0]", "operands[1]", "operands[2]"}),
+            describe(slot),
+            second.result.name,
+            formatted("{:#x}", answers_[slot])};
 }
 
 } // namespace culimit

@@ -24,6 +24,18 @@ public:
     // Such as "negative(mul24(46341, 65537))".
     std::string describe(u64 slot) const;
     std::string result_text(u64 slot, u64 bits) const;
+
+    // One slot's expression alone, which loads from an array `operands` of three.
+    struct Excerpt {
+        std::string functions;
+        std::string operands;
+        std::string expression;
+        std::string description;
+        std::string_view type;
+        std::string answer;
+    };
+    Excerpt excerpt(u64 slot) const;
+
     // Whether the inner operation's exact value did not fit its type.
     bool first_wraps(u64 slot) const;
 

@@ -46,6 +46,10 @@ Execution Executor::run(const Plan& plan, bool timed) {
     }
     execution.seen.details.insert(execution.seen.details.begin(), run.details().begin(),
                                   run.details().end());
+    if (execution.seen.outcome != Outcome::ok) {
+        execution.ptx = run.compiled().ptx;
+        execution.cubin = run.compiled().cubin;
+    }
     if (execution.seen.checked) {
         execution.seen.terms_covered = plan.terms_covered;
     }

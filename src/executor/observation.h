@@ -69,6 +69,8 @@ struct Observation {
     std::optional<u64> terms_covered;
     // What else was seen, such as the algorithm that a library chose.
     Named<Scalar> details;
+    // Of a crash, innermost first.
+    std::vector<std::string> backtrace;
 
     static void fields(auto& self, auto&& visit) {
         visit("outcome", self.outcome);
@@ -84,6 +86,7 @@ struct Observation {
         visit("samples", self.samples);
         visit("terms_covered", self.terms_covered);
         visit("details", self.details);
+        visit("backtrace", self.backtrace);
         visit("timing", self.timing);
     }
 };
@@ -95,6 +98,9 @@ struct Execution {
     bool harness_error = false;
     // It faulted or timed out on the device, and not in host code.
     bool hurt_device = false;
+    // What the case compiled for itself, if it went wrong. The cubin travels as an attachment.
+    std::string ptx;
+    std::string cubin;
 
     static Execution skipped(Skip why) { return {{.reason = std::move(why.reason)}, why.cause}; }
 
@@ -103,6 +109,7 @@ struct Execution {
         visit("skip", self.skip);
         visit("harness_error", self.harness_error);
         visit("hurt_device", self.hurt_device);
+        visit("ptx", self.ptx);
     }
 };
 

@@ -37,6 +37,7 @@ public:
 
     // What was called and chosen, so far.
     const Named<Scalar>& details() const { return details_; }
+    const CompiledCode& compiled() const { return compiled_; }
 
 private:
     // The last work under test that ran on the device.
@@ -78,6 +79,7 @@ private:
     Named<Scalar> details_;
     std::optional<CallSite> call_site_;
     std::optional<TrialSheet> trial_;
+    CompiledCode compiled_;
     Inspection inspection_;
     bool in_subject_ = false;
     std::optional<TimedWork> timed_;

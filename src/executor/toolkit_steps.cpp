@@ -31,7 +31,8 @@ void PlanRun::perform(const RunTrial& run) {
     const Nvrtc& nvrtc = libraries_.nvrtc();
     const TrialSheet& sheet = trial_.emplace(run.trial);
     begin("compiling the trial", Site::host_code);
-    load_trial(sheet, nvrtc, device_);
+    compiled_ = compile_trial(sheet, nvrtc, device_.facts());
+    device_.load_kernel(compiled_.image(), kTrialKernel);
     begin("running the trial", Site::device);
     launch_trial(sheet,
                  {allocations_[run.operands].data, allocations_[run.defined].data,

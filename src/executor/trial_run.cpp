@@ -4,11 +4,9 @@
 
 namespace culimit {
 
-void load_trial(const TrialSheet& sheet, const Nvrtc& nvrtc, Device& device) {
+CompiledCode compile_trial(const TrialSheet& sheet, const Nvrtc& nvrtc, const DeviceFacts& facts) {
     try {
-        const CompiledCode code =
-            nvrtc.compile("trial.cu", sheet.source(), architecture_of(device.facts()));
-        device.load_kernel(code.image(), kTrialKernel);
+        return nvrtc.compile("trial.cu", sheet.source(), architecture_of(facts));
     } catch (const CompileError& error) {
         throw DeviceError(DeviceError::Kind::refused, error.name,
                           formatted("NVRTC, which said \"{}\",", error.log));

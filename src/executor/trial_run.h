@@ -14,8 +14,8 @@ struct TrialMemory {
     u8* results;
 };
 
-// Throws DeviceError, also where NVRTC refuses the source.
-void load_trial(const TrialSheet& sheet, const Nvrtc& nvrtc, Device& device);
+// Throws DeviceError where NVRTC refuses the source.
+CompiledCode compile_trial(const TrialSheet& sheet, const Nvrtc& nvrtc, const DeviceFacts& facts);
 void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device);
 
 // What is wrong with the results, if anything.

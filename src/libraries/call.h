@@ -1,4 +1,5 @@
-// Turns a plan's routine into work that can be queued on the device, once or for timing.
+// Turns a plan's routine into work that can be queued on the device, once or for timing,
+// and into source.
 #pragma once
 
 #include "libraries/library.h"
@@ -32,5 +33,16 @@ Work prepare(const Gemv& gemv, const CallSite& site);
 Work prepare(const Level1& routine, const CallSite& site);
 Work prepare(const Spmm& spmm, const CallSite& site);
 Work prepare(const Fft& fft, const CallSite& site);
+
+// The same calls as statements of a reproducer, where `handle` is the library's.
+using BufferNames = std::vector<std::string>;
+using Statements = std::vector<std::string>;
+
+Statements print(const Gemm& gemm, const BufferNames& names);
+Statements print(const LtMatmul& matmul, const BufferNames& names);
+Statements print(const Gemv& gemv, const BufferNames& names);
+Statements print(const Level1& routine, const BufferNames& names);
+Statements print(const Spmm& spmm, const BufferNames& names);
+Statements print(const Fft& fft, const BufferNames& names);
 
 } // namespace culimit

@@ -36,6 +36,33 @@ inline u64 scale_bits(i64 value, ElementType type) {
     return encode_whole(value, traits_of(type).encoding, size_of(type));
 }
 
+inline std::string_view data_type_name(ElementType type) {
+    return std::to_array<std::string_view>({"CUDA_R_8U", "CUDA_R_8I", "CUDA_R_32I", "CUDA_R_64I",
+                                            "CUDA_R_16F", "CUDA_R_16BF", "CUDA_R_32F", "CUDA_R_64F",
+                                            "CUDA_C_32F"})
+        .at(static_cast<std::size_t>(type));
+}
+
+inline std::string compute_type_name(ElementType compute) {
+    return formatted("CUBLAS_COMPUTE_{}",
+                     data_type_name(compute).substr(std::string_view("CUDA_R_").size()));
+}
+
+inline std::string_view operation_name(bool transposed) {
+    return transposed ? "CUBLAS_OP_T" : "CUBLAS_OP_N";
+}
+
+// cublas_v2.h gives the plain name to each _v2 symbol.
+inline std::string name_in_source(std::string symbol) {
+    const std::size_t at = symbol.find("_v2");
+    return at != std::string::npos ? symbol.erase(at, 3) : symbol;
+}
+
+inline std::string scale_statement(ElementType type, i64 alpha, i64 beta) {
+    return formatted("const {0} alpha = {1}{3}, beta = {2}{3};", type_in_source(type), alpha, beta,
+                     type == ElementType::f16 ? ".0f" : "");
+}
+
 // Gives `use` a conversion of sizes to the integers of the chosen interface, which they fit.
 template <class Use> void with_integers(bool wide, Use use) {
     if (wide) {

@@ -33,4 +33,18 @@ Work prepare(const Fft& fft, const CallSite& site) {
     };
 }
 
+Statements print(const Fft& fft, const BufferNames& names) {
+    const bool doubles = fft.type == ElementType::f64;
+    const std::string_view kind = doubles ? "Z2Z" : "C2C";
+    return {"cufftHandle plan;",
+            formatted("long long n = {};", fft.n),
+            "size_t workspace;",
+            "SETUP(cufftCreate(&plan));",
+            formatted("TEST(cufftMakePlanMany64(plan, 1, &n, nullptr, 1, n, nullptr, 1, n, "
+                      "CUFFT_{}, {}, &workspace));",
+                      kind, fft.batch),
+            formatted("TEST(cufftExec{0}(plan, ({1}*){2}, ({1}*){3}, CUFFT_FORWARD));", kind,
+                      doubles ? "double2" : "float2", names[fft.in], names[fft.out])};
+}
+
 } // namespace culimit

@@ -16,6 +16,11 @@ MatrixProduct in_column_order(MatrixProduct product) {
     return product;
 }
 
+bool is_typed(const Gemm& gemm) {
+    return !gemm.generic && gemm.product.type == gemm.product.out_type &&
+           gemm.product.type != ElementType::bf16;
+}
+
 std::string symbol_of(const Gemm& gemm, bool typed) {
     const bool batched = gemm.product.batch > 1;
     const std::string_view width = gemm.wide ? "_64" : "";
@@ -34,7 +39,7 @@ std::string symbol_of(const Gemm& gemm, bool typed) {
 
 Work prepare(const Gemm& gemm, const CallSite& site) {
     const MatrixProduct p = in_column_order(gemm.product);
-    const bool typed = !gemm.generic && p.type == p.out_type && p.type != ElementType::bf16;
+    const bool typed = is_typed(gemm);
     const ElementType compute = typed ? p.type : compute_type(p.out_type);
     return [&site, p, typed, compute, wide = gemm.wide,
             symbol = site.under_test(symbol_of(gemm, typed))] {
@@ -69,6 +74,26 @@ Work prepare(const Gemm& gemm, const CallSite& site) {
             }
         });
     };
+}
+
+Statements print(const Gemm& gemm, const BufferNames& names) {
+    const MatrixProduct p = in_column_order(gemm.product);
+    const bool typed = is_typed(gemm);
+    const ElementType compute = typed ? p.type : compute_type(p.out_type);
+    const auto matrix = [&](const Strided& strided, ElementType type) {
+        return formatted("{}, {}{}{}", names[strided.buffer],
+                         typed ? "" : formatted("{}, ", data_type_name(type)), strided.stride,
+                         p.batch > 1 ? formatted(", {}", strided.batch_stride) : "");
+    };
+    return {scale_statement(compute, p.alpha, p.beta),
+            formatted("TEST({}(handle, {}, {}, {}, {}, {}, &alpha,",
+                      name_in_source(symbol_of(gemm, typed)), operation_name(p.trans_a),
+                      operation_name(p.trans_b), p.m, p.n, p.k),
+            formatted("    {}, {}, &beta, {}{}{}));", matrix(p.a, p.type), matrix(p.b, p.type),
+                      matrix(p.c, p.out_type), p.batch > 1 ? formatted(", {}", p.batch) : "",
+                      typed ? ""
+                            : formatted(",\n        {}, CUBLAS_GEMM_DEFAULT",
+                                        compute_type_name(compute)))};
 }
 
 } // namespace culimit

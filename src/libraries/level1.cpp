@@ -57,4 +57,23 @@ Work prepare(const Level1& routine, const CallSite& site) {
     };
 }
 
+Statements print(const Level1& routine, const BufferNames& names) {
+    const VectorRoutine kind = routine.routine;
+    const bool scales = kind == VectorRoutine::axpy || kind == VectorRoutine::scal;
+    const bool has_y = kind != VectorRoutine::scal && kind != VectorRoutine::iamax;
+    const bool has_result = kind == VectorRoutine::dot || kind == VectorRoutine::iamax;
+    Statements lines;
+    if (scales || has_result) {
+        lines.push_back(
+            scales ? formatted("const {} alpha = {};", type_in_source(routine.type), routine.alpha)
+                   : "SETUP(cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE));");
+    }
+    lines.push_back(
+        formatted("TEST({}(handle, {}, {}{}, {}{}{}));", name_in_source(symbol_of(routine)),
+                  routine.n, scales ? "&alpha, " : "", names[routine.x.buffer], routine.x.stride,
+                  has_y ? formatted(", {}, {}", names[routine.y.buffer], routine.y.stride) : "",
+                  has_result ? ", " + names[routine.result] : ""));
+    return lines;
+}
+
 } // namespace culimit

@@ -111,4 +111,62 @@ Work prepare(const LtMatmul& matmul, const CallSite& site) {
     };
 }
 
+Statements print(const LtMatmul& matmul, const BufferNames& names) {
+    const MatrixProduct& p = matmul.product;
+    const ElementType compute = compute_type(p.out_type);
+    Statements lines{"cublasLtMatmulDesc_t product;",
+                     formatted("SETUP(cublasLtMatmulDescCreate(&product, {}, {}));",
+                               compute_type_name(compute), data_type_name(compute))};
+    for (const auto& [transposed, letter] :
+         {std::pair(p.trans_a, 'A'), std::pair(p.trans_b, 'B')}) {
+        if (transposed) {
+            lines.push_back(formatted("const cublasOperation_t op_{0} = CUBLAS_OP_T;\n    "
+                                      "SETUP(cublasLtMatmulDescSetAttribute(product, "
+                                      "CUBLASLT_MATMUL_DESC_TRANS{0}, &op_{0}, sizeof op_{0}));",
+                                      letter));
+        }
+    }
+    lines.insert(
+        lines.end(),
+        {"const auto layout = [](cudaDataType type, long rows, long columns, long leading) {",
+         "    cublasLtMatrixLayout_t made;",
+         "    SETUP(cublasLtMatrixLayoutCreate(&made, type, rows, columns, leading));"});
+    const auto attribute = [&](std::string_view type, std::string_view name,
+                               const std::string& value, std::string_view key) {
+        lines.push_back(formatted(
+            "    const {0} {1} = {2};\n        SETUP(cublasLtMatrixLayoutSetAttribute(made, "
+            "CUBLASLT_MATRIX_LAYOUT_{3}, &{1}, sizeof {1}));",
+            type, name, value, key));
+    };
+    if (p.row_major) {
+        attribute("cublasLtOrder_t", "order", "CUBLASLT_ORDER_ROW", "ORDER");
+    }
+    if (p.batch > 1) {
+        attribute("int", "batch", std::to_string(p.batch), "BATCH_COUNT");
+        attribute("long", "offset", p.row_major ? "leading * rows" : "leading * columns",
+                  "STRIDED_BATCH_OFFSET");
+    }
+    const auto layout_of = [](ElementType type, const Strided& matrix, i64 rows, i64 columns,
+                              bool transposed) {
+        return formatted("layout({}, {}, {}, {})", data_type_name(type),
+                         transposed ? columns : rows, transposed ? rows : columns, matrix.stride);
+    };
+    lines.insert(
+        lines.end(),
+        {"    return made;", "};",
+         formatted("const auto a = {}, b = {},", layout_of(p.type, p.a, p.m, p.k, p.trans_a),
+                   layout_of(p.type, p.b, p.k, p.n, p.trans_b)),
+         formatted("           c = {};", layout_of(p.out_type, p.c, p.m, p.n, false)),
+         scale_statement(compute, p.alpha, p.beta),
+         "// With no algorithm named, it takes the heuristic's first for this workspace.",
+         formatted("TEST(cublasLtMatmul(handle, product, &alpha, {0}, a, {1}, b, &beta, {2}, c, "
+                   "{2}, c, nullptr,",
+                   names[p.a.buffer], names[p.b.buffer], names[p.c.buffer]),
+         formatted("                    {}, {}, nullptr));",
+                   matmul.workspace != 0 ? formatted("allocate<char>({})", matmul.workspace)
+                                         : "nullptr",
+                   matmul.workspace)});
+    return lines;
+}
+
 } // namespace culimit

@@ -40,4 +40,31 @@ Work prepare(const Spmm& spmm, const CallSite& site) {
     return [call, symbol, workspace = site.workspace(bytes)] { call(symbol, workspace); };
 }
 
+Statements print(const Spmm& spmm, const BufferNames& names) {
+    const MatrixProduct& p = spmm.product;
+    const std::string_view type = data_type_name(p.type);
+    const auto dense = [&](char name, const Strided& matrix, i64 rows) {
+        return formatted("SETUP(cusparseCreateDnMat(&{}, {}, {}, {}, {}, {}, CUSPARSE_ORDER_{}));",
+                         name, rows, p.n, matrix.stride, names[matrix.buffer], type,
+                         p.row_major ? "ROW" : "COL");
+    };
+    const std::string arguments = formatted("handle, plain, plain, &alpha, a, b, &beta, c, {},\n   "
+                                            "                   CUSPARSE_SPMM_ALG_DEFAULT",
+                                            type);
+    return {
+        "cusparseSpMatDescr_t a;",
+        "cusparseDnMatDescr_t b, c;",
+        formatted("SETUP(cusparseCreateCsr(&a, {}, {}, {}, {}, {}, {},", p.m, p.k, spmm.entries,
+                  names[spmm.row_offsets], names[spmm.columns], names[p.a.buffer]),
+        formatted("    CUSPARSE_INDEX_{0}I, CUSPARSE_INDEX_{0}I, CUSPARSE_INDEX_BASE_ZERO, {1}));",
+                  8 * size_of(spmm.index_type), type),
+        dense('b', p.b, p.k),
+        dense('c', p.c, p.m),
+        scale_statement(p.type, p.alpha, p.beta),
+        "const cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;",
+        "size_t workspace;",
+        formatted("TEST(cusparseSpMM_bufferSize({}, &workspace));", arguments),
+        formatted("TEST(cusparseSpMM({}, allocate<char>(workspace + 1)));", arguments)};
+}
+
 } // namespace culimit

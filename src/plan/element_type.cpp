@@ -47,4 +47,10 @@ std::string value_text(ElementType type, u64 bits) {
                                     : formatted("{}", single(bits));
 }
 
+std::string_view type_in_source(ElementType type) {
+    return std::to_array<std::string_view>({"unsigned char", "signed char", "int", "long", "__half",
+                                            "__nv_bfloat16", "float", "double", "float2"})
+        .at(static_cast<std::size_t>(type));
+}
+
 } // namespace culimit

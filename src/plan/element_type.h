@@ -40,4 +40,7 @@ constexpr u64 size_of(ElementType type) {
 double value_of(ElementType type, u64 bits);
 std::string value_text(ElementType type, u64 bits);
 
+// As CUDA C++ has it, such as "__half".
+std::string_view type_in_source(ElementType type);
+
 } // namespace culimit

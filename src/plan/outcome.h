@@ -65,4 +65,7 @@ struct Expectation {
     }
 };
 
+// Such as "ok or wrong_result at index 4".
+std::string describe(const std::vector<Expectation>& expectations);
+
 } // namespace culimit

@@ -27,6 +27,11 @@ struct Job {
     }
 };
 
+// Of one run of one case; `run` counts from 0.
+inline u64 case_salt(u64 seed, std::string_view id, u64 run) {
+    return derive_salt(derive_salt(seed, id), std::to_string(run));
+}
+
 // Throws ValueError.
 Plan make_plan(const Job& job, const DeviceFacts& facts);
 

@@ -54,6 +54,8 @@ struct Result {
     // With --repeat. The evidence is that of the first run that did not pass.
     std::optional<u64> runs;
     std::optional<u64> failed_runs;
+    // Which run that is, counted from 0, where it is not the first.
+    std::optional<u64> evidence_run;
     // The rest of its sweep is skipped, to spare the device.
     std::optional<bool> ends_sweep;
     // From the start of the run.
@@ -76,6 +78,7 @@ struct Result {
         visit("limit", self.limit);
         visit("runs", self.runs);
         visit("failed_runs", self.failed_runs);
+        visit("evidence_run", self.evidence_run);
         visit("ends_sweep", self.ends_sweep);
         visit("started_s", self.started_s);
         visit("wall_ms", self.wall_ms);

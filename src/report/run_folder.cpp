@@ -1,5 +1,6 @@
 #include "report/run_folder.h"
 
+#include "plan/patterns.h"
 #include "report/journal.h"
 #include "report/report.h"
 #include "support/clock.h"
@@ -29,6 +30,21 @@ std::string folder_label(std::string_view text) {
         }
     }
     return label.ends_with('-') ? label.substr(0, label.size() - 1) : label;
+}
+
+std::string code_stem(std::string_view id) {
+    return formatted("case-{:016x}", derive_salt(0, id));
+}
+
+void save_code(const fs::path& folder, std::string_view stem, const Named<std::string>& kinds) {
+    for (const auto& [kind, code] : kinds) {
+        if (!code.empty()) {
+            make_folder(folder / kCodeFolder);
+            // NVRTC ends its PTX with a NUL.
+            replace_file(folder / kCodeFolder / formatted("{}.{}", stem, kind),
+                         kind == "ptx" ? code.substr(0, code.find('\0')) : code);
+        }
+    }
 }
 
 std::vector<fs::path> runs_in(const fs::path& folder) {

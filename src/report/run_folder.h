@@ -2,10 +2,18 @@
 #pragma once
 
 #include "support/files.h"
+#include "support/names.h"
 
 namespace culimit {
 
 inline constexpr std::string_view kLogFile = "run.log";
+inline constexpr std::string_view kCodeFolder = "code";
+inline constexpr std::string_view kBuiltInCode = "kernels";
+
+// The name, without its ending, of the code that a case compiled for itself.
+std::string code_stem(std::string_view id);
+// Each kind, such as "ptx", that is not empty. Throws CannotTest.
+void save_code(const fs::path& folder, std::string_view stem, const Named<std::string>& kinds);
 
 // Text as part of a folder's name: "NVIDIA H100 PCIe" becomes "nvidia-h100-pcie".
 std::string folder_label(std::string_view text);

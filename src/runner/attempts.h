@@ -25,6 +25,8 @@ struct Bench {
     Supervisor& supervisor;
     const RunHead& head;
     const Gate& gate;
+    // The run's, for the code that a failing case compiled; empty where none is kept.
+    fs::path folder;
 };
 
 // The tries of one run of one case.

@@ -14,6 +14,9 @@ Result run_once(const Case& to_run, const Bench& bench, u64 pass) {
     if (attempts.ends_sweep()) {
         result.ends_sweep = true;
     }
+    if (pass != 0) {
+        result.evidence_run = pass;
+    }
     bench.gate.known.explain(result, to_run.spec->shipped);
     return result;
 }

@@ -41,6 +41,7 @@ void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
         breadcrumb.enter("compiling the kernels", Site::host_code, false);
         KernelImage image = build_kernels(stack.toolkit, target);
         stack.built = std::move(image.info);
+        stack.ptx = std::move(image.ptx);
         open.image = std::move(image.bytes);
     }
     breadcrumb.enter("opening the GPU", Site::host_code, false);

@@ -57,6 +57,7 @@ Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, 
     }
     const int signal = fatal_signal(end);
     execution.seen.outcome = Outcome::crash;
+    execution.seen.backtrace = end.backtrace;
     execution.seen.error = signal != 0 ? signal_name(signal) : "";
     execution.harness_error |= signal == SIGKILL;
     const bool in_host_kernel = breadcrumb.site == Site::device && kind == DeviceKind::host;

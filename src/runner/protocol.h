@@ -47,6 +47,7 @@ struct Stack {
     std::optional<DriverInfo> driver;
     Toolkit toolkit;
     ToolkitInfo built;
+    std::string ptx;
 
     static void fields(auto& self, auto&& visit) {
         visit("failure", self.failure);
@@ -54,6 +55,7 @@ struct Stack {
         visit("driver", self.driver);
         visit("toolkit", self.toolkit);
         visit("built", self.built);
+        visit("ptx", self.ptx);
     }
 };
 

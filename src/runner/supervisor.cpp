@@ -73,6 +73,7 @@ Execution Supervisor::execute(const Order& order, const Plan& plan, double timeo
     Execution execution =
         answer ? from_json_text<Execution>(answer->text)
                : post_mortem(worker.end(), timeout_s, plan, stack_.devices.front().kind);
+    execution.cubin = answer ? answer->attachment : "";
     if (!answer || execution.hurt_device || execution.harness_error ||
         may_hold_error(plan, execution)) {
         dismiss();

@@ -17,6 +17,8 @@ public:
     const Stack& start();
 
     const Stack& stack() const { return stack_; }
+    // The built-in kernels, as the driver was given them.
+    const std::string& image() const { return image_; }
 
     // Replaces a worker that has gone. Throws CannotTest where the device is lost.
     void ensure_worker();

@@ -14,22 +14,6 @@ bool expects_only_ok(const Case& judged) {
     return judged.expect.size() == 1 && judged.expect.front().outcomes == std::vector{Outcome::ok};
 }
 
-std::string describe(const std::vector<Expectation>& expectations) {
-    std::vector<std::string> alternatives;
-    for (const Expectation& expectation : expectations) {
-        for (const Outcome outcome : expectation.outcomes) {
-            std::string& text = alternatives.emplace_back(name_of(outcome));
-            if (outcome != Outcome::ok && expectation.first_bad) {
-                text += " at index " + with_commas(*expectation.first_bad);
-            }
-            if (outcome != Outcome::ok && !expectation.errors.empty()) {
-                text += " with " + joined(expectation.errors, " or ");
-            }
-        }
-    }
-    return joined(alternatives, " or ");
-}
-
 } // namespace
 
 Result pending_result(const Case& pending, const DeviceFacts& facts) {

@@ -4,8 +4,10 @@
 #include "runner/channel.h"
 #include "runner/open_stack.h"
 
+#include <execinfo.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -14,11 +16,16 @@ namespace {
 
 Breadcrumb* shared_breadcrumb = nullptr;
 
-void note_memory_fault(int signal, siginfo_t* info, void* /*context*/) {
+// The backtrace follows the breadcrumb in its file.
+void note_crash(int signal, siginfo_t* info, void* /*context*/) {
     // A signal that a process sent has no address.
-    if (info->si_code > 0) {
+    if (info->si_code > 0 && (signal == SIGSEGV || signal == SIGBUS)) {
         shared_breadcrumb->fault_address = reinterpret_cast<u64>(info->si_addr);
     }
+    std::array<void*, 48> frames{};
+    lseek(kBreadcrumbDescriptor, sizeof(Breadcrumb), SEEK_SET);
+    backtrace_symbols_fd(frames.data(), backtrace(frames.data(), frames.size()),
+                         kBreadcrumbDescriptor);
     std::raise(signal);
 }
 
@@ -30,10 +37,14 @@ Breadcrumb& attach_breadcrumb() {
     }
     shared_breadcrumb = static_cast<Breadcrumb*>(memory);
     struct sigaction action {};
-    action.sa_sigaction = note_memory_fault;
+    action.sa_sigaction = note_crash;
     action.sa_flags = static_cast<int>(SA_SIGINFO | SA_RESETHAND);
-    sigaction(SIGSEGV, &action, nullptr);
-    sigaction(SIGBUS, &action, nullptr);
+    for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL}) {
+        sigaction(signal, &action, nullptr);
+    }
+    // Its first call loads the unwinder, which a signal handler must not do.
+    void* frame = nullptr;
+    backtrace(&frame, 1);
     return *shared_breadcrumb;
 }
 
@@ -73,8 +84,9 @@ int worker_main() {
         if (!message) {
             break;
         }
-        channel.send(to_json_text(
-            obey(from_json_text<Order>(message->text), *executor, open.device->facts())));
+        const Execution execution =
+            obey(from_json_text<Order>(message->text), *executor, open.device->facts());
+        channel.send(to_json_text(execution), execution.cubin);
     }
     return kExitPassed;
 }

@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <cmath>
 #include <csignal>
+#include <sstream>
 #include <thread>
 
 namespace culimit {
@@ -29,6 +30,18 @@ void require(bool succeeded) {
     if (!succeeded) {
         throw CannotTest("cannot start a worker: " + system_error_text());
     }
+}
+
+std::vector<std::string> read_backtrace(int breadcrumb_file) {
+    std::string text(16 * kKiB, '\0');
+    text.resize(static_cast<std::size_t>(std::max<ssize_t>(
+        0, pread(breadcrumb_file, text.data(), text.size(), sizeof(Breadcrumb)))));
+    std::vector<std::string> frames;
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+        frames.push_back(line);
+    }
+    return frames;
 }
 
 [[noreturn]] void become_worker(pid_t supervisor, int socket, int breadcrumb, int output) {
@@ -71,7 +84,8 @@ WorkerProcess::WorkerProcess() {
     const FileDescriptor far_output(ends[1]);
     fcntl(output_.get(), F_SETFL, O_NONBLOCK);
 
-    const FileDescriptor shared(memfd_create("culimit-breadcrumb", MFD_CLOEXEC));
+    const FileDescriptor& shared = breadcrumb_file_ =
+        FileDescriptor(memfd_create("culimit-breadcrumb", MFD_CLOEXEC));
     require(shared.get() >= 0 && ftruncate(shared.get(), sizeof(Breadcrumb)) == 0);
     void* const memory =
         mmap(nullptr, sizeof(Breadcrumb), PROT_READ | PROT_WRITE, MAP_SHARED, shared.get(), 0);
@@ -132,6 +146,7 @@ const WorkerEnd& WorkerProcess::end() {
         end_.reaped = monotonic_seconds() < deadline;
     }
     end_.breadcrumb = *breadcrumb_;
+    end_.backtrace = read_backtrace(breadcrumb_file_.get());
     log_output();
     log_line(formatted("worker {} {}", std::exchange(pid_, 0),
                        end_.reaped ? "ended" : "could not be ended"));

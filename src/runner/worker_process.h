@@ -18,6 +18,7 @@ struct WorkerEnd {
     int status = 0;
     // What it was doing.
     Breadcrumb breadcrumb;
+    std::vector<std::string> backtrace;
 };
 
 class WorkerProcess {
@@ -43,6 +44,7 @@ private:
     // The worker's standard output and error, which go to the log.
     FileDescriptor output_;
     Channel channel_{-1};
+    FileDescriptor breadcrumb_file_;
     std::shared_ptr<Breadcrumb> breadcrumb_;
     pid_t pid_ = 0;
     WorkerEnd end_;

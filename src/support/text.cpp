@@ -99,6 +99,15 @@ std::string printable(std::string_view text) {
     return shown;
 }
 
+std::string cut_to(std::string text, std::size_t bytes) {
+    std::size_t end = std::min(text.size(), bytes);
+    while (end != 0 && (text[end] & 0xc0) == 0x80) {
+        --end;
+    }
+    text.resize(end);
+    return text;
+}
+
 std::string shell_quoted(std::string_view text) {
     const auto is_plain = [](char letter) {
         return std::isalnum(static_cast<u8>(letter)) != 0 ||

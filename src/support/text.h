@@ -31,6 +31,9 @@ std::string trimmed(std::string_view text);
 // Control characters written as escapes, so that a scenario's text cannot drive a terminal.
 std::string printable(std::string_view text);
 
+// At most that many bytes, and no part of a UTF-8 character.
+std::string cut_to(std::string text, std::size_t bytes);
+
 // As one word of a shell command.
 std::string shell_quoted(std::string_view text);
 

@@ -36,13 +36,7 @@ void Console::line(Style style, std::string_view styled, std::string_view rest) 
 
 void Console::status(std::string_view text) {
     if (interactive_) {
-        std::string shown = printable(text);
-        std::size_t end = std::min(shown.size(), terminal_width() - 1);
-        // Not in the middle of a UTF-8 character.
-        while (end != 0 && (shown[end] & 0xc0) == 0x80) {
-            --end;
-        }
-        shown.resize(end);
+        const std::string shown = cut_to(printable(text), terminal_width() - 1);
         emit(shown);
         shows_status_ = !shown.empty();
     }

@@ -1,5 +1,6 @@
 #include "terminal/run_display.h"
 
+#include "formats/report_formats.h"
 #include "plan/duration.h"
 #include "support/clock.h"
 #include "terminal/result_text.h"
@@ -196,7 +197,8 @@ void RunDisplay::conclude(const fs::path& folder) {
     if (report_.head.environment.device.value().kind == DeviceKind::host) {
         console_.line(Style::notice, "No GPU was tested", ": the kernels ran on the CPU.");
     }
-    console_.line("Report: " + (folder / kReportFile).string());
+    console_.line(formatted("Report: {}, and {} beside it", (folder / kReportFile).string(),
+                            kReportPageFile));
 }
 
 } // namespace culimit

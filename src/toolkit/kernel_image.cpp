@@ -19,7 +19,8 @@ KernelImage compile_with(const Nvrtc& nvrtc, const Target& target) {
              .code = code.cubin.empty() ? "ptx" : "cubin",
              .options = code.options,
              .components = {{"nvrtc", {version, nvrtc.path()}}}},
-            code.image()};
+            code.image(),
+            code.ptx};
 }
 
 // Why a toolkit cannot serve, judged by its files' names; empty where nothing shows.

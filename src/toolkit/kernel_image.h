@@ -48,6 +48,8 @@ struct ToolkitInfo {
 struct KernelImage {
     ToolkitInfo info;
     std::string bytes;
+    // What the bytes were made from, where NVRTC made them.
+    std::string ptx;
 };
 
 // What the kernels have to run on.

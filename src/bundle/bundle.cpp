@@ -1,0 +1,171 @@
+#include "bundle/bundle.h"
+
+#include "bundle/redactor.h"
+#include "bundle/try_out.h"
+#include "formats/report_formats.h"
+#include "report/one_case.h"
+#include "report/run_folder.h"
+#include "report/saved_run.h"
+#include "terminal/result_text.h"
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kMostCases = 100;
+constexpr u64 kLargestAttachment = kGiB;
+
+std::optional<std::string> read_if_there(const fs::path& file) {
+    std::error_code ignored;
+    return fs::is_regular_file(fs::symlink_status(file, ignored))
+               ? std::optional(read_file(file, kLargestAttachment))
+               : std::nullopt;
+}
+
+class Bundler {
+public:
+    Bundler(const fs::path& report_file, const BundleOptions& options)
+        : folder_(report_file.parent_path()), options_(options), report_(load_report(report_file)),
+          log_(read_if_there(folder_ / kLogFile).value_or("")),
+          redactor_(options.keep_identity ? Redactor() : Redactor(report_, log_)),
+          shown_(redactor_(report_)) {}
+
+    Bundle make() {
+        const std::vector<FailureGroup> groups = chosen_cases();
+        const Result& first = shown_of(*groups.front().example);
+        issue_.title =
+            groups.size() == 1
+                ? formatted("{} in {}", name_of(first.seen.outcome), first.id)
+                : formatted(
+                      "{} found by culimit",
+                      counted(groups.size(), options_.cases.empty() ? "distinct failure" : "case"));
+        issue_.add(environment_table(shown_.head));
+        issue_.add(
+            Paragraph{"For a fault of the driver or the GPU, please add NVIDIA's own log. Soon "
+                      "after the fault, run this, and attach the "
+                      "nvidia-bug-report.log.gz that it writes. That file names the machine."});
+        issue_.add(Verbatim{{"sudo nvidia-bug-report.sh"}});
+        for (const FailureGroup& group : groups) {
+            add_case(group);
+        }
+        bundle_.files.insert(
+            bundle_.files.begin(),
+            {{"ISSUE.md", as_markdown(issue_)}, {std::string(kReportFile), report_text(shown_)}});
+        if (!log_.empty()) {
+            bundle_.files.emplace_back(kLogFile, redactor_(log_));
+        }
+        return std::move(bundle_);
+    }
+
+private:
+    const Result& shown_of(const Result& result) const {
+        return shown_.cases[static_cast<std::size_t>(&result - report_.cases.data())];
+    }
+
+    std::vector<FailureGroup> chosen_cases() const {
+        std::vector<FailureGroup> groups =
+            options_.cases.empty() ? failure_groups(report_) : std::vector<FailureGroup>{};
+        for (const std::string& id : options_.cases) {
+            groups.push_back({&find_case(report_, id), 1});
+        }
+        if (groups.empty() || groups.size() > kMostCases) {
+            throw InputError(groups.empty()
+                                 ? "the run has no failure to bundle; name a case with --case"
+                                 : formatted("the run has {} distinct failures, and a bundle takes "
+                                             "{}; name some with --case",
+                                             groups.size(), kMostCases));
+        }
+        return groups;
+    }
+
+    void add_case(const FailureGroup& group) {
+        const Result& result = *group.example;
+        const Result& shown = shown_of(result);
+        const std::string folder = formatted("{:02}-{}", bundle_.notes.size() + 1,
+                                             cut_to(folder_label(sweep_of(shown.id)), 60));
+        add_failure(issue_, shown_, {&shown, group.cases});
+        if (result.probe.empty()) {
+            bundle_.notes.emplace_back(folder, "The journal does not say what it was.");
+            return;
+        }
+        const bool hurts = result.seen.outcome == Outcome::fault ||
+                           (result.seen.outcome == Outcome::timeout && !result.inject);
+        bundle_.files.emplace_back(
+            folder + "/scenario.json",
+            one_case_scenario(shown, report_.head.environment.device.value_or(DeviceFacts{})));
+        const bool on_host = report_.head.environment.device &&
+                             report_.head.environment.device->kind == DeviceKind::host;
+        Verbatim commands{{"cd " + folder, formatted("culimit run scenario.json{}{}",
+                                                     on_host ? " --device host" : "",
+                                                     hurts ? " --allow-faults" : "")}};
+        if (!shown.seen.backtrace.empty()) {
+            bundle_.files.emplace_back(folder + "/backtrace.txt",
+                                       joined(shown.seen.backtrace, "\n") + '\n');
+        }
+        TryOut tried{"The fault is an injected one, so it has the scenario alone."};
+        if (!result.inject) {
+            tried = add_reproducer(result, folder, commands, hurts);
+        }
+        issue_.add(Paragraph{"To reproduce it:"});
+        issue_.add(std::move(commands));
+        issue_.add(Paragraph{tried.finding});
+        if (!tried.output.empty()) {
+            std::transform(tried.output.begin(), tried.output.end(), tried.output.begin(),
+                           [&](const std::string& line) { return redactor_(line); });
+            issue_.add(Verbatim{tried.output});
+        }
+        bundle_.notes.emplace_back(folder, tried.finding);
+    }
+
+    TryOut add_reproducer(const Result& result, const std::string& folder, Verbatim& commands,
+                          bool hurts) {
+        const Environment& environment = report_.head.environment;
+        const Plan plan = plan_of(result, report_.head);
+        const Reproducer reproducer = print_reproducer(
+            {plan, shown_of(result).id, architecture_of(environment.device.value_or(DeviceFacts{})),
+             result.seen.first_bad});
+        bundle_.files.emplace_back(folder + "/repro.cu", reproducer.source);
+        add_code(plan.all<RunTrial>().empty() ? std::string(kBuiltInCode) : code_stem(result.id),
+                 folder);
+        commands.lines.insert(
+            commands.lines.begin() + 1,
+            formatted("nvcc {} && ./repro", joined(reproducer.nvcc_arguments, " ")));
+        if (!options_.verify) {
+            return {"The standalone repro.cu is untried: it has not been built or run."};
+        }
+        const bool may_run =
+            !hurts || (options_.allow_faults && result.seen.outcome == Outcome::fault);
+        TryOut tried =
+            try_out(reproducer, environment, result.seen.outcome == Outcome::ok, may_run);
+        bundle_.verified = bundle_.verified && tried.agrees;
+        return tried;
+    }
+
+    void add_code(const std::string& stem, const std::string& folder) {
+        for (const char* const kind : {"ptx", "cubin", "fatbin"}) {
+            if (std::optional<std::string> code =
+                    read_if_there(folder_ / kCodeFolder / formatted("{}.{}", stem, kind))) {
+                bundle_.files.emplace_back(
+                    formatted("{}/{}.{}", folder, stem == kBuiltInCode ? stem : "trial", kind),
+                    std::move(*code));
+            }
+        }
+    }
+
+    fs::path folder_;
+    const BundleOptions& options_;
+    Report report_;
+    std::string log_;
+    Redactor redactor_;
+    // The report as the bundle has it.
+    Report shown_;
+    Document issue_;
+    Bundle bundle_;
+};
+
+} // namespace
+
+Bundle make_bundle(const fs::path& report_file, const BundleOptions& options) {
+    return Bundler(report_file, options).make();
+}
+
+} // namespace culimit

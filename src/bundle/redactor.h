@@ -1,0 +1,27 @@
+// Takes out of text what tells whose machine it was.
+#pragma once
+
+#include "report/report.h"
+
+namespace culimit {
+
+// Host names, user names, home paths and UUIDs. culimit records no serial number.
+class Redactor {
+public:
+    // One that leaves everything in.
+    Redactor() = default;
+    // Learns the names from the run, its log, and the user who is asking.
+    Redactor(const Report& report, const std::string& log);
+
+    std::string operator()(std::string text) const;
+    Report operator()(Report report) const;
+
+private:
+    void learn_homes(const std::string& text);
+
+    bool active_ = false;
+    // Longest first.
+    Named<std::string> replacements_;
+};
+
+} // namespace culimit

@@ -1,0 +1,30 @@
+#include "bundle/bundle.h"
+#include "bundle/zip_file.h"
+#include "cli/commands.h"
+#include "report/saved_run.h"
+#include "terminal/console.h"
+
+namespace culimit {
+
+int perform(const BundleArguments& arguments) {
+    const fs::path report = one_report_named(arguments.run);
+    const fs::path out =
+        arguments.out.empty() ? report.parent_path() / "bundle.zip" : fs::path(arguments.out);
+    std::error_code ignored;
+    if (fs::exists(out, ignored) || !fs::is_directory(fs::absolute(out).parent_path(), ignored)) {
+        throw InputError(formatted("{}: {}; name another file with --out", out.string(),
+                                   fs::exists(out, ignored) ? "exists, and is never overwritten"
+                                                            : "its folder does not exist"));
+    }
+    const Bundle bundle = make_bundle(report, {arguments.cases, arguments.verify,
+                                               arguments.allow_faults, arguments.keep_identity});
+    write_zip(out, bundle.files);
+    Console console;
+    for (const auto& [folder, note] : bundle.notes) {
+        console.line(Style::heading, folder, ": " + note);
+    }
+    console.line(formatted("Bundle: {}. Paste its ISSUE.md, and attach the file.", out.string()));
+    return bundle.verified ? kExitPassed : kExitCouldNotTest;
+}
+
+} // namespace culimit

@@ -1,0 +1,139 @@
+#include "cli/run_launch.h"
+
+#include "cli/case_choice.h"
+#include "formats/report_formats.h"
+#include "report/run_folder.h"
+#include "runner/stop.h"
+#include "support/clock.h"
+#include "support/log.h"
+#include "terminal/run_display.h"
+
+namespace culimit {
+namespace {
+
+class RunLaunch {
+public:
+    RunLaunch(RunRequest request, double deadline)
+        : request_(std::move(request)), deadline_(deadline), report_{request_.head},
+          supervisor_(opening_for(request_), [this] { while_waiting(); }) {}
+
+    FinishedRun perform() {
+        const double start_s = monotonic_seconds();
+        report_.ending = open_stack();
+        report_.ending.wall_s = monotonic_seconds() - start_s;
+        if (!report_.ending.stopped.empty()) {
+            give_up();
+        } else {
+            if (request_.journal) {
+                take_earlier_head();
+            }
+            run_cases();
+        }
+        return {request_.folder, std::move(report_)};
+    }
+
+private:
+    void run_cases() {
+        const RunHead& head = report_.head;
+        const KnownFaults known(request_.known_faults, head.environment);
+        const Gate gate{head.environment.device.value(), supervisor_.stack().toolkit,
+                        head.options.safety, known};
+        const std::vector<Case> cases = choose_cases(request_.scenarios, gate.facts, head.options);
+        open_folder();
+        const Bench bench{supervisor_, head, gate, request_.folder};
+        const bool resumed = request_.journal.has_value();
+        Run run(report_, bench, cases, request_.folder,
+                resumed ? std::move(*request_.journal)
+                        : Journal::create(request_.folder / kJournalFile, head));
+        if (resumed) {
+            run.adopt(std::move(request_.earlier));
+        }
+        const Stack& stack = supervisor_.stack();
+        save_code(request_.folder, kBuiltInCode,
+                  {{"ptx", stack.ptx}, {stack.built.code, supervisor_.image()}});
+        RunDisplay display(console_, report_, cases, gate);
+        run_ = &run;
+        run.carry_out(display, deadline_);
+        run_ = nullptr;
+        replace_file(request_.folder / kReportPageFile, report_html(report_));
+        display.conclude(request_.folder);
+    }
+
+    void while_waiting() {
+        stop_if_asked(deadline_);
+        if (run_ != nullptr) {
+            run_->keep_up();
+        }
+    }
+
+    Ending open_stack() {
+        Environment& environment =
+            report_.head.environment = {.host = describe_host(), .variables = cuda_variables()};
+        try {
+            const Stack& stack = supervisor_.start();
+            add_stack(environment, stack);
+            return {.stopped = stack.failure, .could_not_test = !stack.failure.empty()};
+        } catch (const Stop& stop) {
+            return {stop.describe() + " before the device had started", stop.signal};
+        }
+    }
+
+    // A resumed run keeps the report that it has.
+    void give_up() {
+        complain(report_.ending.stopped);
+        if (report_.ending.could_not_test && !report_.head.environment.driver) {
+            complain("'--device host' tries scenarios on the CPU, and tests no GPU");
+        }
+        if (!request_.journal) {
+            open_folder();
+            log_line("stopped: " + report_.ending.stopped);
+            replace_file(request_.folder / kReportFile, report_text(report_));
+            replace_file(request_.folder / kReportPageFile, report_html(report_));
+            console_.line("Report: " + (request_.folder / kReportFile).string());
+        }
+    }
+
+    void take_earlier_head() {
+        const std::vector<std::string> changes = differences(request_.earlier.head, report_.head);
+        if (!changes.empty()) {
+            throw InputError(formatted("{}: cannot resume, since it would not be the same run: {}",
+                                       request_.folder.string(), joined(changes, "; ")));
+        }
+        report_.head = request_.earlier.head;
+    }
+
+    void open_folder() {
+        if (request_.folder.empty()) {
+            const std::optional<DeviceFacts>& device = report_.head.environment.device;
+            request_.folder = make_default_folder(device ? device->name : "no device");
+        }
+        make_folder(request_.folder);
+        open_log(request_.folder / kLogFile);
+        log_line(
+            formatted("culimit {}: {}", request_.head.version, joined(request_.head.command, " ")));
+    }
+
+    RunRequest request_;
+    double deadline_;
+    Console console_;
+    Report report_;
+    Supervisor supervisor_;
+    // While its cases are being run.
+    Run* run_ = nullptr;
+};
+
+} // namespace
+
+Opening opening_for(const RunRequest& request) {
+    return {.device = request.head.options.device,
+            .toolkit = request.toolkit,
+            .libraries = libraries_for(request.scenarios)};
+}
+
+FinishedRun launch_run(RunRequest request, double deadline) {
+    FinishedRun finished = RunLaunch(std::move(request), deadline).perform();
+    close_log();
+    return finished;
+}
+
+} // namespace culimit

@@ -1,0 +1,20 @@
+// Takes one run from the start of its worker to its report.
+#pragma once
+
+#include "cli/run_request.h"
+#include "report/report.h"
+#include "runner/protocol.h"
+
+namespace culimit {
+
+struct FinishedRun {
+    fs::path folder;
+    Report report;
+};
+
+Opening opening_for(const RunRequest& request);
+
+// `deadline` is that of the budget. Throws InputError and CannotTest.
+FinishedRun launch_run(RunRequest request, double deadline);
+
+} // namespace culimit

@@ -1,0 +1,77 @@
+#include "formats/report_formats.h"
+#include "support/embedded.h"
+#include "support/json.h"
+#include "terminal/result_text.h"
+
+namespace culimit {
+namespace {
+
+// Only what the page shows, since there may be very many.
+Json case_data(const Result& result) {
+    Json data{{"id", result.id},
+              {"probe", result.probe},
+              {"params", encode(result.params)},
+              {"bytes", result.bytes},
+              {"verdict", name_of(result.verdict)},
+              {"outcome", name_of(result.seen.outcome)}};
+    if (!result.seen.reason.empty()) {
+        data["reason"] = result.seen.reason;
+    }
+    if (result.seen.timing && result.seen.timing->gb_per_s) {
+        data["rate"] = *result.seen.timing->gb_per_s;
+    }
+    if (result.limit) {
+        data["limit"] = encode(*result.limit);
+    }
+    return data;
+}
+
+Json page_data(const Report& report) {
+    Json data{{"summary", describe(report.summary())},
+              {"exit_code", report.exit_code()},
+              {"stopped", report.ending.stopped},
+              {"environment", environment_table(report.head).rows},
+              {"command", joined(report.head.command, " ")},
+              {"device", encode(report.head.environment.device.value_or(DeviceFacts{}))},
+              {"failures", Json::array()},
+              {"cases", Json::array()}};
+    for (const FailureGroup& group : failure_groups(report)) {
+        const Result& example = *group.example;
+        data["failures"].push_back({{"id", example.id},
+                                    {"verdict", name_of(example.verdict)},
+                                    {"cases", group.cases},
+                                    {"evidence", evidence_lines(example)}});
+    }
+    Json& cases = data["cases"];
+    for (const Result& result : report.cases) {
+        cases.push_back(case_data(result));
+    }
+    return data;
+}
+
+} // namespace
+
+std::string report_html(const Report& report) {
+    std::string data;
+    for (const char letter : dump(page_data(report))) {
+        // With no '<' in it, no text can end the script element.
+        letter == '<' ? data.append("\\u003c") : data.append(1, letter);
+    }
+    return formatted(R"(<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>culimit: {0}</title>
+<style>
+{1}</style>
+<body><noscript>culimit: {0}. The rest of this page needs JavaScript.</noscript>
+<script type="application/json" id="data">{2}</script>
+<script>
+{3}{4}{5}</script>
+</html>
+)",
+                     describe(report.summary()), embedded_file("page.css").content, data,
+                     embedded_file("elements.js").content, embedded_file("charts.js").content,
+                     embedded_file("report.js").content);
+}
+
+} // namespace culimit

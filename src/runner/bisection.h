@@ -1,0 +1,25 @@
+// Narrows a failure down to adjacent values of one parameter.
+#pragma once
+
+#include "known/known_fault.h"
+#include "report/run_head.h"
+#include "runner/protocol.h"
+
+#include <functional>
+
+namespace culimit {
+
+struct Bisection {
+    RunHead head;
+    Opening opening;
+    std::vector<KnownFault> known_faults;
+    // The text of a scenario with the case at these values.
+    std::function<std::string(const std::vector<i64>& values)> scenario_at;
+    std::function<void(i64 value)> on_try;
+};
+
+// A value that is right, and the one beside it, further from 0, that is not. Throws CannotTest and
+// Stop.
+std::pair<i64, i64> bisect(Bisection bisection, i64 failing);
+
+} // namespace culimit
