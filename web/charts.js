@@ -43,7 +43,7 @@ function sweepMap(name, cases) {
     }
     const [left, top, height] = [ 70, 14, 13 ];
     const columns = Math.min(along.values.length, 460);
-    const width = Math.min((WIDTH - left) / columns, 78);
+    const width = Math.min((WIDTH - left - 40) / columns, 78);
     const columnOf = new Map(
         along.values.map((value, at) => [value, Math.floor(at * columns / along.values.length)]));
     const cells = new Map();
@@ -80,7 +80,7 @@ function sweepMap(name, cases) {
     map.append(element(
         'text', {x : left, y : bottom + 12},
         `${along.name} from ${grouped(along.values[0])} to ${grouped(along.values.at(-1))}`));
-    return element('div', {}, name, map);
+    return element('div', {class : 'sweep'}, name, map);
 }
 
 /** @type {function(Case[], ?number): Element} */

@@ -82,8 +82,8 @@ function showSweeps() {
         const name = one.id.split('/', 2).join('/');
         (sweeps.get(name) ?? sweeps.set(name, []).get(name)).push(one);
     }
-    const gravest = cases =>
-        cases.reduce((most, one) => Math.max(most, GRAVITY.indexOf(stateOf(one))), 0);
+    const gravest = cases => cases.reduce(
+        (most, one) => Math.max(most, GRAVITY.indexOf(stateOf(one))), GRAVITY.indexOf('caught'));
     const ordered = [...sweeps ]
                         .filter(([, cases ]) => widestAxis(cases, 'number').name)
                         .map(([ name, cases ]) => ({name, cases, gravity : gravest(cases)}))

@@ -1,4 +1,5 @@
 #include "formats/report_formats.h"
+#include "probes/probe.h"
 #include "support/embedded.h"
 #include "support/json.h"
 #include "terminal/result_text.h"
@@ -10,7 +11,7 @@ namespace {
 Json case_data(const Result& result) {
     Json data{{"id", result.id},
               {"probe", result.probe},
-              {"params", encode(result.params)},
+              {"params", encode(without_vars(result.probe, result.params))},
               {"bytes", result.bytes},
               {"verdict", name_of(result.verdict)},
               {"outcome", name_of(result.seen.outcome)}};

@@ -39,4 +39,14 @@ std::vector<std::string_view> Probe::parameter_names() const {
     return names_of_each(parameters);
 }
 
+Named<Scalar> without_vars(std::string_view probe, Named<Scalar> values) {
+    for (const Probe& known : all_probes()) {
+        if (known.name == probe) {
+            std::erase_if(values,
+                          [&](const auto& value) { return known.find(value.first) == nullptr; });
+        }
+    }
+    return values;
+}
+
 } // namespace culimit

@@ -83,4 +83,7 @@ const std::vector<Probe>& all_probes();
 // Throws ValueError, with the nearest name.
 const Probe& find_probe(std::string_view name);
 
+// Only those of a case's values that are the probe's parameters; all of them for an unknown probe.
+Named<Scalar> without_vars(std::string_view probe, Named<Scalar> values);
+
 } // namespace culimit

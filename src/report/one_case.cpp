@@ -42,29 +42,17 @@ Job job_with(const Result& result, const Named<Scalar>& params, const DeviceFact
         .job;
 }
 
-Named<Scalar> without_vars(const Result& result) {
-    Named<Scalar> params = result.params;
-    try {
-        const Probe& probe = find_probe(result.probe);
-        std::erase_if(params,
-                      [&](const auto& param) { return probe.find(param.first) == nullptr; });
-    } catch (const ValueError& error) {
-        throw InputError(formatted("the case {}: {}", result.id, error.what()));
-    }
-    return params;
-}
-
 } // namespace
 
 Plan plan_of(const Result& result, const RunHead& head) {
     const DeviceFacts facts = head.environment.device.value_or(DeviceFacts{});
-    Job job = job_with(result, without_vars(result), facts);
+    Job job = job_with(result, without_vars(result.probe, result.params), facts);
     job.salt = case_salt(head.seed, result.id, result.evidence_run.value_or(0));
     return make_plan(job, facts);
 }
 
 Named<Scalar> essential_params(const Result& result, const DeviceFacts& facts) {
-    Named<Scalar> kept = without_vars(result);
+    Named<Scalar> kept = without_vars(result.probe, result.params);
     const Named<Scalar> all = job_with(result, kept, facts).params;
     for (const auto& param : all) {
         Named<Scalar> fewer = kept;

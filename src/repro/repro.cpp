@@ -172,10 +172,17 @@ private:
 };
 
 std::string declarations_of(const Plan& plan) {
-    std::vector<std::string> files{plan.buffers.empty() ? "gpu_primitives.cuh" : "pattern.cuh"};
+    std::vector<std::string> files;
     for (const Launch* const launch : plan.all<Launch>()) {
         // A kernel is named after its file, and then its variant.
-        files.push_back(launch->kernel.substr(0, launch->kernel.rfind('_')) + ".cuh");
+        const std::string file = launch->kernel.substr(0, launch->kernel.rfind('_')) + ".cuh";
+        if (file != "vector_add.cuh") {
+            files.emplace_back("gpu_primitives.cuh");
+        }
+        files.push_back(file);
+    }
+    if (!plan.buffers.empty()) {
+        files.emplace_back("pattern.cuh");
     }
     const std::string own = plan.library().empty() ? kernel_sources(files) : formula_helpers(plan);
     return plan.buffers.empty()

@@ -133,7 +133,8 @@ std::string checking_helpers(const Plan& plan) {
         content == nullptr
             ? formatted(kChecking, "data[i] != T(value(i))", "0x%llx", "(unsigned long long)")
         : is_wave(*content)
-            ? formatted(kChecking, "!(fabs(data[i] - value(i)) <= kErrorBound)", "%.17g", "double")
+            ? formatted(kChecking, "!(fabs(double(data[i]) - value(i)) <= kErrorBound)", "%.17g",
+                        "double")
             : formatted(kChecking, "number(data[i]) != value(i)", "%.17g", "number");
     return plan.guard == Guard::canary ? text + std::string(kMoatCheck) : text;
 }

@@ -1,5 +1,7 @@
 #include "terminal/result_text.h"
 
+#include "probes/probe.h"
+
 namespace culimit {
 namespace {
 
@@ -80,7 +82,8 @@ std::string scalar_text(const Scalar& value) {
 std::vector<std::string> evidence_lines(const Result& result) {
     std::vector<std::string> lines{
         formatted("{}: {}", name_of(result.seen.outcome), result.seen.reason),
-        formatted("{} with {}", result.probe, assignments(result.params))};
+        formatted("{} with {}", result.probe,
+                  assignments(without_vars(result.probe, result.params)))};
     if (!result.seen.details.empty()) {
         lines.push_back("seen: " + assignments(result.seen.details));
     }

@@ -54,6 +54,13 @@ Finished ProgramTest::finish(pid_t process) {
             folder.read(name + ".out"), folder.read(name + ".err")};
 }
 
+Finished ProgramTest::shell(const std::string& command) {
+    const int status = std::system(
+        ("cd " + folder.path().string() + " && { " + command + "; } >shell.out 2>shell.err")
+            .c_str());
+    return {WEXITSTATUS(status), folder.read("shell.out"), folder.read("shell.err")};
+}
+
 Words ProgramTest::command_for(const std::string& cases, const Words& flags) {
     folder.write("s.json", R"({"cases": [)" + cases + "]}");
     Words words{"run", "s.json", "--out", "run"};

@@ -34,6 +34,9 @@ protected:
     Finished finish(pid_t process);
     Finished culimit(const Words& arguments) { return finish(start(arguments)); }
 
+    // A command of the shell, in the same folder.
+    Finished shell(const std::string& command);
+
     // Saves the cases as s.json, and gives the command that runs them into run/.
     Words command_for(const std::string& cases, const Words& flags = {});
     Finished run_cases(const std::string& cases, const Words& flags = {}) {

@@ -82,8 +82,9 @@ FAKE_CALL(cuDeviceGetAttribute, int* value, CUdevice_attribute attribute, CUdevi
     return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuDevicePrimaryCtxRetain, CUcontext* /*context*/, CUdevice /*device*/) {
-    return fake::code_in("FAKE_CONTEXT_ERROR");
+FAKE_CALL(cuDevicePrimaryCtxRetain, CUcontext* /*context*/, CUdevice device) {
+    return device == fake::setting("FAKE_BAD_DEVICE", -1) ? CUDA_ERROR_UNKNOWN
+                                                          : fake::code_in("FAKE_CONTEXT_ERROR");
 }
 
 FAKE_CALL(cuCtxSetCurrent, CUcontext /*context*/) {
