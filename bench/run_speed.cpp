@@ -1,6 +1,7 @@
 #include "figure.h"
 
 #include "report/journal.h"
+#include "report/report.h"
 #include "support/clock.h"
 
 #include <fcntl.h>
@@ -33,7 +34,26 @@ struct Launcher {
     const fs::path& folder;
 
     TimedRun run(const std::string& name, std::vector<std::string> words) const {
-        words.insert(words.begin(), {"culimit", "run", "--device", device, "--out", folder / name});
+        words.insert(words.begin(), {"run", "--device", device, "--out", folder / name});
+        TimedRun timed = time(std::move(words));
+        timed.results = read_journal(folder / name / kJournalFile).results;
+        return timed;
+    }
+
+    TimedRun compare_copies_of(const std::string& name, int copies) const {
+        const fs::path all = folder / "copies";
+        for (int copy = 0; copy < copies; ++copy) {
+            fs::create_directories(all / std::to_string(copy));
+            fs::create_hard_link(folder / name / kReportFile,
+                                 all / std::to_string(copy) / kReportFile);
+        }
+        TimedRun timed = time({"compare", all});
+        fs::remove_all(all);
+        return timed;
+    }
+
+    TimedRun time(std::vector<std::string> words) const {
+        words.insert(words.begin(), "culimit");
         std::vector<char*> pointers(words.size() + 1);
         std::transform(words.begin(), words.end(), pointers.begin(),
                        [](std::string& word) { return word.data(); });
@@ -52,8 +72,7 @@ struct Launcher {
         if (status != 0) {
             throw CannotTest("this did not pass: " + joined(words, " "));
         }
-        return {wall_s, static_cast<double>(usage.ru_maxrss) / 1024,
-                read_journal(folder / name / kJournalFile).results};
+        return {wall_s, static_cast<double>(usage.ru_maxrss) / 1024};
     }
 
     std::string scenario(const std::string& name, std::string_view text) const {
@@ -93,6 +112,7 @@ std::vector<Figure> measure_runs(const fs::path& program, const std::string& dev
     const Launcher launcher{program, device, folder};
     const TimedRun quick = launcher.run("quick", {"quick"});
     const TimedRun standard = launcher.run("standard", {"standard"});
+    const TimedRun compared = launcher.compare_copies_of("standard", 500);
     const TimedRun libraries = launcher.run("libraries", {"libraries"});
     const TimedRun small = launcher.run("small", {launcher.scenario("small", kSmallCases)});
     const TimedRun fault =
@@ -107,6 +127,8 @@ std::vector<Figure> measure_runs(const fs::path& program, const std::string& dev
             {"standard", standard.wall_s, "s", 60, false},
             {"libraries", libraries.wall_s, "s", 180, false},
             dense_rate(libraries),
+            {"compare of 500 standard runs", compared.wall_s, "s", 10, false},
+            {"host memory in that", compared.peak_mib, "MiB", 1024, false},
             {"host memory in standard", standard.peak_mib, "MiB", 1024, false}};
 }
 

@@ -48,6 +48,7 @@ Plan plan_of(const Result& result, const RunHead& head) {
     const DeviceFacts facts = head.environment.device.value_or(DeviceFacts{});
     Job job = job_with(result, without_vars(result.probe, result.params), facts);
     job.salt = case_salt(head.seed, result.id, result.evidence_run.value_or(0));
+    job.tests_allocation = result.seen.error == kOutOfMemory;
     return make_plan(job, facts);
 }
 
