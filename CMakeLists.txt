@@ -11,7 +11,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 # Nothing is faster at -O3, and it builds more slowly.
-set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(CULIMIT_TESTS "Build the tests" OFF)
 option(CULIMIT_WERROR "Treat compiler warnings as errors" OFF)

@@ -16,7 +16,7 @@ std::vector<Figure> measure_kernels(const std::string& device) {
     const u64 bytes = gpu.facts().free_memory.value_or(0) / 10 * 9;
     const Allocation memory = gpu.allocate({bytes});
     const auto rate = [&](const std::function<void()>& work) {
-        return summarize_timing(time_repeats(gpu, work, 0, true), bytes, gpu.facts())
+        return summarize_timing(time_repeats(gpu, work, true), bytes, gpu.facts())
             .gb_per_s.value_or(0);
     };
     std::vector<Figure> figures;

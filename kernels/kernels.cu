@@ -3,9 +3,13 @@
 #include "gpu_primitives.cuh"
 #endif
 
-#include "content_kernels.cuh"
 #include "fill.cuh"
 #include "grid.cuh"
 #include "index_width.cuh"
 #include "vector_add.cuh"
 #include "verify.cuh"
+
+// These take NVRTC as long as all the rest, and only library calls need them.
+#ifndef CULIMIT_WITHOUT_CONTENT
+#include "content_kernels.cuh"
+#endif

@@ -21,7 +21,7 @@ function widestAxis(cases, type) {
     const swept = name =>
         cases[0].id.split('/')[2].split(',').some(part => part.startsWith(name + '='));
     const axes =
-        Object.keys(cases[0].params)
+        Object.keys(cases[0].params ?? {})
             .filter(name => typeof cases[0].params[name] === type)
             .map(name => ({name, values : [...new Set(cases.map(one => one.params[name])) ]}));
     axes.sort((left, right) =>

@@ -43,7 +43,7 @@ std::vector<const Operation*> seconds_of(const Trial& trial) {
 // the literals, as the salt has it.
 u64 literals_per_row(const Trial& trial) {
     return trial.operands == Operands::runtime || trial.operands == Operands::folded ? 1
-           : trial.second == "all"                                                   ? 3
+           : trial.second == "all"                                                   ? 2
                                    : kLiterals.size();
 }
 

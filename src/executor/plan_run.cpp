@@ -8,6 +8,10 @@
 namespace culimit {
 namespace {
 
+constexpr double kLongestRepeatedMs = 200;
+// A hunt has hundreds of library calls that take longer.
+constexpr double kLongestRepeatedCallMs = 20;
+
 // One thread, in rising order, so that a fault is at the first element that the host cannot reach.
 void fill_in_order(u8* data, u64 bytes, const Pattern& pattern) {
     volatile u64* const words = reinterpret_cast<u64*>(data);
@@ -64,7 +68,10 @@ std::optional<Timing> PlanRun::time() {
     breadcrumb_.enter(formatted("repeating {} for timing", timed_->name), Site::device, true);
     // The check may have taken managed pages to the host.
     const bool needs_warming = footprint_of(plan_).managed != 0;
-    return summarize_timing(time_repeats(device_, timed_->work, timed_->first_ms, needs_warming),
+    const double longest_ms = call_site_ ? kLongestRepeatedCallMs : kLongestRepeatedMs;
+    return summarize_timing(timed_->first_ms > longest_ms
+                                ? std::vector{timed_->first_ms}
+                                : time_repeats(device_, timed_->work, needs_warming),
                             timed_->bytes_moved, device_.facts());
 }
 

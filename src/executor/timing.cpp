@@ -6,15 +6,11 @@ namespace culimit {
 namespace {
 
 constexpr std::size_t kTimedLaunches = 5;
-constexpr double kLongestRepeatedMs = 200;
 
 } // namespace
 
-std::vector<double> time_repeats(Device& device, const std::function<void()>& work, double first_ms,
+std::vector<double> time_repeats(Device& device, const std::function<void()>& work,
                                  bool needs_warming) {
-    if (first_ms > kLongestRepeatedMs) {
-        return {first_ms};
-    }
     if (needs_warming) {
         work();
     }

@@ -5,8 +5,8 @@
 
 namespace culimit {
 
-// Times warm repeats of `work`, whose checked launch took `first_ms`, unless that was very long.
-std::vector<double> time_repeats(Device& device, const std::function<void()>& work, double first_ms,
+// The milliseconds of some warm repeats of `work`.
+std::vector<double> time_repeats(Device& device, const std::function<void()>& work,
                                  bool needs_warming);
 
 // With one time in `milliseconds`, the launch was not repeated.

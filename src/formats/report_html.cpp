@@ -8,24 +8,23 @@ namespace culimit {
 namespace {
 
 // Only what the page shows, since there may be very many.
-Json case_data(const Result& result) {
-    Json data{{"id", result.id},
-              {"probe", result.probe},
-              {"params", encode(without_vars(result.probe, result.params))},
-              {"bytes", result.bytes},
-              {"verdict", name_of(result.verdict)},
-              {"outcome", name_of(result.seen.outcome)}};
-    if (!result.seen.reason.empty()) {
-        data["reason"] = result.seen.reason;
+struct PageCase {
+    const Result& result;
+    Named<Scalar> params;
+    std::optional<double> rate;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("id", self.result.id);
+        visit("probe", self.result.probe);
+        visit("params", self.params);
+        visit("bytes", self.result.bytes);
+        visit("verdict", self.result.verdict);
+        visit("outcome", self.result.seen.outcome);
+        visit("reason", self.result.seen.reason);
+        visit("rate", self.rate);
+        visit("limit", self.result.limit);
     }
-    if (result.seen.timing && result.seen.timing->gb_per_s) {
-        data["rate"] = *result.seen.timing->gb_per_s;
-    }
-    if (result.limit) {
-        data["limit"] = encode(*result.limit);
-    }
-    return data;
-}
+};
 
 Json page_data(const Report& report) {
     Json data{{"summary", describe(report.summary())},
@@ -45,7 +44,9 @@ Json page_data(const Report& report) {
     }
     Json& cases = data["cases"];
     for (const Result& result : report.cases) {
-        cases.push_back(case_data(result));
+        cases.push_back(
+            encode(PageCase{result, without_vars(result.probe, result.params),
+                            result.seen.timing ? result.seen.timing->gb_per_s : std::nullopt}));
     }
     return data;
 }

@@ -33,7 +33,8 @@ void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
     const int ordinal = find_gpu(gpus, opening.device);
     const DeviceFacts& facts =
         stack.devices.emplace_back(gpus.at(static_cast<std::size_t>(ordinal)));
-    const Target target{architecture_of(facts), stack.driver->cuda_version};
+    const Target target{architecture_of(facts), stack.driver->cuda_version,
+                        !opening.libraries.empty()};
     stack.toolkit = opening.toolkit ? *opening.toolkit : choose_toolkit(find_toolkits(), target);
     if (opening.built) {
         stack.built = *opening.built;

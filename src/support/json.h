@@ -37,6 +37,13 @@ template <class T> bool applies(const T& value) {
     }
 }
 
+// An ordered object that grows copies all that it holds.
+inline Json::object_t roomy_object(std::size_t members) {
+    Json::object_t object;
+    object.reserve(members);
+    return object;
+}
+
 inline Scalar decode_scalar(const Json& json) {
     if (json.is_boolean()) {
         return json.get<bool>();
@@ -60,11 +67,11 @@ template <class T> Json encode(const T& value) {
     } else if constexpr (std::is_same_v<T, Scalar>) {
         return std::visit([](const auto& held) { return Json(held); }, value);
     } else if constexpr (kIsNamed<T>) {
-        Json object = Json::object();
+        Json::object_t object = roomy_object(value.size());
         for (const auto& [key, member] : value) {
             object[key] = encode(member);
         }
-        return object;
+        return Json(std::move(object));
     } else if constexpr (kIsList<T>) {
         Json list = Json::array();
         for (const auto& item : value) {
@@ -72,13 +79,17 @@ template <class T> Json encode(const T& value) {
         }
         return list;
     } else {
-        Json object = Json::object();
+        std::size_t members = 0;
+        T::fields(value, [&](const char* /*key*/, const auto& member) {
+            members += applies(member) ? 1 : 0;
+        });
+        Json::object_t object = roomy_object(members);
         T::fields(value, [&](const char* key, const auto& member) {
             if (applies(member)) {
-                object[key] = encode(member);
+                object.emplace_back(key, encode(member));
             }
         });
-        return object;
+        return Json(std::move(object));
     }
 }
 

@@ -12,8 +12,10 @@ constexpr int kOldestForCuda13 = 75;
 
 KernelImage compile_with(const Nvrtc& nvrtc, const Target& target) {
     const std::string version = nvrtc.full_version();
-    CompiledCode code = nvrtc.compile(
-        "kernels.cu", std::string(embedded_file("kernels.cu").content), target.architecture);
+    const std::string source =
+        formatted("{}{}", target.calls_libraries ? "" : "#define CULIMIT_WITHOUT_CONTENT\n",
+                  embedded_file("kernels.cu").content);
+    CompiledCode code = nvrtc.compile("kernels.cu", source, target.architecture);
     return {{.kernels = KernelSource::nvrtc,
              .compiler = "NVRTC " + version,
              .code = code.cubin.empty() ? "ptx" : "cubin",

@@ -58,6 +58,7 @@ struct Target {
     int architecture;
     // The newest CUDA that the driver supports, such as "13.0".
     std::string driver_cuda;
+    bool calls_libraries;
 };
 
 // By the toolkit's NVRTC; with none, the embedded fatbin. Throws CannotTest.

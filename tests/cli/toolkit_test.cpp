@@ -43,7 +43,9 @@ TEST_F(Toolkits, EachCompilesEveryKernelAndGetsItsOwnReport) {
         flags.insert(flags.end(), {"--toolkit", root});
         environment["LD_LIBRARY_PATH"] += ":" + root + "/lib";
     }
-    const Finished run = run_cases(kOneCase, flags);
+    // With a library among the probes, no kernel is left out.
+    const Finished run =
+        run_cases(kOneCase + R"(, {"probe": "fft", "params": {"n": "2^36"}})", flags);
     EXPECT_EQ(run.code, 0) << run.err;
     EXPECT_EQ(report("run/gpu0-embedded")["environment"]["toolkit"]["kernels"], "embedded");
     std::map<std::string, json> by_root;

@@ -101,7 +101,15 @@ private:
             driver().module_load(&module, image.c_str());
             for (const HostKernel& kernel : host_kernels()) {
                 const std::string name(kernel.name);
-                driver().module_function(&kernels_[name], module, name.c_str());
+                CUfunction function = nullptr;
+                const CUresult code =
+                    driver().module_function.unchecked(&function, module, name.c_str());
+                if (code == CUDA_SUCCESS) {
+                    kernels_[name] = function;
+                } else if (code != CUDA_ERROR_NOT_FOUND || !name.ends_with("_content")) {
+                    // Those are left out of a run that calls no library.
+                    throw_cuda_error(code, "cuModuleGetFunction");
+                }
             }
         } catch (const DeviceError& error) {
             throw KernelsRejected(error.what());
