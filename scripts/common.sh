@@ -62,6 +62,10 @@ provide_cuda() {
     local nvcc
     if nvcc=$(find_nvcc); then
         cuda_root=$(cd "$(dirname "$nvcc")/.." && pwd)
+        if [[ ! -e $cuda_root/include/cuda.h && ! -d $cuda_root/targets ]]; then
+            # It is a link or a wrapper, and only the real one knows its folder.
+            cuda_root=$("$nvcc" --dryrun -E any.cu 2>&1 | sed -n 's|^#$ _HERE_=\(.*\)/bin/*$|\1|p')
+        fi
     elif conda_program >/dev/null; then
         # A fatbin of CUDA 12 loads on more drivers and GPUs than one of 13.
         cuda_root=$root/.toolkits/build
