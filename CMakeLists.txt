@@ -35,7 +35,7 @@ include(cmake/Fatbin.cmake)
 include(cmake/Embed.cmake)
 
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
-file(GLOB data_files CONFIGURE_DEPENDS scenarios/*.json known/*.json web/*)
+file(GLOB data_files CONFIGURE_DEPENDS scenarios/*.json scenarios/kernels/*.cu known/*.json web/*)
 culimit_fatbin(${PROJECT_BINARY_DIR}/kernels.fatbin ${kernel_files})
 culimit_embed(${PROJECT_BINARY_DIR}/embedded_files.cpp
               ${kernel_files} ${data_files} ${PROJECT_BINARY_DIR}/kernels.fatbin)

@@ -25,6 +25,11 @@ inline constexpr i64 kFillChunksPerThread = 4;
 inline constexpr i64 kVerifyChunksPerThread = 8;
 inline constexpr i64 kContentElementsPerThread = 16;
 
+// No more than 32 elements, since the formula is compiled once for each.
+CULIMIT_FUNCTION constexpr i64 formula_chunks_per_thread(u64 element_size) {
+    return element_size < 4 ? 2 * static_cast<i64>(element_size) : kVerifyChunksPerThread;
+}
+
 CULIMIT_FUNCTION i64 first_byte(const Span& span) {
     return span.first * (i64{1} << span.log2_element_size);
 }

@@ -6,7 +6,7 @@
 #define CULIMIT_UNROLL _Pragma("unroll")
 #define CULIMIT_KEEP_ROLLED _Pragma("unroll 1")
 #else
-#define CULIMIT_FUNCTION [[gnu::always_inline]] inline
+#define CULIMIT_FUNCTION __attribute__((always_inline)) inline
 #define CULIMIT_UNROLL
 #define CULIMIT_KEEP_ROLLED
 #endif

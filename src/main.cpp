@@ -11,7 +11,7 @@ int main(int count, char** words) {
         return std::visit([](const auto& arguments) { return perform(arguments); },
                           parse_arguments(count, words));
     } catch (const InputError& error) {
-        complain(error.what());
+        complain(error);
         return kExitBadInput;
     } catch (const std::exception& error) {
         complain(error.what());

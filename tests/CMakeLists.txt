@@ -23,6 +23,16 @@ foreach(name cublas.so.12 cublasLt.so.12 cusparse.so.12 cufft.so.11 nvJitLink.so
     $<TARGET_FILE:fake_toolkit> ${PROJECT_BINARY_DIR}/fake-toolkit/lib/lib${name})
 endforeach()
 
+# A stand-in for NVRTC, whose cubins the fake driver can run.
+add_library(fake_nvrtc SHARED fake_nvrtc/nvrtc.cpp)
+target_link_libraries(fake_nvrtc PRIVATE culimit_headers)
+target_compile_definitions(fake_nvrtc PRIVATE "HOST_COMPILE_COMMAND=\"'${CMAKE_CXX_COMPILER}' \
+-std=c++20 -O2 -w -shared -fPIC -fvisibility=hidden -fno-strict-aliasing -ffp-contract=off \
+'-I${PROJECT_SOURCE_DIR}/src' '-I${PROJECT_SOURCE_DIR}' \
+-include '${CMAKE_CURRENT_SOURCE_DIR}/fake_nvrtc/prelude.h'\"")
+set_target_properties(fake_nvrtc PROPERTIES OUTPUT_NAME nvrtc NO_SONAME ON SUFFIX .so.12
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-nvrtc/lib)
+
 file(GLOB test_sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp)
 add_executable(culimit-tests ${test_sources})
 target_include_directories(culimit-tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
@@ -30,7 +40,7 @@ target_compile_definitions(culimit-tests PRIVATE VALIJSON_USE_EXCEPTIONS=1)
 target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest_main)
 # Tests build several times faster unoptimized.
 target_compile_options(culimit-tests PRIVATE -O0)
-add_dependencies(culimit-tests culimit fake_driver fake_toolkit)
+add_dependencies(culimit-tests culimit fake_driver fake_toolkit fake_nvrtc)
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60
   TEST_FILTER -Large*:Gpu* PROPERTIES TIMEOUT 900)
 # These take much of the machine's memory, or of the GPU's.

@@ -6,6 +6,7 @@
 #include "report/one_case.h"
 #include "report/run_folder.h"
 #include "report/saved_run.h"
+#include "sanitizer/program.h"
 #include "terminal/result_text.h"
 
 namespace culimit {
@@ -19,6 +20,17 @@ std::optional<std::string> read_if_there(const fs::path& file) {
     return fs::is_regular_file(fs::symlink_status(file, ignored))
                ? std::optional(read_file(file, kLargestAttachment))
                : std::nullopt;
+}
+
+std::string sanitizer_text(const SanitizerReport& report) {
+    std::string text;
+    for (const SanitizerFinding& finding : report.findings) {
+        text += formatted("{}\nThe first of {} printed.\n\n", joined(finding.record, "\n    "),
+                          counted(finding.printed, "like record"));
+    }
+    return text + (report.errors ? formatted("{} counted {}.\n", name_of(report.tool),
+                                             counted(*report.errors, "error"))
+                                 : "");
 }
 
 class Bundler {
@@ -89,21 +101,31 @@ private:
         }
         const bool hurts = result.seen.outcome == Outcome::fault ||
                            (result.seen.outcome == Outcome::timeout && !result.inject);
-        bundle_.files.emplace_back(
-            folder + "/scenario.json",
-            one_case_scenario(shown, report_.head.environment.device.value_or(DeviceFacts{})));
+        const OneCase one(result, report_.head);
+        const ScenarioSource scenario = one.scenario(shown.id);
+        bundle_.files.emplace_back(folder + "/scenario.json", redactor_.paths_in(scenario.text));
+        for (const SourceFile& file : scenario.files) {
+            bundle_.files.emplace_back(formatted("{}/{}", folder, file.path),
+                                       redactor_.in_source(file.text));
+        }
+        const std::optional<SanitizerReport>& sanitizer = shown.seen.sanitizer;
         const bool on_host = report_.head.environment.device &&
                              report_.head.environment.device->kind == DeviceKind::host;
-        Verbatim commands{{"cd " + folder, formatted("culimit run scenario.json{}{}",
-                                                     on_host ? " --device host" : "",
-                                                     hurts ? " --allow-faults" : "")}};
+        Verbatim commands{
+            {"cd " + folder,
+             formatted("culimit run scenario.json{}{}{}", on_host ? " --device host" : "",
+                       hurts ? " --allow-faults" : "",
+                       sanitizer ? formatted(" --sanitize={}", name_of(sanitizer->tool)) : "")}};
+        if (sanitizer && !sanitizer->findings.empty()) {
+            bundle_.files.emplace_back(folder + "/sanitizer.txt", sanitizer_text(*sanitizer));
+        }
         if (!shown.seen.backtrace.empty()) {
             bundle_.files.emplace_back(folder + "/backtrace.txt",
                                        joined(shown.seen.backtrace, "\n") + '\n');
         }
         TryOut tried{"The fault is an injected one, so it has the scenario alone."};
         if (!result.inject) {
-            tried = add_reproducer(result, folder, commands, hurts);
+            tried = add_reproducer(result, one.plan(), folder, commands, hurts);
         }
         issue_.add(Paragraph{"To reproduce it:"});
         issue_.add(std::move(commands));
@@ -116,37 +138,57 @@ private:
         bundle_.notes.emplace_back(folder, tried.finding);
     }
 
-    TryOut add_reproducer(const Result& result, const std::string& folder, Verbatim& commands,
-                          bool hurts) {
+    TryOut add_reproducer(const Result& result, Plan plan, const std::string& folder,
+                          Verbatim& commands, bool hurts) {
         const Environment& environment = report_.head.environment;
-        const Plan plan = plan_of(result, report_.head);
+        std::vector<std::string> run{"./repro"};
+        if (const std::optional<SanitizerReport>& sanitizer = result.seen.sanitizer;
+            sanitizer && sanitizer->alone) {
+            strip_for_sanitizer(plan);
+            run = sanitizer_options(sanitizer->tool);
+            run.emplace(run.begin(), kSanitizer);
+            run.insert(run.end(), {"--error-exitcode", "1", "./repro"});
+        }
         const Reproducer reproducer = print_reproducer(
             {plan, shown_of(result).id, architecture_of(environment.device.value_or(DeviceFacts{})),
              result.seen.first_bad});
-        bundle_.files.emplace_back(folder + "/repro.cu", reproducer.source);
-        add_code(plan.all<RunTrial>().empty() ? std::string(kBuiltInCode) : code_stem(result.id),
-                 folder);
-        commands.lines.insert(
-            commands.lines.begin() + 1,
-            formatted("nvcc {} && ./repro", joined(reproducer.nvcc_arguments, " ")));
+        bundle_.files.emplace_back(folder + "/repro.cu",
+                                   plan.call ? redactor_.in_source(reproducer.source)
+                                             : reproducer.source);
+        if (plan.call) {
+            add_code(code_stem(sweep_of(result.id), plan.call->entry), folder + "/kernel");
+        } else if (!plan.all<RunTrial>().empty()) {
+            add_code(code_stem(result.id), folder + "/trial");
+        } else {
+            add_code(kBuiltInCode, formatted("{}/{}", folder, kBuiltInCode));
+        }
+        commands.lines.insert(commands.lines.begin() + 1,
+                              formatted("nvcc {} && {}", shell_command(reproducer.nvcc_arguments),
+                                        shell_command(run)));
         if (!options_.verify) {
             return {"The standalone repro.cu is untried: it has not been built or run."};
         }
         const bool may_run =
             !hurts || (options_.allow_faults && result.seen.outcome == Outcome::fault);
         TryOut tried =
-            try_out(reproducer, environment, result.seen.outcome == Outcome::ok, may_run);
+            try_out(reproducer, run, environment, result.seen.outcome == Outcome::ok, may_run);
         bundle_.verified = bundle_.verified && tried.agrees;
         return tried;
     }
 
-    void add_code(const std::string& stem, const std::string& folder) {
-        for (const char* const kind : {"ptx", "cubin", "fatbin"}) {
-            if (std::optional<std::string> code =
-                    read_if_there(folder_ / kCodeFolder / formatted("{}.{}", stem, kind))) {
-                bundle_.files.emplace_back(
-                    formatted("{}/{}.{}", folder, stem == kBuiltInCode ? stem : "trial", kind),
-                    std::move(*code));
+    void add_code(std::string_view stem, const std::string& name) {
+        for (const std::string_view kind : {"ptx", "cubin", "fatbin"}) {
+            const std::optional<std::string> code =
+                read_if_there(folder_ / kCodeFolder / formatted("{}.{}", stem, kind));
+            if (!code) {
+                continue;
+            }
+            const std::string shown = kind == "ptx" ? redactor_.paths_in(*code) : *code;
+            bundle_.files.emplace_back(formatted("{}.{}", name, kind), shown);
+            if (shown != *code) {
+                // Its line information has a home path, and so has the cubin's, which cannot be
+                // edited.
+                return;
             }
         }
     }

@@ -2,6 +2,7 @@
 
 #include "support/environment_variable.h"
 #include "support/json.h"
+#include "user_kernel/tokens.h"
 
 #include <regex>
 
@@ -94,12 +95,42 @@ std::string Redactor::operator()(std::string text) const {
     return text;
 }
 
+std::string Redactor::paths_in(std::string text) const {
+    for (const auto& [word, by] : replacements_) {
+        if (word.starts_with('/')) {
+            replace_words(text, word, by);
+        }
+    }
+    return text;
+}
+
+std::string Redactor::in_source(std::string_view source) const {
+    std::string text;
+    const char* done = source.begin();
+    for (const Token& token : tokens_of(source)) {
+        const std::string own(token.text);
+        text += (*this)(std::string(done, token.text.begin()));
+        text += token.kind == Token::Kind::literal     ? (*this)(own)
+                : token.kind != Token::Kind::directive ? own
+                : own.find("include") != std::string::npos || own.find('#', 1) != std::string::npos
+                    ? paths_in(own)
+                    : "#" + in_source(own.substr(1));
+        done = token.text.end();
+    }
+    return text + (*this)(std::string(done, source.end()));
+}
+
 Report Redactor::operator()(Report report) const {
     report.head = redacted(report.head, *this);
     report.known_faults = redacted(report.known_faults, *this);
     report.ending.stopped = (*this)(report.ending.stopped);
     for (Result& result : report.cases) {
         result = redacted(result, *this);
+        for (auto& [name, value] : result.params) {
+            value = name == "source" && std::holds_alternative<std::string>(value)
+                        ? (*this)(std::get<std::string>(value))
+                        : value;
+        }
     }
     return report;
 }

@@ -16,6 +16,11 @@ public:
     std::string operator()(std::string text) const;
     Report operator()(Report report) const;
 
+    // For text in which a user's name may be a word of the language, such as max.
+    std::string paths_in(std::string text) const;
+    // Names are taken only out of its comments and literals, so that it still compiles.
+    std::string in_source(std::string_view source) const;
+
 private:
     void learn_homes(const std::string& text);
 

@@ -13,6 +13,7 @@ constexpr int kExitOfSetUp = 2;
 // As timeout(1) and the shell give them.
 constexpr int kExitOfTimeout = 124;
 constexpr int kExitOfNotFound = 127;
+constexpr int kExitOfSanitizerFailure = 255;
 
 class WorkFolder {
 public:
@@ -29,14 +30,12 @@ public:
         fs::remove_all(path_, ignored);
     }
 
-    fs::path file(const char* name) const { return fs::path(path_) / name; }
+    fs::path file(std::string_view name) const { return fs::path(path_) / name; }
 
     int run(const std::vector<std::string>& words, std::vector<std::string>& output) const {
-        std::vector<std::string> quoted(words.size());
-        std::transform(words.begin(), words.end(), quoted.begin(), shell_quoted);
         const int status =
             std::system(formatted("cd {} && ulimit -c 0 && timeout -k 5 300 {} >output.txt 2>&1",
-                                  shell_quoted(path_), joined(quoted, " "))
+                                  shell_quoted(path_), shell_command(words))
                             .c_str());
         output = read_lines(file("output.txt"));
         output.resize(std::min(output.size(), kMostOutputLines));
@@ -62,10 +61,14 @@ std::optional<Toolkit> local_toolkit(const Environment& environment) {
 
 } // namespace
 
-TryOut try_out(const Reproducer& reproducer, const Environment& environment, bool case_was_ok,
-               bool may_run) {
+TryOut try_out(const Reproducer& reproducer, const std::vector<std::string>& command,
+               const Environment& environment, bool case_was_ok, bool may_run) {
     const WorkFolder folder;
     replace_file(folder.file("repro.cu"), reproducer.source);
+    for (const SourceFile& header : reproducer.headers) {
+        fs::create_directories(folder.file(header.path).parent_path());
+        replace_file(folder.file(header.path), header.text);
+    }
     const std::optional<Toolkit> toolkit = local_toolkit(environment);
     std::vector<std::string> build{toolkit ? toolkit->root + "/bin/nvcc" : "nvcc"};
     build.insert(build.end(), reproducer.nvcc_arguments.begin(), reproducer.nvcc_arguments.end());
@@ -80,6 +83,7 @@ TryOut try_out(const Reproducer& reproducer, const Environment& environment, boo
     }
     std::vector<std::string> run{"env"};
     if (toolkit) {
+        run.push_back(formatted("PATH={}/bin:{}", toolkit->root, environment_variable("PATH")));
         const std::string inherited = environment_variable("LD_LIBRARY_PATH");
         run.push_back(formatted("LD_LIBRARY_PATH={}{}{}",
                                 fs::path(toolkit->libraries.front().second).parent_path().string(),
@@ -89,9 +93,10 @@ TryOut try_out(const Reproducer& reproducer, const Environment& environment, boo
         environment.host.name == describe_host().name) {
         run.push_back("CUDA_VISIBLE_DEVICES=" + environment.device->uuid);
     }
-    run.emplace_back("./repro");
+    run.insert(run.end(), command.begin(), command.end());
     const int code = folder.run(run, result.output);
-    const bool is_void = code == kExitOfSetUp || code == kExitOfTimeout || code == kExitOfNotFound;
+    const bool is_void = code == kExitOfSetUp || code == kExitOfTimeout ||
+                         code == kExitOfNotFound || code == kExitOfSanitizerFailure;
     result.agrees = !is_void && (code == 0) == case_was_ok;
     result.finding = formatted("It was built and run, and exited {}: {}", code,
                                is_void          ? "it could not be tried there."

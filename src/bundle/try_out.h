@@ -15,8 +15,8 @@ struct TryOut {
 };
 
 // With the run's nvcc, libraries and GPU, where this machine has them. Without `may_run` it is only
-// built.
-TryOut try_out(const Reproducer& reproducer, const Environment& environment, bool case_was_ok,
-               bool may_run);
+// built. `command` runs ./repro.
+TryOut try_out(const Reproducer& reproducer, const std::vector<std::string>& command,
+               const Environment& environment, bool case_was_ok, bool may_run);
 
 } // namespace culimit

@@ -1,5 +1,6 @@
 #include "cli/arguments.h"
 
+#include "cli/option_values.h"
 #include "scenario/expression.h"
 #include "support/names.h"
 #include "support/version.h"
@@ -12,41 +13,6 @@ namespace {
 constexpr std::string_view kExitCodes =
     "Exit codes: 0 cases ran and none failed, 1 a case failed, 2 bad usage or input,\n"
     "3 could not test, 128 + N ended by signal N.";
-
-std::function<u64(const std::string&)> whole_number(i64 least) {
-    return [least](const std::string& text) {
-        const i64 value = evaluate_constant(text).to_integer();
-        if (value < least) {
-            throw ValueError(formatted("must be at least {}", least));
-        }
-        return static_cast<u64>(value);
-    };
-}
-
-std::string parse_device(const std::string& text) {
-    std::string name = lowered(trimmed(text));
-    if (name.starts_with("gpu-") || name.starts_with("mig-")) {
-        return trimmed(text);
-    }
-    if (name != "host" && name != "all" &&
-        (name.empty() || name.find_first_not_of("0123456789") != std::string::npos)) {
-        throw ValueError("expected a GPU's number, its UUID, 'all' or 'host'");
-    }
-    return name;
-}
-
-// A share: "10%" and "10" are 0.1, and so is "1.1x".
-double parse_slowdown(const std::string& text) {
-    const bool is_factor = text.ends_with('x');
-    const double number =
-        evaluate_constant(is_factor || text.ends_with('%') ? text.substr(0, text.size() - 1) : text)
-            .to_double();
-    const double share = is_factor ? number - 1 : number / 100;
-    if (share < 0) {
-        throw ValueError("expected a slowdown, such as 10% or 1.1x");
-    }
-    return share;
-}
 
 template <class Value, class Parse>
 void add_value(CLI::App& command, const std::string& flag, const char* kind,
@@ -104,6 +70,9 @@ void add_run_options(CLI::App& command, RunArguments& run) {
               "End the run after this long, and record what was not run");
     add_value(command, "--repeat", "N", run.repeat, whole_number(1),
               "Run each case N times, with new data each time");
+    command.add_flag("--sanitize{memcheck}", run.sanitize,
+                     "Run each case under compute-sanitizer too; --sanitize=racecheck, initcheck "
+                     "or synccheck for its other tools");
     command.add_flag("--strict", run.strict, "Let known faults fail the run");
     command.add_flag("--resume", run.resume,
                      "Finish the run in the folder that is named, or in --out");
@@ -115,6 +84,16 @@ void add_check_options(CLI::App& command, CheckArguments& check) {
         ->type_name("DIR|embedded");
     command.add_flag("--cases", check.each_case, "Show every case, and not a line for each sweep");
     command.add_flag("--json", check.json, "Print every case as JSON");
+}
+
+void add_init_options(CLI::App& command, InitArguments& init) {
+    command.add_option("source", init.source, "A .cu file")->required()->type_name("");
+    add_repeatable(command, "--entry", "NAME", init.entries,
+                   "This kernel, such as 'scale<float>', and not each in the file; repeatable");
+    command.add_option("--out", init.out, "By default the file's name with .json, beside it")
+        ->type_name("FILE.json");
+    command.add_option("--toolkit", init.toolkit, "The CUDA toolkit (default: the one found)")
+        ->type_name("DIR");
 }
 
 void add_list_options(CLI::App& command, ListArguments& list) {
@@ -218,6 +197,8 @@ Arguments parse_arguments(int count, const char* const* words) {
                 {.command = command}, chosen);
     add_command(app, "check", "Validate scenarios, expand and size their cases; run nothing",
                 add_check_options, {}, chosen);
+    add_command(app, "init", "Write a starting scenario for a kernel of your own", add_init_options,
+                {}, chosen);
     add_command(app, "list", "Show the suites, shipped scenarios and probes", add_list_options, {},
                 chosen);
     add_command(app, "info", "Show the GPUs and their limits, the driver, and the toolkits found",

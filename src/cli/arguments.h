@@ -31,6 +31,8 @@ struct RunArguments {
     std::optional<double> timeout_s;
     std::optional<double> budget_s;
     std::optional<u64> repeat;
+    // A tool's name, as it was typed.
+    std::string sanitize;
     bool strict = false;
     bool resume = false;
 };
@@ -40,6 +42,13 @@ struct CheckArguments {
     std::string toolkit;
     bool each_case = false;
     bool json = false;
+};
+
+struct InitArguments {
+    std::string source;
+    std::vector<std::string> entries;
+    std::string out;
+    std::string toolkit;
 };
 
 struct ListArguments {
@@ -90,9 +99,9 @@ struct BundleArguments {
 // Help or the version has been printed.
 struct NothingToDo {};
 
-using Arguments =
-    std::variant<NothingToDo, RunArguments, CheckArguments, ListArguments, InfoArguments,
-                 CompareArguments, BisectArguments, ReportArguments, BundleArguments>;
+using Arguments = std::variant<NothingToDo, RunArguments, CheckArguments, InitArguments,
+                               ListArguments, InfoArguments, CompareArguments, BisectArguments,
+                               ReportArguments, BundleArguments>;
 
 // Throws InputError.
 Arguments parse_arguments(int count, const char* const* words);

@@ -15,12 +15,17 @@ namespace {
 constexpr u64 kDefaultRepeats = 10;
 
 // The largest number that the case's sweep varies, or else the largest that it sets.
-std::string choose_parameter(const Result& failure, const Named<Scalar>& essential,
+std::string choose_parameter(const Result& failure, const Named<i64>& essential,
                              const std::string& named) {
     std::vector<std::string_view> numbers;
     for (const Parameter& parameter : find_probe(failure.probe).parameters) {
         if (parameter.kind == ParameterKind::number) {
             numbers.push_back(parameter.name);
+        }
+    }
+    for (const auto& [name, value] : essential) {
+        if (!contains(numbers, name)) {
+            numbers.emplace_back(name);
         }
     }
     if (!named.empty() && !contains(numbers, named)) {
@@ -36,8 +41,8 @@ std::string choose_parameter(const Result& failure, const Named<Scalar>& essenti
             std::any_of(swept.begin(), swept.end(), [&](const std::string& value) {
                 return value.starts_with(formatted("{}=", name));
             });
-        const Scalar* const value = find_named(essential, name);
-        return std::pair(is_swept, value != nullptr ? std::get<i64>(*value) : 0);
+        const i64* const value = find_named(essential, name);
+        return std::pair(is_swept, value != nullptr ? *value : 0);
     };
     return !named.empty() ? named
                           : std::string(*std::max_element(
@@ -45,13 +50,27 @@ std::string choose_parameter(const Result& failure, const Named<Scalar>& essenti
                                 [&](auto left, auto right) { return merit(left) < merit(right); }));
 }
 
+// A size that was right in the run, if there is one between 0 and the failure; otherwise half.
+i64 likely_right(const Report& report, const Result& failure, const std::string& parameter,
+                 i64 failing) {
+    const std::optional<Neighbour> near = right_neighbour(report, failure);
+    return near && near->parameter == parameter && near->right_at > 0 && near->right_at < failing
+               ? near->right_at
+               : failing / 2;
+}
+
 // On the run's own stack and within its limits, unless the command line says otherwise.
-RunRequest request_like(const RunHead& earlier, const BisectArguments& arguments) {
+RunRequest request_like(const RunHead& earlier, const Result& failure,
+                        const BisectArguments& arguments) {
     RunArguments run{.command = arguments.command,
                      .out = arguments.out,
                      .seed = earlier.seed,
                      .timeout_s = earlier.options.timeout_s,
                      .repeat = arguments.repeat.value_or(kDefaultRepeats)};
+    if (const std::optional<SanitizerReport>& sanitizer = failure.seen.sanitizer;
+        sanitizer && sanitizer->alone) {
+        run.sanitize = name_of(sanitizer->tool);
+    }
     const SafetyLimits& safety = earlier.options.safety;
     // Any scenario will do until the case's own takes its place.
     run.cases = {.names = {"selftest"},
@@ -66,8 +85,8 @@ RunRequest request_like(const RunHead& earlier, const BisectArguments& arguments
     return std::move(make_requests(run).front());
 }
 
-void set_scenario(RunRequest& request, std::string text) {
-    request.head.scenarios = {{"bisect.json", std::move(text)}};
+void set_scenario(RunRequest& request, ScenarioSource source) {
+    request.head.scenarios = {std::move(source)};
     request.scenarios = {read_scenario(request.head.scenarios.front())};
 }
 
@@ -108,20 +127,19 @@ int perform(const BisectArguments& arguments) {
                                    "which needs --allow-faults",
                                    failure.id));
     }
-    const Named<Scalar> params =
-        essential_params(failure, earlier.head.environment.device.value_or(DeviceFacts{}));
-    const std::string parameter = choose_parameter(failure, params, arguments.parameter);
+    const OneCase one(failure, earlier.head);
+    const std::string parameter = choose_parameter(failure, one.numbers(), arguments.parameter);
     const Scalar* const start = find_named(failure.params, parameter);
     if (start == nullptr) {
         throw InputError(formatted("{}: the report has no value of '{}'", failure.id, parameter));
     }
     const auto scenario_at = [&](const std::vector<i64>& values) {
-        return swept_scenario(failure, params, parameter, values);
+        return one.swept(parameter, values);
     };
     if (arguments.device == kAllDevices) {
         throw InputError("--device all: bisect takes one device");
     }
-    RunRequest request = request_like(earlier.head, arguments);
+    RunRequest request = request_like(earlier.head, failure, arguments);
     set_scenario(request, scenario_at({std::get<i64>(*start)}));
 
     catch_stop_signals();
@@ -132,6 +150,7 @@ int perform(const BisectArguments& arguments) {
     try {
         const auto [good, bad] = bisect(
             {request.head, opening_for(request), request.known_faults, scenario_at, show_try},
+            likely_right(earlier, failure, parameter, std::get<i64>(*start)),
             std::get<i64>(*start));
         console.status({});
         set_scenario(request, scenario_at({good, bad}));

@@ -10,12 +10,7 @@ int perform(const BundleArguments& arguments) {
     const fs::path report = one_report_named(arguments.run);
     const fs::path out =
         arguments.out.empty() ? report.parent_path() / "bundle.zip" : fs::path(arguments.out);
-    std::error_code ignored;
-    if (fs::exists(out, ignored) || !fs::is_directory(fs::absolute(out).parent_path(), ignored)) {
-        throw InputError(formatted("{}: {}; name another file with --out", out.string(),
-                                   fs::exists(out, ignored) ? "exists, and is never overwritten"
-                                                            : "its folder does not exist"));
-    }
+    require_new_file(out);
     const Bundle bundle = make_bundle(report, {arguments.cases, arguments.verify,
                                                arguments.allow_faults, arguments.keep_identity});
     write_zip(out, bundle.files);

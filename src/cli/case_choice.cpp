@@ -48,6 +48,25 @@ std::optional<Toolkit> named_toolkit(const std::string& name) {
     return name == "embedded" ? Toolkit{} : toolkit_at(name);
 }
 
+Toolkit compiling_toolkit(const std::string& name) {
+    const std::optional<Toolkit> named = named_toolkit(name);
+    for (const Toolkit& toolkit : named ? std::vector{*named} : find_toolkits()) {
+        if (toolkit.library("nvrtc") != nullptr) {
+            return toolkit;
+        }
+    }
+    throw CannotTest(formatted("a kernel of your own is compiled by NVRTC, and {}. Name a toolkit "
+                               "that has it with --toolkit DIR",
+                               named ? formatted("'{}' has none", name) : "none was found"));
+}
+
+bool calls_users_kernel(const std::vector<Scenario>& scenarios) {
+    return std::any_of(scenarios.begin(), scenarios.end(), [](const Scenario& scenario) {
+        return std::any_of(scenario.cases.begin(), scenario.cases.end(),
+                           [](const auto& spec) { return spec->kernel.has_value(); });
+    });
+}
+
 std::vector<std::string> libraries_for(const std::vector<Scenario>& scenarios) {
     std::vector<std::string> names;
     for (const Scenario& scenario : scenarios) {

@@ -15,6 +15,12 @@ std::vector<ScenarioSource> read_known_lists(const CaseArguments& arguments);
 // As --toolkit names it; none where it names none.
 std::optional<Toolkit> named_toolkit(const std::string& name);
 
+// To compile with where no GPU is open: the named one, or the first found that has NVRTC. Throws
+// CannotTest where there is no NVRTC.
+Toolkit compiling_toolkit(const std::string& name);
+
+bool calls_users_kernel(const std::vector<Scenario>& scenarios);
+
 // The math libraries that the scenarios' probes may call.
 std::vector<std::string> libraries_for(const std::vector<Scenario>& scenarios);
 

@@ -29,6 +29,24 @@ Stack sizing_stack(const CheckArguments& arguments, const RunOptions& options,
     return {.devices = {host_facts()}};
 }
 
+void vet_kernels(const CheckArguments& arguments, const Stack& stack,
+                 const std::vector<Case>& cases) {
+    const bool has_gpu = stack.devices.front().kind == DeviceKind::cuda;
+    try {
+        const bool can_compile = stack.toolkit.library("nvrtc") != nullptr;
+        KernelBuilder(can_compile ? stack.toolkit : compiling_toolkit(arguments.toolkit),
+                      has_gpu ? architecture_of(stack.devices.front()) : kArchitectureWithoutGpu,
+                      [] {})
+            .vet(cases);
+    } catch (const CannotTest&) {
+        // A shipped kernel has no mistake to find.
+        if (std::any_of(cases.begin(), cases.end(),
+                        [](const Case& one) { return one.job.call && !one.spec->shipped; })) {
+            throw;
+        }
+    }
+}
+
 Result size_case(const Case& sized, const Gate& gate) {
     const DeviceFacts& facts = gate.facts;
     if (std::optional<Skip> skip = gate.obstacle(sized)) {
@@ -84,6 +102,9 @@ int perform(const CheckArguments& arguments) {
     add_stack(environment, stack);
     const DeviceFacts& facts = stack.devices.front();
     const std::vector<Case> cases = choose_cases(scenarios, facts, options);
+    if (calls_users_kernel(scenarios)) {
+        vet_kernels(arguments, stack, cases);
+    }
     std::vector<Result> sized;
     sized.reserve(cases.size());
     for (const Case& one : cases) {

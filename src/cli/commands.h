@@ -7,6 +7,7 @@ namespace culimit {
 
 int perform(const RunArguments& arguments);
 int perform(const CheckArguments& arguments);
+int perform(const InitArguments& arguments);
 int perform(const ListArguments& arguments);
 int perform(const InfoArguments& arguments);
 int perform(const CompareArguments& arguments);

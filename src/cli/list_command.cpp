@@ -14,6 +14,9 @@ std::vector<std::string> suites_of(const Scenario& scenario) {
 }
 
 std::string allowed_values(const Parameter& parameter) {
+    if (parameter.kind == ParameterKind::text || parameter.kind == ParameterKind::list) {
+        return std::string(name_of(parameter.kind));
+    }
     if (parameter.kind != ParameterKind::number) {
         return parameter.kind == ParameterKind::flag ? "true, false"
                                                      : joined(parameter.choices, ", ");

@@ -1,25 +1,52 @@
+#include "cli/case_choice.h"
 #include "cli/commands.h"
 #include "cli/compare_command.h"
 #include "cli/run_launch.h"
 #include "cli/side_by_side.h"
+#include "runner/kernel_builder.h"
 #include "runner/stop.h"
 #include "runner/supervisor.h"
 #include "support/clock.h"
 #include "terminal/console.h"
 
 #include <map>
+#include <span>
 
 namespace culimit {
 namespace {
 
 // None where there is no usable GPU. The run that follows then says why, in a report.
-std::vector<std::string> visible_gpus() {
-    Supervisor supervisor({.purpose = Purpose::describe_gpus}, [] {});
-    std::vector<std::string> uuids;
-    for (const DeviceFacts& gpu : supervisor.start().devices) {
-        uuids.push_back(gpu.uuid);
-    }
+std::vector<DeviceFacts> visible_gpus() {
+    return Supervisor({.purpose = Purpose::describe_gpus}, [] {}).start().devices;
+}
+
+std::vector<std::string> uuids_of(const std::vector<DeviceFacts>& gpus) {
+    std::vector<std::string> uuids(gpus.size());
+    std::transform(gpus.begin(), gpus.end(), uuids.begin(),
+                   [](const DeviceFacts& gpu) { return gpu.uuid; });
     return uuids;
+}
+
+// A kernel that only the last toolkit refuses is a mistake before the first has run.
+void vet_with_later_toolkits(const std::vector<RunRequest*>& requests) {
+    const RunRequest& first = *requests.front();
+    if (requests.size() == 1 || first.head.options.device == kHostDevice ||
+        !calls_users_kernel(first.scenarios)) {
+        return;
+    }
+    const Stack stack = Supervisor(opening_for(first), [] {}).start();
+    if (!stack.failure.empty()) {
+        return;
+    }
+    const DeviceFacts& facts = stack.devices.front();
+    for (const RunRequest* const request : std::span(requests).subspan(1)) {
+        try {
+            KernelBuilder(request->toolkit.value_or(Toolkit{}), architecture_of(facts), [] {
+            }).vet(choose_cases(request->scenarios, facts, request->head.options));
+        } catch (const CannotTest&) {
+            // Its own run says so, in a report.
+        }
+    }
 }
 
 int run_in_turn(const std::vector<RunRequest*>& requests, double deadline) {
@@ -38,14 +65,15 @@ int run_in_turn(const std::vector<RunRequest*>& requests, double deadline) {
 int perform(const RunArguments& arguments) {
     const double deadline = monotonic_seconds() + arguments.budget_s.value_or(kNever);
     std::vector<RunRequest> requests = make_requests(
-        arguments,
-        arguments.cases.device == kAllDevices ? visible_gpus() : std::vector<std::string>{});
+        arguments, arguments.cases.device == kAllDevices ? uuids_of(visible_gpus())
+                                                         : std::vector<std::string>{});
     std::map<std::string, std::vector<RunRequest*>> by_device;
     std::vector<fs::path> folders;
     for (RunRequest& request : requests) {
         by_device[request.head.options.device].push_back(&request);
         folders.push_back(request.folder);
     }
+    vet_with_later_toolkits(by_device.begin()->second);
     std::vector<std::function<int()>> jobs;
     jobs.reserve(by_device.size());
     for (const auto& entry : by_device) {

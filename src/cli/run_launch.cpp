@@ -39,8 +39,13 @@ private:
         const Gate gate{head.environment.device.value(), supervisor_.stack().toolkit,
                         head.options.safety, known};
         const std::vector<Case> cases = choose_cases(request_.scenarios, gate.facts, head.options);
+        KernelBuilder kernels(gate.toolkit, architecture_of(gate.facts),
+                              [this] { while_waiting(); });
+        if (!build_kernels(kernels, cases)) {
+            return;
+        }
         open_folder();
-        const Bench bench{supervisor_, head, gate, request_.folder};
+        const Bench bench{supervisor_, head, gate, kernels, request_.folder};
         const bool resumed = request_.journal.has_value();
         Run run(report_, bench, cases, request_.folder,
                 resumed ? std::move(*request_.journal)
@@ -57,6 +62,19 @@ private:
         run_ = nullptr;
         replace_file(request_.folder / kReportPageFile, report_html(report_));
         display.conclude(request_.folder);
+    }
+
+    bool build_kernels(KernelBuilder& kernels, const std::vector<Case>& cases) {
+        try {
+            kernels.vet(cases);
+            return true;
+        } catch (const Stop& stop) {
+            report_.ending = {stop.describe() + " while compiling the kernels", stop.signal};
+        } catch (const CannotTest& error) {
+            report_.ending = {.stopped = error.what(), .could_not_test = true};
+        }
+        give_up();
+        return false;
     }
 
     void while_waiting() {
@@ -81,7 +99,8 @@ private:
     // A resumed run keeps the report that it has.
     void give_up() {
         complain(report_.ending.stopped);
-        if (report_.ending.could_not_test && !report_.head.environment.driver) {
+        if (const Environment& environment = report_.head.environment;
+            report_.ending.could_not_test && !environment.driver && !environment.device) {
             complain("'--device host' tries scenarios on the CPU, and tests no GPU");
         }
         if (!request_.journal) {
@@ -127,7 +146,8 @@ private:
 Opening opening_for(const RunRequest& request) {
     return {.device = request.head.options.device,
             .toolkit = request.toolkit,
-            .libraries = libraries_for(request.scenarios)};
+            .libraries = libraries_for(request.scenarios),
+            .sanitizes = request.head.options.sanitize.has_value()};
 }
 
 FinishedRun launch_run(RunRequest request, double deadline) {

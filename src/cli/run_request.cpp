@@ -53,6 +53,13 @@ RunRequest make_request(const RunArguments& arguments, const fs::path& folder,
     if (!arguments.require.empty()) {
         head.options.require = arguments.require;
     }
+    if (!arguments.sanitize.empty()) {
+        try {
+            head.options.sanitize = parse_name<SanitizerTool>("tool", arguments.sanitize);
+        } catch (const ValueError& error) {
+            throw InputError(formatted("--sanitize: {}", error.what()));
+        }
+    }
     head.options.strict |= arguments.strict;
     if (!arguments.cases.known.empty()) {
         head.known_lists = read_known_lists(arguments.cases);
@@ -82,6 +89,16 @@ void find_resumed_folder(RunArguments& arguments) {
         throw InputError(formatted(
             "--resume: {} holds no {}, so there is no run to finish; name the run's folder",
             arguments.out, kJournalFile));
+    }
+}
+
+// With a space for its "=", the tool of --sanitize stands among the scenarios.
+void find_sanitizer_tool(RunArguments& arguments) {
+    const auto flag = std::find(arguments.command.begin(), arguments.command.end(), "--sanitize");
+    if (arguments.command.end() - flag > 1 &&
+        contains(all_names<SanitizerTool>(), lowered(flag[1]))) {
+        arguments.sanitize = flag[1];
+        std::erase(arguments.cases.names, flag[1]);
     }
 }
 
@@ -124,6 +141,7 @@ std::vector<RunRequest> request_each(RunArguments arguments, std::vector<std::st
 std::vector<RunRequest> make_requests(const RunArguments& arguments,
                                       const std::vector<std::string>& gpus) {
     RunArguments given = arguments;
+    find_sanitizer_tool(given);
     if (given.resume) {
         find_resumed_folder(given);
     }

@@ -25,7 +25,7 @@ namespace {
     try {
         code = getppid() == parent ? job() : code;
     } catch (const InputError& error) {
-        complain(error.what());
+        complain(error);
         code = kExitBadInput;
     } catch (const std::exception& error) {
         complain(error.what());

@@ -38,6 +38,19 @@ struct Allocation {
     std::shared_ptr<void> owner;
 };
 
+// Kernels that a case brings with it.
+class Module {
+public:
+    Module() = default;
+    Module(const Module&) = delete;
+    Module& operator=(const Module&) = delete;
+    virtual ~Module() = default;
+
+    // Opts in to that much dynamic shared memory.
+    virtual void allow_shared(const std::string& kernel, u32 bytes) = 0;
+    virtual void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) = 0;
+};
+
 class Device {
 public:
     Device() = default;
@@ -48,8 +61,9 @@ public:
     virtual const DeviceFacts& facts() const = 0;
     virtual Allocation allocate(const MemoryRequest& request) = 0;
 
-    // Makes a kernel of a cubin or PTX launchable, in place of the last that was loaded so.
-    virtual void load_kernel(const std::string& image, const std::string& kernel) = 0;
+    // Makes those kernels of a cubin or PTX launchable.
+    virtual std::unique_ptr<Module> load(const std::string& image,
+                                         const std::vector<std::string>& kernels) = 0;
 
     // `arguments` points to each of the kernel's arguments in turn.
     virtual void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) = 0;

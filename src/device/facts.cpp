@@ -31,6 +31,11 @@ std::string broken_launch_limit(const LaunchShape& shape, const DeviceFacts& fac
                              with_commas(axis.size), with_commas(axis.limit));
         }
     }
+    if (facts.max_shared_opt_in && shape.shared_bytes > *facts.max_shared_opt_in) {
+        return formatted(
+            "it asks for {} of shared memory, and the device reports that a block can have {}",
+            counted(shape.shared_bytes, "byte"), with_commas(*facts.max_shared_opt_in));
+    }
     return {};
 }
 

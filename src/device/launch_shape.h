@@ -15,6 +15,8 @@ struct Dim3 {
 struct LaunchShape {
     Dim3 grid;
     Dim3 block;
+    // Dynamic shared memory, for each block.
+    u32 shared_bytes = 0;
 
     u64 threads() const { return checked_multiply(grid.volume(), block.volume()); }
 };

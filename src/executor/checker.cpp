@@ -1,6 +1,7 @@
 #include "executor/checker.h"
 
 #include "executor/index_sums.h"
+#include "user_kernel/formulas.h"
 
 #include <bit>
 
@@ -48,23 +49,51 @@ Span span_of(u8* origin, i64 first, i64 end, u64 element_size) {
 Checker::Checker(Device& device)
     : device_(device), tallies_(device.allocate({kSlots * kSlotBytes})) {}
 
-void Checker::fill(Filling target) {
-    if (target.span.first < target.span.end) {
-        std::array<void*, 2> arguments{&target.span, address_of(target.source)};
-        device_.launch(std::holds_alternative<Content>(target.source) ? "fill_content"
-                                                                      : "fill_pattern",
-                       tiles_over(target, kFillChunksPerThread), arguments.data());
+void Checker::use_formulas(const std::string& image, const std::vector<std::string>& kernels) {
+    if (!kernels.empty() && image != formula_image_) {
+        formulas_ = device_.load(image, kernels);
+        formula_image_ = image;
     }
 }
 
+std::vector<u64> Checker::tell(Filling target) {
+    static_assert(kMostTold * sizeof(u64) <= kSlots * kSlotBytes);
+    std::vector<u64> expected(static_cast<std::size_t>(target.span.end - target.span.first));
+    auto& formula = std::get<UserFormula>(target.source);
+    std::array<void*, 3> arguments{&target.span, formula.words.data(), &tallies_.data};
+    formulas_->launch(formula_kernel("tell", formula.argument),
+                      linear_launch(expected.size(), kSpanBlock), arguments.data());
+    device_.read(expected.data(), tallies_.data, expected.size() * sizeof(u64));
+    return expected;
+}
+
+void Checker::fill(Filling target) {
+    launch_over(target, "fill", kFillChunksPerThread, nullptr);
+}
+
 void Checker::launch_verify(Filling target, std::size_t slot) {
-    if (target.span.first < target.span.end) {
-        u8* stripes = tallies_.data + slot * kSlotBytes;
-        std::array<void*, 3> arguments{&target.span, address_of(target.source), &stripes};
-        device_.launch(std::holds_alternative<Content>(target.source) ? "verify_content"
-                                                                      : "verify_pattern",
-                       tiles_over(target, kVerifyChunksPerThread), arguments.data());
+    launch_over(target, "verify", kVerifyChunksPerThread, tallies_.data + slot * kSlotBytes);
+}
+
+// Each kernel takes as many of the arguments as it has parameters.
+void Checker::launch_over(Filling& target, std::string_view job, i64 chunks_per_thread,
+                          u8* stripes) {
+    if (target.span.first >= target.span.end) {
+        return;
     }
+    if (UserFormula* const formula = std::get_if<UserFormula>(&target.source)) {
+        std::array<void*, 4> arguments{&target.span, formula->words.data(), &stripes,
+                                       &formula->tolerance};
+        formulas_->launch(
+            formula_kernel(job, formula->argument),
+            tiles_over(target, formula_chunks_per_thread(u64{1} << target.span.log2_element_size)),
+            arguments.data());
+        return;
+    }
+    std::array<void*, 3> arguments{&target.span, address_of(target.source), &stripes};
+    device_.launch(std::string(job) +
+                       (std::holds_alternative<Content>(target.source) ? "_content" : "_pattern"),
+                   tiles_over(target, chunks_per_thread), arguments.data());
 }
 
 std::vector<Tally> Checker::verify(const std::vector<Filling>& targets) {

@@ -13,6 +13,8 @@ struct CheckerFailed : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+inline constexpr i64 kMostTold = 4096;
+
 struct Filling {
     Span span;
     Source source;
@@ -26,6 +28,11 @@ public:
 
     Device& device() const { return device_; }
 
+    // The code of the UserFormula sources that follow. It stays loaded for the rest of a sweep.
+    void use_formulas(const std::string& image, const std::vector<std::string>& kernels);
+    // The bits that a UserFormula expects, for a span of at most kMostTold elements.
+    std::vector<u64> tell(Filling target);
+
     // These only queue their work.
     void fill(Filling target);
     void launch_verify(Filling target, std::size_t slot);
@@ -38,10 +45,13 @@ public:
     Tally read_census();
 
 private:
+    void launch_over(Filling& target, std::string_view job, i64 chunks_per_thread, u8* stripes);
     std::vector<Tally> read_slots(std::size_t slots);
 
     Device& device_;
     Allocation tallies_;
+    std::string formula_image_;
+    std::unique_ptr<Module> formulas_;
 };
 
 } // namespace culimit

@@ -7,8 +7,6 @@
 namespace culimit {
 namespace {
 
-constexpr i64 kSampledElements = 4096;
-
 std::string place_of(const Content& content, const Cell& cell) {
     if (!cell.inside) {
         return "a gap between strides";
@@ -21,8 +19,22 @@ std::string place_of(const Content& content, const Cell& cell) {
                            batch);
 }
 
-// A sample of the element, if it is wrong.
-std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual) {
+// As the rules of kernels/formula.cuh have it.
+bool meets_formula(const Check& check, const Tolerance& tolerance, u64 expected, u64 actual) {
+    const ElementType type = check.buffer->type;
+    if (check.region == Region::input) {
+        return actual == expected;
+    }
+    if (is_real(type)) {
+        return is_near(tolerance, value_of(type, expected), value_of(type, actual));
+    }
+    const bool is_poison = (expected ^ actual) == u64{1} << (8 * size_of(type) - 1);
+    return !is_poison &&
+           is_near_integer(tolerance, integer_value(type, expected), integer_value(type, actual));
+}
+
+// A sample of the element, if it is wrong. `told` is what a user's formula expects there.
+std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual, u64 told) {
     const ElementType type = check.buffer->type;
     const u64 size = size_of(type);
     const auto wrong = [&](u64 expected, std::string place) {
@@ -40,6 +52,11 @@ std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual) {
                    ? std::nullopt
                    : std::optional(wrong(expected, place_of(*content, cell)));
     }
+    if (const UserFormula* const formula = std::get_if<UserFormula>(&check.target.source)) {
+        return meets_formula(check, formula->tolerance, told, actual)
+                   ? std::nullopt
+                   : std::optional(wrong(told, {}));
+    }
     const u64 expected = pattern_element(std::get<Pattern>(check.target.source), index, size);
     return actual == expected ? std::nullopt : std::optional(wrong(expected, {}));
 }
@@ -50,15 +67,22 @@ bool is_in_gap(const Check& check, i64 index) {
 }
 
 // Appends the elements of [first, end) that the host finds wrong.
-void sample(const Check& check, i64 first, i64 end, Device& device, std::vector<Sample>& samples) {
+void sample(const Check& check, i64 first, i64 end, Checker& checker,
+            std::vector<Sample>& samples) {
     const u64 size = size_of(check.buffer->type);
     std::vector<u8> bytes(static_cast<u64>(end - first) * size);
-    device.read(bytes.data(), check.target.span.origin + first * static_cast<i64>(size),
-                bytes.size());
+    checker.device().read(bytes.data(), check.target.span.origin + first * static_cast<i64>(size),
+                          bytes.size());
+    const std::vector<u64> told =
+        std::holds_alternative<UserFormula>(check.target.source)
+            ? checker.tell(
+                  {span_of(check.target.span.origin, first, end, size), check.target.source})
+            : std::vector<u64>(static_cast<u64>(end - first));
     for (i64 index = first; index < end && samples.size() < kMostSamples; ++index) {
         u64 actual = 0;
-        std::memcpy(&actual, &bytes[static_cast<u64>(index - first) * size], size);
-        if (std::optional<Sample> wrong = judge_element(check, index, actual)) {
+        const auto at = static_cast<u64>(index - first);
+        std::memcpy(&actual, &bytes[at * size], size);
+        if (std::optional<Sample> wrong = judge_element(check, index, actual, told[at])) {
             samples.push_back(std::move(*wrong));
         }
     }
@@ -96,11 +120,11 @@ std::string describe_damage(const Check& check, const Tally& tally) {
     return formatted("{} of '{}' {}", share, name, how);
 }
 
-std::optional<Observation> read_back(const Check& check, Device& device) {
+std::optional<Observation> read_back(const Check& check, Checker& checker) {
     std::vector<Sample> samples;
     for (const i64 index :
          telling_indices(static_cast<u64>(check.target.span.end), size_of(check.buffer->type))) {
-        sample(check, index, index + 1, device, samples);
+        sample(check, index, index + 1, checker, samples);
     }
     if (samples.empty()) {
         return std::nullopt;
@@ -116,9 +140,9 @@ std::optional<Observation> read_back(const Check& check, Device& device) {
 
 } // namespace
 
-std::optional<Observation> examine(const Check& check, const Tally& tally, Device& device) {
+std::optional<Observation> examine(const Check& check, const Tally& tally, Checker& checker) {
     if (tally.mismatches == 0) {
-        return check.region == Region::output ? read_back(check, device) : std::nullopt;
+        return check.region == Region::output ? read_back(check, checker) : std::nullopt;
     }
     const Span& span = check.target.span;
     const i64 first_bad = span.end - static_cast<i64>(tally.first_bad_from_end);
@@ -133,8 +157,7 @@ std::optional<Observation> examine(const Check& check, const Tally& tally, Devic
     }
     seen.reason = formatted("{}; the first is at index {} ({})", describe_damage(check, tally),
                             with_commas(first_bad), seen.boundary);
-    sample(check, first_bad, std::min(last_bad + 1, first_bad + kSampledElements), device,
-           seen.samples);
+    sample(check, first_bad, std::min(last_bad + 1, first_bad + kMostTold), checker, seen.samples);
     if (seen.samples.empty() || seen.samples.front().index != first_bad) {
         seen.reason += ". The host then read that element back right, so it was the checker's read "
                        "that went wrong";

@@ -16,8 +16,8 @@ struct Check {
     Filling target;
 };
 
-// What is wrong, if anything. The host reads elements back through `device`, even those of an
+// What is wrong, if anything. The host reads elements back, even those of an
 // output that the checker passed.
-std::optional<Observation> examine(const Check& check, const Tally& tally, Device& device);
+std::optional<Observation> examine(const Check& check, const Tally& tally, Checker& checker);
 
 } // namespace culimit

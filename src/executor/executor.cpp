@@ -21,9 +21,9 @@ Executor::Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb)
     : device_(device), libraries_(libraries), breadcrumb_(breadcrumb), host_(open_host_device()),
       device_checker_(device), host_checker_(*host_) {}
 
-Execution Executor::run(const Plan& plan, bool timed) {
+Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
     // Outlives the handlers, which wait for the device: no kernel may be left using its buffers.
-    PlanRun run(plan, {device_checker_, host_checker_, libraries_, breadcrumb_});
+    PlanRun run(plan, code, {device_checker_, host_checker_, libraries_, breadcrumb_});
     Execution execution;
     try {
         execution.seen = run.check();
@@ -80,7 +80,9 @@ Execution Executor::explain(const DeviceError& error, const Plan& plan) {
                                           human_bytes(footprint_of(plan).total), reason)});
     }
     return {.seen = {Outcome::refused,
-                     reason + (lacks_memory ? "" : launch_remark(plan, device_.facts())),
+                     reason + (lacks_memory || !breadcrumb_.subject
+                                   ? ""
+                                   : launch_remark(plan, device_.facts())),
                      error.name},
             .harness_error = !breadcrumb_.subject && !lacks_memory};
 }

@@ -14,7 +14,8 @@ public:
     Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb);
 
     // With `timed`, the launch under test is repeated for timing once it has proved right.
-    Execution run(const Plan& plan, bool timed);
+    // `code` is for a plan that calls a user's kernel.
+    Execution run(const Plan& plan, bool timed, const CallCode& code = {});
 
 private:
     Execution explain(const DeviceError& error, const Plan& plan);

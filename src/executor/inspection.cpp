@@ -1,6 +1,7 @@
 #include "executor/inspection.h"
 
 #include "executor/lost_tail.h"
+#include "executor/unwritten_tail.h"
 
 namespace culimit {
 
@@ -12,11 +13,12 @@ void Inspection::run_queued(Checker& checker) {
     const std::vector<Tally> tallies = checker.verify(targets);
     for (std::size_t at = 0; at < checks.size(); ++at) {
         const Check& check = checks[at];
-        std::optional<Observation> finding = examine(check, tallies[at], checker.device());
+        std::optional<Observation> finding = examine(check, tallies[at], checker);
         if (check.region == Region::output) {
             checked_ += tallies[at].count;
             if (finding) {
                 look_for_lost_tail(check, checker, *finding);
+                look_for_unwritten_tail(check, checker, *finding);
             }
         }
         note(check.region, std::move(finding));
@@ -44,8 +46,8 @@ void Inspection::note(Region region, std::optional<Observation> finding) {
     }
 }
 
-Observation Inspection::conclusion() const {
-    if (checked_ == 0) {
+Observation Inspection::conclusion(bool faults_only) const {
+    if (checked_ == 0 && !faults_only) {
         throw CheckerFailed("the case has no output, so nothing shows that it ran");
     }
     Observation seen =
@@ -53,7 +55,13 @@ Observation Inspection::conclusion() const {
     for (std::size_t at = 1; at < findings_.size(); ++at) {
         seen.reason += ". Also: " + findings_[at].second.reason;
     }
-    seen.checked = checked_;
+    if (faults_only) {
+        seen.faults_only = true;
+        seen.reason = findings_.empty() ? "checked for faults only, since no buffer has an 'expect'"
+                                        : seen.reason;
+    } else {
+        seen.checked = checked_;
+    }
     seen.details.insert(seen.details.end(), details_.begin(), details_.end());
     return seen;
 }

@@ -14,8 +14,8 @@ public:
     // An output that was checked by other means.
     void count_output(u64 elements, std::optional<Observation> finding);
 
-    // Throws CheckerFailed where no output was checked, since that can never be a pass.
-    Observation conclusion() const;
+    // Throws CheckerFailed where no output was checked, unless none was meant to be.
+    Observation conclusion(bool faults_only = false) const;
 
 private:
     void note(Region region, std::optional<Observation> finding);

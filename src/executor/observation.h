@@ -2,10 +2,12 @@
 #pragma once
 
 #include "plan/outcome.h"
+#include "sanitizer/findings.h"
 
 namespace culimit {
 
 inline constexpr std::size_t kMostSamples = 8;
+inline constexpr std::string_view kUnwrittenFrom = "unwritten_from";
 
 struct Sample {
     i64 index = 0;
@@ -51,12 +53,25 @@ struct Timing {
     }
 };
 
+struct Diagnosis {
+    Cause kind = Cause::overrun;
+    // It follows the words "consistent with".
+    std::string text;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("kind", self.kind);
+        visit("text", self.text);
+    }
+};
+
 struct Observation {
     Outcome outcome = Outcome::not_run;
     std::string reason;
     // An API error or a signal, by name.
     std::string error;
     std::optional<u64> checked;
+    // In place of `checked`, for a user's kernel with no `expect`.
+    std::optional<bool> faults_only;
     // The rest describes this buffer. Its moats have indices below 0 and past its end.
     std::string buffer;
     std::optional<u64> mismatches;
@@ -69,6 +84,8 @@ struct Observation {
     std::optional<u64> terms_covered;
     // What else was seen, such as the algorithm that a library chose.
     Named<Scalar> details;
+    std::vector<Diagnosis> diagnosis;
+    std::optional<SanitizerReport> sanitizer;
     // Of a crash, innermost first.
     std::vector<std::string> backtrace;
 
@@ -77,6 +94,7 @@ struct Observation {
         visit("reason", self.reason);
         visit("error", self.error);
         visit("checked", self.checked);
+        visit("faults_only", self.faults_only);
         visit("buffer", self.buffer);
         visit("mismatches", self.mismatches);
         visit("unwritten", self.unwritten);
@@ -86,6 +104,8 @@ struct Observation {
         visit("samples", self.samples);
         visit("terms_covered", self.terms_covered);
         visit("details", self.details);
+        visit("diagnosis", self.diagnosis);
+        visit("sanitizer", self.sanitizer);
         visit("backtrace", self.backtrace);
         visit("timing", self.timing);
     }

@@ -42,6 +42,9 @@ struct ArgumentBinder {
 } // namespace
 
 Observation PlanRun::check() {
+    if (plan_.call) {
+        load_users_code();
+    }
     allocate();
     for (const Step& step : plan_.steps) {
         if (!std::holds_alternative<Verify>(step.action)) {
@@ -58,7 +61,7 @@ Observation PlanRun::check() {
         inspection_.queue(moat);
     }
     run_checks();
-    return inspection_.conclusion();
+    return inspection_.conclusion(plan_.faults_only);
 }
 
 std::optional<Timing> PlanRun::time() {
@@ -69,7 +72,8 @@ std::optional<Timing> PlanRun::time() {
     // The check may have taken managed pages to the host.
     const bool needs_warming = footprint_of(plan_).managed != 0;
     const double longest_ms = call_site_ ? kLongestRepeatedCallMs : kLongestRepeatedMs;
-    return summarize_timing(timed_->first_ms > longest_ms
+    // A user's kernel may count on its buffers being as they were filled.
+    return summarize_timing(timed_->first_ms > longest_ms || plan_.call
                                 ? std::vector{timed_->first_ms}
                                 : time_repeats(device_, timed_->work, needs_warming),
                             timed_->bytes_moved, device_.facts());
@@ -158,8 +162,13 @@ void PlanRun::perform(const Launch& launch) {
         for (KernelValue& value : values) {
             addresses.push_back(std::visit([](auto& held) -> void* { return &held; }, value));
         }
-        device_.launch(launch.kernel, launch.shape, addresses.data());
+        plan_.call ? module_->launch(code_.symbol, launch.shape, addresses.data())
+                   : device_.launch(launch.kernel, launch.shape, addresses.data());
     };
+    if (launch.shape.shared_bytes != 0) {
+        begin("asking for the shared memory of " + launch.kernel, Site::host_code);
+        module_->allow_shared(code_.symbol, launch.shape.shared_bytes);
+    }
     run_timed({launch.kernel, work, launch.bytes_moved});
 }
 

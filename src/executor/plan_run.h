@@ -24,10 +24,10 @@ struct OverLimit : std::runtime_error {
 
 class PlanRun {
 public:
-    PlanRun(const Plan& plan, const Workshop& workshop)
-        : plan_(plan), device_(workshop.device_checker.device()), checker_(workshop.device_checker),
-          host_checker_(workshop.host_checker), libraries_(workshop.libraries),
-          breadcrumb_(workshop.breadcrumb) {}
+    PlanRun(const Plan& plan, const CallCode& code, const Workshop& workshop)
+        : plan_(plan), code_(code), device_(workshop.device_checker.device()),
+          checker_(workshop.device_checker), host_checker_(workshop.host_checker),
+          libraries_(workshop.libraries), breadcrumb_(workshop.breadcrumb) {}
 
     // Runs every step and checks every moat. Throws DeviceError, CheckerFailed, Unsupported and
     // OverLimit.
@@ -48,6 +48,7 @@ private:
         double first_ms;
     };
 
+    void load_users_code();
     void allocate();
     Filling target(BufferId buffer, i64 first, i64 end, const Source& source) const;
     void* workspace(u64 bytes);
@@ -69,6 +70,7 @@ private:
     [[noreturn]] void perform(const Hang& hang);
 
     const Plan& plan_;
+    const CallCode& code_;
     Device& device_;
     Checker& checker_;
     Checker& host_checker_;
@@ -80,6 +82,8 @@ private:
     std::optional<CallSite> call_site_;
     std::optional<TrialSheet> trial_;
     CompiledCode compiled_;
+    // Of a trial or a user's kernel.
+    std::unique_ptr<Module> module_;
     Inspection inspection_;
     bool in_subject_ = false;
     std::optional<TimedWork> timed_;

@@ -1,6 +1,7 @@
 // The steps of a plan that call on the toolkit: its libraries and its compiler.
 #include "executor/plan_run.h"
 #include "executor/trial_run.h"
+#include "user_kernel/formulas.h"
 
 namespace culimit {
 
@@ -26,18 +27,25 @@ void PlanRun::perform(const LibraryCall& call) {
     run_timed({std::get<std::string>(*find_named(details_, "call")), std::move(work)});
 }
 
+// Anew for each case, so that none finds what another left in the kernel's own variables.
+void PlanRun::load_users_code() {
+    breadcrumb_.enter("loading the kernel and its formulas", Site::host_code, false);
+    checker_.use_formulas(code_.formulas, formula_kernels(plan_.call.value()));
+    module_ = device_.load(code_.kernel, {code_.symbol});
+}
+
 void PlanRun::perform(const RunTrial& run) {
     breadcrumb_.enter("preparing the trial", Site::host_code, false);
     const Nvrtc& nvrtc = libraries_.nvrtc();
     const TrialSheet& sheet = trial_.emplace(run.trial);
     begin("compiling the trial", Site::host_code);
     compiled_ = compile_trial(sheet, nvrtc, device_.facts());
-    device_.load_kernel(compiled_.image(), kTrialKernel);
+    module_ = device_.load(compiled_.image(), {kTrialKernel});
     begin("running the trial", Site::device);
     launch_trial(sheet,
                  {allocations_[run.operands].data, allocations_[run.defined].data,
                   allocations_[run.results].data},
-                 device_);
+                 device_, *module_);
 }
 
 void PlanRun::perform(const VerifyTrial& verify) {

@@ -6,20 +6,20 @@ namespace culimit {
 
 CompiledCode compile_trial(const TrialSheet& sheet, const Nvrtc& nvrtc, const DeviceFacts& facts) {
     try {
-        return nvrtc.compile("trial.cu", sheet.source(), architecture_of(facts));
+        return nvrtc.compile({"trial.cu", sheet.source()}, architecture_of(facts));
     } catch (const CompileError& error) {
         throw DeviceError(DeviceError::Kind::refused, error.name,
                           formatted("NVRTC, which said \"{}\",", error.log));
     }
 }
 
-void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device) {
+void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device, Module& module) {
     constexpr u64 kBlock = 64;
     device.write(memory.operands, sheet.operands().data(), sheet.operands().size() * sizeof(u64));
     device.write(memory.defined, sheet.defined().data(), sheet.defined().size());
     device.write(memory.results, sheet.poison().data(), sheet.poison().size() * sizeof(u64));
     std::array<void*, 3> arguments{&memory.operands, &memory.defined, &memory.results};
-    device.launch(kTrialKernel, linear_launch(sheet.operands().size() / 3, kBlock),
+    module.launch(kTrialKernel, linear_launch(sheet.operands().size() / 3, kBlock),
                   arguments.data());
     device.synchronize();
 }

@@ -16,7 +16,7 @@ struct TrialMemory {
 
 // Throws DeviceError where NVRTC refuses the source.
 CompiledCode compile_trial(const TrialSheet& sheet, const Nvrtc& nvrtc, const DeviceFacts& facts);
-void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device);
+void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device, Module& module);
 
 // What is wrong with the results, if anything.
 std::optional<Observation> examine_trial(const TrialSheet& sheet, const std::vector<u64>& results);

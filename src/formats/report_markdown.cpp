@@ -123,6 +123,9 @@ std::string report_markdown(const Report& report) {
     if (!report.ending.stopped.empty()) {
         document.add(Paragraph{"The run is incomplete: " + report.ending.stopped});
     }
+    if (const std::string remark = faults_only_remark(report.cases); !remark.empty()) {
+        document.add(Paragraph{remark});
+    }
     document.add(environment_table(report.head));
     document.add_table(scenario_table(report), kMostRows);
     const std::vector<FailureGroup> groups = failure_groups(report);

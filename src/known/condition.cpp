@@ -49,7 +49,7 @@ void check_words(const Expression& expression, const Probe& probe) {
         const Word* const word =
             operands.size() == 2 ? std::get_if<Word>(&operands[1 - at].constant) : nullptr;
         if (operands[at].kind == Expression::Kind::name && parameter != nullptr &&
-            word != nullptr) {
+            word != nullptr && parameter->kind != ParameterKind::text) {
             choose(parameter->name, word->text, parameter->choices);
         }
     }

@@ -7,7 +7,8 @@ namespace culimit {
 
 // cudaDataType, from library_types.h.
 inline int data_type_code(ElementType type) {
-    return std::to_array({8, 3, 10, 24, 2, 14, 0, 1, 4}).at(static_cast<std::size_t>(type));
+    return std::to_array({8, 3, 22, 20, 12, 10, 26, 24, 2, 14, 0, 1, 4})
+        .at(static_cast<std::size_t>(type));
 }
 
 // The type of the sums, and of alpha and beta.
@@ -37,7 +38,8 @@ inline u64 scale_bits(i64 value, ElementType type) {
 }
 
 inline std::string_view data_type_name(ElementType type) {
-    return std::to_array<std::string_view>({"CUDA_R_8U", "CUDA_R_8I", "CUDA_R_32I", "CUDA_R_64I",
+    return std::to_array<std::string_view>({"CUDA_R_8U", "CUDA_R_8I", "CUDA_R_16U", "CUDA_R_16I",
+                                            "CUDA_R_32U", "CUDA_R_32I", "CUDA_R_64U", "CUDA_R_64I",
                                             "CUDA_R_16F", "CUDA_R_16BF", "CUDA_R_32F", "CUDA_R_64F",
                                             "CUDA_C_32F"})
         .at(static_cast<std::size_t>(type));

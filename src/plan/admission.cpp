@@ -23,7 +23,8 @@ Skip too_large(SkipCause cause, u64 needed, std::string_view memory, std::string
 
 std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
     if (facts.kind == DeviceKind::host && !plan.library().empty()) {
-        return formatted("the host device cannot run lib{}", plan.library());
+        return plan.call ? "the host device cannot run a user's kernel"
+                         : formatted("the host device cannot run lib{}", plan.library());
     }
     const bool touches_unmapped = plan.guard == Guard::end || plan.guard == Guard::start;
     for (const Buffer& buffer : plan.buffers) {

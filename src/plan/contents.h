@@ -2,12 +2,21 @@
 #pragma once
 
 #include "kernels/content.cuh"
+#include "kernels/tolerance.cuh"
 #include "plan/element_type.h"
 
 namespace culimit {
 
+// The formulas of one argument of a user's kernel, which only the device can evaluate.
+struct UserFormula {
+    std::size_t argument;
+    // The salts and numbers that they are evaluated with.
+    std::vector<u64> words;
+    Tolerance tolerance;
+};
+
 // What a buffer is filled with, or should hold.
-using Source = std::variant<Pattern, Content>;
+using Source = std::variant<Pattern, Content, UserFormula>;
 
 Divider divider(u64 divisor);
 Cycle cycle(u64 length, u64 salt);

@@ -18,9 +18,12 @@ void require_inside(u64 index, u64 count) {
 }
 
 // The lowest, unless a tolerance would forgive it; then the highest of the exponent.
-u64 telling_bit(const Verify& verify) {
+u64 telling_bit(const Verify& verify, const Plan& plan) {
     const Content* const content = std::get_if<Content>(&verify.expected);
-    return content != nullptr && is_wave(*content) ? 8 * content->element_size - 2 : 0;
+    const UserFormula* const formula = std::get_if<UserFormula>(&verify.expected);
+    const bool forgives = formula != nullptr ? plan.call->arguments[formula->argument].is_tolerant()
+                                             : content != nullptr && is_wave(*content);
+    return forgives ? 8 * size_of(plan.buffers[verify.buffer].type) - 2 : 0;
 }
 
 void silence_thread(Launch& launch, u64 index) {
@@ -39,10 +42,12 @@ void inject(Plan& plan, const Injection& injection) {
         plan.steps.insert(
             check,
             {injection.kind == InjectionKind::crash ? Action(Crash{}) : Action(Hang{}), true});
+    } else if (check == plan.steps.end()) {
+        throw ValueError("cannot corrupt an element: no buffer has an 'expect'");
     } else if (const Verify* const verify = std::get_if<Verify>(&check->action)) {
         require_inside(injection.index.value(), verify->count);
-        plan.steps.insert(check,
-                          {Corrupt{verify->buffer, *injection.index, telling_bit(*verify)}, true});
+        plan.steps.insert(
+            check, {Corrupt{verify->buffer, *injection.index, telling_bit(*verify, plan)}, true});
     } else if (const VerifyTrial* const trial = std::get_if<VerifyTrial>(&check->action)) {
         require_inside(injection.index.value(), trial->count);
         plan.steps.insert(check, {Corrupt{trial->results, *injection.index}, true});

@@ -13,6 +13,9 @@ std::string describe(const std::vector<Expectation>& expectations) {
             if (outcome != Outcome::ok && !expectation.errors.empty()) {
                 text += " with " + joined(expectation.errors, " or ");
             }
+            if (outcome != Outcome::ok && expectation.diagnosis) {
+                text += formatted(", diagnosed as {}", name_of(*expectation.diagnosis));
+            }
         }
     }
     return joined(alternatives, " or ");

@@ -7,11 +7,21 @@
 
 namespace culimit {
 
-enum class Outcome { ok, wrong_result, out_of_bounds, refused, fault, crash, timeout, not_run };
+enum class Outcome {
+    ok,
+    wrong_result,
+    out_of_bounds,
+    hazard,
+    refused,
+    fault,
+    crash,
+    timeout,
+    not_run
+};
 
 constexpr auto names_of(Outcome /*tag*/) {
-    return std::to_array<std::string_view>(
-        {"ok", "wrong_result", "out_of_bounds", "refused", "fault", "crash", "timeout", "not_run"});
+    return std::to_array<std::string_view>({"ok", "wrong_result", "out_of_bounds", "hazard",
+                                            "refused", "fault", "crash", "timeout", "not_run"});
 }
 
 enum class SkipCause {
@@ -39,6 +49,27 @@ struct Skip {
     std::string reason;
 };
 
+// What the evidence of a failure of a user's kernel can be consistent with.
+enum class Cause {
+    signed_wrap,
+    unsigned_wrap,
+    float_index,
+    multiply_24,
+    grid_limit,
+    dropped_tail,
+    overrun,
+    stray_access,
+    input_written,
+    rounding,
+    nan
+};
+
+constexpr auto names_of(Cause /*tag*/) {
+    return std::to_array<std::string_view>({"signed_wrap", "unsigned_wrap", "float_index",
+                                            "multiply_24", "grid_limit", "dropped_tail", "overrun",
+                                            "stray_access", "input_written", "rounding", "nan"});
+}
+
 inline constexpr std::string_view kOutOfMemory = "CUDA_ERROR_OUT_OF_MEMORY";
 
 struct Expectation {
@@ -46,6 +77,7 @@ struct Expectation {
     std::optional<i64> first_bad;
     // Any of these; with none, any error.
     std::vector<std::string> errors;
+    std::optional<Cause> diagnosis;
 
     // "INVALID_VALUE" stands for CUDA_ERROR_INVALID_VALUE.
     bool allows_error(std::string_view error) const {
@@ -62,6 +94,7 @@ struct Expectation {
         visit("outcome", self.outcomes);
         visit("first_bad", self.first_bad);
         visit("error", self.errors);
+        visit("diagnosis", self.diagnosis);
     }
 };
 

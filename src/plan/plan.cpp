@@ -44,7 +44,9 @@ void Plan::test_call(const Routine& routine) {
 
 std::string_view Plan::library() const {
     const std::vector<const LibraryCall*> calls = all<LibraryCall>();
-    return !calls.empty() ? calls.front()->library() : all<RunTrial>().empty() ? "" : "nvrtc";
+    return !calls.empty()                     ? calls.front()->library()
+           : all<RunTrial>().empty() && !call ? ""
+                                              : "nvrtc";
 }
 
 Footprint footprint_of(const Plan& plan) {

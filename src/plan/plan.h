@@ -7,6 +7,7 @@
 #include "plan/contents.h"
 #include "plan/patterns.h"
 #include "plan/routines.h"
+#include "user_kernel/call.h"
 
 #include <optional>
 
@@ -120,6 +121,10 @@ struct Plan {
     std::string note;
     // How many terms of each sum are not zero.
     std::optional<u64> terms_covered;
+    // Where its launch is of a user's kernel.
+    std::optional<KernelCall> call;
+    // Whether it has no output to check, on purpose.
+    bool faults_only = false;
 
     BufferId add(Buffer buffer) {
         buffers.push_back(std::move(buffer));

@@ -2,12 +2,28 @@
 
 namespace culimit {
 
+void strip_for_sanitizer(Plan& plan) {
+    plan.guard = Guard::none;
+    plan.faults_only = true;
+    std::erase_if(plan.steps, [&](const Step& step) {
+        if (const Fill* const fill = std::get_if<Fill>(&step.action);
+            fill != nullptr && plan.call) {
+            return plan.call->buffer_named(plan.buffers[fill->buffer].name).fill.empty();
+        }
+        return std::holds_alternative<Verify>(step.action) ||
+               std::holds_alternative<VerifyCensus>(step.action) ||
+               std::holds_alternative<VerifyTrial>(step.action);
+    });
+}
+
 Plan make_plan(const Job& job, const DeviceFacts& facts) {
-    Plan plan = find_probe(job.probe).plan({job.params, facts, job.salt});
+    Plan plan = find_probe(job.probe).plan({job.params, facts, job.salt, job.call});
     plan.guard = job.guard;
     plan.tests_allocation = job.tests_allocation;
     plan.memory_limit = job.memory_limit;
-    if (job.injection) {
+    if (job.under_sanitizer) {
+        strip_for_sanitizer(plan);
+    } else if (job.injection) {
         inject(plan, *job.injection);
     }
     return plan;

@@ -15,6 +15,8 @@ struct Job {
     u64 salt = 0;
     // Holds a library's workspace to the safety limits, since no plan can know its size.
     std::optional<u64> memory_limit;
+    std::optional<KernelCall> call;
+    bool under_sanitizer = false;
 
     static void fields(auto& self, auto&& visit) {
         visit("probe", self.probe);
@@ -24,6 +26,8 @@ struct Job {
         visit("tests_allocation", self.tests_allocation);
         visit("salt", self.salt);
         visit("memory_limit", self.memory_limit);
+        visit("call", self.call);
+        visit("under_sanitizer", self.under_sanitizer);
     }
 };
 
@@ -31,6 +35,10 @@ struct Job {
 inline u64 case_salt(u64 seed, std::string_view id, u64 run) {
     return derive_salt(derive_salt(seed, id), std::to_string(run));
 }
+
+// Moats would hide an overrun from the sanitizer, and poison a read of what was never written. The
+// results have been checked already, in a run of their own.
+void strip_for_sanitizer(Plan& plan);
 
 // Throws ValueError.
 Plan make_plan(const Job& job, const DeviceFacts& facts);

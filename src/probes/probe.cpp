@@ -13,12 +13,13 @@ Probe level1_probe();
 Probe spmm_probe();
 Probe fft_probe();
 Probe compiler_probe();
+Probe kernel_probe();
 
 const std::vector<Probe>& all_probes() {
     static const std::vector<Probe> probes{vector_add_probe(),  managed_fill_probe(), grid_probe(),
                                            index_width_probe(), gemm_probe(),         gemv_probe(),
                                            level1_probe(),      spmm_probe(),         fft_probe(),
-                                           compiler_probe()};
+                                           compiler_probe(),    kernel_probe()};
     return probes;
 }
 
@@ -41,7 +42,7 @@ std::vector<std::string_view> Probe::parameter_names() const {
 
 Named<Scalar> without_vars(std::string_view probe, Named<Scalar> values) {
     for (const Probe& known : all_probes()) {
-        if (known.name == probe) {
+        if (known.name == probe && probe != kKernelProbe) {
             std::erase_if(values,
                           [&](const auto& value) { return known.find(value.first) == nullptr; });
         }

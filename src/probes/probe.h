@@ -6,10 +6,11 @@
 
 namespace culimit {
 
-enum class ParameterKind { number, flag, choice };
+// A list is read by its probe's own reader, and is no part of a case's values.
+enum class ParameterKind { number, flag, choice, text, list };
 
 constexpr auto names_of(ParameterKind /*tag*/) {
-    return std::to_array<std::string_view>({"number", "flag", "choice"});
+    return std::to_array<std::string_view>({"number", "flag", "choice", "text", "list"});
 }
 
 struct Parameter {
@@ -21,6 +22,8 @@ struct Parameter {
     i64 least = 1;
     i64 most = kLargestSize;
     std::vector<std::string_view> choices;
+
+    bool is_word() const { return kind == ParameterKind::choice || kind == ParameterKind::text; }
 };
 
 inline Parameter number_parameter(std::string_view name, std::string_view default_value,
@@ -38,6 +41,8 @@ inline Parameter choice_parameter(std::string_view name, std::string_view defaul
     return {name, default_value, help, ParameterKind::choice, 0, 0, std::move(choices)};
 }
 
+inline constexpr std::string_view kKernelProbe = "kernel";
+
 // A larger dimension cannot be passed to the driver, so it is a mistake and not a refusal.
 inline constexpr i64 kLargestDimension = std::numeric_limits<u32>::max();
 
@@ -46,6 +51,7 @@ struct ProbeInput {
     const Named<Scalar>& params;
     const DeviceFacts& facts;
     u64 salt;
+    const std::optional<KernelCall>& call;
 
     u64 size(std::string_view name) const { return static_cast<u64>(get<i64>(name)); }
     i64 number(std::string_view name) const { return get<i64>(name); }
@@ -83,7 +89,8 @@ const std::vector<Probe>& all_probes();
 // Throws ValueError, with the nearest name.
 const Probe& find_probe(std::string_view name);
 
-// Only those of a case's values that are the probe's parameters; all of them for an unknown probe.
+// Only those of a case's values that are the probe's parameters; all of them for an unknown probe,
+// and for a user's kernel, whose sizes are vars.
 Named<Scalar> without_vars(std::string_view probe, Named<Scalar> values);
 
 } // namespace culimit

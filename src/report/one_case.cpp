@@ -1,5 +1,6 @@
 #include "report/one_case.h"
 
+#include "report/kernel_entry.h"
 #include "scenario/case.h"
 #include "support/json.h"
 
@@ -25,41 +26,39 @@ Json entry_of(const Result& result, const Named<Scalar>& params) {
     return entry;
 }
 
-std::string scenario_of(std::string_view name, const Result& result, Json entry) {
-    return dump({{"name", name},
-                 {"description", "From the case " + result.id},
-                 {"cases", Json::array({std::move(entry)})}},
-                2) +
-           '\n';
+ScenarioSource scenario_of(std::string_view name, std::string_view id, Json entry,
+                           std::vector<SourceFile> files = {}) {
+    return {formatted("{}.json", name),
+            dump({{"name", name},
+                  {"description", formatted("From the case {}", id)},
+                  {"cases", Json::array({std::move(entry)})}},
+                 2) +
+                '\n',
+            false, std::move(files)};
 }
 
 // With defaults filled in, and every value checked against the probe's table.
-Job job_with(const Result& result, const Named<Scalar>& params, const DeviceFacts& facts) {
-    return expand({read_scenario({"the case " + result.id,
-                                  scenario_of("case", result, entry_of(result, params))})},
-                  facts)
+Job job_of(ScenarioSource source, std::string_view id, const RunHead& head) {
+    source.file = formatted("the case {}", id);
+    return expand({read_scenario(std::move(source))},
+                  head.environment.device.value_or(DeviceFacts{}))
         .front()
         .job;
 }
 
-} // namespace
-
-Plan plan_of(const Result& result, const RunHead& head) {
-    const DeviceFacts facts = head.environment.device.value_or(DeviceFacts{});
-    Job job = job_with(result, without_vars(result.probe, result.params), facts);
-    job.salt = case_salt(head.seed, result.id, result.evidence_run.value_or(0));
-    job.tests_allocation = result.seen.error == kOutOfMemory;
-    return make_plan(job, facts);
-}
-
-Named<Scalar> essential_params(const Result& result, const DeviceFacts& facts) {
+// Its parameters, without those that their defaults would give.
+Named<Scalar> essential_params(const Result& result, const RunHead& head) {
+    const auto values_with = [&](const Named<Scalar>& params) {
+        return job_of(scenario_of("case", result.id, entry_of(result, params)), result.id, head)
+            .params;
+    };
     Named<Scalar> kept = without_vars(result.probe, result.params);
-    const Named<Scalar> all = job_with(result, kept, facts).params;
+    const Named<Scalar> all = values_with(kept);
     for (const auto& param : all) {
         Named<Scalar> fewer = kept;
         std::erase(fewer, param);
         try {
-            kept = job_with(result, fewer, facts).params == all ? fewer : kept;
+            kept = values_with(fewer) == all ? fewer : kept;
         } catch (const InputError&) {
             // It has no default, or the default does not suit the rest.
         }
@@ -67,20 +66,56 @@ Named<Scalar> essential_params(const Result& result, const DeviceFacts& facts) {
     return kept;
 }
 
-std::string one_case_scenario(const Result& result, const DeviceFacts& facts) {
-    Json entry = entry_of(result, essential_params(result, facts));
-    if (!result.expect.empty() && !result.limit) {
-        entry["expect"] = encode(result.expect);
+} // namespace
+
+OneCase::OneCase(const Result& result, const RunHead& head) : result_(result), head_(head) {
+    if (result.probe != kKernelProbe) {
+        entry_ = dump(entry_of(result, essential_params(result, head)));
+        return;
     }
-    return scenario_of("case", result, std::move(entry));
+    const std::shared_ptr<const CaseSpec> spec = spec_of(result, head);
+    Json entry = entry_of(result, {});
+    entry.update(kernel_entry(*spec, result.params));
+    entry_ = dump(entry);
+    for (const SourceFile& file : spec->kernel->program->files) {
+        files_.push_back({std::string(kSourceFolder) + file.path, file.text});
+    }
 }
 
-std::string swept_scenario(const Result& result, const Named<Scalar>& params,
-                           const std::string& parameter, const std::vector<i64>& values) {
-    Json entry = entry_of(result, params);
-    entry["params"].erase(parameter);
-    entry["sweep"][parameter] = values;
-    return scenario_of("bisect", result, std::move(entry));
+Plan OneCase::plan() const {
+    Job job = job_of(scenario(result_.id), result_.id, head_);
+    job.salt = case_salt(head_.seed, result_.id, result_.evidence_run.value_or(0));
+    job.tests_allocation = result_.seen.error == kOutOfMemory;
+    return make_plan(job, head_.environment.device.value_or(DeviceFacts{}));
+}
+
+Named<i64> OneCase::numbers() const {
+    const Json entry = Json::parse(entry_);
+    Named<i64> numbers;
+    for (const char* const kind : {"vars", "params"}) {
+        const Json values = entry.value(kind, Json::object());
+        for (const auto& member : values.items()) {
+            if (member.value().is_number_integer()) {
+                numbers.emplace_back(member.key(), member.value().get<i64>());
+            }
+        }
+    }
+    return numbers;
+}
+
+ScenarioSource OneCase::scenario(std::string_view id) const {
+    Json entry = Json::parse(entry_);
+    if (!result_.expect.empty() && !result_.limit) {
+        entry["expect"] = encode(result_.expect);
+    }
+    return scenario_of("case", id, std::move(entry), files_);
+}
+
+ScenarioSource OneCase::swept(const std::string& name, const std::vector<i64>& values) const {
+    Json entry = Json::parse(entry_);
+    entry["params"].erase(name);
+    entry["sweep"][name] = values;
+    return scenario_of("bisect", result_.id, std::move(entry), files_);
 }
 
 } // namespace culimit

@@ -1,4 +1,4 @@
-// A case of a report as a scenario of its own, which needs no other file.
+// A case of a report as a scenario of its own, which needs nothing but the report.
 #pragma once
 
 #include "probes/job.h"
@@ -7,16 +7,29 @@
 
 namespace culimit {
 
-// As it ran, with the same data. Throws InputError for a case that this culimit cannot plan.
-Plan plan_of(const Result& result, const RunHead& head);
+class OneCase {
+public:
+    // Throws InputError for a case that this culimit cannot plan.
+    OneCase(const Result& result, const RunHead& head);
 
-// Its parameters, without those that their defaults would give: these then follow the others.
-Named<Scalar> essential_params(const Result& result, const DeviceFacts& facts);
+    // As it ran, with the same data.
+    Plan plan() const;
 
-std::string one_case_scenario(const Result& result, const DeviceFacts& facts);
+    // The whole numbers that it sets. Those that it leaves to defaults or expressions follow them.
+    Named<i64> numbers() const;
 
-// The same case at other values of one parameter, where `ok` is expected.
-std::string swept_scenario(const Result& result, const Named<Scalar>& params,
-                           const std::string& parameter, const std::vector<i64>& values);
+    // `id` is how its description names the case.
+    ScenarioSource scenario(std::string_view id) const;
+
+    // At other values of one number, where `ok` is expected.
+    ScenarioSource swept(const std::string& name, const std::vector<i64>& values) const;
+
+private:
+    const Result& result_;
+    const RunHead& head_;
+    // Of "cases", as JSON.
+    std::string entry_;
+    std::vector<SourceFile> files_;
+};
 
 } // namespace culimit

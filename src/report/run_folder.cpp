@@ -32,8 +32,8 @@ std::string folder_label(std::string_view text) {
     return label.ends_with('-') ? label.substr(0, label.size() - 1) : label;
 }
 
-std::string code_stem(std::string_view id) {
-    return formatted("case-{:016x}", derive_salt(0, id));
+std::string code_stem(std::string_view id, std::string_view entry) {
+    return formatted("case-{:016x}", derive_salt(0, formatted("{}{}", id, entry)));
 }
 
 void save_code(const fs::path& folder, std::string_view stem, const Named<std::string>& kinds) {

@@ -10,8 +10,9 @@ inline constexpr std::string_view kLogFile = "run.log";
 inline constexpr std::string_view kCodeFolder = "code";
 inline constexpr std::string_view kBuiltInCode = "kernels";
 
-// The name, without its ending, of the code that a case compiled for itself.
-std::string code_stem(std::string_view id);
+// The name, without its ending, of the code that a case compiled for itself, or of the user's
+// kernel of a sweep.
+std::string code_stem(std::string_view id, std::string_view entry = {});
 // Each kind, such as "ptx", that is not empty. Throws CannotTest.
 void save_code(const fs::path& folder, std::string_view stem, const Named<std::string>& kinds);
 

@@ -53,7 +53,8 @@ std::vector<std::string> differences(const RunHead& then, const RunHead& now) {
     compare(binding_part(then), binding_part(now), "", found);
     // As the journal would hold them, where bytes that are not UTF-8 have been replaced.
     const auto same_text = [](const ScenarioSource& left, const ScenarioSource& right) {
-        return dump(left.text) == dump(right.text);
+        return dump(left.text) == dump(right.text) &&
+               to_json_text(left.files) == to_json_text(right.files);
     };
     if (!std::equal(then.scenarios.begin(), then.scenarios.end(), now.scenarios.begin(),
                     now.scenarios.end(), same_text)) {

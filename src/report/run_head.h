@@ -3,6 +3,7 @@
 
 #include "plan/admission.h"
 #include "report/environment.h"
+#include "sanitizer/findings.h"
 #include "scenario/scenario.h"
 
 namespace culimit {
@@ -19,6 +20,7 @@ struct RunOptions {
     std::optional<double> timeout_s;
     u64 repeat = 1;
     bool strict = false;
+    std::optional<SanitizerTool> sanitize;
     SafetyLimits safety;
 
     static void fields(auto& self, auto&& visit) {
@@ -29,6 +31,7 @@ struct RunOptions {
         visit("timeout_s", self.timeout_s);
         visit("repeat", self.repeat);
         visit("strict", self.strict);
+        visit("sanitize", self.sanitize);
         SafetyLimits::fields(self.safety, visit);
     }
 };

@@ -9,6 +9,8 @@ struct Reproducer {
     std::string source;
     // For nvcc, as its header gives them. They build repro.cu into repro.
     std::vector<std::string> nvcc_arguments;
+    // Those that a user's kernel includes, by their paths from repro.cu.
+    std::vector<SourceFile> headers;
 };
 
 struct ReproRequest {

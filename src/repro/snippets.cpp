@@ -141,12 +141,17 @@ std::string checking_helpers(const Plan& plan) {
 
 std::string kernel_sources(const std::vector<std::string>& files) {
     std::vector<std::string> done{"types.cuh"};
-    std::string text = "using u8 = unsigned char;\nusing u32 = unsigned;\nusing u64 = unsigned "
+    std::string text = "using u8 = unsigned char;\nusing u16 = unsigned short;\nusing u32 = "
+                       "unsigned;\nusing u64 = unsigned "
                        "long;\nusing i32 = int;\nusing i64 = long;\n\n";
     for (const std::string& file : files) {
         inline_file(file, done, text);
     }
     return text;
+}
+
+std::string closing_statements() {
+    return "    puts(wrong ? \"WRONG\" : \"all right\");\n    return wrong;\n}\n";
 }
 
 std::string version_statements(std::string_view library) {

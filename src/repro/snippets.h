@@ -18,6 +18,9 @@ std::string checking_helpers(const Plan& plan);
 // Embedded kernel files with those that they include, each once.
 std::string kernel_sources(const std::vector<std::string>& files);
 
+// The end of a function that has set the int `wrong`.
+std::string closing_statements();
+
 // The statement that prints the versions of the GPU, the driver, nvcc and a library, if any.
 std::string version_statements(std::string_view library);
 

@@ -1,6 +1,9 @@
 #include "runner/attempts.h"
 
+#include "diagnosis/diagnosis.h"
+#include "report/failure_groups.h"
 #include "report/run_folder.h"
+#include "sanitizer/verdict.h"
 
 namespace culimit {
 namespace {
@@ -21,20 +24,47 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     if (std::optional<Skip> skip = obstacle(tried)) {
         return Execution::skipped(std::move(*skip));
     }
-    const auto& [supervisor, head, gate, folder] = bench_;
-    Order order{tried.job, timed};
-    order.job.memory_limit = gate.memory_limit();
-    order.job.salt = case_salt(head.seed, tried.id, pass_);
-    const double timeout_s = tried.spec->timeout_s.value_or(head.options.timeout_s.value_or(
-        gate.facts.kind == DeviceKind::host ? kHostTimeoutSeconds : kGpuTimeoutSeconds));
-    Execution execution = supervisor.execute(order, make_plan(order.job, gate.facts), timeout_s);
-    if (!execution.ptx.empty() && !folder.empty()) {
+    const RunOptions& options = bench_.head.options;
+    Job job = tried.job;
+    job.memory_limit = bench_.gate.memory_limit();
+    job.salt = case_salt(bench_.head.seed, tried.id, pass_);
+    Execution execution = execute(tried, job, timed);
+    ends_sweep_ = execution.hurt_device &&
+                  (execution.seen.outcome != Outcome::fault || !options.safety.allow_faults);
+    return execution;
+}
+
+Execution WorkerAttempts::execute(const Case& tried, const Job& job, bool timed) const {
+    const auto& [supervisor, head, gate, kernels, folder] = bench_;
+    const std::optional<BuiltCall> built =
+        job.call ? std::optional(kernels.build(tried)) : std::nullopt;
+    const CallCode code = built ? built->code() : CallCode{};
+    const Plan plan = make_plan(job, gate.facts);
+    Execution execution = supervisor.execute({job, timed}, code, plan, timeout_of(tried));
+    if (built && !execution.skip && !execution.harness_error && !job.injection) {
+        execution.seen.diagnosis = diagnose(plan, job.params, gate.facts, execution.seen);
+    }
+    if (const std::optional<SanitizerTool> tool = head.options.sanitize;
+        tool && suits_sanitizer(execution, *tool)) {
+        add_sanitizer_run(execution, *tool,
+                          supervisor.execute_sanitized({job}, code, *tool, timeout_of(tried)));
+    }
+    if (built && !folder.empty()) {
+        // The cases of a sweep share it.
+        const std::string stem = code_stem(sweep_of(tried.id), job.call->entry);
+        if (!fs::exists(folder / kCodeFolder / (stem + ".ptx"))) {
+            save_code(folder, stem, {{"cubin", built->kernel.cubin}, {"ptx", built->kernel.ptx}});
+        }
+    } else if (!execution.ptx.empty() && !folder.empty()) {
         save_code(folder, code_stem(tried.id),
                   {{"ptx", execution.ptx}, {"cubin", execution.cubin}});
     }
-    ends_sweep_ = execution.hurt_device &&
-                  (execution.seen.outcome == Outcome::timeout || !head.options.safety.allow_faults);
     return execution;
+}
+
+double WorkerAttempts::timeout_of(const Case& tried) const {
+    return tried.spec->timeout_s.value_or(bench_.head.options.timeout_s.value_or(
+        bench_.gate.facts.kind == DeviceKind::host ? kHostTimeoutSeconds : kGpuTimeoutSeconds));
 }
 
 } // namespace culimit

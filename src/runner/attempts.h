@@ -3,6 +3,7 @@
 
 #include "report/run_head.h"
 #include "runner/gate.h"
+#include "runner/kernel_builder.h"
 #include "runner/supervisor.h"
 #include "scenario/case.h"
 
@@ -25,6 +26,7 @@ struct Bench {
     Supervisor& supervisor;
     const RunHead& head;
     const Gate& gate;
+    KernelBuilder& kernels;
     // The run's, for the code that a failing case compiled; empty where none is kept.
     fs::path folder;
 };
@@ -41,6 +43,9 @@ public:
     bool ends_sweep() const { return ends_sweep_; }
 
 private:
+    Execution execute(const Case& tried, const Job& job, bool timed) const;
+    double timeout_of(const Case& tried) const;
+
     const Bench& bench_;
     u64 pass_;
     bool ends_sweep_ = false;

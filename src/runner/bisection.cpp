@@ -16,14 +16,13 @@ public:
     Narrowing(const Bisection& bisection, const Bench& bench)
         : bisection_(bisection), bench_(bench) {}
 
-    std::pair<i64, i64> from(i64 bad) {
+    std::pair<i64, i64> from(i64 low, i64 bad) {
         if (is_right(bad) != false) {
             throw CannotTest(
                 formatted("it does not fail again at {}{}", with_commas(bad), why_void_));
         }
         // Halves until it is right, or cannot be run; then the pair lies between there and the last
         // failure.
-        i64 low = bad / 2;
         std::optional<bool> low_is_right;
         while (low != bad && (low_is_right = is_right(low)) == false) {
             bad = std::exchange(low, low / 2);
@@ -53,8 +52,8 @@ private:
         bisection_.on_try(value);
         std::vector<Case> cases;
         try {
-            cases = expand({read_scenario({"bisect.json", bisection_.scenario_at({value})})},
-                           bench_.gate.facts);
+            cases = expand({read_scenario(bisection_.scenario_at({value}))}, bench_.gate.facts);
+            bench_.kernels.vet(cases);
         } catch (const InputError& error) {
             why_void_ = formatted(": {}", error.what());
             return std::nullopt;
@@ -82,7 +81,7 @@ private:
 
 } // namespace
 
-std::pair<i64, i64> bisect(Bisection bisection, i64 failing) {
+std::pair<i64, i64> bisect(Bisection bisection, i64 likely_right, i64 failing) {
     Supervisor supervisor(bisection.opening, [] { stop_if_asked(kNever); });
     const Stack& stack = supervisor.start();
     if (!stack.failure.empty()) {
@@ -91,7 +90,10 @@ std::pair<i64, i64> bisect(Bisection bisection, i64 failing) {
     add_stack(bisection.head.environment, stack);
     const KnownFaults known(bisection.known_faults, bisection.head.environment);
     const Gate gate{stack.devices.front(), stack.toolkit, bisection.head.options.safety, known};
-    return Narrowing(bisection, {supervisor, bisection.head, gate}).from(failing);
+    KernelBuilder kernels(stack.toolkit, architecture_of(gate.facts),
+                          [] { stop_if_asked(kNever); });
+    return Narrowing(bisection, {supervisor, bisection.head, gate, kernels})
+        .from(likely_right, failing);
 }
 
 } // namespace culimit

@@ -13,13 +13,13 @@ struct Bisection {
     RunHead head;
     Opening opening;
     std::vector<KnownFault> known_faults;
-    // The text of a scenario with the case at these values.
-    std::function<std::string(const std::vector<i64>& values)> scenario_at;
+    // A scenario with the case at these values.
+    std::function<ScenarioSource(const std::vector<i64>& values)> scenario_at;
     std::function<void(i64 value)> on_try;
 };
 
 // A value that is right, and the one beside it, further from 0, that is not. Throws CannotTest and
-// Stop.
-std::pair<i64, i64> bisect(Bisection bisection, i64 failing);
+// Stop. The search starts from `likely_right`.
+std::pair<i64, i64> bisect(Bisection bisection, i64 likely_right, i64 failing);
 
 } // namespace culimit

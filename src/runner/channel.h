@@ -10,6 +10,7 @@ namespace culimit {
 // Where a worker finds what its supervisor gave it.
 inline constexpr int kChannelDescriptor = 3;
 inline constexpr int kBreadcrumbDescriptor = 4;
+inline constexpr int kWrapperLogDescriptor = 5;
 
 struct Message {
     std::string text;

@@ -34,7 +34,7 @@ void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
     const DeviceFacts& facts =
         stack.devices.emplace_back(gpus.at(static_cast<std::size_t>(ordinal)));
     const Target target{architecture_of(facts), stack.driver->cuda_version,
-                        !opening.libraries.empty()};
+                        !opening.libraries.empty(), opening.sanitizes};
     stack.toolkit = opening.toolkit ? *opening.toolkit : choose_toolkit(find_toolkits(), target);
     if (opening.built) {
         stack.built = *opening.built;

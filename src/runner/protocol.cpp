@@ -8,6 +8,8 @@ CULIMIT_JSON_TEXT(Opening);
 CULIMIT_JSON_TEXT(Stack);
 CULIMIT_JSON_TEXT(Order);
 CULIMIT_JSON_TEXT(Execution);
+CULIMIT_JSON_TEXT(Compilation);
+CULIMIT_JSON_TEXT(Program);
 
 void add_stack(Environment& environment, const Stack& stack) {
     environment.driver = stack.driver;

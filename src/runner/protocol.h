@@ -1,5 +1,5 @@
 // What a supervisor and its worker say to each other. An Opening is answered by a Stack, and then
-// each Order by an Execution.
+// each Order by an Execution. One that asks to compile is answered by a Compilation alone.
 #pragma once
 
 #include "device/cuda/inventory.h"
@@ -8,15 +8,17 @@
 #include "report/environment.h"
 #include "support/json_text.h"
 #include "toolkit/kernel_image.h"
+#include "user_kernel/compilation.h"
 
 namespace culimit {
 
 inline constexpr std::string_view kHostDevice = "host";
 
-enum class Purpose { run_cases, describe_gpus, describe_toolkit };
+enum class Purpose { run_cases, describe_gpus, describe_toolkit, compile };
 
 constexpr auto names_of(Purpose /*tag*/) {
-    return std::to_array<std::string_view>({"run_cases", "describe_gpus", "describe_toolkit"});
+    return std::to_array<std::string_view>(
+        {"run_cases", "describe_gpus", "describe_toolkit", "compile"});
 }
 
 struct Opening {
@@ -29,6 +31,9 @@ struct Opening {
     std::vector<std::string> libraries;
     // Describes the attached kernel image, which an earlier worker built.
     std::optional<ToolkitInfo> built;
+    // Whether cases will be run under the sanitizer too.
+    bool sanitizes = false;
+    std::optional<CompileRequest> request;
 
     static void fields(auto& self, auto&& visit) {
         visit("purpose", self.purpose);
@@ -36,6 +41,8 @@ struct Opening {
         visit("toolkit", self.toolkit);
         visit("libraries", self.libraries);
         visit("built", self.built);
+        visit("sanitizes", self.sanitizes);
+        visit("request", self.request);
     }
 };
 
@@ -62,13 +69,18 @@ struct Stack {
 // Enters as much of the stack as started.
 void add_stack(Environment& environment, const Stack& stack);
 
+// For a user's kernel, its image and then that of its formulas are attached.
 struct Order {
     Job job;
     bool timed = true;
+    std::string symbol;
+    u64 kernel_bytes = 0;
 
     static void fields(auto& self, auto&& visit) {
         visit("job", self.job);
         visit("timed", self.timed);
+        visit("symbol", self.symbol);
+        visit("kernel_bytes", self.kernel_bytes);
     }
 };
 

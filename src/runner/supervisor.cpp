@@ -28,12 +28,28 @@ const Stack& Supervisor::start() {
         opening_.toolkit = stack_.toolkit;
         opening_.built = stack_.built;
         opening_.libraries.clear();
+        if (opening_.sanitizes) {
+            find_sanitizer_for_stack();
+        }
     }
     return stack_;
 }
 
-Stack Supervisor::start_worker() {
-    WorkerProcess& worker = worker_.emplace();
+void Supervisor::find_sanitizer_for_stack() {
+    if (stack_.devices.front().kind == DeviceKind::host) {
+        stack_.failure = formatted(
+            "--sanitize: {} checks only a GPU's kernels, and not the host device", kSanitizer);
+        return;
+    }
+    try {
+        stack_.built.components.emplace_back(kSanitizer, find_sanitizer(stack_.toolkit));
+    } catch (const CannotTest& error) {
+        stack_.failure = error.what();
+    }
+}
+
+Stack Supervisor::start_worker(std::vector<std::string> wrapper) {
+    WorkerProcess& worker = worker_.emplace(std::move(wrapper));
     std::optional<Message> answer =
         worker.ask({to_json_text(opening_), image_}, kStartSeconds, while_waiting_);
     if (!answer) {
@@ -43,11 +59,15 @@ Stack Supervisor::start_worker() {
     return from_json_text<Stack>(answer->text);
 }
 
-void Supervisor::ensure_worker() {
+void Supervisor::require_not_stuck() const {
     if (stuck_) {
         throw CannotTest(
             "the device is lost: its worker outlasted SIGKILL, so the driver is stuck");
     }
+}
+
+void Supervisor::ensure_worker() {
+    require_not_stuck();
     if (worker_) {
         return;
     }
@@ -61,19 +81,31 @@ void Supervisor::ensure_worker() {
     }
 }
 
-Execution Supervisor::execute(const Order& order, const Plan& plan, double timeout_s) {
+// None where the worker has died or is too slow.
+std::optional<Execution> Supervisor::ask(Order order, const CallCode& code, double timeout_s) {
+    order.symbol = code.symbol;
+    order.kernel_bytes = code.kernel.size();
+    std::optional<Message> answer = worker_.value().ask(
+        {to_json_text(order), code.kernel + code.formulas}, timeout_s, while_waiting_);
+    if (!answer) {
+        return std::nullopt;
+    }
+    auto execution = from_json_text<Execution>(answer->text);
+    execution.cubin = std::move(answer->attachment);
+    return execution;
+}
+
+Execution Supervisor::execute(Order order, const CallCode& code, const Plan& plan,
+                              double timeout_s) {
     if (plan.tests_allocation && holds_libraries_) {
         dismiss();
     }
     ensure_worker();
     holds_libraries_ |= !plan.library().empty();
-    WorkerProcess& worker = worker_.value();
-    const std::optional<Message> answer =
-        worker.ask({to_json_text(order)}, timeout_s, while_waiting_);
+    std::optional<Execution> answer = ask(std::move(order), code, timeout_s);
     Execution execution =
-        answer ? from_json_text<Execution>(answer->text)
-               : post_mortem(worker.end(), timeout_s, plan, stack_.devices.front().kind);
-    execution.cubin = answer ? answer->attachment : "";
+        answer ? std::move(*answer)
+               : post_mortem(worker_->end(), timeout_s, plan, stack_.devices.front().kind);
     if (!answer || execution.hurt_device || execution.harness_error ||
         may_hold_error(plan, execution)) {
         dismiss();
@@ -82,6 +114,32 @@ Execution Supervisor::execute(const Order& order, const Plan& plan, double timeo
         execution.seen.reason += "; " + plan.note;
     }
     return execution;
+}
+
+SanitizerRun Supervisor::execute_sanitized(Order order, const CallCode& code, SanitizerTool tool,
+                                           double timeout_s) {
+    constexpr double kSlowdown = 10;
+    constexpr double kSummarySeconds = 30;
+    dismiss();
+    require_not_stuck();
+    order.timed = false;
+    order.job.under_sanitizer = true;
+    const Stack stack = start_worker(sanitizer_command(
+        find_named(stack_.built.components, kSanitizer)->path, tool, kWrapperLogDescriptor));
+    SanitizerRun run{.execution = {.seen = {.reason = stack.failure}, .harness_error = true}};
+    std::optional<Execution> answer =
+        stack.failure.empty() ? ask(std::move(order), code, kSlowdown * timeout_s) : std::nullopt;
+    // Only one that has answered is worth waiting for.
+    run.log = worker_->finish(answer ? kSummarySeconds : 0, while_waiting_);
+    if (answer) {
+        run.execution = std::move(*answer);
+    } else if (stack.failure.empty()) {
+        const WorkerEnd& end = worker_->end();
+        run.execution.seen.reason = describe_end(end, kSlowdown * timeout_s);
+        run.timed_out = end.timed_out;
+    }
+    dismiss();
+    return run;
 }
 
 void Supervisor::dismiss() {

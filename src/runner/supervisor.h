@@ -4,6 +4,8 @@
 
 #include "runner/protocol.h"
 #include "runner/worker_process.h"
+#include "sanitizer/program.h"
+#include "sanitizer/verdict.h"
 
 namespace culimit {
 
@@ -23,13 +25,22 @@ public:
     // Replaces a worker that has gone. Throws CannotTest where the device is lost.
     void ensure_worker();
 
-    Execution execute(const Order& order, const Plan& plan, double timeout_s);
+    // `code` is for a user's kernel.
+    Execution execute(Order order, const CallCode& code, const Plan& plan, double timeout_s);
+
+    // In a worker of its own, so that all that the sanitizer says is of this order. The Opening
+    // asked for a sanitizer.
+    SanitizerRun execute_sanitized(Order order, const CallCode& code, SanitizerTool tool,
+                                   double timeout_s);
 
     // Ends the worker, and so gives back all that it holds.
     void dismiss();
 
 private:
-    Stack start_worker();
+    Stack start_worker(std::vector<std::string> wrapper = {});
+    std::optional<Execution> ask(Order order, const CallCode& code, double timeout_s);
+    void find_sanitizer_for_stack();
+    void require_not_stuck() const;
 
     Opening opening_;
     std::function<void()> while_waiting_;

@@ -7,7 +7,11 @@ bool is_met(const Expectation& expectation, const Observation& seen) {
     return contains(expectation.outcomes, seen.outcome) &&
            (seen.outcome == Outcome::ok ||
             ((!expectation.first_bad || expectation.first_bad == seen.first_bad) &&
-             expectation.allows_error(seen.error)));
+             expectation.allows_error(seen.error) &&
+             (!expectation.diagnosis ||
+              std::any_of(seen.diagnosis.begin(), seen.diagnosis.end(), [&](const Diagnosis& one) {
+                  return one.kind == expectation.diagnosis;
+              }))));
 }
 
 bool expects_only_ok(const Case& judged) {

@@ -3,13 +3,16 @@
 #include "executor/executor.h"
 #include "runner/channel.h"
 #include "runner/open_stack.h"
+#include "support/files.h"
 
 #include <execinfo.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <thread>
 
 namespace culimit {
 namespace {
@@ -48,9 +51,30 @@ Breadcrumb& attach_breadcrumb() {
     return *shared_breadcrumb;
 }
 
-Execution obey(const Order& order, Executor& executor, const DeviceFacts& facts) {
+// A sanitizer stands between this worker and its supervisor, so that the signal of a parent's death
+// would not reach it.
+void end_with_supervisor() {
+    std::thread([] {
+        pollfd channel{kChannelDescriptor, POLLHUP};
+        while (poll(&channel, 1, -1) <= 0) {
+        }
+        kill(0, SIGKILL);
+    }).detach();
+}
+
+void answer_compile(const Opening& opening, const Channel& channel) {
+    // Line information would hold the folder's path, and the code goes into bug filings.
+    fs::current_path("/");
+    const Compilation compilation = compile(opening.request.value(), opening.toolkit.value());
+    channel.send(to_json_text(compilation), compilation.cubin);
+}
+
+Execution obey(const Message& message, Executor& executor, const DeviceFacts& facts) {
     try {
-        return executor.run(make_plan(order.job, facts), order.timed);
+        const auto order = from_json_text<Order>(message.text);
+        return executor.run(make_plan(order.job, facts), order.timed,
+                            {order.symbol, message.attachment.substr(0, order.kernel_bytes),
+                             message.attachment.substr(order.kernel_bytes)});
     } catch (const std::exception& error) {
         return {.seen = {.reason = error.what()}, .harness_error = true};
     }
@@ -66,11 +90,19 @@ int worker_main() {
     if (!message) {
         return kExitCouldNotTest;
     }
+    const auto opening = from_json_text<Opening>(message->text);
+    if (opening.purpose == Purpose::compile) {
+        breadcrumb.enter("compiling", Site::host_code, false);
+        answer_compile(opening, channel);
+        return kExitPassed;
+    }
+    if (opening.sanitizes) {
+        end_with_supervisor();
+    }
     OpenStack open;
     std::optional<Executor> executor;
     try {
-        open_stack(from_json_text<Opening>(message->text), std::move(message->attachment),
-                   breadcrumb, open);
+        open_stack(opening, std::move(message->attachment), breadcrumb, open);
         if (open.device) {
             executor.emplace(*open.device, open.libraries, breadcrumb);
         }
@@ -84,8 +116,7 @@ int worker_main() {
         if (!message) {
             break;
         }
-        const Execution execution =
-            obey(from_json_text<Order>(message->text), *executor, open.device->facts());
+        const Execution execution = obey(*message, *executor, open.device->facts());
         channel.send(to_json_text(execution), execution.cubin);
     }
     return kExitPassed;

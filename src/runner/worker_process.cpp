@@ -32,19 +32,24 @@ void require(bool succeeded) {
     }
 }
 
+std::string read_from(int file, off_t offset, u64 most) {
+    std::string text(most, '\0');
+    text.resize(static_cast<std::size_t>(
+        std::max<ssize_t>(0, pread(file, text.data(), text.size(), offset))));
+    return text;
+}
+
 std::vector<std::string> read_backtrace(int breadcrumb_file) {
-    std::string text(16 * kKiB, '\0');
-    text.resize(static_cast<std::size_t>(std::max<ssize_t>(
-        0, pread(breadcrumb_file, text.data(), text.size(), sizeof(Breadcrumb)))));
     std::vector<std::string> frames;
-    std::istringstream lines(text);
+    std::istringstream lines(read_from(breadcrumb_file, sizeof(Breadcrumb), 16 * kKiB));
     for (std::string line; std::getline(lines, line);) {
         frames.push_back(line);
     }
     return frames;
 }
 
-[[noreturn]] void become_worker(pid_t supervisor, int socket, int breadcrumb, int output) {
+[[noreturn]] void become_worker(pid_t supervisor, int socket, int breadcrumb, int wrapper_log,
+                                int output, const std::vector<char*>& command) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     // Ctrl-C, or a batch system's signal to every process, is for the supervisor to act on.
     setpgid(0, 0);
@@ -56,23 +61,24 @@ std::vector<std::string> read_backtrace(int breadcrumb_file) {
     setrlimit(RLIMIT_CORE, &no_core);
     // By way of higher numbers, since the descriptors may stand in each other's places.
     const auto raised = [](int descriptor) {
-        return fcntl(descriptor, F_DUPFD_CLOEXEC, kBreadcrumbDescriptor + 1);
+        return fcntl(descriptor, F_DUPFD_CLOEXEC, kWrapperLogDescriptor + 1);
     };
     for (const auto& [from, to] :
          {std::pair(raised(socket), kChannelDescriptor),
           std::pair(raised(breadcrumb), kBreadcrumbDescriptor),
+          std::pair(raised(wrapper_log), kWrapperLogDescriptor),
           std::pair(raised(output), STDOUT_FILENO), std::pair(raised(output), STDERR_FILENO)}) {
         dup2(from, to);
     }
     if (getppid() == supervisor) {
-        execl("/proc/self/exe", "culimit", kWorkerArgument.data(), nullptr);
+        execv(command.front(), command.data());
     }
     _exit(kExitCouldNotTest);
 }
 
 } // namespace
 
-WorkerProcess::WorkerProcess() {
+WorkerProcess::WorkerProcess(std::vector<std::string> wrapper) {
     std::array<int, 2> ends{};
     require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
     socket_ = FileDescriptor(ends[0]);
@@ -94,11 +100,22 @@ WorkerProcess::WorkerProcess() {
                    [](Breadcrumb* mapped) { munmap(mapped, sizeof(Breadcrumb)); }};
     breadcrumb_->enter("starting", Site::host_code, false);
 
+    wrapper_log_ = FileDescriptor(memfd_create("culimit-wrapper-log", MFD_CLOEXEC));
+    require(wrapper_log_.get() >= 0);
+    std::vector<std::string> words = std::move(wrapper);
+    constexpr const char* kSelf = "/proc/self/exe";
+    words.emplace_back(words.empty() ? fs::path(kSelf) : fs::read_symlink(kSelf));
+    words.emplace_back(kWorkerArgument);
+    std::vector<char*> command(words.size() + 1);
+    std::transform(words.begin(), words.end(), command.begin(),
+                   [](std::string& word) { return word.data(); });
+
     const pid_t supervisor = getpid();
     const pid_t child = fork();
     require(child >= 0);
     if (child == 0) {
-        become_worker(supervisor, far_socket.get(), shared.get(), far_output.get());
+        become_worker(supervisor, far_socket.get(), shared.get(), wrapper_log_.get(),
+                      far_output.get(), command);
     }
     pid_ = child;
     log_line(formatted("worker {} started", pid_));
@@ -134,12 +151,27 @@ std::optional<Message> WorkerProcess::ask(const Message& question, double timeou
     return std::nullopt;
 }
 
+std::string WorkerProcess::finish(double timeout_s, const std::function<void()>& while_waiting) {
+    shutdown(socket_.get(), SHUT_WR);
+    const double deadline = monotonic_seconds() + timeout_s;
+    siginfo_t ended{};
+    while (waitid(P_PID, static_cast<id_t>(pid_), &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           ended.si_pid == 0 && monotonic_seconds() < deadline) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        log_output();
+        while_waiting();
+    }
+    return read_from(wrapper_log_.get(), 0, 4 * kMiB);
+}
+
 const WorkerEnd& WorkerProcess::end() {
     if (pid_ == 0) {
         return end_;
     }
     // One that is already dying keeps its own status.
     kill(pid_, SIGKILL);
+    // Its group holds the worker that a wrapper started.
+    kill(-pid_, SIGKILL);
     const double deadline = monotonic_seconds() + kReapSeconds;
     while (end_.reaped && waitpid(pid_, &end_.status, WNOHANG) == 0) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));

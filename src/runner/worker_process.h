@@ -23,8 +23,8 @@ struct WorkerEnd {
 
 class WorkerProcess {
 public:
-    // Throws CannotTest.
-    WorkerProcess();
+    // `wrapper` is a command, by its full path, that starts the worker in turn. Throws CannotTest.
+    explicit WorkerProcess(std::vector<std::string> wrapper = {});
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
     ~WorkerProcess();
@@ -33,6 +33,10 @@ public:
     // `while_waiting` is called several times a second, and may throw.
     std::optional<Message> ask(const Message& question, double timeout_s,
                                const std::function<void()>& while_waiting);
+
+    // Lets a wrapped worker end by itself, and gives what the wrapper wrote to
+    // kWrapperLogDescriptor.
+    std::string finish(double timeout_s, const std::function<void()>& while_waiting);
 
     // Kills the worker if it still lives.
     const WorkerEnd& end();
@@ -45,6 +49,7 @@ private:
     FileDescriptor output_;
     Channel channel_{-1};
     FileDescriptor breadcrumb_file_;
+    FileDescriptor wrapper_log_;
     std::shared_ptr<Breadcrumb> breadcrumb_;
     pid_t pid_ = 0;
     WorkerEnd end_;

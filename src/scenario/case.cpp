@@ -1,5 +1,6 @@
 #include "scenario/case.h"
 
+#include "scenario/argument_reader.h"
 #include "scenario/case_id.h"
 #include "scenario/sweep.h"
 
@@ -55,6 +56,9 @@ Case evaluate_case(const std::shared_ptr<const CaseSpec>& spec, const Named<Sett
     Scope scope(*spec, point, facts.values);
     Case made{.spec = spec,
               .job = {std::string(spec->probe->name), scope.all_values(), spec->guard}};
+    if (spec->kernel) {
+        made.job.call = evaluate_call(*spec->kernel, made.job.params, scope);
+    }
     made.job.injection = evaluate_injection(*spec, scope);
     made.expect = evaluate_expectations(*spec, scope);
     made.job.tests_allocation =
@@ -184,9 +188,9 @@ std::vector<Case> expand(const std::vector<Scenario>& scenarios, const DeviceFac
     return Expander({facts, &values}).expand_all(scenarios);
 }
 
-void check_without_device(const std::vector<Scenario>& scenarios) {
+std::vector<Case> check_without_device(const std::vector<Scenario>& scenarios) {
     const DeviceFacts unknown;
-    Expander({unknown, nullptr}).expand_all(scenarios);
+    return Expander({unknown, nullptr}).expand_all(scenarios);
 }
 
 Case case_at(const Case& searching, i64 value, const DeviceFacts& facts) {

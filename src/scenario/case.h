@@ -30,9 +30,10 @@ struct Case {
     bool expects(Outcome outcome) const;
 };
 
-// Both throw InputError. `check_without_device` finds every mistake that needs no device fact.
+// Both throw InputError. `check_without_device` finds every mistake that needs no device fact,
+// and gives the cases that need none.
 std::vector<Case> expand(const std::vector<Scenario>& scenarios, const DeviceFacts& facts);
-void check_without_device(const std::vector<Scenario>& scenarios);
+std::vector<Case> check_without_device(const std::vector<Scenario>& scenarios);
 
 // A searching case at one value of its range.
 Case case_at(const Case& searching, i64 value, const DeviceFacts& facts);

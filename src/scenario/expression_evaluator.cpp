@@ -22,7 +22,7 @@ bool are_equal(const Value& left, const Value& right) {
     }
     require_choice(*left_word, *right_word);
     require_choice(*right_word, *left_word);
-    return left_word->text == right_word->text;
+    return lowered(left_word->text) == lowered(right_word->text);
 }
 
 Number power_of_two(const Number& bits) {
@@ -91,6 +91,10 @@ Value apply(const Expression& expression, const Lookup& lookup) {
     }
     if (symbol == "negate") {
         return -as_number(value(0));
+    }
+    if (symbol == "i32" || symbol == "u32") {
+        const Number least = symbol == "i32" ? -power_of_two(31) : 0;
+        return (as_number(value(0)).floor() - least) % power_of_two(32) + least;
     }
     if (symbol == "sizeof") {
         return size_of_type(value(0));

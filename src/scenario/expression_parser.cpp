@@ -14,8 +14,12 @@ struct Function {
 };
 
 constexpr std::array kFunctions{Function{"min", 1, kLongestExpression},
-                                Function{"max", 1, kLongestExpression}, Function{"ceil_div", 2, 2},
-                                Function{"sizeof", 1, 1}, Function{"if", 3, kLongestExpression}};
+                                Function{"max", 1, kLongestExpression},
+                                Function{"ceil_div", 2, 2},
+                                Function{"i32", 1, 1},
+                                Function{"u32", 1, 1},
+                                Function{"sizeof", 1, 1},
+                                Function{"if", 3, kLongestExpression}};
 
 bool is_letter(char letter) {
     return std::isalpha(static_cast<u8>(letter)) != 0 || letter == '_';

@@ -32,6 +32,15 @@ std::deque<Setting> all_settings(const CaseSpec& spec) {
     for (const ExpectationSpec& expectation : spec.expect) {
         add_optional(expectation.first_bad);
     }
+    if (spec.kernel) {
+        for (const ArgumentSpec& argument : spec.kernel->arguments) {
+            settings.push_back(argument.number);
+            add_optional(argument.atol);
+            add_optional(argument.rtol);
+        }
+        settings.insert(settings.end(), spec.kernel->formula_names.begin(),
+                        spec.kernel->formula_names.end());
+    }
     add_optional(spec.where);
     add_optional(spec.corrupt_index);
     return settings;
@@ -62,7 +71,9 @@ std::vector<std::string> varied_names(const CaseSpec& spec) {
 std::vector<std::string> resolve_names(CaseSpec& spec, const Named<Setting>& scenario_vars) {
     std::vector<std::string> known = varied_names(spec);
     for (const Parameter& parameter : spec.probe->parameters) {
-        known.emplace_back(parameter.name);
+        if (parameter.kind != ParameterKind::list) {
+            known.emplace_back(parameter.name);
+        }
     }
     for (const auto& [name, setting] : spec.settings) {
         if (!contains(known, name)) {

@@ -43,6 +43,27 @@ struct ExpectationSpec {
     std::optional<Setting> first_bad;
 };
 
+// One entry of a user's kernel's "args".
+struct ArgumentSpec {
+    Place place;
+    // All but its numbers.
+    KernelArgument fixed;
+    bool is_buffer = false;
+    // The count of a buffer, or the value of a scalar.
+    Setting number;
+    std::optional<Setting> atol;
+    std::optional<Setting> rtol;
+};
+
+struct KernelSpec {
+    Place source_place;
+    Place arguments_place;
+    std::shared_ptr<const Program> program;
+    std::vector<ArgumentSpec> arguments;
+    // Each is the bare name of a var or a parameter that a formula uses.
+    std::vector<Setting> formula_names;
+};
+
 // One entry of "cases". A sweep makes many cases of it.
 struct CaseSpec {
     Place place;
@@ -62,17 +83,21 @@ struct CaseSpec {
     std::optional<double> timeout_s;
     std::optional<InjectionKind> inject;
     std::optional<Setting> corrupt_index;
+    std::optional<KernelSpec> kernel;
 };
 
 struct ScenarioSource {
     std::string file;
     std::string text;
     bool shipped = false;
+    // The kernels that it names and the files that they include, by their paths from its folder.
+    std::vector<SourceFile> files;
 
     static void fields(auto& self, auto&& visit) {
         visit("file", self.file);
         visit("text", self.text);
         visit("shipped", self.shipped);
+        visit("files", self.files);
     }
 };
 
@@ -84,7 +109,8 @@ struct Scenario {
     std::vector<std::shared_ptr<const CaseSpec>> cases;
 };
 
-// Throws InputError.
-Scenario read_scenario(ScenarioSource source);
+// The files that it names are taken from `source`, and with `read_more` those that it lacks are
+// added to it. Throws InputError.
+Scenario read_scenario(ScenarioSource source, const SourceReader& read_more = {});
 
 } // namespace culimit

@@ -1,4 +1,5 @@
 #include "scenario/case_id.h"
+#include "scenario/kernel_reader.h"
 #include "scenario/name_check.h"
 #include "scenario/setting_reader.h"
 
@@ -50,7 +51,7 @@ Named<Setting> read_vars(const JsonNode& owner, const Probe* probe) {
 ExpectationSpec read_expectation(const JsonNode& node) {
     const bool detailed = node.kind == JsonNode::Kind::object;
     if (detailed) {
-        node.allow_only({"outcome", "first_bad", "error"});
+        node.allow_only({"outcome", "first_bad", "error", "diagnosis"});
     }
     ExpectationSpec expectation;
     for (const JsonNode* const item : (detailed ? node.require("outcome") : node).one_or_many()) {
@@ -68,9 +69,12 @@ ExpectationSpec read_expectation(const JsonNode& node) {
             expectation.fixed.errors.push_back(read_name(*item));
         }
     }
+    if (const JsonNode* const diagnosis = detailed ? node.find("diagnosis") : nullptr) {
+        expectation.fixed.diagnosis = read_word<Cause>(*diagnosis, "diagnosis");
+    }
     if (detailed && node.members().size() > 1 &&
         expectation.fixed.outcomes == std::vector{Outcome::ok}) {
-        node.place.fail("the outcome 'ok' has no 'first_bad' or 'error'");
+        node.place.fail("the outcome 'ok' has no 'first_bad', 'error' or 'diagnosis'");
     }
     return expectation;
 }
@@ -128,12 +132,17 @@ std::string read_params(const JsonNode& node, CaseSpec& spec) {
         params->allow_only(spec.probe->parameter_names());
     }
     std::vector<std::string> labels;
-    for (const JsonNode& param : members_of(params)) {
+    for (const JsonNode& param :
+         spec.probe->name == kKernelProbe ? plain_params(members_of(params)) : members_of(params)) {
         if (contains(varied, param.key)) {
             param.place.fail(formatted("'{}' is fixed here and also swept or searched", param.key));
         }
         spec.settings.emplace_back(param.key, read_setting(param, spec.probe->find(param.key)));
-        labels.push_back(param.key + "=" + value_label(spec.settings.back().second.written));
+        const std::string& written = spec.settings.back().second.written;
+        // An id is the same wherever the file lies.
+        labels.push_back(
+            param.key + "=" +
+            value_label(param.key == "source" ? written.substr(written.rfind('/') + 1) : written));
     }
     if (spec.search) {
         labels.push_back("search=" + spec.search->name);
@@ -142,7 +151,8 @@ std::string read_params(const JsonNode& node, CaseSpec& spec) {
 }
 
 bool is_unset(const CaseSpec& spec, const Parameter& parameter) {
-    return find_named(spec.settings, parameter.name) == nullptr &&
+    return parameter.kind != ParameterKind::list &&
+           find_named(spec.settings, parameter.name) == nullptr &&
            !contains(varied_names(spec), parameter.name);
 }
 
@@ -176,7 +186,7 @@ void require_used(const JsonNode* varied, const Probe& probe, const std::vector<
 }
 
 CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
-                   const Named<Setting>& scenario_vars) {
+                   const Named<Setting>& scenario_vars, KernelReader& kernels) {
     node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
                      "expect", "guard", "timeout", "inject"});
     CaseSpec spec{
@@ -197,6 +207,9 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
     std::copy_if(vars.begin(), vars.end(), std::back_inserter(spec.settings),
                  [&](const auto& var) { return !contains(varied_names(spec), var.first); });
     add_defaults(spec);
+    if (spec.probe->name == kKernelProbe) {
+        spec.kernel = kernels.read(node.require("params"), spec, scenario_vars);
+    }
     const std::vector<std::string> used = resolve_names(spec, scenario_vars);
     require_used(node.find("sweep"), *spec.probe, used, vars);
     require_used(node.find("search"), *spec.probe, used, vars);
@@ -211,7 +224,7 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
 
 } // namespace
 
-Scenario read_scenario(ScenarioSource source) {
+Scenario read_scenario(ScenarioSource source, const SourceReader& read_more) {
     const JsonNode root = parse_json(source.text, source.file);
     root.allow_only({"$schema", "name", "description", "tags", "vars", "cases"});
     const JsonNode* const name = root.find("name");
@@ -229,9 +242,10 @@ Scenario read_scenario(ScenarioSource source) {
         }
     }
     const Named<Setting> vars = read_vars(root, nullptr);
+    KernelReader kernels(scenario.source.files, read_more);
     for (const JsonNode* const entry : root.require("cases").one_or_many()) {
         scenario.cases.push_back(
-            std::make_shared<const CaseSpec>(read_case(*entry, scenario, vars)));
+            std::make_shared<const CaseSpec>(read_case(*entry, scenario, vars, kernels)));
     }
     return scenario;
 }

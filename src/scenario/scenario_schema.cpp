@@ -29,12 +29,23 @@ constexpr std::string_view kFrame = R"({
        "properties": {"around": {"$ref": "#/definitions/values"}}},
       {"type": "object", "required": ["from", "to"], "maxProperties": 3,
        "propertyNames": {"enum": ["from", "to", "step", "factor"]}, "additionalProperties": {"$ref": "#/definitions/number"}}]},
+    "options": {"type": ["string", "array"], "items": {"type": "string"}},
+    "type": {},
+    "args": {"type": "array", "items": {"anyOf": [
+      {"type": "object", "required": ["scalar", "value"], "additionalProperties": false, "properties": {
+        "name": {"type": "string"}, "scalar": {"$ref": "#/definitions/type"}, "value": {"$ref": "#/definitions/value"}}},
+      {"type": "object", "required": ["buffer", "count"], "additionalProperties": false, "properties": {
+        "name": {"type": "string"}, "buffer": {"$ref": "#/definitions/type"}, "count": {"$ref": "#/definitions/number"},
+        "fill": {"description": "CUDA C++, of i, the vars, hash(i) and NAME(j).", "type": ["number", "string"]},
+        "expect": {"description": "CUDA C++, of i, the vars and NAME(j).", "type": ["number", "string"]},
+        "atol": {"$ref": "#/definitions/number"}, "rtol": {"$ref": "#/definitions/number"},
+        "equal_nan": {"type": "boolean"}, "check": {"type": "boolean"}}}]}},
     "outcome": {},
     "expectation": {"anyOf": [
       {"$ref": "#/definitions/outcome"},
       {"type": "object", "required": ["outcome"], "additionalProperties": false, "properties": {
         "outcome": {"anyOf": [{"$ref": "#/definitions/outcome"}, {"type": "array", "items": {"$ref": "#/definitions/outcome"}}]},
-        "first_bad": {"$ref": "#/definitions/number"},
+        "first_bad": {"$ref": "#/definitions/number"}, "diagnosis": {},
         "error": {"type": ["string", "array"], "items": {"type": "string"}}}}]},
     "case": {"type": "object", "required": ["probe"], "additionalProperties": false, "properties": {
       "name": {"type": "string"}, "description": {"type": "string"}, "probe": {}, "params": {"type": "object"},
@@ -57,9 +68,16 @@ Json params_schema(const Probe& probe) {
             schema["properties"][std::string(parameter.name)] = {{"description", parameter.help}};
         if (parameter.kind == ParameterKind::choice) {
             property["enum"] = parameter.choices;
+        } else if (parameter.kind == ParameterKind::list) {
+            property["$ref"] = formatted("#/definitions/{}", parameter.name);
+        } else if (parameter.kind == ParameterKind::text) {
+            property["type"] = "string";
         } else {
             property["type"] = Json::array(
                 {parameter.kind == ParameterKind::flag ? "boolean" : "number", "string"});
+            if (probe.find(formatted("{}_y", parameter.name)) != nullptr) {
+                property["type"].push_back("array");
+            }
         }
     }
     return schema;
@@ -72,6 +90,9 @@ std::string scenario_schema() {
     std::vector<std::string_view> outcomes = all_names<Outcome>();
     std::erase(outcomes, name_of(Outcome::not_run));
     schema["definitions"]["outcome"]["enum"] = outcomes;
+    schema["definitions"]["expectation"]["anyOf"][1]["properties"]["diagnosis"]["enum"] =
+        all_names<Cause>();
+    schema["definitions"]["type"]["enum"] = plain_type_names();
     Json& entry = schema["definitions"]["case"];
     entry["properties"]["probe"]["enum"] = names_of_each(all_probes());
     entry["properties"]["guard"]["enum"] = all_names<Guard>();

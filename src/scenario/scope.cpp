@@ -53,7 +53,7 @@ Value Scope::fact(const std::string& name) {
 }
 
 Value Scope::parameter_value(const Parameter& parameter, const Setting& setting) {
-    if (parameter.kind == ParameterKind::choice) {
+    if (parameter.is_word()) {
         return setting.expression.constant;
     }
     const i64 value = integer(setting);
@@ -95,12 +95,15 @@ Value Scope::value_of(const std::string& name) {
 Named<Scalar> Scope::all_values() {
     Named<Scalar> values;
     for (const Parameter& parameter : spec_.probe->parameters) {
+        if (parameter.kind == ParameterKind::list) {
+            continue;
+        }
         const std::string name(parameter.name);
         const Value value = value_of(name);
-        values.emplace_back(
-            name, parameter.kind == ParameterKind::choice ? Scalar(std::get<Word>(value).text)
-                  : parameter.kind == ParameterKind::flag ? Scalar(as_number(value) != 0)
-                                                          : Scalar(as_number(value).to_integer()));
+        values.emplace_back(name, parameter.is_word() ? Scalar(std::get<Word>(value).text)
+                                  : parameter.kind == ParameterKind::flag
+                                      ? Scalar(as_number(value) != 0)
+                                      : Scalar(as_number(value).to_integer()));
     }
     for (const Named<Setting>* const settings : {&point_, &spec_.settings}) {
         for (const auto& [name, setting] : *settings) {

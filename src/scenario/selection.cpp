@@ -9,6 +9,10 @@
 namespace culimit {
 namespace {
 
+std::optional<std::string> read_embedded(const std::string& path) {
+    return std::string(embedded_file(fs::path(path).filename().string()).content);
+}
+
 class Selection {
 public:
     void add_named(const std::string& name) {
@@ -58,7 +62,8 @@ private:
     void add_file(const fs::path& file) {
         std::string text = read_file(file, kLargestScenarioFile);
         if (seen_.insert(fs::absolute(file).lexically_normal()).second) {
-            scenarios_.push_back(read_scenario({file, std::move(text)}));
+            scenarios_.push_back(
+                read_scenario({file, std::move(text)}, files_under(file.parent_path())));
         }
     }
 
@@ -73,8 +78,8 @@ const std::vector<Scenario>& shipped_scenarios() {
         std::vector<Scenario> all;
         for (const EmbeddedFile& file : embedded_files()) {
             if (file.name.ends_with(".json") && file.name != kShippedKnownFaults) {
-                all.push_back(
-                    read_scenario({std::string(file.name), std::string(file.content), true}));
+                all.push_back(read_scenario(
+                    {std::string(file.name), std::string(file.content), true}, read_embedded));
             }
         }
         // The quick ones come first, so that a broken machine shows at once.

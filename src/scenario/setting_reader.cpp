@@ -57,6 +57,13 @@ Setting make_setting(const Place& place, std::string_view written, const Paramet
             const std::string word(choices[choose(parameter->name, written, choices)]);
             return Setting{place, word, {.constant = Word{word, &choices}}};
         }
+        if (parameter != nullptr && parameter->kind == ParameterKind::text) {
+            if (trimmed(written).empty() || written.size() > kLongestExpression) {
+                throw ValueError(
+                    formatted("'{}' has 1 to {} characters", parameter->name, kLongestExpression));
+            }
+            return Setting{place, trimmed(written), {.constant = Word{trimmed(written)}}};
+        }
         return Setting{place, trimmed(written), parse_expression(written)};
     });
 }
@@ -77,6 +84,11 @@ std::optional<i64> plain_integer(const Setting& setting) {
 }
 
 SweepAxis read_axis(const JsonNode& node, const Parameter* parameter) {
+    if (parameter != nullptr &&
+        (parameter->kind == ParameterKind::list || parameter->name == "source")) {
+        node.place.fail(
+            formatted("'{}' cannot be swept; write a case for each value", parameter->name));
+    }
     if (node.kind != JsonNode::Kind::object) {
         std::vector<Setting> values;
         for (const JsonNode* const item : node.one_or_many()) {

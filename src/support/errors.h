@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace culimit {
 
@@ -13,7 +14,11 @@ inline constexpr int kExitSignalBase = 128;
 
 // A mistake in what the user gave. The message is complete: file, place and cause.
 struct InputError : std::runtime_error {
-    using std::runtime_error::runtime_error;
+    explicit InputError(const std::string& message, std::string more_lines = {})
+        : std::runtime_error(message), log(std::move(more_lines)) {}
+
+    // Lines that follow the message, such as a compiler's.
+    std::string log;
 };
 
 // Only the cause of a mistake. Whoever knows the place turns it into an InputError.

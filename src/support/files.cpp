@@ -59,6 +59,15 @@ bool write_all(int descriptor, std::string_view bytes) {
     return true;
 }
 
+void require_new_file(const fs::path& out) {
+    std::error_code ignored;
+    if (fs::exists(out, ignored) || !fs::is_directory(fs::absolute(out).parent_path(), ignored)) {
+        throw InputError(formatted("{}: {}; name another file with --out", out.string(),
+                                   fs::exists(out, ignored) ? "exists, and is never overwritten"
+                                                            : "its folder does not exist"));
+    }
+}
+
 void replace_file(const fs::path& path, std::string_view content) {
     const std::string draft = path.string() + ".part";
     const FileDescriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));

@@ -123,6 +123,12 @@ std::string shell_quoted(std::string_view text) {
     return quoted + "'";
 }
 
+std::string shell_command(const std::vector<std::string>& words) {
+    std::vector<std::string> quoted(words.size());
+    std::transform(words.begin(), words.end(), quoted.begin(), shell_quoted);
+    return joined(quoted, " ");
+}
+
 std::string unknown_word(std::string_view kind, std::string_view word,
                          const std::vector<std::string_view>& known) {
     constexpr std::size_t kLongestShown = 80;

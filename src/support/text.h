@@ -36,6 +36,7 @@ std::string cut_to(std::string text, std::size_t bytes);
 
 // As one word of a shell command.
 std::string shell_quoted(std::string_view text);
+std::string shell_command(const std::vector<std::string>& words);
 
 template <class Words> std::string joined(const Words& words, std::string_view separator) {
     std::string text;

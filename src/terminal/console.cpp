@@ -7,7 +7,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <sstream>
 
 namespace culimit {
 namespace {
@@ -51,6 +53,16 @@ void Console::emit(std::string text) {
 
 void complain(std::string_view message) {
     write_all(STDERR_FILENO, formatted("culimit: {}\n", printable(message)));
+}
+
+void complain(const InputError& error) {
+    complain(error.what());
+    std::istringstream lines(error.log);
+    for (std::string line; std::getline(lines, line);) {
+        std::replace(line.begin(), line.end(), '\t', ' ');
+        std::erase(line, '\r');
+        write_all(STDERR_FILENO, formatted("  {}\n", printable(line)));
+    }
 }
 
 void print_text(std::string_view text) {

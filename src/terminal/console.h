@@ -1,6 +1,8 @@
 // Standard output: colour and a status line on a terminal, plain text anywhere else.
 #pragma once
 
+#include "support/errors.h"
+
 #include <string>
 #include <string_view>
 
@@ -33,6 +35,7 @@ private:
 
 // To standard error, after "culimit: ".
 void complain(std::string_view message);
+void complain(const InputError& error);
 
 // A whole document, such as JSON, to standard output. Throws CannotTest where it cannot be written.
 void print_text(std::string_view text);

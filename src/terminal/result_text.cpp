@@ -13,6 +13,17 @@ std::string assignments(const Named<Scalar>& values) {
     return joined(parts, " ");
 }
 
+// Most launches of a user's kernel leave most of its axes at their defaults.
+Named<Scalar> telling_params(const Result& result) {
+    Named<Scalar> params = without_vars(result.probe, result.params);
+    std::erase_if(params, [&](const auto& param) {
+        const Parameter* const parameter =
+            result.probe == kKernelProbe ? find_probe(kKernelProbe).find(param.first) : nullptr;
+        return parameter != nullptr && parameter->default_value == scalar_text(param.second);
+    });
+    return params;
+}
+
 } // namespace
 
 std::string describe(const Summary& counts) {
@@ -27,6 +38,17 @@ std::string describe(const Summary& counts) {
         }
     }
     return parts.empty() ? "no cases" : joined(parts, ", ");
+}
+
+std::string faults_only_remark(const std::vector<Result>& results) {
+    const auto count = std::count_if(results.begin(), results.end(), [](const Result& result) {
+        return result.verdict == Verdict::pass && result.seen.outcome == Outcome::ok &&
+               result.seen.faults_only;
+    });
+    return count == 0 ? ""
+                      : formatted("Checked for faults only: {} that passed, for lack of an "
+                                  "'expect' in any buffer.",
+                                  counted(static_cast<u64>(count), "case"));
 }
 
 std::string describe(const DeviceFacts& device) {
@@ -79,11 +101,29 @@ std::string scalar_text(const Scalar& value) {
     return std::visit([](const auto& held) { return formatted("{}", held); }, value);
 }
 
+std::vector<std::string> cause_lines(const Result& result) {
+    std::vector<std::string> lines;
+    for (const Diagnosis& diagnosis : result.seen.diagnosis) {
+        lines.push_back(
+            formatted("{}consistent with {}", lines.empty() ? "" : "also ", diagnosis.text));
+    }
+    if (const std::optional<SanitizerReport>& sanitizer = result.seen.sanitizer) {
+        for (const SanitizerFinding& finding : sanitizer->findings) {
+            lines.push_back(
+                formatted("{}: {}{}", name_of(sanitizer->tool), finding.what, finding.place()));
+        }
+        if (sanitizer->checked && sanitizer->findings.empty()) {
+            lines.push_back(formatted("{} found nothing", name_of(sanitizer->tool)));
+        }
+    }
+    return lines;
+}
+
 std::vector<std::string> evidence_lines(const Result& result) {
-    std::vector<std::string> lines{
-        formatted("{}: {}", name_of(result.seen.outcome), result.seen.reason),
-        formatted("{} with {}", result.probe,
-                  assignments(without_vars(result.probe, result.params)))};
+    std::vector<std::string> lines = cause_lines(result);
+    lines.insert(lines.begin(),
+                 formatted("{}: {}", name_of(result.seen.outcome), result.seen.reason));
+    lines.push_back(formatted("{} with {}", result.probe, assignments(telling_params(result))));
     if (!result.seen.details.empty()) {
         lines.push_back("seen: " + assignments(result.seen.details));
     }
@@ -113,6 +153,10 @@ std::vector<std::string> limit_lines(const Result& result) {
     if (result.verdict == Verdict::fail) {
         lines.front() = formatted("right at {} = {}, and not at {}", limit.parameter,
                                   with_commas(limit.last_ok), with_commas(limit.first_bad));
+    }
+    if (result.probe == kKernelProbe && result.verdict == Verdict::pass) {
+        const std::vector<std::string> causes = cause_lines(result);
+        lines.insert(lines.end(), causes.begin(), causes.end());
     }
     if (limit.bytes != 0) {
         lines.push_back(formatted("that is {} of memory, with {} free of {} in all",

@@ -47,6 +47,9 @@ std::vector<std::string> caught_lines(const Report& report, const std::vector<Ca
         if (result.verdict == Verdict::pass && result.seen.outcome != Outcome::ok &&
             cases[at].swept.empty() && !result.limit) {
             lines.insert(lines.end(), {result.id, "  " + evidence_lines(result).front()});
+            for (const std::string& line : cause_lines(result)) {
+                lines.push_back("  " + line);
+            }
         }
     }
     return lines;
@@ -193,6 +196,9 @@ void RunDisplay::conclude(const fs::path& folder) {
         console_.line(
             Style::bad, "Required, but skipped",
             formatted(": {}, such as {}", counted(missing.size(), "case"), missing.front()->id));
+    }
+    if (const std::string remark = faults_only_remark(report_.cases); !remark.empty()) {
+        console_.line(Style::notice, remark);
     }
     if (report_.head.environment.device.value().kind == DeviceKind::host) {
         console_.line(Style::notice, "No GPU was tested", ": the kernels ran on the CPU.");

@@ -56,7 +56,31 @@ std::string describe_part(const std::vector<const Case*>& skipped,
 
 struct SkipGroup {
     u64 count = 0;
-    std::vector<std::string> lines;
+    // Each reason's line, with the sweeps in a row that it is given for.
+    Named<std::vector<std::string>> reasons;
+
+    void add(std::string sweep, const std::string& reason) {
+        if (reasons.empty() || reasons.back().first != reason) {
+            reasons.emplace_back(reason, std::vector<std::string>{});
+        }
+        reasons.back().second.push_back(std::move(sweep));
+    }
+
+    void add_lines(std::vector<std::string>& lines) const {
+        for (const auto& [reason, sweeps] : reasons) {
+            const std::size_t shown =
+                sweeps.size() > kMostValuesShown ? kMostValuesShown - 1 : sweeps.size();
+            for (std::size_t at = 0; at < shown; ++at) {
+                lines.push_back("  " + sweeps[at]);
+            }
+            if (shown != sweeps.size()) {
+                lines.push_back(formatted("  and {} more", with_commas(sweeps.size() - shown)));
+            }
+            if (!reason.empty()) {
+                lines.push_back("    " + reason);
+            }
+        }
+    }
 };
 
 } // namespace
@@ -79,18 +103,17 @@ std::vector<std::string> skip_lines(const std::vector<Case>& cases,
         for (const auto& [cause, part] : skipped) {
             SkipGroup& group = groups[cause];
             group.count += part.size();
-            group.lines.push_back("  " + describe_part(part, sweep));
-            if (cause != SkipCause::not_reached) {
-                group.lines.push_back(formatted("    {}{}", part.size() > 1 ? "the first: " : "",
-                                                first_reasons[cause]));
-            }
+            group.add(describe_part(part, sweep),
+                      cause == SkipCause::not_reached
+                          ? ""
+                          : (part.size() > 1 ? "the first: " : "") + first_reasons[cause]);
         }
     }
     std::vector<std::string> lines;
     for (const auto& [cause, group] : groups) {
         lines.push_back(formatted("{}: {}", counted(group.count, "case"),
                                   kHeadings.at(static_cast<std::size_t>(cause))));
-        lines.insert(lines.end(), group.lines.begin(), group.lines.end());
+        group.add_lines(lines);
     }
     return lines;
 }

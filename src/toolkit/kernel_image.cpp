@@ -15,7 +15,11 @@ KernelImage compile_with(const Nvrtc& nvrtc, const Target& target) {
     const std::string source =
         formatted("{}{}", target.calls_libraries ? "" : "#define CULIMIT_WITHOUT_CONTENT\n",
                   embedded_file("kernels.cu").content);
-    CompiledCode code = nvrtc.compile("kernels.cu", source, target.architecture);
+    SourceUnit unit = with_embedded_headers("kernels.cu", source);
+    if (target.needs_source_lines) {
+        unit.options.emplace_back("-lineinfo");
+    }
+    CompiledCode code = nvrtc.compile(unit, target.architecture);
     return {{.kernels = KernelSource::nvrtc,
              .compiler = "NVRTC " + version,
              .code = code.cubin.empty() ? "ptx" : "cubin",

@@ -59,6 +59,7 @@ struct Target {
     // The newest CUDA that the driver supports, such as "13.0".
     std::string driver_cuda;
     bool calls_libraries;
+    bool needs_source_lines = false;
 };
 
 // By the toolkit's NVRTC; with none, the embedded fatbin. Throws CannotTest.

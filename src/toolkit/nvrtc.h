@@ -1,7 +1,7 @@
 // One toolkit's run-time compiler. Minor versions share a soname, so a process loads only one.
 #pragma once
 
-#include "support/errors.h"
+#include "support/names.h"
 #include "support/shared_library.h"
 
 #include <string>
@@ -9,11 +9,26 @@
 
 namespace culimit {
 
+struct SourceUnit {
+    std::string name;
+    std::string source;
+    // The texts that its includes find, by name.
+    Named<std::string> headers;
+    std::vector<std::string> options;
+    // Kernels as C++ names them, such as "scale<float>", which also instantiates them.
+    std::vector<std::string> names;
+};
+
+// The source may include the embedded kernel files.
+SourceUnit with_embedded_headers(std::string name, std::string source);
+
 struct CompiledCode {
     std::string ptx;
     // Empty for a virtual architecture, such as compute_90.
     std::string cubin;
     std::vector<std::string> options;
+    // Of the unit's names.
+    std::vector<std::string> symbols;
 
     const std::string& image() const { return cubin.empty() ? ptx : cubin; }
 };
@@ -38,13 +53,13 @@ public:
     std::vector<int> architectures() const;
 
     // For a GPU that the toolkit does not know, the result is the newest PTX that suits it, which
-    // the driver finishes. The source may include the embedded kernel files. Throws CompileError.
-    CompiledCode compile(const std::string& name, const std::string& source,
-                         int architecture) const;
+    // the driver finishes. Throws CompileError.
+    CompiledCode compile(const SourceUnit& unit, int architecture) const;
 
 private:
-    CompiledCode compile_text(const char* name, const char* source,
-                              const std::string& architecture) const;
+    CompiledCode compile_for(const SourceUnit& unit, const std::string& architecture) const;
+    std::vector<std::string> options_for(const SourceUnit& unit,
+                                         const std::string& architecture) const;
 
     SharedLibrary library_;
     int major_ = 0;

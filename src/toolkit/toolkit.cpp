@@ -164,6 +164,22 @@ Toolkit toolkit_at(const std::string& folder) {
     return std::move(toolkits.front());
 }
 
+std::vector<std::string> header_folders(const Toolkit& toolkit) {
+    std::vector<std::string> folders;
+    for (const std::string_view folder : {"targets/*-linux/include", "include", "c*/include"}) {
+        for (const std::string_view sign : {"cuda_fp16.h", "cuda/std", "crt", "cccl/cuda"}) {
+            for (const fs::path& found : glob_in(toolkit.root, formatted("{}/{}", folder, sign))) {
+                const fs::path holder = sign == "cuda/std" ? found.parent_path() : found;
+                if (const std::string path = fs::weakly_canonical(holder.parent_path());
+                    !contains(folders, path) && !is_in_wheel_toolkit(found, toolkit.root)) {
+                    folders.push_back(path);
+                }
+            }
+        }
+    }
+    return folders;
+}
+
 std::vector<Toolkit> find_toolkits() {
     std::vector<Toolkit> toolkits;
     std::set<std::string> seen;

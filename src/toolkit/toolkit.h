@@ -37,6 +37,9 @@ int major_in_name(const std::string& library_path);
 // Throws InputError where there is none.
 Toolkit toolkit_at(const std::string& folder);
 
+// Where it keeps cuda_fp16.h and its kin; none where it has only libraries.
+std::vector<std::string> header_folders(const Toolkit& toolkit);
+
 // Those that the environment points to come first, then the system's, newest first.
 std::vector<Toolkit> find_toolkits();
 

@@ -1,7 +1,5 @@
 #include "program.h"
 
-#include "support/environment_variable.h"
-
 using Bundle = ProgramTest;
 
 TEST_F(Bundle, AThousandFailuresGiveOneReproducerAndAnInjectedOneNone) {
@@ -54,9 +52,11 @@ TEST_F(Bundle, APassingRunNeedsACaseNamed) {
 
 // With the line in its header. A new probe needs a case here.
 TEST_F(Bundle, AReproducerOfEveryProbeBuilds) {
-    const std::string toolkits = culimit::environment_variable("CULIMIT_TEST_TOOLKITS");
-    const std::string root =
-        toolkits.empty() ? "/usr/local/cuda" : toolkits.substr(0, toolkits.find(':'));
+    const std::string root = test_toolkits()[0];
+    folder.write("factor.h", "constexpr int kFactor = 2;");
+    folder.write("k.cu", R"(#include "factor.h"
+        template <class T> __global__ void k(T* data, int n) { data[n - 1] *= kFactor * MORE; }
+        int main() { k<float><<<1, 1>>>(nullptr, 1); })");
     run_cases(R"(
         {"probe": "vector_add", "params": {"elements": 1028, "type": "float2", "memory": "pinned"}},
         {"probe": "managed_fill", "params": {"elements": 99, "prefetch": true}, "sweep": {"writer": ["host", "device"]}},
@@ -68,7 +68,11 @@ TEST_F(Bundle, AReproducerOfEveryProbeBuilds) {
         {"probe": "gemv", "params": {"m": 3, "n": 4, "incx": -2}},
         {"probe": "level1", "params": {"n": 9, "api": "cublas64"}, "sweep": {"routine": ["axpy", "iamax"]}},
         {"probe": "spmm", "params": {"m": 3, "n": 4, "k": 9}},
-        {"probe": "fft", "params": {"n": 9, "batch": 2}})");
+        {"probe": "fft", "params": {"n": 9, "batch": 2}},
+        {"name": "mine", "probe": "kernel", "vars": {"n": 1},
+         "params": {"source": "k.cu", "entry": "k<float>", "grid": 1, "block": 1, "options": ["-DMORE=3"],
+                    "args": [{"name": "x", "buffer": "f32", "count": "n", "fill": "hash(i) % 9", "expect": "x(i) * 6", "rtol": 1e-6},
+                             {"scalar": "i32", "value": "n"}]}})");
     json cases = report()["cases"];
     json probes = json::parse(culimit({"list", "--json"}).out)["probes"];
     for (json& probe : probes) {

@@ -11,11 +11,6 @@ const std::string kThreeCases = R"({"name": "first", "probe": "grid"},
     {"name": "slow", "probe": "grid", "inject": "hang", "timeout": "4s", "expect": "timeout"},
     {"name": "last", "probe": "grid"})";
 
-bool is_running(pid_t process) {
-    const auto lines = culimit::read_lines("/proc/" + std::to_string(process) + "/stat");
-    return !lines.empty() && lines[0].find(") Z ") == std::string::npos;
-}
-
 class Interruption : public ProgramTest {
 protected:
     pid_t start_and_reach_slow_case() {

@@ -1,13 +1,31 @@
 #include "program.h"
 
 #include "support/clock.h"
+#include "support/environment_variable.h"
+#include "toolkit/toolkit.h"
 
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <sstream>
+
 std::filesystem::path build_folder() {
     return std::filesystem::canonical("/proc/self/exe").parent_path();
+}
+
+Words test_toolkits() {
+    Words roots;
+    std::istringstream list(culimit::environment_variable("CULIMIT_TEST_TOOLKITS"));
+    for (std::string root; std::getline(list, root, ':');) {
+        roots.push_back(root);
+    }
+    return roots.empty() ? Words{culimit::find_toolkits().at(0).root} : roots;
+}
+
+bool is_running(pid_t process) {
+    const auto lines = culimit::read_lines("/proc/" + std::to_string(process) + "/stat");
+    return !lines.empty() && lines[0].find(") Z ") == std::string::npos;
 }
 
 testing::AssertionResult eventually(const std::function<bool()>& condition) {
@@ -93,4 +111,10 @@ void ProgramTest::use_fake_driver() {
 void ProgramTest::use_fake_toolkit() {
     use_fake_driver();
     device_flags = {"--toolkit", build_folder() / "fake-toolkit"};
+}
+
+void ProgramTest::use_fake_nvrtc() {
+    use_fake_driver();
+    environment["FAKE_REAL_NVRTC"] = *culimit::toolkit_at(test_toolkits()[0]).library("nvrtc");
+    device_flags = {"--toolkit", build_folder() / "fake-nvrtc"};
 }

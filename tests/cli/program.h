@@ -24,6 +24,11 @@ std::string schema_errors(const json& document, const std::string& schema_file);
 
 std::filesystem::path build_folder();
 
+// The roots of real toolkits: those of CULIMIT_TEST_TOOLKITS, or else the first found.
+Words test_toolkits();
+
+bool is_running(pid_t process);
+
 // Gives up after a minute.
 testing::AssertionResult eventually(const std::function<bool()>& condition);
 
@@ -51,6 +56,8 @@ protected:
     void use_fake_driver();
     // With the fake driver.
     void use_fake_toolkit();
+    // With the fake driver, which then runs users' kernels.
+    void use_fake_nvrtc();
 
     TemporaryFolder folder;
     std::map<std::string, std::string> environment;

@@ -86,8 +86,8 @@ TEST_F(Running, ACrashOrAHangCostsOneCase) {
 }
 
 TEST_F(Running, PitfallsAreCaughtAndNamed) {
-    const Finished run =
-        culimit({"run", "pitfalls", "--device", "host", "--allow-faults", "--out", "run"});
+    const Finished run = culimit({"run", "pitfalls", "--filter", "pitfalls", "--device", "host",
+                                  "--allow-faults", "--out", "run"});
     EXPECT_EQ(run.code, 0);
     EXPECT_EQ(verdicts(), "pass:crash pass:ok pass:out_of_bounds pass:fault");
     EXPECT_TRUE(has(run.out, "holds only 1,469,378 elements"));

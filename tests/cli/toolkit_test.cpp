@@ -1,10 +1,6 @@
 // Real NVRTCs, named by CULIMIT_TEST_TOOLKITS, with the fake driver to take what they compile.
 #include "program.h"
 
-#include "support/environment_variable.h"
-
-#include <sstream>
-
 namespace {
 
 const std::string kOneCase = R"({"probe": "grid"})";
@@ -14,14 +10,6 @@ protected:
     void SetUp() override {
         use_fake_driver();
         device_flags.clear();
-        std::istringstream list(culimit::environment_variable("CULIMIT_TEST_TOOLKITS"));
-        for (std::string root; std::getline(list, root, ':');) {
-            roots.push_back(root);
-        }
-        if (roots.empty()) {
-            roots.push_back(
-                json::parse(culimit({"info", "--json"}).out).at("toolkits").at(0).at("root"));
-        }
     }
 
     json nvrtc_of(const std::string& root) {
@@ -32,7 +20,7 @@ protected:
             .at("nvrtc");
     }
 
-    Words roots;
+    Words roots = test_toolkits();
 };
 
 } // namespace

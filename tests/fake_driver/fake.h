@@ -20,6 +20,8 @@ inline std::size_t total_memory() {
     return static_cast<std::size_t>(setting("FAKE_MEMORY", 1L << 30));
 }
 
+inline constexpr int kMostShared = 227 * 1024;
+
 // Once set, every call that waits for the device returns it.
 inline CUresult sticky_error = CUDA_SUCCESS;
 

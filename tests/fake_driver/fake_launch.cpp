@@ -1,21 +1,42 @@
 // Modules, events and launches. FAKE_EFFECT befalls the kernels whose names start with FAKE_KERNEL,
 // after FAKE_SPARED launches of them.
 #include "fake.h"
+#include "tests/fake_nvrtc/host_image.h"
 
 #include "device/host/host_kernels.h"
 #include "support/clock.h"
 
+#include <dlfcn.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <deque>
 #include <fstream>
+#include <map>
 
 using namespace culimit;
 
 namespace {
 
 std::deque<double> event_times;
+std::map<const HostKernel*, int> shared_allowed;
+// Open while loaded, so that no other module has the same path.
+std::map<void*, int> module_files;
+
+// A cubin of the stand-in for NVRTC is a library for the CPU.
+void* open_host_image(const char* image) {
+    HostImageHead head;
+    std::memcpy(&head, image, sizeof head);
+    const int file = memfd_create("image", MFD_CLOEXEC);
+    const bool written = write(file, image + sizeof head, head.bytes) > 0;
+    void* const module =
+        written ? dlopen(("/proc/self/fd/" + std::to_string(file)).c_str(), RTLD_NOW) : nullptr;
+    module_files[module] = file;
+    return module;
+}
 
 std::string effect_on(std::string_view kernel) {
     static long launches = 0;
@@ -26,25 +47,69 @@ std::string effect_on(std::string_view kernel) {
 }
 
 bool within_limits(const LaunchShape& shape) {
-    const auto& [grid, block] = shape;
+    const auto& [grid, block, shared_bytes] = shape;
     return grid.volume() != 0 && grid.x < 1U << 31 && grid.y <= 65535 && grid.z <= 65535 &&
            block.volume() != 0 && block.volume() <= 1024 && block.z <= 64;
 }
 
+// As on a GPU, a kernel's stray access spoils the context and not the process.
+class FaultTrap {
+public:
+    FaultTrap() {
+        struct sigaction action {};
+        action.sa_flags = SA_SIGINFO;
+        action.sa_sigaction = [](int /*signal*/, siginfo_t* info, void* /*context*/) {
+            constexpr std::size_t kSpan = 4096;
+            fake::sticky_error = CUDA_ERROR_ILLEGAL_ADDRESS;
+            char* const address = static_cast<char*>(info->si_addr);
+            if (mprotect(address - reinterpret_cast<std::size_t>(address) % kSpan, kSpan,
+                         PROT_READ | PROT_WRITE) != 0) {
+                std::abort();
+            }
+        };
+        sigaction(SIGSEGV, &action, &earlier_);
+    }
+    FaultTrap(const FaultTrap&) = delete;
+    FaultTrap& operator=(const FaultTrap&) = delete;
+    ~FaultTrap() { sigaction(SIGSEGV, &earlier_, nullptr); }
+
+private:
+    struct sigaction earlier_ {};
+};
+
 } // namespace
 
-FAKE_CALL(cuModuleLoadData, CUmodule* /*module*/, const char* image) {
+FAKE_CALL(cuModuleLoadData, void** module, const char* image) {
     const std::string_view magic(image, 4);
+    if (magic == kHostImageMagic) {
+        *module = open_host_image(image);
+        return *module != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_IMAGE;
+    }
     const bool is_code =
         magic == "\177ELF" || magic == "\x50\xed\x55\xba" || magic.starts_with("//");
     return is_code ? fake::code_in("FAKE_MODULE_ERROR") : CUDA_ERROR_INVALID_IMAGE;
 }
 
-FAKE_CALL(cuModuleUnload, CUmodule /*module*/) {
+FAKE_CALL(cuModuleUnload, void* module) {
+    shared_allowed.clear();
+    return module == nullptr || (dlclose(module) == 0 && close(module_files.at(module)) == 0)
+               ? CUDA_SUCCESS
+               : CUDA_ERROR_INVALID_VALUE;
+}
+
+FAKE_CALL(cuFuncSetAttribute, const HostKernel* kernel, CUfunction_attribute attribute, int value) {
+    if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES || value > fake::kMostShared) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    shared_allowed[kernel] = value;
     return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuModuleGetFunction, const HostKernel** kernel, CUmodule /*module*/, const char* name) {
+FAKE_CALL(cuModuleGetFunction, const HostKernel** kernel, void* module, const char* name) {
+    if (module != nullptr) {
+        *kernel = static_cast<const HostKernel*>(dlsym(module, (kHostKernelPrefix + name).c_str()));
+        return *kernel != nullptr ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
+    }
     // The fake cannot run a compiler's output, so a trial does nothing.
     static const HostKernel trial{"trial", [](const LaunchShape& /*shape*/, void** /*arguments*/,
                                               u64 /*first*/, u64 /*end*/) {}};
@@ -53,10 +118,12 @@ FAKE_CALL(cuModuleGetFunction, const HostKernel** kernel, CUmodule /*module*/, c
 }
 
 FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned grid_y,
-          unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
-          unsigned /*shared*/, CUstream /*stream*/, void** arguments, void** /*extra*/) {
+          unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+          CUstream /*stream*/, void** arguments, void** /*extra*/) {
     const LaunchShape shape{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}};
-    if (fake::sticky_error != CUDA_SUCCESS || !within_limits(shape)) {
+    const bool has_shared =
+        shared <= 48 * 1024 || static_cast<int>(shared) <= shared_allowed[kernel];
+    if (fake::sticky_error != CUDA_SUCCESS || !within_limits(shape) || !has_shared) {
         return fake::sticky_error != CUDA_SUCCESS ? fake::sticky_error : CUDA_ERROR_INVALID_VALUE;
     }
     const std::string effect = effect_on(kernel->name);
@@ -76,6 +143,7 @@ FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned gr
         kernel->run_blocks(shape, arguments, 0, blocks - 1);
         kernel->run_blocks(shape, arguments, 0, effect == "wrap_last_block" ? 1 : 0);
     } else if (effect != "do_nothing") {
+        const FaultTrap trap;
         kernel->run(shape, arguments);
     }
     return CUDA_SUCCESS;

@@ -124,9 +124,9 @@ TEST_F(Checking, TheHostCatchesACheckerThatPassesWrongData) {
     const Buffer buffer{"out", ElementType::uint8, 100000};
     const Check check{&buffer, Region::output, {span_of(memory.data, 0, 100000, 1), noise(1)}};
     checker.fill(check.target);
-    EXPECT_FALSE(examine(check, index_sums(0, 100000), *device).has_value());
+    EXPECT_FALSE(examine(check, index_sums(0, 100000), checker).has_value());
     memory.data[65536] ^= 1;
-    EXPECT_EQ(examine(check, index_sums(0, 100000), *device).value().first_bad, 65536);
+    EXPECT_EQ(examine(check, index_sums(0, 100000), checker).value().first_bad, 65536);
 }
 
 TEST_F(Checking, AStrayWriteComesBeforeTheWrongOutputThatItMayExplain) {

@@ -133,3 +133,10 @@ TEST(ExpressionProperty, AProductIsExactOrAnOverflow) {
     }
     EXPECT_GT(overflows, 1000);
 }
+
+TEST(Expression, I32AndU32WrapOnPurpose) {
+    EXPECT_EQ(value_of("i32(2^31 - 1)"), 2147483647);
+    EXPECT_EQ(value_of("i32(2^31)"), -2147483648);
+    EXPECT_EQ(value_of("u32(-1)"), 4294967295);
+    EXPECT_EQ(value_of("u32(24000 * 100000 * 4)"), 1010065408);
+}

@@ -24,6 +24,37 @@ CUdevice open_context(int ordinal) {
     return device;
 }
 
+void launch_function(CUfunction function, const LaunchShape& shape, void** arguments) {
+    const auto& [grid, block, shared_bytes] = shape;
+    driver().launch(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
+                    nullptr, arguments, nullptr);
+}
+
+class CudaModule final : public Module {
+public:
+    CudaModule(const std::string& image, const std::vector<std::string>& kernels) {
+        CUmodule module = nullptr;
+        driver().module_load(&module, image.c_str());
+        owner_ = {module, driver().module_unload.unchecked};
+        for (const std::string& kernel : kernels) {
+            driver().module_function(&kernels_[kernel], module, kernel.c_str());
+        }
+    }
+
+    void allow_shared(const std::string& kernel, u32 bytes) override {
+        driver().function_set(kernels_.at(kernel), CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                              static_cast<int>(bytes));
+    }
+
+    void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
+        launch_function(kernels_.at(kernel), shape, arguments);
+    }
+
+private:
+    std::shared_ptr<CUmod_st> owner_;
+    std::unordered_map<std::string, CUfunction> kernels_;
+};
+
 // The context, module and events last as long as the worker does.
 class CudaDevice final : public Device {
 public:
@@ -42,18 +73,13 @@ public:
         return allocator_.allocate(request);
     }
 
-    void load_kernel(const std::string& image, const std::string& kernel) override {
-        if (guest_module_ != nullptr) {
-            driver().module_unload(std::exchange(guest_module_, nullptr));
-        }
-        driver().module_load(&guest_module_, image.c_str());
-        driver().module_function(&kernels_[kernel], guest_module_, kernel.c_str());
+    std::unique_ptr<Module> load(const std::string& image,
+                                 const std::vector<std::string>& kernels) override {
+        return std::make_unique<CudaModule>(image, kernels);
     }
 
     void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
-        const auto& [grid, block] = shape;
-        driver().launch(kernels_.at(kernel), grid.x, grid.y, grid.z, block.x, block.y, block.z, 0,
-                        nullptr, arguments, nullptr);
+        launch_function(kernels_.at(kernel), shape, arguments);
     }
 
     void clear(u8* data, u64 bytes) override { driver().set_bytes(device_address(data), 0, bytes); }
@@ -120,7 +146,6 @@ private:
     CUdevice device_;
     Allocator allocator_;
     std::unordered_map<std::string, CUfunction> kernels_;
-    CUmodule guest_module_ = nullptr;
     std::vector<CUevent> events_;
 };
 

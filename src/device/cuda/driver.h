@@ -23,6 +23,7 @@
     X(module_load, cuModuleLoadData, PFN_cuModuleLoadData_v2000)                            \
     X(module_unload, cuModuleUnload, PFN_cuModuleUnload_v2000)                              \
     X(module_function, cuModuleGetFunction, PFN_cuModuleGetFunction_v2000)                  \
+    X(function_set, cuFuncSetAttribute, PFN_cuFuncSetAttribute_v9000)                       \
     X(launch, cuLaunchKernel, PFN_cuLaunchKernel_v4000)                                     \
     X(event_create, cuEventCreate, PFN_cuEventCreate_v2000)                                 \
     X(event_record, cuEventRecord, PFN_cuEventRecord_v2000)                                 \

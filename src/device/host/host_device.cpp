@@ -38,7 +38,8 @@ public:
         return {mapped + layout.moat_before, layout, std::move(owner)};
     }
 
-    void load_kernel(const std::string& /*image*/, const std::string& /*kernel*/) override {
+    std::unique_ptr<Module> load(const std::string& /*image*/,
+                                 const std::vector<std::string>& /*kernels*/) override {
         throw Unsupported("the host device cannot run a GPU's code");
     }
 

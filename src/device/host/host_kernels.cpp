@@ -1,6 +1,6 @@
 #include "device/host/host_kernels.h"
 
-#include "device/host/host_primitives.h"
+#include "device/host/block_runner.h"
 
 #include "kernels/kernels.cu" // NOLINT(bugprone-suspicious-include)
 
@@ -8,53 +8,13 @@
 
 #include <algorithm>
 #include <thread>
-#include <utility>
 
 namespace culimit {
-namespace {
-
-template <auto Kernel, class... Arguments>
-void run_blocks_with(const LaunchShape& shape, u64 first, u64 end, const Arguments... arguments) {
-    const Dim3 grid = gridDim = shape.grid;
-    const Dim3 block = blockDim = shape.block;
-    blockIdx = {static_cast<u32>(first % grid.x), static_cast<u32>(first / grid.x % grid.y),
-                static_cast<u32>(first / grid.x / grid.y)};
-    for (u64 number = first; number < end; ++number) {
-        for (u32 z = 0; z < block.z; ++z) {
-            for (u32 y = 0; y < block.y; ++y) {
-                for (u32 x = 0; x < block.x; ++x) {
-                    threadIdx = {x, y, z};
-                    Kernel(arguments...);
-                }
-            }
-        }
-        if (++blockIdx.x == grid.x) {
-            blockIdx.x = 0;
-            if (++blockIdx.y == grid.y) {
-                blockIdx.y = 0;
-                ++blockIdx.z;
-            }
-        }
-    }
-}
-
-template <auto Kernel, class Signature = decltype(Kernel)> struct Runner;
-
-template <auto Kernel, class... Parameters> struct Runner<Kernel, void (*)(Parameters...)> {
-    static void run_blocks(const LaunchShape& shape, void** arguments, u64 first, u64 end) {
-        [&]<std::size_t... At>(std::index_sequence<At...> /*positions*/) {
-            run_blocks_with<Kernel>(shape, first, end, *static_cast<Parameters*>(arguments[At])...);
-        }
-        (std::index_sequence_for<Parameters...>{});
-    }
-};
-
-} // namespace
 
 const std::vector<HostKernel>& host_kernels() {
-#define CULIMIT_KERNEL(name)                \
-    HostKernel {                            \
-#name, &Runner < name> ::run_blocks \
+#define CULIMIT_KERNEL(name)                     \
+    HostKernel {                                 \
+#name, &BlockRunner < name> ::run_blocks \
     }
     static const std::vector<HostKernel> kernels{
         CULIMIT_KERNEL(fill_pattern),     CULIMIT_KERNEL(verify_pattern),

@@ -7,7 +7,7 @@
 #include <atomic>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): CUDA's own names.
-#define __global__ [[gnu::always_inline]] inline
+#define __global__ __attribute__((always_inline)) inline
 
 namespace culimit {
 

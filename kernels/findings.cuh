@@ -1,0 +1,60 @@
+// What a thread of a checking kernel has seen, and how it reaches the Tally.
+#pragma once
+
+#include "span.cuh"
+#include "tally.cuh"
+
+namespace culimit {
+
+// One thread's share of a Tally.
+struct Findings {
+    u32 count = 0;
+    u32 mismatches = 0;
+    u32 unwritten = 0;
+    u64 low_word_sum = 0;
+    u64 high_word_sum = 0;
+    i64 first_bad = 0;
+    i64 last_bad = 0;
+};
+
+// The elements lie in one chunk, so they share their high word.
+CULIMIT_FUNCTION void note_seen(Findings& findings, i64 first, u32 count) {
+    const u64 index = static_cast<u64>(first);
+    findings.count += count;
+    findings.low_word_sum += (index & 0xffffffffU) * count + count * (count - 1) / 2;
+    findings.high_word_sum += (index >> 32) * count;
+}
+
+CULIMIT_FUNCTION void note_wrong(Findings& findings, i64 index, bool unwritten) {
+    if (findings.mismatches++ == 0) {
+        findings.first_bad = index;
+    }
+    findings.last_bad = index;
+    findings.unwritten += unwritten ? 1 : 0;
+}
+
+CULIMIT_FUNCTION void report_findings(const Findings& findings, i64 first, i64 end,
+                                      Tally* stripes) {
+    Tally& tally = stripes[blockIdx.x % kTallyStripes];
+    if (findings.mismatches != 0) {
+        atomic_max(tally.first_bad_from_end, static_cast<u64>(end - findings.first_bad));
+        atomic_max(tally.last_bad_from_start, static_cast<u64>(findings.last_bad - first));
+    }
+    // A block sees fewer than 2^21 elements, so three counts share one sum.
+    constexpr u64 kCountBits = 21;
+    constexpr u64 kCountMask = (u64{1} << kCountBits) - 1;
+    u64 sums[] = {findings.count | u64{findings.mismatches} << kCountBits |
+                      u64{findings.unwritten} << (2 * kCountBits),
+                  findings.low_word_sum, findings.high_word_sum};
+    if (block_sum(sums)) {
+        atomic_add(tally.count, sums[0] & kCountMask);
+        atomic_add(tally.low_word_sum, sums[1]);
+        atomic_add(tally.high_word_sum, sums[2]);
+        if (sums[0] > kCountMask) {
+            atomic_add(tally.mismatches, (sums[0] >> kCountBits) & kCountMask);
+            atomic_add(tally.unwritten, sums[0] >> (2 * kCountBits));
+        }
+    }
+}
+
+} // namespace culimit

@@ -1,0 +1,42 @@
+#include "cli/option_values.h"
+
+#include "scenario/expression.h"
+#include "support/text.h"
+
+namespace culimit {
+
+std::function<u64(const std::string&)> whole_number(i64 least) {
+    return [least](const std::string& text) {
+        const i64 value = evaluate_constant(text).to_integer();
+        if (value < least) {
+            throw ValueError(formatted("must be at least {}", least));
+        }
+        return static_cast<u64>(value);
+    };
+}
+
+std::string parse_device(const std::string& text) {
+    std::string name = lowered(trimmed(text));
+    if (name.starts_with("gpu-") || name.starts_with("mig-")) {
+        return trimmed(text);
+    }
+    if (name != "host" && name != "all" &&
+        (name.empty() || name.find_first_not_of("0123456789") != std::string::npos)) {
+        throw ValueError("expected a GPU's number, its UUID, 'all' or 'host'");
+    }
+    return name;
+}
+
+double parse_slowdown(const std::string& text) {
+    const bool is_factor = text.ends_with('x');
+    const double number =
+        evaluate_constant(is_factor || text.ends_with('%') ? text.substr(0, text.size() - 1) : text)
+            .to_double();
+    const double share = is_factor ? number - 1 : number / 100;
+    if (share < 0) {
+        throw ValueError("expected a slowdown, such as 10% or 1.1x");
+    }
+    return share;
+}
+
+} // namespace culimit
