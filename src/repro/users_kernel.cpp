@@ -28,21 +28,21 @@ constexpr std::array kOptionsOfNvcc{"std",
 
 constexpr std::string_view kChecking = R"(#define EACH_INDEX(i, count) \
     for (i64 i = blockIdx.x * 256L + threadIdx.x; i < count; i += gridDim.x * 256L)
-template <class Rule> __global__ void fill(typename Rule::Bits* data, i64 count, Formulas formulas) {
+template <class Rule, class Bits> __global__ void fill(Bits* data, i64 count, Formulas formulas) {
     EACH_INDEX(i, count) data[i] = Rule::before(formulas, i);
 }
 
 __device__ unsigned long long found[2];  // how many are wrong, and the first
-template <class Rule>
-__global__ void compare(typename Rule::Bits* data, i64 count, Formulas formulas, Tolerance tolerance) {
+template <class Rule, class Bits>
+__global__ void compare(Bits* data, i64 count, Formulas formulas, Tolerance tolerance) {
     EACH_INDEX(i, count) if (!Rule::is_right(formulas, tolerance, i, data[i]))
         atomicAdd(found, 1), atomicMin(found + 1, i);
 }
-template <class Rule> __global__ void show(typename Rule::Bits* data, i64 i, Formulas formulas) {
+template <class Rule, class Bits> __global__ void show(Bits* data, i64 i, Formulas formulas) {
     printf("expected 0x%lx, actual 0x%lx\n", u64(Rule::expected(formulas, i)), u64(data[i]));
 }
-template <class Rule>
-int check(const char* name, typename Rule::Bits* data, i64 count, Formulas formulas, Tolerance tolerance) {
+template <class Rule, class Bits>
+int check(const char* name, Bits* data, i64 count, Formulas formulas, Tolerance tolerance) {
     unsigned long long wrong[2] = {0, u64(count)};
     SETUP(cudaMemcpyToSymbol(found, wrong, sizeof wrong));
     compare<Rule><<<2048, 256>>>(data, count, formulas, tolerance);

@@ -107,7 +107,8 @@ std::string formula_declarations(const KernelCall& call, std::string_view specif
                                     buffer.type, specifiers);
         }
         if (buffer.has_formula()) {
-            rules += formatted("using Rule{} = {};\n", at, rule_of(buffer));
+            // No alias, since nvcc cannot launch a kernel whose name has a pointer to a member.
+            rules += formatted("struct Rule{} : {} {{}};\n", at, rule_of(buffer));
         }
     }
     return text + "};\n" + rules;

@@ -73,7 +73,8 @@ public:
             const fs::path path = paths_[at];
             const std::string rewritten = with_plain_includes(text, path.parent_path());
             SourceFile& file = program_.files[at];
-            file.text = (file.path == path ? "" : line_directive(path)) + rewritten;
+            const bool has_its_path = file.path == path || text.starts_with("#line 1 ");
+            file.text = (has_its_path ? "" : line_directive(path)) + rewritten;
         }
         return std::move(program_);
     }
@@ -106,15 +107,17 @@ private:
         return names_[path] = program_.files.back().path;
     }
 
-    // With its folder's name, so that "lib/math.h" does not take the place of <math.h>.
+    // With its folder's name, so that "lib/math.h" does not take the place of <math.h>. Files that
+    // lie together keep their names, as a bundle's must when they are gathered again.
     std::string free_name(const fs::path& path) const {
-        const fs::path folder = paths_.empty() ? "" : path.parent_path().filename();
+        const bool is_beside_main = paths_.empty() || paths_[0].parent_path() == path.parent_path();
+        const fs::path folder = is_beside_main ? "" : path.parent_path().filename();
         const std::string name =
             plain_name(folder == ".." ? "up" / path.filename() : folder / path.filename());
         const bool is_taken =
             std::any_of(program_.files.begin(), program_.files.end(),
                         [&](const SourceFile& file) { return file.path == name; });
-        return is_taken ? formatted("{}-{}", paths_.size(), name) : name;
+        return is_taken ? formatted("{}_{}", paths_.size(), name) : name;
     }
 
     std::optional<std::string> find(const Include& include, const fs::path& own_folder) {

@@ -53,7 +53,8 @@ TEST_F(Bundle, APassingRunNeedsACaseNamed) {
 // With the line in its header. A new probe needs a case here.
 TEST_F(Bundle, AReproducerOfEveryProbeBuilds) {
     const std::string root = test_toolkits()[0];
-    folder.write("factor.h", "constexpr int kFactor = 2;");
+    folder.write("lib/two.h", "constexpr int kTwo = 2;");
+    folder.write("factor.h", "#include \"lib/two.h\"\nconstexpr int kFactor = kTwo;");
     folder.write("k.cu", R"(#include "factor.h"
         template <class T> __global__ void k(T* data, int n) { data[n - 1] *= kFactor * MORE; }
         int main() { k<float><<<1, 1>>>(nullptr, 1); })");

@@ -148,6 +148,6 @@ TEST_F(KernelSource, WhatInitWritesRunsAndFindsAnOverrun) {
         out[blockIdx.x * blockDim.x + threadIdx.x] = 1; })");
     culimit({"init", "k.cu", device_flags[0], device_flags[1]});
     culimit(
-        {"run", "k.json", "--filter", "*n=256*", "--out", "run", device_flags[0], device_flags[1]});
+        {"run", "k.json", "--filter", "*n=25?", "--out", "run", device_flags[0], device_flags[1]});
     EXPECT_EQ(verdicts(), "fail:out_of_bounds pass:ok fail:out_of_bounds");
 }
