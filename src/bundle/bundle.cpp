@@ -151,7 +151,7 @@ private:
         }
         const Reproducer reproducer = print_reproducer(
             {plan, shown_of(result).id, architecture_of(environment.device.value_or(DeviceFacts{})),
-             result.seen.first_bad});
+             result.seen.first_bad, result.seen.sanitizer.has_value()});
         bundle_.files.emplace_back(folder + "/repro.cu",
                                    plan.call ? redactor_.in_source(reproducer.source)
                                              : reproducer.source);

@@ -28,7 +28,8 @@ std::string entry_of(const KernelDeclaration& kernel) {
     return guesses.empty() ? kernel.name : formatted("{}<{}>", kernel.name, joined(guesses, ", "));
 }
 
-std::vector<KernelOutline> outline_kernels(const InitArguments& arguments, const Program& program) {
+std::vector<KernelOutline> outline_kernels(const InitArguments& arguments, const Program& program,
+                                           Console& console) {
     std::vector<KernelDeclaration> declared;
     for (const SourceFile& file : program.files) {
         const std::vector<KernelDeclaration> own = kernels_in(file.text);
@@ -48,9 +49,14 @@ std::vector<KernelOutline> outline_kernels(const InitArguments& arguments, const
     for (const std::string& entry : entries) {
         const Compilation compilation =
             compile_in_worker({program, entry, kArchitectureWithoutGpu}, toolkit, [] {});
-        require_code(compilation,
-                     arguments.source +
-                         (compilation.blame == Compilation::Blame::entry ? ": --entry" : ""));
+        const bool is_bad_entry = compilation.blame == Compilation::Blame::entry;
+        if (is_bad_entry && arguments.entries.empty()) {
+            console.line(formatted("{}: left out, since it is overloaded, disabled or needs other "
+                                   "template arguments; --entry says why.",
+                                   entry));
+            continue;
+        }
+        require_code(compilation, arguments.source + (is_bad_entry ? ": --entry" : ""));
         const auto declaration =
             std::find_if(declared.begin(), declared.end(), [&](const KernelDeclaration& one) {
                 return one.name == entry.substr(0, entry.find('<'));
@@ -71,10 +77,10 @@ int perform(const InitArguments& arguments) {
     const Program program = read_program(arguments.source);
     require_new_file(out);
     const fs::path folder = fs::canonical(fs::absolute(out).parent_path());
-    const StartingScenario scenario = starting_scenario(fs::relative(arguments.source, folder),
-                                                        outline_kernels(arguments, program));
-    replace_file(out, scenario.text);
     Console console;
+    const StartingScenario scenario = starting_scenario(
+        fs::relative(arguments.source, folder), outline_kernels(arguments, program, console));
+    replace_file(out, scenario.text);
     for (const std::string& note : scenario.notes) {
         console.line(note);
     }

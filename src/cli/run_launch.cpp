@@ -41,6 +41,7 @@ private:
         const std::vector<Case> cases = choose_cases(request_.scenarios, gate.facts, head.options);
         KernelBuilder kernels(gate.toolkit, architecture_of(gate.facts),
                               [this] { while_waiting(); });
+        kernels.keep_source_lines(head.options.sanitize.has_value());
         if (!build_kernels(kernels, cases)) {
             return;
         }

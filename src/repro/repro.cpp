@@ -84,10 +84,14 @@ Reproducer print_reproducer(const ReproRequest& request) {
     const Plan& plan = request.plan;
     const std::string architecture =
         request.architecture != 0 ? formatted("-arch=sm_{}", request.architecture) : "-arch=native";
-    Reproducer made{.nvcc_arguments = {"-std=c++17", architecture,
-                                       plan.call ? "-lineinfo" : "--extended-lambda"}};
+    Reproducer made{.nvcc_arguments = {"-std=c++17", architecture}};
+    if (request.keeps_source_lines) {
+        made.nvcc_arguments.emplace_back("-lineinfo");
+    }
     if (plan.call) {
         add_users_options(*plan.call->program, made);
+    } else {
+        made.nvcc_arguments.emplace_back("--extended-lambda");
     }
     made.nvcc_arguments.insert(made.nvcc_arguments.end(), {"repro.cu", "-o", "repro"});
     const std::string includes = includes_of(plan, made.nvcc_arguments);

@@ -20,6 +20,8 @@ struct ReproRequest {
     int architecture;
     // For a trial of the compiler, the result to reproduce.
     std::optional<u64> slot;
+    // For the sanitizer.
+    bool keeps_source_lines = false;
 };
 
 // It exits 0 where all is right, 1 where it is not, and 2 where it could not be set up.

@@ -92,6 +92,7 @@ std::pair<i64, i64> bisect(Bisection bisection, i64 likely_right, i64 failing) {
     const Gate gate{stack.devices.front(), stack.toolkit, bisection.head.options.safety, known};
     KernelBuilder kernels(stack.toolkit, architecture_of(gate.facts),
                           [] { stop_if_asked(kNever); });
+    kernels.keep_source_lines(bisection.head.options.sanitize.has_value());
     return Narrowing(bisection, {supervisor, bisection.head, gate, kernels})
         .from(likely_right, failing);
 }

@@ -89,8 +89,12 @@ const Compilation& KernelBuilder::compiled(const std::shared_ptr<const Program>&
     }
     const std::pair key(numbers_[program], entry);
     if (!kernels_.contains(key)) {
-        kernels_.emplace(
-            key, compile_in_worker({*program, entry, architecture_}, toolkit_, while_waiting_));
+        CompileRequest request{*program, entry, architecture_};
+        std::vector<std::string>& options = request.program.options;
+        if (keeps_source_lines_ && !contains(options, "-lineinfo") && !contains(options, "-G")) {
+            options.emplace_back("-lineinfo");
+        }
+        kernels_.emplace(key, compile_in_worker(request, toolkit_, while_waiting_));
     }
     return kernels_[key];
 }

@@ -32,6 +32,9 @@ public:
         : toolkit_(std::move(toolkit)), architecture_(architecture),
           while_waiting_(std::move(while_waiting)) {}
 
+    // For the sanitizer. It is not the rule, since it makes NVRTC 12.0 crash on some uses of half2.
+    void keep_source_lines(bool wanted) { keeps_source_lines_ = wanted; }
+
     // For a case of a user's kernel. Throws InputError for a mistake of the user's, and CannotTest.
     BuiltCall build(const Case& calling);
 
@@ -47,6 +50,7 @@ private:
     Toolkit toolkit_;
     int architecture_;
     std::function<void()> while_waiting_;
+    bool keeps_source_lines_ = false;
     // Programs that are alike have one number, since bisect reads its scenario anew for each try.
     std::map<std::string, std::size_t> numbers_by_text_;
     std::map<std::shared_ptr<const Program>, std::size_t> numbers_;

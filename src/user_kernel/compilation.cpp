@@ -16,6 +16,8 @@ using Blame = Compilation::Blame;
 // extern "C".
 constexpr std::string_view kCarrier = "culimit_signature";
 constexpr std::size_t kLongestLog = 4000;
+constexpr const char* kAdviceOnHostCode =
+    "\nWhat only host code needs can be put inside #ifndef __CUDACC_RTC__.";
 
 std::string shortened(const std::string& log) {
     return log.size() > kLongestLog ? log.substr(0, log.rfind('\n', kLongestLog)) + "\n..." : log;
@@ -25,7 +27,7 @@ class KernelCompiler {
 public:
     KernelCompiler(const CompileRequest& request, const Toolkit& toolkit, const Nvrtc& nvrtc)
         : request_(request), program_(request.program), nvrtc_(nvrtc),
-          folders_(header_folders(toolkit)) {}
+          folders_(header_folders(toolkit)), stand_ins_(stand_in_headers(!folders_.empty())) {}
 
     Compilation compile() {
         const std::vector<std::string> names{
@@ -64,25 +66,21 @@ private:
         SourceUnit unit{
             main.path,
             formatted(
-                "#include <cstdint>\n#line 1\n{}\ntemplate <class> __global__ void {}() {{}}\n",
-                main.text, kCarrier),
+                "#include <stdint.h>\n#line 1\n{}\ntemplate <class> __global__ void {}() {{}}\n",
+                including_stand_ins(main.text, stand_ins_), kCarrier),
             {},
             program_.options,
             names};
         for (const SourceFile& file : std::span(program_.files).subspan(1)) {
-            unit.headers.emplace_back(file.path, file.text);
+            unit.headers.emplace_back(file.path, including_stand_ins(file.text, stand_ins_));
         }
-        for (auto& header : stand_in_headers(!folders_.empty())) {
+        for (const auto& header : stand_ins_) {
             if (find_named(unit.headers, header.first) == nullptr) {
-                unit.headers.push_back(std::move(header));
+                unit.headers.push_back(header);
             }
         }
         for (const std::string& folder : folders_) {
             unit.options.push_back("-I" + folder);
-        }
-        if (!contains(unit.options, "-lineinfo") && !contains(unit.options, "-G")) {
-            // For the sanitizer. It leaves the code as it is.
-            unit.options.emplace_back("-lineinfo");
         }
         return unit;
     }
@@ -92,12 +90,18 @@ private:
         try {
             return explain_entry(compile_device_code({}).ptx, log);
         } catch (const CompileError& error) {
-            const bool lacks_header =
-                folders_.empty() && error.log.find("open source file") != std::string::npos;
+            const auto says = [&](const char* words) {
+                return error.log.find(words) != std::string::npos;
+            };
+            const bool lacks_header = says("open source file");
+            const bool may_be_host_code =
+                lacks_header || says("JIT mode") || says("namespace \"std\"");
             return {Blame::source,
                     formatted("NVRTC {} does not compile it{}:", nvrtc_.full_version(),
-                              lacks_header ? ", and this toolkit has no headers of its own" : ""),
-                    shortened(error.log)};
+                              lacks_header && folders_.empty()
+                                  ? ", and this toolkit has no headers of its own"
+                                  : ""),
+                    trimmed(shortened(error.log)) + (may_be_host_code ? kAdviceOnHostCode : "")};
         }
     }
 
@@ -133,6 +137,7 @@ private:
     Program program_;
     const Nvrtc& nvrtc_;
     std::vector<std::string> folders_;
+    Named<std::string> stand_ins_;
 };
 
 Compilation compile_formulas(const CompileRequest& request, const Nvrtc& nvrtc) {

@@ -88,15 +88,25 @@ private:
                               is_any(tokens[0].text, {"public", "protected", "private"});
         if (opens_scope) {
             scopes_.push_back(scope_name(tokens));
+            are_classes_.push_back(
+                std::none_of(tokens.begin(), tokens.end(), [](const Token& word) {
+                    return is_any(word.text, {"namespace", "extern"});
+                }));
         } else if (closes_scope) {
             scopes_.pop_back();
+            are_classes_.pop_back();
         }
         if (opens_scope || closes_scope || is_label) {
             tokens.clear();
             return;
         }
         if (tokens.empty()) {
-            current_ = {{}, file_, line_, line_, joined(scopes_, "")};
+            current_ = {{},
+                        file_,
+                        line_,
+                        line_,
+                        joined(scopes_, ""),
+                        !are_classes_.empty() && are_classes_.back()};
         }
         tokens.push_back(token);
         current_.last_line = line_;
@@ -111,6 +121,7 @@ private:
     std::size_t line_ = 1;
     int depth_ = 0;
     std::vector<std::string> scopes_;
+    std::vector<bool> are_classes_;
     Declaration current_;
     std::vector<Declaration> found_;
 };

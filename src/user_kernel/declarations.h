@@ -16,6 +16,7 @@ struct Declaration {
     std::size_t last_line = 0;
     // Such as "image::", for the namespaces around it.
     std::string scope;
+    bool is_member = false;
 
     const Token* find(std::string_view text) const;
 };

@@ -1,34 +1,12 @@
 #include "user_kernel/program.h"
 
 #include "support/files.h"
-#include "user_kernel/tokens.h"
+#include "user_kernel/includes.h"
 
 #include <map>
 
 namespace culimit {
 namespace {
-
-struct Include {
-    // With its quotes or angle brackets.
-    std::string_view written;
-
-    std::string_view path() const { return written.substr(1, written.size() - 2); }
-};
-
-std::optional<Include> include_in(const Token& token) {
-    if (token.kind != Token::Kind::directive) {
-        return std::nullopt;
-    }
-    const std::vector<Token> parts = tokens_of(token.text.substr(1));
-    if (parts.size() < 2 || parts[0].text != "include") {
-        return std::nullopt;
-    }
-    const std::string_view rest(parts[1].text.begin(), token.text.end());
-    const std::size_t end = rest.find(rest[0] == '<' ? '>' : '"', 1);
-    return (rest[0] == '<' || rest[0] == '"') && end != std::string_view::npos
-               ? std::optional(Include{rest.substr(0, end + 1)})
-               : std::nullopt;
-}
 
 std::string plain_name(std::string name) {
     std::replace_if(
@@ -71,7 +49,8 @@ public:
         for (std::size_t at = 0; at < paths_.size(); ++at) {
             const std::string text = std::move(program_.files[at].text);
             const fs::path path = paths_[at];
-            const std::string rewritten = with_plain_includes(text, path.parent_path());
+            const std::string rewritten = with_includes_renamed(
+                text, [&](const Include& include) { return find(include, path.parent_path()); });
             SourceFile& file = program_.files[at];
             const bool has_its_path = file.path == path || text.starts_with("#line 1 ");
             file.text = (has_its_path ? "" : line_directive(path)) + rewritten;
@@ -127,20 +106,6 @@ private:
             name = add(*folder / include.path());
         }
         return name;
-    }
-
-    std::string with_plain_includes(std::string_view text, const fs::path& folder) {
-        std::string rewritten;
-        const char* done = text.begin();
-        for (const Token& token : tokens_of(text)) {
-            const std::optional<Include> include = include_in(token);
-            if (const std::optional<std::string> name =
-                    include ? find(*include, folder) : std::nullopt) {
-                rewritten.append(done, include->written.begin()).append('"' + *name + '"');
-                done = include->written.end();
-            }
-        }
-        return rewritten.append(done, text.end()) + (text.ends_with('\n') ? "" : "\n");
     }
 
     const SourceReader& read_;

@@ -156,7 +156,7 @@ StartingScenario starting_scenario(const std::string& source,
         }
     }
     if (cases.empty()) {
-        throw InputError(formatted("{}: no kernel can be called from a scenario:", source),
+        throw InputError(formatted("{}: no kernel can be called from a scenario", source),
                          joined(scenario.notes, "\n"));
     }
     scenario.text = formatted("{{\n  \"cases\": [\n{}\n  ]\n}}\n", joined(cases, ",\n"));

@@ -22,6 +22,14 @@ constexpr const char* kWithHostCode = R"(#include <cuda_runtime.h>
 #include <vector>
 #include "my lib/twice.cuh"
 #include <offset.h>
+#include <cublas_v2.h>
+#include <iostream>
+using std::cout;
+
+struct Padded { int unused; int value; int on_host() { return value; } };
+static_assert(sizeof(Padded) == 8, "a field went with the host's function");
+class Timer { float start; public: Timer() {} };
+static std::vector<float> all;
 
 namespace image {
 template <typename T> __global__ void __launch_bounds__(TILE) scale(const T* __restrict__ in, T* out, int32_t n) {
@@ -58,6 +66,10 @@ TEST_F(KernelSource, EveryToolkitCompilesAFileWithIncludesTemplatesAndHostCode) 
 TEST_F(KernelSource, TheToolkitsOwnHeadersAreFound) {
     folder.write("k.cu", R"(#include <cuda_fp16.h>
         #include <cuda_bf16.h>
+        #include <cooperative_groups.h>
+        #include <cstddef>
+        #include <limits>
+        static_assert(std::numeric_limits<short>::max() == 32767);
         __global__ void widen(const __half* in, __nv_bfloat16* out, __half factor) {
             *out = __float2bfloat16(__half2float(__hmul(*in, factor))); })");
     const auto taking = [](const std::string& type) {
@@ -124,11 +136,14 @@ TEST_F(KernelSource, AMistakeStopsARunBeforeAnythingRuns) {
 TEST_F(KernelSource, InitSweepsAsFarAsTheArgumentsReach) {
     folder.write("a b/k.cu", R"(
         __global__ void narrow(const float* in, float* out, float factor, int n) {}
+        __global__ void twice(int*) {}
+        __global__ void twice(long*) {}
         template <class T> __global__ void wide(T* data, size_t count) {})");
     environment.clear();
     const Words init{"init", "a b/k.cu", "--toolkit", test_toolkits()[0]};
     const Finished written = culimit(init);
     ASSERT_EQ(written.code, 0) << written.err;
+    EXPECT_TRUE(has(written.out, "twice: left out"));
     std::map<std::string, std::int64_t> largest;
     const json listed = json::parse(
         culimit({"check", "a b/k.json", "--json", "--toolkit", test_toolkits()[0]}).out);

@@ -35,6 +35,7 @@ protected:
 
 TEST_F(Sanitize, ACleanLogPassesAndTheReportNamesTheTool) {
     EXPECT_EQ(run_with_log(kClean).code, 0);
+    EXPECT_EQ(shell("grep -q '[.]file.*k.cu' run/code/*.ptx").code, 0);
     json saved = report();
     EXPECT_EQ(saved["cases"][0]["sanitizer"],
               json({{"tool", "memcheck"}, {"checked", true}, {"errors", 0}}));
