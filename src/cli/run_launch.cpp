@@ -59,10 +59,26 @@ private:
                   {{"ptx", stack.ptx}, {stack.built.code, supervisor_.image()}});
         RunDisplay display(console_, report_, cases, gate);
         run_ = &run;
-        run.carry_out(display, deadline_);
+        const bool saved = run.carry_out(display, deadline_);
         run_ = nullptr;
-        replace_file(request_.folder / kReportPageFile, report_html(report_));
         display.conclude(request_.folder);
+        if (saved) {
+            finish_with_page();
+        } else {
+            complain(report_.ending.stopped + ". The journal holds what was recorded");
+        }
+    }
+
+    // The report and the exit code stand without it.
+    void finish_with_page() {
+        const std::string line = "Report: " + (request_.folder / kReportFile).string();
+        try {
+            replace_file(request_.folder / kReportPageFile, report_html(report_));
+            console_.line(formatted("{}, and {} beside it", line, kReportPageFile));
+        } catch (const CannotTest& error) {
+            complain(error.what());
+            console_.line(line);
+        }
     }
 
     bool build_kernels(KernelBuilder& kernels, const std::vector<Case>& cases) {
@@ -108,8 +124,7 @@ private:
             open_folder();
             log_line("stopped: " + report_.ending.stopped);
             replace_file(request_.folder / kReportFile, report_text(report_));
-            replace_file(request_.folder / kReportPageFile, report_html(report_));
-            console_.line("Report: " + (request_.folder / kReportFile).string());
+            finish_with_page();
         }
     }
 
@@ -128,6 +143,10 @@ private:
             request_.folder = make_default_folder(device ? device->name : "no device");
         }
         make_folder(request_.folder);
+        if (!request_.journal) {
+            // Again, since another run may have come while this one opened the device.
+            require_no_run_in(request_.folder);
+        }
         open_log(request_.folder / kLogFile);
         log_line(
             formatted("culimit {}: {}", request_.head.version, joined(request_.head.command, " ")));

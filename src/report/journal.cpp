@@ -81,6 +81,11 @@ JournalContent read_journal(const fs::path& file) {
 Journal::Journal(fs::path file, int flags)
     : file_(std::move(file)),
       descriptor_(open(file_.c_str(), flags | O_WRONLY | O_APPEND | O_CLOEXEC, 0666)) {
+    if (descriptor_.get() < 0 && errno == EEXIST) {
+        throw InputError(
+            formatted("{}: another run has just taken this folder; name another with --out",
+                      file_.parent_path().string()));
+    }
     if (descriptor_.get() < 0) {
         throw InputError(formatted("{}: cannot write: {}", file_.string(), system_error_text()));
     }
@@ -92,7 +97,13 @@ Journal::Journal(fs::path file, int flags)
 
 Journal Journal::create(const fs::path& file, const RunHead& head) {
     Journal journal(file, O_CREAT | O_EXCL);
-    journal.append(to_json_text(head));
+    try {
+        journal.append(to_json_text(head));
+    } catch (const CannotTest&) {
+        // With no head it could be neither resumed nor replaced.
+        unlink(file.c_str());
+        throw;
+    }
     return journal;
 }
 
@@ -104,10 +115,13 @@ void Journal::cut_to(u64 whole_bytes) {
     if (ftruncate(descriptor_.get(), static_cast<off_t>(whole_bytes)) != 0) {
         throw CannotTest(formatted("{}: cannot write: {}", file_.string(), system_error_text()));
     }
+    settled_bytes_ = bytes_ = whole_bytes;
 }
 
 void Journal::start(const std::string& id) {
+    const u64 before = bytes_;
     append(to_json_text(Entry{.start = id}));
+    settled_bytes_ = before;
 }
 
 void Journal::finish(const Result& result) {
@@ -126,8 +140,11 @@ void Journal::sync() {
 
 void Journal::append(std::string line) {
     if (!write_all(descriptor_.get(), line += '\n')) {
-        throw CannotTest(formatted("{}: cannot write: {}", file_.string(), system_error_text()));
+        const std::string cause = system_error_text();
+        cut_to(settled_bytes_);
+        throw CannotTest(formatted("{}: cannot write: {}", file_.string(), cause));
     }
+    settled_bytes_ = bytes_ += line.size();
     unsynced_ = true;
 }
 

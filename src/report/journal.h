@@ -21,7 +21,8 @@ struct JournalContent {
 // Throws InputError for a journal that is damaged or of a newer format.
 JournalContent read_journal(const fs::path& file);
 
-// Holds the file's lock, so that two runs cannot share a folder. Writing throws CannotTest.
+// Holds the file's lock, so that two runs cannot share a folder. Writing throws CannotTest, and
+// leaves the journal as it was before the case in flight, which a resumed run then tries again.
 class Journal {
 public:
     // Both throw InputError; `create` also where the file exists.
@@ -45,6 +46,9 @@ private:
 
     fs::path file_;
     FileDescriptor descriptor_;
+    // Its size without the start of the case in flight.
+    u64 settled_bytes_ = 0;
+    u64 bytes_ = 0;
     bool unsynced_ = false;
 };
 

@@ -5,15 +5,25 @@
 #include "report/report.h"
 #include "support/clock.h"
 
+#include <unistd.h>
+
 namespace culimit {
 namespace {
 
 bool made_anew(const fs::path& folder) {
     std::error_code error;
     const bool made = fs::create_directories(folder, error);
+    if (error == std::errc::no_space_on_device) {
+        throw CannotTest(
+            formatted("{}: cannot make the folder: {}", folder.string(), error.message()));
+    }
     if (error) {
         throw InputError(formatted("{}: cannot make the folder: {}; name another with --out",
                                    folder.string(), error.message()));
+    }
+    if (access(folder.c_str(), W_OK) != 0) {
+        throw InputError(formatted("{}: cannot write in the folder: {}; name another with --out",
+                                   folder.string(), system_error_text()));
     }
     return made;
 }

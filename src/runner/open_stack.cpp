@@ -50,6 +50,11 @@ void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
         open.device = open_cuda_device(ordinal, facts, open.image);
     } catch (const KernelsRejected& error) {
         throw CannotTest(explain_rejection(stack.built, target, error.what()));
+    } catch (const DeviceError& error) {
+        stack.lacks_memory = error.kind == DeviceError::Kind::out_of_memory;
+        throw CannotTest(
+            formatted("cannot open GPU {}: {}. Another process may hold {}", ordinal, error.what(),
+                      stack.lacks_memory ? "its memory" : "it, or its compute mode may forbid it"));
     }
     load_libraries(opening.libraries, breadcrumb, open);
 }

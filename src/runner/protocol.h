@@ -55,6 +55,8 @@ struct Stack {
     Toolkit toolkit;
     ToolkitInfo built;
     std::string ptx;
+    // The failure is that the device's memory was taken.
+    bool lacks_memory = false;
 
     static void fields(auto& self, auto&& visit) {
         visit("failure", self.failure);
@@ -63,6 +65,7 @@ struct Stack {
         visit("toolkit", self.toolkit);
         visit("built", self.built);
         visit("ptx", self.ptx);
+        visit("lacks_memory", self.lacks_memory);
     }
 };
 

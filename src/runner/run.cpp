@@ -69,7 +69,7 @@ void Run::adopt(JournalContent earlier) {
     }
 }
 
-void Run::carry_out(RunListener& listener, double deadline) {
+bool Run::carry_out(RunListener& listener, double deadline) {
     listener_ = &listener;
     Ending ending;
     try {
@@ -86,12 +86,28 @@ void Run::carry_out(RunListener& listener, double deadline) {
         }
     }
     // First, since a stuck worker takes long to give up on, and whoever sent a signal may not wait.
-    write_report(ending);
-    if (in_flight_) {
-        journal_.abandon(cases_[*in_flight_].id);
-    }
+    const bool saved = save(ending);
     journal_.sync();
     bench_.supervisor.dismiss();
+    return saved;
+}
+
+bool Run::save(const Ending& ending) {
+    if (in_flight_) {
+        try {
+            journal_.abandon(cases_[*in_flight_].id);
+        } catch (const CannotTest&) {
+            // It has dropped the case's start, which serves as well.
+        }
+    }
+    try {
+        write_report(ending);
+        return true;
+    } catch (const CannotTest& error) {
+        report_.ending.stopped = error.what();
+        report_.ending.could_not_test = true;
+        return false;
+    }
 }
 
 void Run::run_cases(double deadline) {
@@ -119,7 +135,9 @@ Result Run::run_one(std::size_t position) {
                                          formatted("its sweep was ended by {}", ended->second)}),
                      bench_.gate.facts);
     }
-    bench_.supervisor.ensure_worker();
+    if (std::optional<Skip> skip = bench_.supervisor.ensure_worker()) {
+        return judge(next, Execution::skipped(std::move(*skip)), bench_.gate.facts);
+    }
     journal_.start(next.id);
     in_flight_ = position;
     const double started_s = elapsed_s();

@@ -32,8 +32,9 @@ public:
     // Takes over what an earlier run of the same cases recorded.
     void adopt(JournalContent earlier);
 
-    // Ends with the report written, whatever stops it. `deadline` is that of the budget.
-    void carry_out(RunListener& listener, double deadline);
+    // Ends with the report written, whatever stops it, or returns false where the disk refuses it.
+    // `deadline` is that of the budget.
+    bool carry_out(RunListener& listener, double deadline);
 
     // To be called while waiting for a worker.
     void keep_up();
@@ -42,6 +43,7 @@ private:
     void run_cases(double deadline);
     Result run_one(std::size_t position);
     void record(std::size_t position, Result result);
+    bool save(const Ending& ending);
     void write_report(Ending ending);
     double elapsed_s() const;
 

@@ -30,6 +30,8 @@ void catch_stop_signals() {
     }
     // A closed pipe, as after `| head`, must not cost the report.
     std::signal(SIGPIPE, SIG_IGN);
+    // A limit on file size is then told as a full disk is.
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 void stop_if_asked(double deadline) {

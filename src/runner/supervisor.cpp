@@ -66,12 +66,16 @@ void Supervisor::require_not_stuck() const {
     }
 }
 
-void Supervisor::ensure_worker() {
+std::optional<Skip> Supervisor::ensure_worker() {
     require_not_stuck();
     if (worker_) {
-        return;
+        return std::nullopt;
     }
     const Stack replacement = start_worker();
+    if (replacement.lacks_memory) {
+        dismiss();
+        return Skip{SkipCause::memory, replacement.failure};
+    }
     if (!replacement.failure.empty()) {
         throw CannotTest("the device is lost: " + replacement.failure);
     }
@@ -79,6 +83,7 @@ void Supervisor::ensure_worker() {
         throw CannotTest(formatted("the device is lost: another GPU, {}, has taken its number",
                                    replacement.devices.front().uuid));
     }
+    return std::nullopt;
 }
 
 // None where the worker has died or is too slow.
@@ -100,7 +105,9 @@ Execution Supervisor::execute(Order order, const CallCode& code, const Plan& pla
     if (plan.tests_allocation && holds_libraries_) {
         dismiss();
     }
-    ensure_worker();
+    if (std::optional<Skip> skip = ensure_worker()) {
+        return Execution::skipped(std::move(*skip));
+    }
     holds_libraries_ |= !plan.library().empty();
     std::optional<Execution> answer = ask(std::move(order), code, timeout_s);
     Execution execution =

@@ -22,8 +22,9 @@ public:
     // The built-in kernels, as the driver was given them.
     const std::string& image() const { return image_; }
 
-    // Replaces a worker that has gone. Throws CannotTest where the device is lost.
-    void ensure_worker();
+    // Replaces a worker that has gone. Gives a skip where others have left it no memory, and throws
+    // CannotTest where the device is lost.
+    std::optional<Skip> ensure_worker();
 
     // `code` is for a user's kernel.
     Execution execute(Order order, const CallCode& code, const Plan& plan, double timeout_s);

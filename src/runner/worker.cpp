@@ -106,6 +106,9 @@ int worker_main() {
         if (open.device) {
             executor.emplace(*open.device, open.libraries, breadcrumb);
         }
+    } catch (const DeviceError& error) {
+        open.stack.lacks_memory = error.kind == DeviceError::Kind::out_of_memory;
+        open.stack.failure = error.what();
     } catch (const std::exception& error) {
         open.stack.failure = error.what();
     }

@@ -103,10 +103,14 @@ public:
     explicit Expander(const Facts& facts) : facts_(facts) {}
 
     std::vector<Case> expand_all(const std::vector<Scenario>& scenarios) {
+        u64 points = 0;
         for_each_spec(scenarios, [&](const auto& spec) {
-            count_points(*spec, estimate_points(*spec, facts_.values, kMostCases));
+            points += count_points(*spec, facts_.values, kMostCases - points);
+            if (points > kMostCases) {
+                spec->place.fail(formatted("the sweeps make more cases than the limit of {}",
+                                           with_commas(kMostCases)));
+            }
         });
-        points_ = 0;
         for_each_spec(scenarios, [&](const auto& spec) { add_cases(spec); });
         return std::move(cases_);
     }
@@ -124,18 +128,9 @@ private:
         }
     }
 
-    void count_points(const CaseSpec& spec, u64 points) {
-        points_ += points;
-        if (points_ > kMostCases) {
-            spec.place.fail(formatted("the sweeps make more cases than the limit of {}",
-                                      with_commas(kMostCases)));
-        }
-    }
-
     void add_cases(const std::shared_ptr<const CaseSpec>& spec) {
         const std::size_t before = cases_.size();
         for_each_point(*spec, facts_.values, [&](const Named<Setting>& point) {
-            count_points(*spec, 1);
             const std::string label = point_label(point);
             std::optional<Case> made;
             try {
@@ -171,7 +166,6 @@ private:
     }
 
     Facts facts_;
-    u64 points_ = 0;
     std::vector<Case> cases_;
     std::unordered_map<std::string, const CaseSpec*> owners_;
 };

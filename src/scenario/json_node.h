@@ -11,7 +11,8 @@
 namespace culimit {
 
 inline constexpr std::size_t kDeepestJson = 32;
-inline constexpr std::size_t kMostJsonValues = 500'000;
+inline constexpr std::size_t kMostJsonValues = 1'000'000;
+inline constexpr std::size_t kMostOperators = 1'000'000;
 
 struct Place {
     std::shared_ptr<const std::string> file;

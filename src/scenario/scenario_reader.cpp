@@ -226,6 +226,9 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
 
 Scenario read_scenario(ScenarioSource source, const SourceReader& read_more) {
     const JsonNode root = parse_json(source.text, source.file);
+    if (root.kind == JsonNode::Kind::list || root.find("probe") != nullptr) {
+        root.place.fail(R"(a scenario holds its cases in a list: {"cases": [ ... ]})");
+    }
     root.allow_only({"$schema", "name", "description", "tags", "vars", "cases"});
     const JsonNode* const name = root.find("name");
     Scenario scenario;

@@ -13,6 +13,24 @@ void require_number(const JsonNode& node, const Parameter* parameter) {
     }
 }
 
+// An expression without the no-break spaces that copying from a page brings.
+std::string as_typed(std::string_view written) {
+    std::string text(written);
+    for (const std::string_view space : {"\u00a0", "\u202f"}) {
+        for (std::size_t at = text.find(space); at < kLongestExpression;
+             at = text.find(space, at)) {
+            text.replace(at, space.size(), " ");
+        }
+    }
+    text = trimmed(text);
+    const std::size_t digits = text.find_first_not_of("0123456789");
+    if (digits >= 1 && digits <= 3 && text[0] != '0' && text.substr(digits) == ".000") {
+        throw ValueError(
+            formatted("'{0}.000' is ambiguous; write {0} or {0}000", text.substr(0, digits)));
+    }
+    return text;
+}
+
 Setting beside(const Setting& centre, int offset) {
     if (const std::optional<i64> value = plain_integer(centre)) {
         return make_setting(centre.place, formatted("{}", i128{*value} + offset));
@@ -64,7 +82,8 @@ Setting make_setting(const Place& place, std::string_view written, const Paramet
             }
             return Setting{place, trimmed(written), {.constant = Word{trimmed(written)}}};
         }
-        return Setting{place, trimmed(written), parse_expression(written)};
+        const std::string plain = as_typed(written);
+        return Setting{place, plain, parse_expression(plain)};
     });
 }
 

@@ -69,6 +69,36 @@ private:
     u128 count_ = 0;
 };
 
+bool has_names(const SweepAxis& axis) {
+    const SweepRange* const range = std::get_if<SweepRange>(&axis.values);
+    return range != nullptr &&
+           !(names_in(range->from.expression).empty() && names_in(range->to.expression).empty() &&
+             names_in(range->step.expression).empty());
+}
+
+// The axes before `free_from` are walked, since a later range may depend on them.
+u64 count_from(const CaseSpec& spec, const FactValues* facts, Named<Setting>& point,
+               std::size_t free_from, u64 limit) {
+    if (point.size() == spec.sweep.size()) {
+        return 1;
+    }
+    const SweepAxis& axis = spec.sweep[point.size()];
+    const AxisValues values(axis, Scope(spec, point, facts));
+    const bool is_free = point.size() >= free_from;
+    // Each value leads to a point at least.
+    if (values.count() > limit || point.size() + 1 == spec.sweep.size()) {
+        return static_cast<u64>(std::min(values.count(), u128{limit} + 1));
+    }
+    u128 points = 0;
+    for (u64 position = 0; position < (is_free ? 1 : values.count()) && points <= limit;
+         ++position) {
+        point.emplace_back(axis.name, values.at(position));
+        points += count_from(spec, facts, point, free_from, limit) * (is_free ? values.count() : 1);
+        point.pop_back();
+    }
+    return static_cast<u64>(std::min(points, u128{limit} + 1));
+}
+
 void walk(const CaseSpec& spec, const FactValues* facts, Named<Setting>& point,
           const std::function<void(const Named<Setting>&)>& visit) {
     if (point.size() == spec.sweep.size()) {
@@ -90,15 +120,13 @@ Setting integer_setting(const Place& place, i64 value) {
     return {place, std::to_string(value), {.constant = Number(value)}};
 }
 
-u64 estimate_points(const CaseSpec& spec, const FactValues* facts, u64 limit) {
-    Named<Setting> point;
-    u128 points = 1;
-    for (const SweepAxis& axis : spec.sweep) {
-        const AxisValues values(axis, Scope(spec, point, facts));
-        points = std::min(points * values.count(), u128{limit} + 1);
-        point.emplace_back(axis.name, values.at(0));
+u64 count_points(const CaseSpec& spec, const FactValues* facts, u64 limit) {
+    std::size_t free_from = 0;
+    for (std::size_t at = 0; at < spec.sweep.size(); ++at) {
+        free_from = has_names(spec.sweep[at]) ? at : free_from;
     }
-    return static_cast<u64>(points);
+    Named<Setting> point;
+    return count_from(spec, facts, point, free_from, limit);
 }
 
 void for_each_point(const CaseSpec& spec, const FactValues* facts,

@@ -5,9 +5,8 @@
 
 namespace culimit {
 
-// The number of points, found without walking them. Where one range depends on another it is the
-// number that the first values lead to. Stops counting past `limit`.
-u64 estimate_points(const CaseSpec& spec, const FactValues* facts, u64 limit);
+// Without making any. Stops counting past `limit`.
+u64 count_points(const CaseSpec& spec, const FactValues* facts, u64 limit);
 
 // The last axis varies fastest.
 void for_each_point(const CaseSpec& spec, const FactValues* facts,

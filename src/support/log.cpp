@@ -23,6 +23,8 @@ void open_log(const std::string& path) {
     } catch (const spdlog::spdlog_ex& error) {
         throw CannotTest(error.what());
     }
+    // A full disk is the journal's to tell of, once.
+    logger->set_error_handler([](const std::string& /*message*/) {});
     logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %v", spdlog::pattern_time_type::utc);
     logger->flush_on(spdlog::level::info);
     for (const auto& [time, line] : early_lines) {

@@ -203,8 +203,6 @@ void RunDisplay::conclude(const fs::path& folder) {
     if (report_.head.environment.device.value().kind == DeviceKind::host) {
         console_.line(Style::notice, "No GPU was tested", ": the kernels ran on the CPU.");
     }
-    console_.line(formatted("Report: {}, and {} beside it", (folder / kReportFile).string(),
-                            kReportPageFile));
 }
 
 } // namespace culimit

@@ -5,6 +5,8 @@
 
 #include <cuda.h>
 
+#include <filesystem>
+
 namespace fake {
 
 inline long setting(const char* name, long fallback = 0) {
@@ -18,6 +20,11 @@ inline CUresult code_in(const char* name) {
 
 inline std::size_t total_memory() {
     return static_cast<std::size_t>(setting("FAKE_MEMORY", 1L << 30));
+}
+
+// By another process, once the effect "take_memory" has left its mark.
+inline bool memory_is_taken() {
+    return std::filesystem::exists(culimit::environment_variable("FAKE_TAKEN_MARK"));
 }
 
 inline constexpr int kMostShared = 227 * 1024;

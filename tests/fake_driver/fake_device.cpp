@@ -84,6 +84,9 @@ FAKE_CALL(cuDeviceGetAttribute, int* value, CUdevice_attribute attribute, CUdevi
 }
 
 FAKE_CALL(cuDevicePrimaryCtxRetain, CUcontext* /*context*/, CUdevice device) {
+    if (fake::memory_is_taken()) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
     return device == fake::setting("FAKE_BAD_DEVICE", -1) ? CUDA_ERROR_UNKNOWN
                                                           : fake::code_in("FAKE_CONTEXT_ERROR");
 }

@@ -131,6 +131,9 @@ FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned gr
     if (effect == "refuse") {
         return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
     }
+    if (effect == "take_memory") {
+        const std::ofstream mark(environment_variable("FAKE_TAKEN_MARK"));
+    }
     if (effect == "fault") {
         fake::sticky_error = CUDA_ERROR_ILLEGAL_ADDRESS;
         const std::ofstream mark(environment_variable("FAKE_LOST_MARK"));

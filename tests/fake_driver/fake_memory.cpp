@@ -23,7 +23,7 @@ CUdeviceptr map_memory(void* at, std::size_t bytes, int protection) {
 }
 
 bool fits(std::size_t bytes) {
-    return bytes <= fake::total_memory() - used;
+    return !fake::memory_is_taken() && bytes <= fake::total_memory() - used;
 }
 
 CUresult allocate(CUdeviceptr* address, std::size_t bytes) {

@@ -11,16 +11,9 @@ namespace {
 CUdevice open_context(int ordinal) {
     CUdevice device = 0;
     CUcontext context = nullptr;
-    try {
-        driver().device_get(&device, ordinal);
-        driver().context_retain(&context, device);
-        driver().context_set(context);
-    } catch (const DeviceError& error) {
-        throw CannotTest(
-            formatted("cannot open GPU {}: {}. Another process may hold it or its memory, or its "
-                      "compute mode may forbid it",
-                      ordinal, error.what()));
-    }
+    driver().device_get(&device, ordinal);
+    driver().context_retain(&context, device);
+    driver().context_set(context);
     return device;
 }
 
@@ -138,6 +131,9 @@ private:
                 }
             }
         } catch (const DeviceError& error) {
+            if (error.kind == DeviceError::Kind::out_of_memory) {
+                throw;
+            }
             throw KernelsRejected(error.what());
         }
     }
