@@ -14,6 +14,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(CULIMIT_TESTS "Build the tests" OFF)
+option(CULIMIT_FUZZ "Build everything under ASan and UBSan, and the fuzzers; needs Clang" OFF)
 option(CULIMIT_WERROR "Treat compiler warnings as errors" OFF)
 
 find_package(CUDAToolkit 12.0 REQUIRED)
@@ -30,6 +31,12 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initi
                     $<$<BOOL:${CULIMIT_WERROR}>:-Werror>)
 # GCC 12 sees uninitialized members in moves of a std::variant, and overlaps in string joins.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
+
+if(CULIMIT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+                      -D_GLIBCXX_ASSERTIONS -O1 -gline-tables-only)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(cmake/Fatbin.cmake)
 include(cmake/Embed.cmake)
@@ -52,7 +59,6 @@ target_link_libraries(culimit_headers INTERFACE
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*/*.cpp)
 add_library(culimit_core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.cpp)
 target_link_libraries(culimit_core PUBLIC culimit_headers ${MINIZIP_LIBRARY} ${ZLIB_STATIC_LIBRARY})
-target_link_options(culimit_core INTERFACE -static-libstdc++ -static-libgcc)
 set_property(SOURCE src/support/version.cpp PROPERTY COMPILE_DEFINITIONS
   "CULIMIT_VERSION=\"${PROJECT_VERSION}\"" "CULIMIT_NVCC_VERSION=\"${CUDAToolkit_VERSION}\""
   "CULIMIT_HOST_COMPILER=\"${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}\"")
@@ -62,11 +68,18 @@ set_source_files_properties(src/device/host/host_kernels.cpp PROPERTIES COMPILE_
 
 add_executable(culimit src/main.cpp)
 target_link_libraries(culimit PRIVATE culimit_core)
+target_link_options(culimit PRIVATE -static-libstdc++ -static-libgcc)
 
 add_executable(culimit-benchmark
   bench/main.cpp bench/kernel_speed.cpp bench/run_speed.cpp)
 target_link_libraries(culimit-benchmark PRIVATE culimit_core)
+target_link_options(culimit-benchmark PRIVATE -static-libstdc++ -static-libgcc)
 
+include(cmake/Package.cmake)
+
+if(CULIMIT_FUZZ OR CULIMIT_TESTS)
+  add_subdirectory(tests/fuzz)
+endif()
 if(CULIMIT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,7 +1,21 @@
 # culimit_fatbin(OUTPUT FILE...) compiles kernels/kernels.cu for every GPU family that nvcc knows.
 function(culimit_fatbin output)
   # The host compiler only preprocesses here, so one newer than nvcc knows does no harm.
-  set(options -std=c++17 -fatbin -arch=all-major -allow-unsupported-compiler)
+  set(options -std=c++17 -fatbin -allow-unsupported-compiler -Wno-deprecated-gpu-targets)
+  execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-arch OUTPUT_VARIABLE listed
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" known "${listed}")
+  list(SORT known COMPARE NATURAL)
+  list(GET known 0 oldest)
+  list(FILTER known INCLUDE REGEX "^${oldest}$|0$")
+  list(GET known -1 newest)
+  foreach(family ${known})
+    list(APPEND options -gencode arch=compute_${family},code=sm_${family})
+  endforeach()
+  # PTX, for the GPUs that no cubin here serves.
+  foreach(family ${oldest} ${newest})
+    list(APPEND options -gencode arch=compute_${family},code=compute_${family})
+  endforeach()
   if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
     # Drivers before 12.4 cannot read the newer compression.
     list(APPEND options --compress-mode=none)

@@ -44,12 +44,13 @@ conda_install() {
     touch "$folder/.complete"
 }
 
-# Prints the path of an nvcc of CUDA 12.0 or later.
+# find_nvcc [MAJOR] prints the path of an nvcc of that CUDA, or of any from 12.0.
 find_nvcc() {
     local nvcc
     for nvcc in "${CUDA_HOME:-}/bin/nvcc" "${CUDA_PATH:-}/bin/nvcc" "$(command -v nvcc)" \
         /usr/local/cuda/bin/nvcc /usr/local/cuda-*/bin/nvcc /opt/cuda/bin/nvcc; do
-        if [[ -x $nvcc && $("$nvcc" --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+        if [[ -x $nvcc && $("$nvcc" --version) =~ release\ ([0-9]+) ]] &&
+            ((BASH_REMATCH[1] >= 12 && BASH_REMATCH[1] == ${1:-BASH_REMATCH[1]})); then
             printf '%s\n' "$nvcc"
             return
         fi
@@ -57,10 +58,27 @@ find_nvcc() {
     return 1
 }
 
-# Sets cuda_root to an installed toolkit, or to one that it fetches.
+# Sets cuda_root to NVIDIA's wheels of CUDA 13; those of 12 have no nvcc.
+install_wheels() {
+    local folder=$root/.toolkits/wheels
+    cuda_root=$folder/nvidia/cu13
+    [[ ! -e $folder/.complete ]] || return 0
+    install_packages python3-pip ca-certificates
+    say "Fetching CUDA 13.0 with pip"
+    rm -rf "$folder"
+    python3 -m pip install -q --only-binary :all: --target "$folder" \
+        'cuda-toolkit[nvcc,nvvm,crt,cudart,cccl,nvrtc]==13.0.*' >&2 ||
+        die "Could not fetch it. Install CUDA 12.0 or later, and for an unusual place set CUDA_HOME."
+    # CMake knows a toolkit by this name, and a wheel cannot hold a link.
+    ln -s libcudart.so.13 "$cuda_root/lib/libcudart.so"
+    ln -s lib "$cuda_root/lib64"
+    touch "$folder/.complete"
+}
+
+# provide_cuda [MAJOR] sets cuda_root to an installed toolkit, or to one that it fetches.
 provide_cuda() {
     local nvcc
-    if nvcc=$(find_nvcc); then
+    if nvcc=$(find_nvcc "${1:-}"); then
         cuda_root=$(cd "$(dirname "$nvcc")/.." && pwd)
         if [[ ! -e $cuda_root/include/cuda.h && ! -d $cuda_root/targets ]]; then
             # It is a link or a wrapper, and only the real one knows its folder.
@@ -70,25 +88,23 @@ provide_cuda() {
         # A fatbin of CUDA 12 loads on more drivers and GPUs than one of 13.
         cuda_root=$root/.toolkits/build
         conda_install "$cuda_root" cuda-version=12.9 cuda-nvcc-impl cuda-cudart-dev cuda-nvrtc-dev
+    elif [[ -z ${1:-} ]]; then
+        install_wheels
     else
-        die "Building needs nvcc and the headers of CUDA 12.0 or later. Install one of these, and run this again:
-  - micromamba or conda, with which this script fetches them;
-  - on Ubuntu 24.04, the package nvidia-cuda-toolkit;
-  - from NVIDIA's repository, the packages cuda-nvcc-12-9, cuda-cudart-dev-12-9 and cuda-nvrtc-dev-12-9.
-For a toolkit in an unusual place, set CUDA_HOME."
+        die "This needs nvcc of CUDA $1. Set CUDA_HOME to one, or install micromamba or conda, which fetch it."
     fi
 }
 
-# configure [CMAKE OPTION...]
+# configure [CMAKE OPTION...], with the CUDA of cuda_major where that is set.
 configure() {
     install_packages g++ make cmake libcli11-dev nlohmann-json3-dev libspdlog-dev libfmt-dev \
         libminizip-dev zlib1g-dev
-    provide_cuda
+    provide_cuda "${cuda_major:-}"
     cmake -S "$root" -B "$build" --log-level=WARNING -DCUDAToolkit_ROOT="$cuda_root" "$@" >&2
 }
 
 configure_with_tests() {
-    install_packages libgtest-dev libvalijson-dev libopenblas-serial-dev unzip libxml2-utils
+    install_packages libgtest-dev libvalijson-dev libopenblas-serial-dev unzip libxml2-utils dpkg-dev file
     configure -DCULIMIT_TESTS=ON -DCULIMIT_WERROR=ON
 }
 

@@ -113,8 +113,8 @@ void add_info_options(CLI::App& command, InfoArguments& info) {
 
 void add_format(CLI::App& command, std::string& format, const std::vector<std::string>& formats) {
     command.add_option("--format", format, "By default " + format)
-        ->transform(CLI::IsMember(formats, CLI::ignore_case))
-        ->type_name("");
+        ->transform(CLI::IsMember(formats, CLI::ignore_case).description({}))
+        ->type_name(joined(formats, "|"));
 }
 
 void add_run(CLI::App& command, std::string& run) {

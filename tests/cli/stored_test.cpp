@@ -35,3 +35,27 @@ TEST_F(Stored, AFormat1FailureCanBeBundledAndBisected) {
     EXPECT_TRUE(has(culimit({"bisect", "old", "stored/wraps/elements=2^20+1", "--repeat", "2"}).out,
                     "elements = 1,048,577 always fails"));
 }
+
+TEST_F(Stored, AFormat1ScenarioWithEveryKeyGivesTheSameCasesAndVerdicts) {
+    use_fake_nvrtc();
+    const std::filesystem::path old = std::filesystem::absolute("tests/stored/format-1-kernel");
+    culimit({"run", old / "scenario.json", "--out", "new", device_flags[0], device_flags[1]});
+    const json compared = json::parse(culimit({"compare", old, "new", "--json"}).out);
+    EXPECT_EQ(compared["compared"], 7);
+    EXPECT_EQ(compared["regressions"], 0);
+    EXPECT_EQ(compared["fixes"], 0);
+    EXPECT_EQ(compared["sets"][0]["sizes_differ"], json::array());
+}
+
+TEST_F(Stored, AFormat1RunOfAKernelKeepsItsSourceDiagnosisAndFindings) {
+    const std::filesystem::path old = std::filesystem::absolute("tests/stored/format-1-kernel");
+    std::filesystem::create_directory(folder.path() / "journal");
+    std::filesystem::copy(old / "journal.jsonl", folder.path() / "journal");
+    for (const std::string& run : Words{old, "journal"}) {
+        EXPECT_EQ(culimit({"bundle", run, "--out", "b.zip"}).code, 0);
+        const std::string issue = shell("unzip -p b.zip ISSUE.md").out;
+        EXPECT_TRUE(has(issue, "consistent with a dropped tail"));
+        EXPECT_TRUE(has(issue, "memcheck found nothing"));
+        EXPECT_TRUE(has(shell("unzip -p b.zip '*/source/add.cu' && rm b.zip").out, "i < LAST"));
+    }
+}

@@ -1,0 +1,61 @@
+// What `cmake --install` and the packages deliver, used outside the checkout.
+#include "program.h"
+
+#include "support/text.h"
+
+namespace {
+
+class Install : public ProgramTest {
+protected:
+    void expect_whole(const std::string& prefix) {
+        for (const char* const file :
+             {"culimit/schemas/scenario.schema.json", "culimit/schemas/report.schema.json",
+              "bash-completion/completions/culimit", "doc/culimit/LICENSE", "doc/culimit/NOTICE"}) {
+            EXPECT_TRUE(folder.holds(prefix + "/share/" + file)) << prefix << file;
+        }
+        const Finished run = shell("cd $(mktemp -d -p .) && ../" + prefix +
+                                   "/bin/culimit run vector-add --device host");
+        EXPECT_EQ(run.code, 0) << run.out << run.err;
+    }
+
+    // The last word is the one being typed.
+    std::string completions_of(const std::string& words) {
+        folder.write("complete.sh",
+                     "PATH=p/bin:$PATH; . p/share/bash-completion/completions/culimit\n"
+                     "COMP_WORDS=(" +
+                         words +
+                         "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))\n"
+                         "_culimit; printf %s \"${COMPREPLY[*]}\"");
+        return shell("bash complete.sh").out;
+    }
+
+    std::string build = culimit::shell_quoted(build_folder().string());
+};
+
+} // namespace
+
+TEST_F(Install, AnInstalledCopyRunsAndCompletesItsWords) {
+    ASSERT_EQ(shell("cmake --install " + build + " --prefix $PWD/p").code, 0);
+    expect_whole("p");
+    folder.write("quite mine.json", "");
+    EXPECT_EQ(completions_of("culimit b"), "bisect bundle");
+    EXPECT_EQ(completions_of("culimit run --max-m"), "--max-managed --max-memory");
+    EXPECT_EQ(completions_of("culimit run --san"), "--sanitize");
+    EXPECT_EQ(completions_of("culimit run qui"), "quick quite mine.json");
+    EXPECT_EQ(completions_of("culimit check gemm"), "gemm-dense gemm");
+    EXPECT_EQ(completions_of("culimit report r --format ''"), "junit markdown html");
+}
+
+TEST_F(Install, BothPackagesHoldAProgramThatNeedsOnlyTheCLibrary) {
+    if (shell("command -v dpkg-shlibdeps").code != 0) {
+        GTEST_SKIP() << "this system has no dpkg";
+    }
+    const Finished packed =
+        shell("cpack --config " + build +
+              "/CPackConfig.cmake -B $PWD && mkdir tar && "
+              "tar xf culimit-*.tar.gz -C tar --strip-components=1 && dpkg -x culimit_*.deb deb");
+    ASSERT_EQ(packed.code, 0) << packed.err;
+    expect_whole("tar");
+    expect_whole("deb/usr");
+    EXPECT_EQ(shell("dpkg -f culimit_*.deb Depends | sed 's/ ([^)]*)//g'").out, "libc6\n");
+}

@@ -1,0 +1,10 @@
+foreach(name expression scenario journal)
+  if(CULIMIT_FUZZ)
+    add_executable(fuzz-${name} ${name}.cpp)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    # Only so that the linter knows how they are compiled.
+    add_library(fuzz-${name} OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz-${name} PRIVATE culimit_core)
+endforeach()
