@@ -72,7 +72,8 @@ std::optional<Diagnosis> wrapped_count(const Clues& clues, const Wrap& wrap) {
             what,
             formatted("the {} of '{}' wrap to {}, and the rest is unwritten",
                       wrap.of_bytes ? counted(buffer.bytes, "byte") : counted(count, "element"),
-                      buffer.name, with_commas(kept * (wrap.of_bytes ? size_of(buffer.type) : 1))));
+                      buffer.name,
+                      with_commas(i128{kept} * (wrap.of_bytes ? size_of(buffer.type) : 1))));
     }
     if (clues.unwritten_from == 0U && wrap.power == 31 && kept >= limit) {
         return wrap.of(

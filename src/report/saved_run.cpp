@@ -48,12 +48,12 @@ std::vector<Result> read_cases(const Json& list) {
 Report parse_report(std::string_view text) {
     const Json json = Json::parse(text);
     require_keys(json, {"format"}, "it is not a culimit report: it");
-    if (const u64 format = json["format"].get<u64>(); format > kFormat) {
+    if (const u64 format = decode<u64>(json["format"]); format > kFormat) {
         throw ValueError(
             formatted("format {} needs a newer culimit; this one reads up to {}", format, kFormat));
     }
     require_keys(json, {"environment", "complete", "cases"}, "it");
-    const int code = json.value("exit_code", kExitPassed);
+    const int code = decode<u8>(json.value("exit_code", Json(kExitPassed)));
     const bool complete = json["complete"].get<bool>();
     return {decode<RunHead>(json),
             read_cases(json["cases"]),

@@ -13,13 +13,13 @@ namespace culimit {
 namespace {
 
 // Does `work` if it is due, and keeps it to a small share of the run's time.
-template <class Work> void when_due(double& due_s, double least_interval_s, Work work) {
-    constexpr double kRestPerWork = 20;
+template <class Work>
+void when_due(double& due_s, double least_interval_s, double rest_per_work, Work work) {
     const double start = monotonic_seconds();
     if (start >= due_s) {
         work();
         const double end = monotonic_seconds();
-        due_s = end + std::max(least_interval_s, kRestPerWork * (end - start));
+        due_s = end + std::max(least_interval_s, rest_per_work * (end - start));
     }
 }
 
@@ -159,9 +159,10 @@ void Run::record(std::size_t position, Result result) {
 }
 
 void Run::keep_up() {
-    when_due(next_sync_s_, 0.1, [&] { journal_.sync(); });
+    when_due(next_sync_s_, 0.1, 20, [&] { journal_.sync(); });
     if (report_is_stale_) {
-        when_due(next_report_s_, 0.25, [&] {
+        // A long report is rewritten seldom, since the journal makes up what it lacks.
+        when_due(next_report_s_, 0.25, 100, [&] {
             write_report(
                 {.stopped =
                      "it is still going on, or it was killed; the journal may hold later results",

@@ -12,10 +12,13 @@ namespace {
 // A list of options, or one text of them as a command line has it.
 std::vector<std::string> read_options(const JsonNode* node) {
     std::vector<std::string> options;
-    if (node != nullptr && node->kind != JsonNode::Kind::list) {
+    if (node == nullptr) {
+        return options;
+    }
+    if (node->kind != JsonNode::Kind::list) {
         std::istringstream words(node->string());
         options.assign(std::istream_iterator<std::string>(words), {});
-    } else if (node != nullptr) {
+    } else {
         for (const JsonNode& item : node->children) {
             options.push_back(trimmed(item.string()));
         }

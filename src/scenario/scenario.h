@@ -69,6 +69,7 @@ struct CaseSpec {
     Place place;
     std::string scenario;
     bool shipped = false;
+    Guard guard = Guard::canary;
     // The start of each case's id: the scenario's name and the entry's.
     std::string group;
     const Probe* probe = nullptr;
@@ -79,7 +80,6 @@ struct CaseSpec {
     std::optional<SearchSpec> search;
     // Alternatives; none where the scenario leaves it to the default.
     std::vector<ExpectationSpec> expect;
-    Guard guard = Guard::canary;
     std::optional<double> timeout_s;
     std::optional<InjectionKind> inject;
     std::optional<Setting> corrupt_index;

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include <optional>
+#include <utility>
 #include <variant>
 
 namespace culimit {
@@ -44,12 +45,25 @@ inline Json::object_t roomy_object(std::size_t members) {
     return object;
 }
 
+// The library would cut a fraction, and wrap what does not fit.
+template <class T> T decode_integer(const Json& json) {
+    const bool fits = json.is_number_unsigned()
+                          ? std::in_range<T>(json.get<u64>())
+                          : json.is_number_integer() && std::in_range<T>(json.get<i64>());
+    if (!fits) {
+        throw ValueError(formatted("expected a whole number from {} to {}, not {}",
+                                   std::numeric_limits<T>::min(), std::numeric_limits<T>::max(),
+                                   json.is_number() ? json.dump() : json.type_name()));
+    }
+    return json.get<T>();
+}
+
 inline Scalar decode_scalar(const Json& json) {
     if (json.is_boolean()) {
         return json.get<bool>();
     }
     if (json.is_number_integer()) {
-        return json.get<i64>();
+        return decode_integer<i64>(json);
     }
     return json.is_number() ? Scalar(json.get<double>()) : Scalar(json.get<std::string>());
 }
@@ -96,7 +110,9 @@ template <class T> Json encode(const T& value) {
 // Throws Json::exception or ValueError for a value of the wrong shape.
 template <class T> T decode(const Json& json) {
     using namespace json_detail;
-    if constexpr (kIsPlain<T>) {
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+        return decode_integer<T>(json);
+    } else if constexpr (kIsPlain<T>) {
         return json.get<T>();
     } else if constexpr (std::is_enum_v<T>) {
         return parse_name<T>("word", json.get<std::string>());

@@ -1,5 +1,7 @@
 #include "program.h"
 
+#include "support/text.h"
+
 using Bundle = ProgramTest;
 
 TEST_F(Bundle, AThousandFailuresGiveOneReproducerAndAnInjectedOneNone) {
@@ -94,8 +96,8 @@ TEST_F(Bundle, AReproducerOfEveryProbeBuilds) {
         const std::string line =
             culimit::read_lines(source).at(1).substr(std::string("// Build: ").size());
         if (has_libraries || line.find(" -l") == std::string::npos) {
-            const Finished built = shell("cd " + source.parent_path().string() +
-                                         " && PATH=" + root + "/bin:$PATH " + line);
+            const Finished built = shell(culimit::formatted(
+                "cd {} && PATH={}/bin:$PATH {}", source.parent_path().string(), root, line));
             EXPECT_EQ(built.code, 0) << source << built.err;
         }
     }

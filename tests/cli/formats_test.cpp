@@ -114,6 +114,8 @@ TEST_F(Formats, ADamagedOrNewerReportExits2WithTheCause) {
     for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
              {whole.substr(0, 500), "parse error at line"},
              {R"({"format": 2})", "format 2 needs a newer culimit"},
+             {R"({"format": 1e300})", "expected a whole number"},
+             {R"({"format": -1})", "expected a whole number"},
              {"[]", "not a culimit report"},
              {unjudged.dump(), "cases[1] has no 'verdict'"}}) {
         folder.write("run/report.json", text);
