@@ -1,4 +1,5 @@
-cmake_minimum_required(VERSION 3.25)
+# Asked for 3.25, Debian 12's FindCUDAToolkit fails on a toolkit that has no nvToolsExt.
+cmake_minimum_required(VERSION 3.24)
 project(culimit VERSION 0.1.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -68,7 +69,8 @@ set_source_files_properties(src/device/host/host_kernels.cpp PROPERTIES COMPILE_
 
 add_executable(culimit src/main.cpp)
 target_link_libraries(culimit PRIVATE culimit_core)
-target_link_options(culimit PRIVATE -static-libstdc++ -static-libgcc)
+# Parts of libstdc++ that are never called would ask for a newer C library.
+target_link_options(culimit PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
 
 add_executable(culimit-benchmark
   bench/main.cpp bench/kernel_speed.cpp bench/run_speed.cpp)
