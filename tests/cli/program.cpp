@@ -115,6 +115,9 @@ void ProgramTest::use_fake_toolkit() {
 
 void ProgramTest::use_fake_nvrtc() {
     use_fake_driver();
-    environment["FAKE_REAL_NVRTC"] = *culimit::toolkit_at(test_toolkits()[0]).library("nvrtc");
+    const std::filesystem::path real = *culimit::toolkit_at(test_toolkits()[0]).library("nvrtc");
+    environment["FAKE_REAL_NVRTC"] = real;
+    // It opens its builtins by bare name.
+    environment["LD_LIBRARY_PATH"] += ":" + real.parent_path().string();
     device_flags = {"--toolkit", build_folder() / "fake-nvrtc"};
 }

@@ -1,0 +1,72 @@
+// The manual's links lead somewhere, and its examples run and print what it shows.
+#include "program.h"
+
+#include "support/text.h"
+
+#include <regex>
+
+namespace {
+
+// The first block of a page that is marked with that language.
+std::string block_of(const std::string& page, const std::string& language) {
+    const std::string text = culimit::read_file(page, culimit::kMiB);
+    const std::size_t start = text.find('\n', text.find("```" + language)) + 1;
+    return text.substr(start, text.find("```", start) - start);
+}
+
+bool has_heading(const std::filesystem::path& page, const std::string& anchor) {
+    const auto lines = culimit::read_lines(page);
+    return std::any_of(lines.begin(), lines.end(), [&](const std::string& line) {
+        const std::string words =
+            std::regex_replace(culimit::lowered(line), std::regex("^#+ |[^a-z0-9_ -]"), "");
+        return line.starts_with('#') && std::regex_replace(words, std::regex(" "), "-") == anchor;
+    });
+}
+
+using Manual = ProgramTest;
+using LargeManual = ProgramTest;
+
+} // namespace
+
+TEST_F(Manual, EveryLinkHasItsFileAndHeading) {
+    auto pages = culimit::glob_in("docs", "*.md");
+    pages.emplace_back("./README.md");
+    const std::regex link(R"(\]\(([^):#]*)#?([^):]*)\))");
+    for (const auto& page : pages) {
+        const std::string text = culimit::read_file(page, culimit::kMiB);
+        for (auto match = std::sregex_iterator(text.begin(), text.end(), link);
+             match != std::sregex_iterator(); ++match) {
+            const auto target = match->length(1) == 0 ? page : page.parent_path() / match->str(1);
+            EXPECT_TRUE(std::filesystem::exists(target) &&
+                        (match->length(2) == 0 || has_heading(target, match->str(2))))
+                << page << ": " << match->str();
+        }
+    }
+}
+
+TEST_F(Manual, TheExampleScenarioRunsWithTheExampleListOfKnownFaults) {
+    folder.write("s.json", block_of("docs/scenarios.md", "json"));
+    folder.write("known.json", block_of("docs/libraries.md", "json"));
+    const Finished run = culimit({"run", "s.json", "--device", "host", "--max-memory", "64MiB",
+                                  "--known", "known.json", "--out", "run"});
+    EXPECT_EQ(run.code, 0) << run.out << run.err;
+    EXPECT_EQ(report()["summary"]["pass"], 6);
+}
+
+TEST_F(LargeManual, TheReadmesExamplePrintsWhatItShows) {
+    folder.write("mine.json", block_of("README.md", "json"));
+    const Finished run = culimit({"run", "mine.json", "--device", "host"});
+    const std::string shown = block_of("README.md", "text");
+    EXPECT_TRUE(has(run.out, shown.substr(0, shown.find('\n'))));
+    EXPECT_TRUE(has(run.out, shown.substr(shown.find('\n'))));
+}
+
+TEST_F(LargeManual, SoDoesTheTutorial) {
+    use_fake_nvrtc();
+    environment["FAKE_MEMORY"] = "5000000000";
+    folder.write("add_one.cu", block_of("docs/your-kernel.md", "cpp"));
+    folder.write("add_one.json", block_of("docs/your-kernel.md", "json"));
+    const Finished run = culimit({"run", "add_one.json", "--filter", "*=2^32+1", "--timeout", "20m",
+                                  device_flags[0], device_flags[1]});
+    EXPECT_TRUE(has(run.out, block_of("docs/your-kernel.md", "text")));
+}
