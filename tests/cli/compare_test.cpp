@@ -1,5 +1,7 @@
 #include "program.h"
 
+#include "support/text.h"
+
 namespace {
 
 class Compare : public ProgramTest {
@@ -115,7 +117,7 @@ TEST_F(Compare, ToolkitsMakeAMatrixThatNamesTheVersion) {
 TEST_F(Compare, AFleetNamesTheGpuThatDiffersAndTwoFleetsArePaired) {
     for (const std::string fleet : {"before", "after"}) {
         for (int gpu = 0; gpu < 12; ++gpu) {
-            save(fleet + "/" + fleet + std::to_string(fleet == "after" ? 11 - gpu : gpu),
+            save(culimit::formatted("{0}/{0}{1}", fleet, fleet == "after" ? 11 - gpu : gpu),
                  [&](json& run) {
                      run["environment"]["device"]["uuid"] = "GPU-" + std::to_string(gpu);
                      run["cases"][0]["verdict"] = gpu == 11 && fleet == "after" ? "fail" : "pass";

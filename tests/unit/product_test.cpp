@@ -10,7 +10,8 @@ TEST(DividerProperty, IsExactBelow2To63) {
     for (int turn = 0; turn < 100000; ++turn) {
         const u64 divisor = 1 + (random() >> (1 + random() % 63));
         const u64 dividend =
-            turn % 2 == 0 ? random() >> 1 : kLargestSize / divisor * divisor - turn % 4 / 2;
+            turn % 2 == 0 ? random() >> 1
+                          : kLargestSize / divisor * divisor - static_cast<u64>(turn % 4 / 2);
         ASSERT_EQ(quotient(dividend, divider(divisor)), dividend / divisor)
             << dividend << " / " << divisor;
     }
@@ -23,7 +24,7 @@ TEST(ChirpProperty, PhasesAreReducedExactlyPast64Bits) {
         const u64 left = random() % (2 * n);
         const u64 right = random() % (3 * n);
         ASSERT_EQ(product_modulo(left, right, 2 * n),
-                  static_cast<u64>(u128{left} * right % (2 * n)));
+                  static_cast<u64>(u128{left} * right % (u128{2} * n)));
     }
 }
 
