@@ -13,11 +13,20 @@ struct Figure {
     bool higher_is_better;
 };
 
-// Runs the program as a user would, with its runs kept under `folder`.
-std::vector<Figure> measure_runs(const fs::path& program, const std::string& device,
-                                 const fs::path& folder);
+struct Subject {
+    fs::path program;
+    std::string device;
+    // Where its runs are kept.
+    fs::path folder;
+};
+
+// These run the program as a user would.
+std::vector<Figure> measure_suites(const Subject& subject);
+std::vector<Figure> measure_libraries(const Subject& subject);
+std::vector<Figure> measure_small_cases(const Subject& subject);
+std::vector<Figure> measure_recovery(const Subject& subject);
 
 // Opens the GPU in this process.
-std::vector<Figure> measure_kernels(const std::string& device);
+std::vector<Figure> measure_kernels(const Subject& subject);
 
 } // namespace culimit

@@ -70,10 +70,10 @@ private:
 
 } // namespace
 
-std::vector<Figure> measure_kernels(const std::string& device) {
+std::vector<Figure> measure_kernels(const Subject& subject) {
     OpenStack open;
     Breadcrumb breadcrumb;
-    open_stack({.device = device}, {}, breadcrumb, open);
+    open_stack({.device = subject.device}, {}, breadcrumb, open);
     if (open.stack.toolkit.library("nvrtc") == nullptr) {
         throw CannotTest("the benchmark needs a toolkit with NVRTC");
     }

@@ -1,30 +1,56 @@
-// culimit-benchmark [N|UUID]: measures the culimit that lies beside it. It faults the GPU once.
+// culimit-benchmark [N|UUID [PART]...]: measures the culimit that lies beside it.
 #include "figure.h"
 
 #include "report/run_folder.h"
-#include "support/text.h"
+#include "support/names.h"
 #include "terminal/console.h"
+
+namespace culimit {
+namespace {
+
+struct Part {
+    std::string_view name;
+    std::vector<Figure> (*measure)(const Subject& subject);
+};
+
+// The kernels come last: once this process has opened the GPU, it holds some of its memory.
+constexpr std::array kParts{Part{"suites", measure_suites}, Part{"libraries", measure_libraries},
+                            Part{"small", measure_small_cases}, Part{"recovery", measure_recovery},
+                            Part{"kernels", measure_kernels}};
+
+std::string line_of(const Figure& figure) {
+    const bool met =
+        figure.higher_is_better ? figure.value >= figure.goal : figure.value <= figure.goal;
+    return formatted("{:42}{:8.{}f} {:9} H100 goal: {} {}, {}", figure.name, figure.value,
+                     figure.value < 100 ? 2 : 0, figure.unit,
+                     figure.higher_is_better ? "at least" : "at most", figure.goal,
+                     met ? "met" : "MISSED");
+}
+
+void measure(const std::string& device, const std::vector<std::string>& wanted) {
+    for (const std::string& name : wanted) {
+        choose("part", name, names_of_each(kParts));
+    }
+    const Subject subject{fs::canonical("/proc/self/exe").replace_filename("culimit"), device,
+                          make_default_folder("benchmark")};
+    Console console;
+    for (const Part& part : kParts) {
+        if (wanted.empty() || contains(wanted, part.name)) {
+            for (const Figure& figure : part.measure(subject)) {
+                console.line(line_of(figure));
+            }
+        }
+    }
+    console.line("Runs: " + subject.folder.string());
+}
+
+} // namespace
+} // namespace culimit
 
 int main(int count, char** words) {
     using namespace culimit;
     try {
-        const std::string device = count > 1 ? words[1] : "0";
-        const fs::path folder = make_default_folder("benchmark");
-        // The runs come first: once this process has opened the GPU, it holds some of its memory.
-        const std::vector<Figure> runs = measure_runs(
-            fs::canonical("/proc/self/exe").replace_filename("culimit"), device, folder);
-        std::vector<Figure> figures = measure_kernels(device);
-        figures.insert(figures.end(), runs.begin(), runs.end());
-        Console console;
-        for (const Figure& figure : figures) {
-            const bool met =
-                figure.higher_is_better ? figure.value >= figure.goal : figure.value <= figure.goal;
-            console.line(formatted("{:42}{:8.{}f} {:9} H100 goal: {} {}, {}", figure.name,
-                                   figure.value, figure.value < 100 ? 2 : 0, figure.unit,
-                                   figure.higher_is_better ? "at least" : "at most", figure.goal,
-                                   met ? "met" : "MISSED"));
-        }
-        console.line("Runs: " + folder.string());
+        measure(count > 1 ? words[1] : "0", {words + std::min(count, 2), words + count});
         return kExitPassed;
     } catch (const std::exception& error) {
         complain(error.what());

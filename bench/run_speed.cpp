@@ -28,11 +28,7 @@ struct TimedRun {
     std::vector<Result> results;
 };
 
-struct Launcher {
-    const fs::path& program;
-    const std::string& device;
-    const fs::path& folder;
-
+struct Launcher : Subject {
     TimedRun run(const std::string& name, std::vector<std::string> words) const {
         words.insert(words.begin(), {"run", "--device", device, "--out", folder / name});
         TimedRun timed = time(std::move(words));
@@ -107,29 +103,38 @@ Figure dense_rate(const TimedRun& libraries) {
 
 } // namespace
 
-std::vector<Figure> measure_runs(const fs::path& program, const std::string& device,
-                                 const fs::path& folder) {
-    const Launcher launcher{program, device, folder};
+std::vector<Figure> measure_suites(const Subject& subject) {
+    const Launcher launcher{subject};
     const TimedRun quick = launcher.run("quick", {"quick"});
     const TimedRun standard = launcher.run("standard", {"standard"});
     const TimedRun compared = launcher.compare_copies_of("standard", 500);
-    const TimedRun libraries = launcher.run("libraries", {"libraries"});
+    return {add_rate(standard),
+            {"quick", quick.wall_s, "s", 10, false},
+            {"standard", standard.wall_s, "s", 30, false},
+            {"host memory in standard", standard.peak_mib, "MiB", 1024, false},
+            {"compare of 500 standard runs", compared.wall_s, "s", 10, false},
+            {"host memory in that", compared.peak_mib, "MiB", 1024, false}};
+}
+
+std::vector<Figure> measure_libraries(const Subject& subject) {
+    const TimedRun libraries = Launcher{subject}.run("libraries", {"libraries"});
+    return {{"libraries", libraries.wall_s, "s", 180, false}, dense_rate(libraries)};
+}
+
+std::vector<Figure> measure_small_cases(const Subject& subject) {
+    const Launcher launcher{subject};
     const TimedRun small = launcher.run("small", {launcher.scenario("small", kSmallCases)});
+    return {{"small cases, start-up included",
+             static_cast<double>(small.results.size()) / small.wall_s, "a second", 2000, true}};
+}
+
+std::vector<Figure> measure_recovery(const Subject& subject) {
+    const Launcher launcher{subject};
     const TimedRun fault =
         launcher.run("fault", {launcher.scenario("fault", kFaultThenCase), "--allow-faults"});
-    return {add_rate(standard),
-            {"small cases, start-up included",
-             static_cast<double>(small.results.size()) / small.wall_s, "a second", 2000, true},
-            {"from a faulting case's start to the next",
+    return {{"from a faulting case's start to the next",
              fault.results.at(1).started_s.value_or(0) - fault.results.at(0).started_s.value_or(0),
-             "s", 1, false},
-            {"quick", quick.wall_s, "s", 10, false},
-            {"standard", standard.wall_s, "s", 60, false},
-            {"libraries", libraries.wall_s, "s", 180, false},
-            dense_rate(libraries),
-            {"compare of 500 standard runs", compared.wall_s, "s", 10, false},
-            {"host memory in that", compared.peak_mib, "MiB", 1024, false},
-            {"host memory in standard", standard.peak_mib, "MiB", 1024, false}};
+             "s", 1, false}};
 }
 
 } // namespace culimit

@@ -5,6 +5,9 @@
 
 #include <unistd.h>
 
+#include <cstring>
+#include <span>
+
 namespace culimit {
 namespace {
 
@@ -22,6 +25,15 @@ void fill_in_order(u8* data, u64 bytes, const Pattern& pattern) {
     for (u64 byte = bytes / 8 * 8; byte < bytes; ++byte) {
         tail[byte] = static_cast<u8>(pattern_element(pattern, static_cast<i64>(byte), 1));
     }
+}
+
+// Then one launch fills the buffer and both its moats.
+bool runs_through_moats(const Step& step, const Plan& plan, BufferId buffer) {
+    const Fill* const fill = std::get_if<Fill>(&step.action);
+    const Pattern* const pattern = fill != nullptr ? std::get_if<Pattern>(&fill->source) : nullptr;
+    return pattern != nullptr && !step.subject && fill->side == Side::device &&
+           fill->buffer == buffer && fill->count == plan.buffers[buffer].capacity() &&
+           std::memcmp(pattern, &plan.buffers[buffer].canary, sizeof(Pattern)) == 0;
 }
 
 using KernelValue = std::variant<u8*, Pattern, u64, u32, bool>;
@@ -46,7 +58,7 @@ Observation PlanRun::check() {
         load_users_code();
     }
     allocate();
-    for (const Step& step : plan_.steps) {
+    for (const Step& step : std::span(plan_.steps).subspan(fill_moats())) {
         if (!std::holds_alternative<Verify>(step.action)) {
             run_checks();
         }
@@ -89,10 +101,25 @@ void PlanRun::allocate() {
         breadcrumb_.buffers.at(allocations_.size() - 1) =
             reinterpret_cast<u64>(allocations_.back().data);
     }
-    begin("filling the moats", Site::device);
-    for (const Check& moat : moats()) {
-        checker_.fill(moat.target);
+}
+
+std::size_t PlanRun::fill_moats() {
+    begin("filling the buffers' moats", Site::device);
+    const std::vector<Check> all = moats();
+    std::size_t steps_done = 0;
+    for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
+        Filling before = all[2 * id].target;
+        const Filling& after = all[2 * id + 1].target;
+        if (steps_done < plan_.steps.size() &&
+            runs_through_moats(plan_.steps[steps_done], plan_, id)) {
+            before.span.end = after.span.end;
+            ++steps_done;
+        } else {
+            checker_.fill(after);
+        }
+        checker_.fill(before);
     }
+    return steps_done;
 }
 
 Filling PlanRun::target(BufferId buffer, i64 first, i64 end, const Source& source) const {

@@ -50,6 +50,8 @@ private:
 
     void load_users_code();
     void allocate();
+    // Gives the number of the plan's first steps that this has done on the way.
+    std::size_t fill_moats();
     Filling target(BufferId buffer, i64 first, i64 end, const Source& source) const;
     void* workspace(u64 bytes);
     std::vector<Check> moats() const;

@@ -1,7 +1,10 @@
 #include "runner/channel.h"
 
+#include "support/clock.h"
 #include "support/files.h"
 
+#include <poll.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <array>
@@ -33,6 +36,15 @@ bool Channel::pull() {
     return true;
 }
 
+void Channel::linger() const {
+    constexpr double kSeconds = 5e-4;
+    const double deadline = monotonic_seconds() + kSeconds;
+    pollfd watched{socket_, POLLIN};
+    while (poll(&watched, 1, 0) == 0 && monotonic_seconds() < deadline) {
+        sched_yield();
+    }
+}
+
 std::optional<Message> Channel::take() {
     Header header{};
     if (pulled_.size() < sizeof header) {
@@ -50,6 +62,9 @@ std::optional<Message> Channel::take() {
 
 std::optional<Message> Channel::receive() {
     std::optional<Message> message = take();
+    if (!message) {
+        linger();
+    }
     while (!message && pull()) {
         message = take();
     }

@@ -26,6 +26,10 @@ public:
     // Reads once, and so blocks only where nothing has arrived.
     bool pull();
 
+    // Looks out for bytes for a moment without sleeping. In a virtual machine, being woken costs as
+    // much as a small case does.
+    void linger() const;
+
     // The next message, if all of it has been pulled.
     std::optional<Message> take();
 

@@ -130,6 +130,7 @@ std::optional<Message> WorkerProcess::ask(const Message& question, double timeou
     const double deadline = monotonic_seconds() + timeout_s;
     std::array<pollfd, 2> watched{{{socket_.get(), POLLIN}, {output_.get(), POLLIN}}};
     bool connected = channel_.send(question.text, question.attachment);
+    channel_.linger();
     while (connected) {
         const int wait_ms = static_cast<int>(std::clamp<double>(
             std::ceil((deadline - monotonic_seconds()) * 1000), 0, kPollMilliseconds));
