@@ -21,6 +21,10 @@ constexpr std::string_view kFaultThenCase = R"({"cases": [
      "guard": "end", "expect": "fault"},
     {"name": "next", "probe": "vector_add", "params": {"elements": 1028}}]})";
 
+constexpr std::string_view kLoads = R"({"cases": [
+    {"probe": "memory", "params": {"pattern": "random", "duration": "3s"}},
+    {"probe": "burn", "params": {"engine": "cublas", "duration": "10s"}, "sweep": {"type": ["f32", "bf16"]}}]})";
+
 struct TimedRun {
     double wall_s;
     // Of the larger process, supervisor or worker.
@@ -126,6 +130,21 @@ std::vector<Figure> measure_small_cases(const Subject& subject) {
     const TimedRun small = launcher.run("small", {launcher.scenario("small", kSmallCases)});
     return {{"small cases, start-up included",
              static_cast<double>(small.results.size()) / small.wall_s, "a second", 2000, true}};
+}
+
+std::vector<Figure> measure_loads(const Subject& subject) {
+    const Launcher launcher{subject};
+    const std::vector<Result> results =
+        launcher.run("loads", {launcher.scenario("loads", kLoads)}).results;
+    const auto load = [&](std::size_t at) {
+        return results.at(at).seen.load.value_or(LoadFigures{});
+    };
+    return {
+        {"check and rewrite " + human_bytes(results.at(0).bytes),
+         results.at(0).seen.timing.value_or(Timing{}).gb_per_s.value_or(0), "GB/s", 2950, true},
+        {"burn in f32", load(1).tflop_per_s.value_or(0), "TFLOP/s", 51.5, true},
+        {"burn in bf16", load(2).tflop_per_s.value_or(0), "TFLOP/s", 650, true},
+        {"its power, of the limit", 100 * load(2).share_of_power_limit.value_or(0), "%", 97, true}};
 }
 
 std::vector<Figure> measure_recovery(const Subject& subject) {

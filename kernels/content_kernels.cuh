@@ -2,35 +2,13 @@
 #pragma once
 
 #include "content.cuh"
-#include "verify.cuh"
+#include "findings.cuh"
 
 namespace culimit {
 
 CULIMIT_FUNCTION i64 content_index(const Span& span, i64 turn) {
     return span.first + (i64{blockIdx.x} * kContentElementsPerThread + turn) * kSpanBlock +
            threadIdx.x;
-}
-
-CULIMIT_FUNCTION u64 load_element(const Span& span, i64 index) {
-    const u64 log2_size = span.log2_element_size;
-    const i64 offset = index << log2_size;
-    return log2_size == 0   ? at_offset<u8>(span, offset)
-           : log2_size == 1 ? at_offset<u16>(span, offset)
-           : log2_size == 2 ? at_offset<u32>(span, offset)
-                            : at_offset<u64>(span, offset);
-}
-
-CULIMIT_FUNCTION void store_element(const Span& span, i64 index, u64 bits) {
-    const i64 offset = index << span.log2_element_size;
-    if (span.log2_element_size == 0) {
-        at_offset<u8>(span, offset) = static_cast<u8>(bits);
-    } else if (span.log2_element_size == 1) {
-        at_offset<u16>(span, offset) = static_cast<u16>(bits);
-    } else if (span.log2_element_size == 2) {
-        at_offset<u32>(span, offset) = static_cast<u32>(bits);
-    } else {
-        at_offset<u64>(span, offset) = bits;
-    }
 }
 
 extern "C" __global__ void fill_content(Span span, Content content) {

@@ -6,7 +6,8 @@
 
 namespace culimit {
 
-CULIMIT_FUNCTION void fill_edge_chunk(const Span& span, const Pattern& pattern, i64 offset) {
+template <class Words>
+CULIMIT_FUNCTION void fill_edge_chunk(const Span& span, const Words& pattern, i64 offset) {
     if (offset >= end_byte(span)) {
         return;
     }
@@ -17,7 +18,7 @@ CULIMIT_FUNCTION void fill_edge_chunk(const Span& span, const Pattern& pattern, 
     }
 }
 
-extern "C" __global__ void fill_pattern(Span span, Pattern pattern) {
+template <class Words> CULIMIT_FUNCTION void fill_words(const Span& span, const Words& pattern) {
     const i64 start = tile_start(span, blockIdx.x, kFillChunksPerThread);
     for (i64 turn = 0; turn < kFillChunksPerThread; ++turn) {
         const i64 offset = start + (turn * kSpanBlock + threadIdx.x) * kChunkBytes;
@@ -28,6 +29,10 @@ extern "C" __global__ void fill_pattern(Span span, Pattern pattern) {
             fill_edge_chunk(span, pattern, offset);
         }
     }
+}
+
+extern "C" __global__ void fill_pattern(Span span, Pattern pattern) {
+    fill_words(span, pattern);
 }
 
 } // namespace culimit

@@ -1,6 +1,7 @@
 // What a thread of a checking kernel has seen, and how it reaches the Tally.
 #pragma once
 
+#include "error_log.cuh"
 #include "span.cuh"
 #include "tally.cuh"
 
@@ -31,6 +32,16 @@ CULIMIT_FUNCTION void note_wrong(Findings& findings, i64 index, bool unwritten) 
     }
     findings.last_bad = index;
     findings.unwritten += unwritten ? 1 : 0;
+}
+
+CULIMIT_FUNCTION void log_if_wrong(Findings& findings, ErrorLog* log, const LoggedError& seen,
+                                   bool unwritten) {
+    if (seen.actual != seen.expected) {
+        note_wrong(findings, seen.index, unwritten);
+        if (const u64 slot = claim_below(log->claimed, kMostLogged); slot < kMostLogged) {
+            log->errors[slot] = seen;
+        }
+    }
 }
 
 CULIMIT_FUNCTION void report_findings(const Findings& findings, i64 first, i64 end,

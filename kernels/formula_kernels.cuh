@@ -11,7 +11,7 @@
 
 namespace culimit {
 
-// One thread's elements. Each has a slot: its place among those of the thread's chunks.
+// One thread's elements of a tile. Each has a slot: its place among those of the thread's chunks.
 template <class Bits> struct Share {
     static constexpr i64 kPerChunk = kChunkBytes / i64{sizeof(Bits)};
     static constexpr i64 kChunks = formula_chunks_per_thread(sizeof(Bits));
@@ -21,9 +21,9 @@ template <class Bits> struct Share {
         Bits at[kPerChunk];
     };
 
-    CULIMIT_FUNCTION explicit Share(const Span& span)
+    CULIMIT_FUNCTION Share(const Span& span, i64 tile)
         : elements(reinterpret_cast<Bits*>(span.origin)) {
-        const i64 start = tile_start(span, blockIdx.x, kChunks);
+        const i64 start = tile_start(span, tile, kChunks);
         first = (start >> span.log2_element_size) + i64{threadIdx.x} * kPerChunk;
         is_whole = holds_bytes(span, start, kChunks * kSpanBlock * kChunkBytes);
     }
@@ -37,7 +37,7 @@ template <class Bits> struct Share {
 
     Bits* elements;
     i64 first;
-    // Whether all of the block's elements lie in the span.
+    // Whether all of the tile's elements lie in the span.
     bool is_whole;
 };
 
@@ -48,7 +48,7 @@ CULIMIT_FUNCTION bool holds_element(const Span& span, i64 index) {
 template <class Rule, class Formulas>
 CULIMIT_FUNCTION void fill_by_rule(const Span& span, const Formulas& formulas) {
     using Own = Share<typename Rule::Bits>;
-    const Own own(span);
+    const Own own(span, blockIdx.x);
     if (own.is_whole) {
         CULIMIT_UNROLL
         for (i64 turn = 0; turn < Own::kChunks; ++turn) {
@@ -76,7 +76,6 @@ CULIMIT_FUNCTION u32 check_share(const Span& span, const Formulas& formulas,
     static_assert(Own::kSlots <= 32);
     u32 wrong = 0;
     if (own.is_whole) {
-        // All loads are in flight before the first is used.
         typename Own::Elements chunks[Own::kChunks];
         CULIMIT_UNROLL
         for (i64 turn = 0; turn < Own::kChunks; ++turn) {
@@ -104,15 +103,21 @@ CULIMIT_FUNCTION u32 check_share(const Span& span, const Formulas& formulas,
 template <class Rule, class Formulas>
 CULIMIT_FUNCTION void verify_by_rule(const Span& span, const Formulas& formulas,
                                      const Tolerance& tolerance, Tally* stripes) {
-    const Share<typename Rule::Bits> own(span);
     Findings findings;
-    u32 wrong = check_share<Rule>(span, formulas, tolerance, own, findings);
-    // The first read has decided. This one only tells an unwritten element from a wrong one.
     CULIMIT_KEEP_ROLLED
-    for (i64 slot = 0; wrong != 0; ++slot, wrong >>= 1) {
-        if ((wrong & 1) != 0) {
-            const i64 index = own.index(slot);
-            note_wrong(findings, index, own.elements[index] == Rule::before(formulas, index));
+    for (i64 turn = 0; turn < kFormulaTilesPerCheck; ++turn) {
+        const Share<typename Rule::Bits> own(span, blockIdx.x * kFormulaTilesPerCheck + turn);
+        if (own.first >= span.end) {
+            break;
+        }
+        u32 wrong = check_share<Rule>(span, formulas, tolerance, own, findings);
+        // The first read has decided. This one only tells an unwritten element from a wrong one.
+        CULIMIT_KEEP_ROLLED
+        for (i64 slot = 0; wrong != 0; ++slot, wrong >>= 1) {
+            if ((wrong & 1) != 0) {
+                const i64 index = own.index(slot);
+                note_wrong(findings, index, own.elements[index] == Rule::before(formulas, index));
+            }
         }
     }
     report_findings(findings, span.first, span.end, stripes);

@@ -17,10 +17,32 @@ CULIMIT_FUNCTION void atomic_max(u64& largest, u64 value) {
     }
 }
 
+// The next number from a counter; `limit` or more once that many have been taken.
+CULIMIT_FUNCTION u64 claim_below(u64& counter, u64 limit) {
+    return *static_cast<volatile u64*>(&counter) < limit
+               ? atomicAdd(reinterpret_cast<unsigned long long*>(&counter), 1ULL)
+               : limit;
+}
+
 // The same value, with the compiler kept from knowing so.
 CULIMIT_FUNCTION i64 opaque(i64 value) {
     asm volatile("" : "+l"(value));
     return value;
+}
+
+CULIMIT_FUNCTION void prefetch(const void* address) {
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+}
+
+CULIMIT_FUNCTION u8* dynamic_shared() {
+    extern __shared__ u8 all_dynamic_shared[];
+    return all_dynamic_shared;
+}
+
+// Every thread of a flat block calls this once. It returns true in one, after all have come.
+CULIMIT_FUNCTION bool meet_in_block() {
+    __syncthreads();
+    return threadIdx.x == 0;
 }
 
 // Every thread of a block calls this once. It returns true in one of them, where `values` then

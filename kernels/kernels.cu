@@ -6,10 +6,24 @@
 #include "fill.cuh"
 #include "grid.cuh"
 #include "index_width.cuh"
+#include "resources.cuh"
+#include "sweep.cuh"
 #include "vector_add.cuh"
 #include "verify.cuh"
 
-// These take NVRTC as long as all the rest, and only library calls need them.
-#ifndef CULIMIT_WITHOUT_CONTENT
+// Each of these groups takes NVRTC about as long as all the above, so a run names those it needs.
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_content)
 #include "content_kernels.cuh"
+#endif
+
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_copy)
+#include "copied_kernels.cuh"
+#endif
+
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_burn)
+#include "circulant_kernels.cuh"
+#include "multiply.cuh"
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#include "multiply_tensor.cuh"
+#endif
 #endif

@@ -34,7 +34,9 @@ CULIMIT_FUNCTION u64 element_mask(u64 element_size) {
     return ~u64{0} >> (64 - 8 * element_size);
 }
 
-CULIMIT_FUNCTION u64 pattern_element(const Pattern& pattern, i64 index, u64 element_size) {
+// Of a Pattern, or of anything else that has a pattern_word.
+template <class Words>
+CULIMIT_FUNCTION u64 pattern_element(const Words& pattern, i64 index, u64 element_size) {
     const i64 byte = index * static_cast<i64>(element_size);
     return (pattern_word(pattern, byte >> 3) >> (8 * (byte & 7))) & element_mask(element_size);
 }

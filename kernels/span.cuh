@@ -25,6 +25,9 @@ inline constexpr i64 kFillChunksPerThread = 4;
 inline constexpr i64 kVerifyChunksPerThread = 8;
 inline constexpr i64 kContentElementsPerThread = 16;
 
+// A formula leaves no time to spare, so a block checks this many tiles for each sum that it makes.
+inline constexpr i64 kFormulaTilesPerCheck = 8;
+
 // No more than 32 elements, since the formula is compiled once for each.
 CULIMIT_FUNCTION constexpr i64 formula_chunks_per_thread(u64 element_size) {
     return element_size < 4 ? 2 * static_cast<i64>(element_size) : kVerifyChunksPerThread;
@@ -49,6 +52,28 @@ CULIMIT_FUNCTION bool holds_bytes(const Span& span, i64 offset, i64 bytes) {
 
 template <class T> CULIMIT_FUNCTION T& at_offset(const Span& span, i64 offset) {
     return *reinterpret_cast<T*>(span.origin + offset);
+}
+
+CULIMIT_FUNCTION u64 load_element(const Span& span, i64 index) {
+    const u64 log2_size = span.log2_element_size;
+    const i64 offset = index << log2_size;
+    return log2_size == 0   ? at_offset<u8>(span, offset)
+           : log2_size == 1 ? at_offset<u16>(span, offset)
+           : log2_size == 2 ? at_offset<u32>(span, offset)
+                            : at_offset<u64>(span, offset);
+}
+
+CULIMIT_FUNCTION void store_element(const Span& span, i64 index, u64 bits) {
+    const i64 offset = index << span.log2_element_size;
+    if (span.log2_element_size == 0) {
+        at_offset<u8>(span, offset) = static_cast<u8>(bits);
+    } else if (span.log2_element_size == 1) {
+        at_offset<u16>(span, offset) = static_cast<u16>(bits);
+    } else if (span.log2_element_size == 2) {
+        at_offset<u32>(span, offset) = static_cast<u32>(bits);
+    } else {
+        at_offset<u64>(span, offset) = bits;
+    }
 }
 
 } // namespace culimit

@@ -4,10 +4,12 @@
 #ifdef __CUDACC__
 #define CULIMIT_FUNCTION __device__ __forceinline__
 #define CULIMIT_UNROLL _Pragma("unroll")
+#define CULIMIT_UNROLL_BY_4 _Pragma("unroll 4")
 #define CULIMIT_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define CULIMIT_FUNCTION __attribute__((always_inline)) inline
 #define CULIMIT_UNROLL
+#define CULIMIT_UNROLL_BY_4
 #define CULIMIT_KEEP_ROLLED
 #endif
 

@@ -1,7 +1,7 @@
 // c = a + b, each thread taking `per_thread` neighbouring elements.
 #pragma once
 
-#include "types.cuh"
+#include "pack.cuh"
 
 namespace culimit {
 
@@ -14,11 +14,6 @@ CULIMIT_FUNCTION Float2 operator+(Float2 left, Float2 right) {
     return {left.x + right.x, left.y + right.y};
 }
 
-template <class T> struct alignas(16) Pack {
-    static constexpr u64 kLanes = 16 / sizeof(T);
-    T lanes[kLanes];
-};
-
 // Without its bounds check the kernel gets a `bound` that no index reaches.
 template <class T>
 CULIMIT_FUNCTION void vector_add(const T* a, const T* b, T* c, u64 bound, u64 per_thread) {
@@ -28,8 +23,8 @@ CULIMIT_FUNCTION void vector_add(const T* a, const T* b, T* c, u64 bound, u64 pe
     if (per_thread % kLanes == 0) {
         CULIMIT_KEEP_ROLLED
         for (; index + kLanes <= end; index += kLanes) {
-            const Pack<T> left = *reinterpret_cast<const Pack<T>*>(a + index);
-            const Pack<T> right = *reinterpret_cast<const Pack<T>*>(b + index);
+            const Pack<T> left = pack_at(a + index);
+            const Pack<T> right = pack_at(b + index);
             Pack<T> sum;
             for (u64 lane = 0; lane < kLanes; ++lane) {
                 sum.lanes[lane] = static_cast<T>(left.lanes[lane] + right.lanes[lane]);

@@ -23,7 +23,8 @@ CULIMIT_FUNCTION void note_word(Findings& findings, const Span& span, i64 offset
     }
 }
 
-CULIMIT_FUNCTION void check_chunk(Findings& findings, const Span& span, const Pattern& pattern,
+template <class Words>
+CULIMIT_FUNCTION void check_chunk(Findings& findings, const Span& span, const Words& pattern,
                                   i64 offset, const Chunk& chunk) {
     note_seen(findings, offset >> span.log2_element_size,
               u32{kChunkBytes} >> span.log2_element_size);
@@ -36,7 +37,8 @@ CULIMIT_FUNCTION void check_chunk(Findings& findings, const Span& span, const Pa
 }
 
 // Goes byte by byte, since the rest of the chunk may not be mapped.
-CULIMIT_FUNCTION void check_edge_chunk(Findings& findings, const Span& span, const Pattern& pattern,
+template <class Words>
+CULIMIT_FUNCTION void check_edge_chunk(Findings& findings, const Span& span, const Words& pattern,
                                        i64 offset) {
     const i64 size = i64{1} << span.log2_element_size;
     for (i64 start = offset; start < offset + kChunkBytes; start += size) {
@@ -54,7 +56,8 @@ CULIMIT_FUNCTION void check_edge_chunk(Findings& findings, const Span& span, con
     }
 }
 
-extern "C" __global__ void verify_pattern(Span span, Pattern pattern, Tally* stripes) {
+template <class Words>
+CULIMIT_FUNCTION void verify_words(const Span& span, const Words& pattern, Tally* stripes) {
     constexpr i64 kStride = kSpanBlock * kChunkBytes;
     const i64 start = tile_start(span, blockIdx.x, kVerifyChunksPerThread);
     const i64 own = start + i64{threadIdx.x} * kChunkBytes;
@@ -82,6 +85,10 @@ extern "C" __global__ void verify_pattern(Span span, Pattern pattern, Tally* str
         }
     }
     report_findings(findings, span.first, span.end, stripes);
+}
+
+extern "C" __global__ void verify_pattern(Span span, Pattern pattern, Tally* stripes) {
+    verify_words(span, pattern, stripes);
 }
 
 } // namespace culimit

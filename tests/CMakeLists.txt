@@ -4,10 +4,16 @@ include(GoogleTest)
 
 # A stand-in for libcuda.so.1 that runs the host device's kernels and misbehaves on request.
 add_library(fake_driver SHARED fake_driver/fake_device.cpp fake_driver/fake_launch.cpp
-  fake_driver/fake_memory.cpp ${PROJECT_SOURCE_DIR}/src/device/host/host_kernels.cpp)
+  fake_driver/fake_memory.cpp fake_driver/fake_transfer.cpp
+  ${PROJECT_SOURCE_DIR}/src/device/host/host_kernels.cpp)
 target_link_libraries(fake_driver PRIVATE culimit_headers)
 target_compile_options(fake_driver PRIVATE -fno-strict-aliasing)
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 VERSION 999.1.2
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
+
+add_library(fake_nvml SHARED fake_driver/fake_nvml.cpp)
+target_link_libraries(fake_nvml PRIVATE culimit_headers)
+set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
 
 # Stand-ins for cuBLAS and its kin: one library, under each of their names.
@@ -40,7 +46,7 @@ target_compile_definitions(culimit-tests PRIVATE VALIJSON_USE_EXCEPTIONS=1)
 target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest_main)
 # Tests build several times faster unoptimized.
 target_compile_options(culimit-tests PRIVATE -O0)
-add_dependencies(culimit-tests culimit fake_driver fake_toolkit fake_nvrtc)
+add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_toolkit fake_nvrtc)
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60
   TEST_FILTER -Large*:Gpu* PROPERTIES TIMEOUT 900)
 # These take much of the machine's memory, or of the GPU's.

@@ -8,7 +8,8 @@
  * @returns {Element}
  */
 function element(tag, attributes, ...children) {
-    const isDrawing = [ 'svg', 'rect', 'line', 'text', 'circle', 'title' ].includes(tag);
+    const isDrawing =
+        [ 'svg', 'rect', 'line', 'text', 'circle', 'polyline', 'title' ].includes(tag);
     const made = isDrawing ? document.createElementNS('http://www.w3.org/2000/svg', tag)
                            : document.createElement(tag);
     Object.entries(attributes).forEach(([ name, value ]) => made.setAttribute(name, value));

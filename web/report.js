@@ -40,23 +40,8 @@ function showFailures() {
 /** @type {function(): void} */
 function showLimits() {
     const rows = [];
-    const axes = [ 'grid_x', 'grid_y', 'grid_z', 'block_x', 'block_y', 'block_z' ];
-    const grids = report.cases.filter(one => one.probe === 'grid');
-    for (const axis of axes) {
-        const alone =
-            grids.filter(one => axes.every(other => other === axis || one.params[other] === 1));
-        const ran = alone.filter(one => one.outcome === 'ok')
-                        .reduce((most, one) => Math.max(most, one.params[axis]), 0);
-        const refused = alone.filter(one => one.outcome === 'refused' && one.params[axis] > ran)
-                            .reduce((least, one) => Math.min(least, one.params[axis]), Infinity);
-        if (ran > 1 || refused < Infinity) {
-            rows.push([
-                axis, grouped(report.device['max_' + axis]), ran > 0 ? grouped(ran) : 'not tried',
-                refused < Infinity ? grouped(refused) : 'not tried'
-            ]);
-        }
-    }
-    for (const {id, limit} of report.cases.filter(one => one.limit)) {
+    for (const {id,
+                limit} of report.cases.filter(one => one.limit && one.probe !== 'launch_limit')) {
         const memory = `${bytesText(limit.free_memory ?? limit.total_memory)} free of ${
             bytesText(limit.total_memory)}`;
         rows.push([
@@ -65,13 +50,32 @@ function showLimits() {
             grouped(limit.first_bad)
         ]);
     }
+    if (report.limits.rows.length > 0) {
+        addSection('Launch limits', table(report.limits.header, report.limits.rows));
+    }
     if (rows.length > 0) {
         addSection(
-            'Limits',
-            paged(rows, 50,
-                  some => [table(
-                      [ 'Limit', 'Reported', 'Largest that was right', 'First that was not' ],
-                      some)]));
+            'Limits found',
+            paged(
+                rows, 50,
+                some => [table(
+                    [ 'Limit', 'Memory', 'Largest that was right', 'First that was not' ], some)]));
+    }
+}
+
+/** @type {function(): void} */
+function showLoads() {
+    if (report.loads.rows.length > 0) {
+        addSection('Sustained load',
+                   paged(report.loads.rows, 50, some => [table(report.loads.header, some)]));
+    }
+}
+
+/** @type {function(): void} */
+function showTelemetry() {
+    if (report.telemetry_lines.length > 0) {
+        addSection('Telemetry', element('pre', {}, report.telemetry_lines.join('\n')),
+                   ...timelines(report.telemetry));
     }
 }
 
@@ -136,5 +140,6 @@ function showCases() {
     addSection('Cases', words, found);
 }
 
-[showVerdict, showFailures, showLimits, showSweeps, showBandwidth, showCases].forEach(show =>
-                                                                                          show());
+[showVerdict, showFailures, showLoads, showTelemetry, showLimits, showSweeps, showBandwidth,
+ showCases]
+    .forEach(show => show());

@@ -157,7 +157,7 @@ private:
                                              : reproducer.source);
         if (plan.call) {
             add_code(code_stem(sweep_of(result.id), plan.call->entry), folder + "/kernel");
-        } else if (!plan.all<RunTrial>().empty()) {
+        } else if (plan.library() == "nvrtc") {
             add_code(code_stem(result.id), folder + "/trial");
         } else {
             add_code(kBuiltInCode, formatted("{}/{}", folder, kBuiltInCode));

@@ -68,6 +68,10 @@ void add_run_options(CLI::App& command, RunArguments& run) {
               "For cases that set none (default: 60s, or 10m on the host)");
     add_value(command, "--budget", "TIME", run.budget_s, parse_duration,
               "End the run after this long, and record what was not run");
+    add_value(command, "--duration", "TIME", run.duration_s, parse_duration,
+              "How long the cases that have a duration take together (stress: 5m)");
+    add_value(command, "--max-temperature", "CELSIUS", run.max_temperature_c, parse_celsius,
+              "Stop the run if the GPU gets hotter");
     add_value(command, "--repeat", "N", run.repeat, whole_number(1),
               "Run each case N times, with new data each time");
     command.add_flag("--sanitize{memcheck}", run.sanitize,

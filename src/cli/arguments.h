@@ -30,6 +30,8 @@ struct RunArguments {
     std::optional<u64> seed;
     std::optional<double> timeout_s;
     std::optional<double> budget_s;
+    std::optional<double> duration_s;
+    std::optional<u64> max_temperature_c;
     std::optional<u64> repeat;
     // A tool's name, as it was typed.
     std::string sanitize;

@@ -1,6 +1,7 @@
 #include "cli/case_choice.h"
 
 #include "support/files.h"
+#include "support/rounding.h"
 
 namespace culimit {
 namespace {
@@ -67,18 +68,22 @@ bool calls_users_kernel(const std::vector<Scenario>& scenarios) {
     });
 }
 
-std::vector<std::string> libraries_for(const std::vector<Scenario>& scenarios) {
-    std::vector<std::string> names;
+Opening opening_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
+                    std::optional<Toolkit> toolkit) {
+    Opening opening{.device = options.device,
+                    .toolkit = std::move(toolkit),
+                    .safety = options.safety,
+                    .sanitizes = options.sanitize.has_value()};
     for (const Scenario& scenario : scenarios) {
         for (const auto& spec : scenario.cases) {
-            for (const std::string_view name : spec->probe->libraries) {
-                if (!contains(names, name)) {
-                    names.emplace_back(name);
-                }
+            const Probe& probe = *spec->probe;
+            add_missing(opening.libraries, {probe.libraries.begin(), probe.libraries.end()});
+            if (!probe.kernels.empty()) {
+                add_missing(opening.kernel_groups, {std::string(probe.kernels)});
             }
         }
     }
-    return names;
+    return opening;
 }
 
 std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const DeviceFacts& facts,
@@ -93,6 +98,31 @@ std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const Dev
     }
     require_matches("--require", options.require, cases);
     return cases;
+}
+
+void share_duration(std::vector<Case>& cases, const Gate& gate, double seconds) {
+    std::vector<Scalar*> durations;
+    bool has_any = false;
+    double total_s = 0;
+    for (Case& one : cases) {
+        const Parameter* const parameter = one.spec->probe->find(kDurationParameter);
+        for (auto& [name, value] : one.job.params) {
+            if (parameter != nullptr && name == kDurationParameter && !one.search &&
+                seconds_in(value) > 0) {
+                has_any = true;
+                if (!gate.obstacle(one)) {
+                    total_s += seconds_in(*durations.emplace_back(&value));
+                }
+            }
+        }
+    }
+    if (!has_any) {
+        throw InputError("--duration: none of these cases has a 'duration' to scale, as those of "
+                         "the suite 'stress' do; --budget ends any run after a time");
+    }
+    for (Scalar* const duration : durations) {
+        *duration = rounded(seconds_in(*duration) * seconds / total_s, 3);
+    }
 }
 
 } // namespace culimit

@@ -3,6 +3,8 @@
 
 #include "cli/arguments.h"
 #include "report/run_head.h"
+#include "runner/gate.h"
+#include "runner/protocol.h"
 #include "scenario/case.h"
 
 namespace culimit {
@@ -21,11 +23,16 @@ Toolkit compiling_toolkit(const std::string& name);
 
 bool calls_users_kernel(const std::vector<Scenario>& scenarios);
 
-// The math libraries that the scenarios' probes may call.
-std::vector<std::string> libraries_for(const std::vector<Scenario>& scenarios);
+// What a worker must load for the scenarios.
+Opening opening_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
+                    std::optional<Toolkit> toolkit);
 
 // Throws InputError, also for a --filter or --require that matches no case.
 std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const DeviceFacts& facts,
                                const RunOptions& options);
+
+// Scales the durations of the cases that can run, so that together they take that long. Throws
+// InputError where no case has one.
+void share_duration(std::vector<Case>& cases, const Gate& gate, double seconds);
 
 } // namespace culimit

@@ -15,10 +15,7 @@ namespace {
 // Scenarios are often written on a machine with no GPU.
 Stack sizing_stack(const CheckArguments& arguments, const RunOptions& options,
                    const std::vector<Scenario>& scenarios) {
-    Supervisor supervisor({.device = options.device,
-                           .toolkit = named_toolkit(arguments.toolkit),
-                           .libraries = libraries_for(scenarios)},
-                          [] {});
+    Supervisor supervisor(opening_for(scenarios, options, named_toolkit(arguments.toolkit)), [] {});
     const Stack& stack = supervisor.start();
     if (stack.failure.empty()) {
         return stack;

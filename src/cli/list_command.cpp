@@ -17,6 +17,9 @@ std::string allowed_values(const Parameter& parameter) {
     if (parameter.kind == ParameterKind::text || parameter.kind == ParameterKind::list) {
         return std::string(name_of(parameter.kind));
     }
+    if (parameter.kind == ParameterKind::duration) {
+        return "a time";
+    }
     if (parameter.kind != ParameterKind::number) {
         return parameter.kind == ParameterKind::flag ? "true, false"
                                                      : joined(parameter.choices, ", ");

@@ -39,4 +39,17 @@ double parse_slowdown(const std::string& text) {
     return share;
 }
 
+u64 parse_celsius(const std::string& text) {
+    constexpr u64 kHottest = 130;
+    const std::size_t end = std::min(text.find_first_not_of("0123456789"), text.size());
+    const std::string unit = lowered(trimmed(text.substr(end)));
+    const bool is_plain =
+        end != 0 && end <= 3 && (unit.empty() || unit == "c" || unit == "\u00b0c");
+    if (!is_plain || std::stoul(text) > kHottest) {
+        throw ValueError(
+            formatted("expected whole degrees Celsius up to {}, such as 85", kHottest));
+    }
+    return std::stoul(text);
+}
+
 } // namespace culimit

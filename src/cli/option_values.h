@@ -16,4 +16,7 @@ std::string parse_device(const std::string& text);
 // A share: "10%" and "10" are 0.1, and so is "1.1x".
 double parse_slowdown(const std::string& text);
 
+// Such as "85" or "85C".
+u64 parse_celsius(const std::string& text);
+
 } // namespace culimit

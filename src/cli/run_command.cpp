@@ -16,11 +16,9 @@ namespace culimit {
 namespace {
 
 // None where there is no usable GPU. The run that follows then says why, in a report.
-std::vector<DeviceFacts> visible_gpus() {
-    return Supervisor({.purpose = Purpose::describe_gpus}, [] {}).start().devices;
-}
-
-std::vector<std::string> uuids_of(const std::vector<DeviceFacts>& gpus) {
+std::vector<std::string> visible_uuids() {
+    const std::vector<DeviceFacts> gpus =
+        Supervisor({.purpose = Purpose::describe_gpus}, [] {}).start().devices;
     std::vector<std::string> uuids(gpus.size());
     std::transform(gpus.begin(), gpus.end(), uuids.begin(),
                    [](const DeviceFacts& gpu) { return gpu.uuid; });
@@ -65,8 +63,8 @@ int run_in_turn(const std::vector<RunRequest*>& requests, double deadline) {
 int perform(const RunArguments& arguments) {
     const double deadline = monotonic_seconds() + arguments.budget_s.value_or(kNever);
     std::vector<RunRequest> requests = make_requests(
-        arguments, arguments.cases.device == kAllDevices ? uuids_of(visible_gpus())
-                                                         : std::vector<std::string>{});
+        arguments,
+        arguments.cases.device == kAllDevices ? visible_uuids() : std::vector<std::string>{});
     std::map<std::string, std::vector<RunRequest*>> by_device;
     std::vector<fs::path> folders;
     for (RunRequest& request : requests) {

@@ -38,11 +38,14 @@ private:
         const KnownFaults known(request_.known_faults, head.environment);
         const Gate gate{head.environment.device.value(), supervisor_.stack().toolkit,
                         head.options.safety, known};
-        const std::vector<Case> cases = choose_cases(request_.scenarios, gate.facts, head.options);
-        KernelBuilder kernels(gate.toolkit, architecture_of(gate.facts),
-                              [this] { while_waiting(); });
-        kernels.keep_source_lines(head.options.sanitize.has_value());
-        if (!build_kernels(kernels, cases)) {
+        std::vector<Case> cases = choose_cases(request_.scenarios, gate.facts, head.options);
+        if (head.options.duration_s) {
+            share_duration(cases, gate, *head.options.duration_s);
+        }
+        KernelBuilder kernels(
+            gate.toolkit, architecture_of(gate.facts), [this] { while_waiting(); },
+            head.options.sanitize.has_value());
+        if (!vet_kernels(kernels, cases)) {
             return;
         }
         open_folder();
@@ -81,7 +84,7 @@ private:
         }
     }
 
-    bool build_kernels(KernelBuilder& kernels, const std::vector<Case>& cases) {
+    bool vet_kernels(KernelBuilder& kernels, const std::vector<Case>& cases) {
         try {
             kernels.vet(cases);
             return true;
@@ -134,6 +137,8 @@ private:
             throw InputError(formatted("{}: cannot resume, since it would not be the same run: {}",
                                        request_.folder.string(), joined(changes, "; ")));
         }
+        // A run that the heat stopped may be finished with another limit.
+        request_.earlier.head.options.max_temperature_c = report_.head.options.max_temperature_c;
         report_.head = request_.earlier.head;
     }
 
@@ -164,10 +169,7 @@ private:
 } // namespace
 
 Opening opening_for(const RunRequest& request) {
-    return {.device = request.head.options.device,
-            .toolkit = request.toolkit,
-            .libraries = libraries_for(request.scenarios),
-            .sanitizes = request.head.options.sanitize.has_value()};
+    return opening_for(request.scenarios, request.head.options, request.toolkit);
 }
 
 FinishedRun launch_run(RunRequest request, double deadline) {

@@ -50,6 +50,15 @@ RunRequest make_request(const RunArguments& arguments, const fs::path& folder,
     if (arguments.timeout_s) {
         head.options.timeout_s = arguments.timeout_s;
     }
+    if (arguments.duration_s) {
+        head.options.duration_s = arguments.duration_s;
+    }
+    if (arguments.max_temperature_c) {
+        head.options.max_temperature_c = arguments.max_temperature_c;
+    }
+    if (head.options.max_temperature_c && head.options.device == kHostDevice) {
+        throw InputError("--max-temperature: the host device has no temperature");
+    }
     if (!arguments.require.empty()) {
         head.options.require = arguments.require;
     }

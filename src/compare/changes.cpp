@@ -122,11 +122,15 @@ private:
         if (const std::optional<double> change =
                 earlier.model == later.model ? slowdown(*before, *after) : std::nullopt) {
             const auto time_of = [](const CaseDigest* digest) {
-                return human_seconds((*digest->min_median_max_ms)[1] / 1000);
+                return human_seconds((*digest->min_median_max_ms)[1] / 1000) +
+                       (digest->throttled.empty() ? "" : ", throttled by " + digest->throttled);
             };
-            note(options_.max_slowdown && *change > *options_.max_slowdown ? ChangeKind::regression
-                                                                           : ChangeKind::timing,
-                 time_of(before), formatted("{} ({:+.0f}%)", time_of(after), 100 * *change));
+            // Clocks that were held down in only one of the two say nothing of the software.
+            const bool regressed =
+                options_.max_slowdown && *change > *options_.max_slowdown &&
+                (after->throttled.empty() || after->throttled == before->throttled);
+            note(regressed ? ChangeKind::regression : ChangeKind::timing, time_of(before),
+                 formatted("{} ({:+.0f}%)", time_of(after), 100 * *change));
         }
     }
 

@@ -23,6 +23,9 @@ CaseDigest digest_of(const Result& result) {
         digest.min_median_max_ms = {static_cast<float>(timing->min_ms),
                                     static_cast<float>(timing->median_ms),
                                     static_cast<float>(timing->max_ms)};
+        std::vector<std::string> reasons = timing->throttled;
+        std::sort(reasons.begin(), reasons.end());
+        digest.throttled = joined(reasons, " and ");
     }
     return digest;
 }

@@ -19,6 +19,8 @@ struct CaseDigest {
     std::optional<i64> last_ok;
     // Only of warm launches.
     std::optional<std::array<float, 3>> min_median_max_ms;
+    // What held the clocks down while it was timed.
+    std::string throttled;
 };
 
 struct RunDigest {

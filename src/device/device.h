@@ -3,6 +3,7 @@
 
 #include "device/facts.h"
 #include "device/memory.h"
+#include "device/transfer.h"
 
 #include <functional>
 #include <memory>
@@ -59,6 +60,8 @@ public:
     virtual ~Device() = default;
 
     virtual const DeviceFacts& facts() const = 0;
+    // Gives back the memory that it has kept from earlier cases, but for what these will take.
+    virtual void make_room(const std::vector<MemoryRequest>& coming) = 0;
     virtual Allocation allocate(const MemoryRequest& request) = 0;
 
     // Makes those kernels of a cubin or PTX launchable.
@@ -67,7 +70,8 @@ public:
 
     // `arguments` points to each of the kernel's arguments in turn.
     virtual void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) = 0;
-    virtual void clear(u8* data, u64 bytes) = 0;
+    virtual void transfer(const Transfer& transfer) = 0;
+    void clear(u8* data, u64 bytes) { transfer({.to = data, .width = bytes, .value_bytes = 1}); }
     virtual void prefetch(u8* data, u64 bytes, Side to) = 0;
 
     // These wait for the work before them.

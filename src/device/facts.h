@@ -24,6 +24,8 @@ struct DeviceFacts {
     u64 total_memory = 0;
     // Known only once the device has been opened.
     std::optional<u64> free_memory;
+    // What one case can count on getting of that, within the safety limits.
+    std::optional<u64> usable_memory;
     u64 multiprocessors = 0;
     u64 max_grid_x = 0;
     u64 max_grid_y = 0;
@@ -34,6 +36,13 @@ struct DeviceFacts {
     u64 max_threads_per_block = 0;
     std::optional<u64> max_shared_per_block;
     std::optional<u64> max_shared_opt_in;
+    std::optional<u64> max_constant_memory;
+    std::optional<u64> max_pitch;
+    // For the kernels of the probe launch_limit, once it has been opened; 0 where it has no such
+    // launches.
+    std::optional<u64> max_threads_with_registers;
+    std::optional<u64> max_cluster_blocks;
+    std::optional<u64> max_cooperative_blocks;
     std::optional<u64> l2_cache;
     std::optional<u64> peak_gb_per_s;
     bool managed_memory = false;
@@ -55,6 +64,7 @@ struct DeviceFacts {
         visit("compute_minor", self.compute_minor);
         visit("total_memory", self.total_memory);
         visit("free_memory", self.free_memory);
+        visit("usable_memory", self.usable_memory);
         visit("multiprocessors", self.multiprocessors);
         visit("max_grid_x", self.max_grid_x);
         visit("max_grid_y", self.max_grid_y);
@@ -65,6 +75,11 @@ struct DeviceFacts {
         visit("max_threads_per_block", self.max_threads_per_block);
         visit("max_shared_per_block", self.max_shared_per_block);
         visit("max_shared_opt_in", self.max_shared_opt_in);
+        visit("max_constant_memory", self.max_constant_memory);
+        visit("max_pitch", self.max_pitch);
+        visit("max_threads_with_registers", self.max_threads_with_registers);
+        visit("max_cluster_blocks", self.max_cluster_blocks);
+        visit("max_cooperative_blocks", self.max_cooperative_blocks);
         visit("l2_cache", self.l2_cache);
         visit("peak_gb_per_s", self.peak_gb_per_s);
         visit("managed_memory", self.managed_memory);

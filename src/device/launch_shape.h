@@ -12,11 +12,15 @@ struct Dim3 {
     u64 volume() const { return checked_multiply(checked_multiply(x, y), z); }
 };
 
+// Whether all the blocks must run at once: as one cluster, or as a cooperative grid.
+enum class Grouping { none, cluster, cooperative };
+
 struct LaunchShape {
     Dim3 grid;
     Dim3 block;
     // Dynamic shared memory, for each block.
     u32 shared_bytes = 0;
+    Grouping grouping = Grouping::none;
 
     u64 threads() const { return checked_multiply(grid.volume(), block.volume()); }
 };

@@ -7,7 +7,7 @@
 namespace culimit {
 
 enum class Side { host, device };
-enum class MemorySpace { device, managed, pinned };
+enum class MemorySpace { device, managed, pinned, pageable };
 enum class Guard { canary, end, start, none };
 
 constexpr auto names_of(Side /*tag*/) {
@@ -15,7 +15,7 @@ constexpr auto names_of(Side /*tag*/) {
 }
 
 constexpr auto names_of(MemorySpace /*tag*/) {
-    return std::to_array<std::string_view>({"device", "managed", "pinned"});
+    return std::to_array<std::string_view>({"device", "managed", "pinned", "pageable"});
 }
 
 constexpr auto names_of(Guard /*tag*/) {

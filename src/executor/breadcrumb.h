@@ -10,6 +10,19 @@ namespace culimit {
 
 enum class Site { host_code, host_access, device };
 
+// How a sustained load is going.
+struct Vitals {
+    // It rises with each turn of work, so a time-out is of one turn and not of the whole.
+    u64 beats = 0;
+    u64 errors = 0;
+    double tflop_per_s = 0;
+    double gb_per_s = 0;
+    // By the supervisor, of a load that has found errors, so that they are recorded.
+    bool asked_to_end = false;
+
+    bool is_asked_to_end() const { return *static_cast<const volatile bool*>(&asked_to_end); }
+};
+
 struct Breadcrumb {
     static constexpr std::size_t kMostBuffers = 64;
 
@@ -21,6 +34,8 @@ struct Breadcrumb {
     u64 fault_address = 0;
     // The address of element 0 of each of the plan's buffers.
     std::array<u64, kMostBuffers> buffers{};
+
+    Vitals vitals;
 
     void enter(std::string_view doing, Site where, bool is_subject) {
         activity.at(doing.copy(activity.data(), activity.size() - 1)) = '\0';

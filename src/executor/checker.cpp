@@ -27,8 +27,11 @@ void* address_of(Source& source) {
     return std::visit([](auto& held) -> void* { return &held; }, source);
 }
 
-void require_complete(const Tally& tally, const Span& span) {
-    const Tally asked = index_sums(span.first, span.end);
+} // namespace
+
+void require_complete(const Tally& tally, i64 first, i64 end, u64 times) {
+    Tally asked{};
+    add_sums(asked, index_sums(first, end), static_cast<i64>(times));
     if (tally.count != asked.count) {
         throw CheckerFailed(formatted("the checker saw {} of the {} it was asked to check",
                                       with_commas(tally.count), counted(asked.count, "element")));
@@ -40,7 +43,12 @@ void require_complete(const Tally& tally, const Span& span) {
     }
 }
 
-} // namespace
+void flip_bit(Device& device, u8* element, u64 bit) {
+    u8 byte = 0;
+    device.read(&byte, element + bit / 8, 1);
+    byte ^= static_cast<u8>(1U << bit % 8);
+    device.write(element + bit / 8, &byte, 1);
+}
 
 Span span_of(u8* origin, i64 first, i64 end, u64 element_size) {
     return {origin, first, end, static_cast<u64>(std::countr_zero(element_size))};
@@ -84,15 +92,18 @@ void Checker::launch_over(Filling& target, std::string_view job, i64 chunks_per_
     if (UserFormula* const formula = std::get_if<UserFormula>(&target.source)) {
         std::array<void*, 4> arguments{&target.span, formula->words.data(), &stripes,
                                        &formula->tolerance};
+        const i64 chunks = formula_chunks_per_thread(u64{1} << target.span.log2_element_size);
         formulas_->launch(
             formula_kernel(job, formula->argument),
-            tiles_over(target, formula_chunks_per_thread(u64{1} << target.span.log2_element_size)),
+            tiles_over(target, stripes != nullptr ? chunks * kFormulaTilesPerCheck : chunks),
             arguments.data());
         return;
     }
     std::array<void*, 3> arguments{&target.span, address_of(target.source), &stripes};
-    device_.launch(std::string(job) +
-                       (std::holds_alternative<Content>(target.source) ? "_content" : "_pattern"),
+    device_.launch(std::string(job) + (std::holds_alternative<Content>(target.source) ? "_content"
+                                       : std::holds_alternative<Copied>(target.source)
+                                           ? "_copied"
+                                           : "_pattern"),
                    tiles_over(target, chunks_per_thread), arguments.data());
 }
 
@@ -105,7 +116,8 @@ std::vector<Tally> Checker::verify(const std::vector<Filling>& targets) {
             launch_verify(targets[tallies.size() + slot], slot);
         }
         for (const Tally& tally : read_slots(slots)) {
-            require_complete(tally, targets[tallies.size()].span);
+            const Span& span = targets[tallies.size()].span;
+            require_complete(tally, span.first, span.end);
             tallies.push_back(tally);
         }
     }

@@ -22,6 +22,11 @@ struct Filling {
 
 Span span_of(u8* origin, i64 first, i64 end, u64 element_size);
 
+// Throws CheckerFailed unless the tally is of each index of [first, end), that many times.
+void require_complete(const Tally& tally, i64 first, i64 end, u64 times = 1);
+
+void flip_bit(Device& device, u8* element, u64 bit);
+
 class Checker {
 public:
     explicit Checker(Device& device);

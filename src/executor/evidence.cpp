@@ -19,6 +19,14 @@ std::string place_of(const Content& content, const Cell& cell) {
                            batch);
 }
 
+std::string place_of(const Copied& copied, i64 byte) {
+    const RowPlace place = row_place(copied, byte);
+    return place.left == 0 ? "outside the rows to be written"
+                           : formatted("byte {} of row {}", with_commas(copied.width - place.left),
+                                       with_commas((static_cast<u64>(byte) - copied.to_offset) /
+                                                   copied.to_pitch.divisor));
+}
+
 // As the rules of kernels/formula.cuh have it.
 bool meets_formula(const Check& check, const Tolerance& tolerance, u64 expected, u64 actual) {
     const ElementType type = check.buffer->type;
@@ -38,12 +46,7 @@ std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual, u
     const ElementType type = check.buffer->type;
     const u64 size = size_of(type);
     const auto wrong = [&](u64 expected, std::string place) {
-        return Sample{index,
-                      formatted("0x{:0{}x}", expected, 2 * size),
-                      formatted("0x{:0{}x}", actual, 2 * size),
-                      value_text(type, expected),
-                      value_text(type, actual),
-                      std::move(place)};
+        return sample_of(type, index, expected, actual, std::move(place));
     };
     if (const Content* const content = std::get_if<Content>(&check.target.source)) {
         const Cell cell = cell_at(content->view, static_cast<u64>(index));
@@ -57,11 +60,19 @@ std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual, u
                    ? std::nullopt
                    : std::optional(wrong(told, {}));
     }
+    if (const Copied* const copied = std::get_if<Copied>(&check.target.source)) {
+        const u64 expected = pattern_element(*copied, index, size);
+        return actual == expected ? std::nullopt
+                                  : std::optional(wrong(expected, place_of(*copied, index)));
+    }
     const u64 expected = pattern_element(std::get<Pattern>(check.target.source), index, size);
     return actual == expected ? std::nullopt : std::optional(wrong(expected, {}));
 }
 
 bool is_in_gap(const Check& check, i64 index) {
+    if (const Copied* const copied = std::get_if<Copied>(&check.target.source)) {
+        return row_place(*copied, index).left == 0;
+    }
     const Content* const content = std::get_if<Content>(&check.target.source);
     return content != nullptr && !cell_at(content->view, static_cast<u64>(index)).inside;
 }
@@ -139,6 +150,19 @@ std::optional<Observation> read_back(const Check& check, Checker& checker) {
 }
 
 } // namespace
+
+std::string bits_text(ElementType type, u64 bits) {
+    return formatted("0x{:0{}x}", bits, 2 * size_of(type));
+}
+
+Sample sample_of(ElementType type, i64 index, u64 expected, u64 actual, std::string place) {
+    return {index,
+            bits_text(type, expected),
+            bits_text(type, actual),
+            value_text(type, expected),
+            value_text(type, actual),
+            std::move(place)};
+}
 
 std::optional<Observation> examine(const Check& check, const Tally& tally, Checker& checker) {
     if (tally.mismatches == 0) {

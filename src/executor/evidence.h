@@ -16,6 +16,10 @@ struct Check {
     Filling target;
 };
 
+// Such as "0x3f80" for a bf16.
+std::string bits_text(ElementType type, u64 bits);
+Sample sample_of(ElementType type, i64 index, u64 expected, u64 actual, std::string place);
+
 // What is wrong, if anything. The host reads elements back, even those of an
 // output that the checker passed.
 std::optional<Observation> examine(const Check& check, const Tally& tally, Checker& checker);

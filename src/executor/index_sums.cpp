@@ -51,8 +51,8 @@ bool same_indices(const Tally& left, const Tally& right) {
            left.high_word_sum == right.high_word_sum;
 }
 
-void add_sums(Tally& total, const Tally& part, int sign) {
-    const auto factor = static_cast<u64>(sign);
+void add_sums(Tally& total, const Tally& part, i64 times) {
+    const auto factor = static_cast<u64>(times);
     total.count += factor * part.count;
     total.low_word_sum += factor * part.low_word_sum;
     total.high_word_sum += factor * part.high_word_sum;

@@ -12,7 +12,7 @@ Tally index_sums(i64 first, i64 end);
 // Whether the counts and the sums of low and high words are equal.
 bool same_indices(const Tally& left, const Tally& right);
 
-// Adds `part`, or with a `sign` of -1 takes it away.
-void add_sums(Tally& total, const Tally& part, int sign = 1);
+// Adds `part` that many times; -1 takes it away.
+void add_sums(Tally& total, const Tally& part, i64 times = 1);
 
 } // namespace culimit

@@ -18,6 +18,9 @@ struct Sample {
     std::string actual_value;
     // Such as its row and column.
     std::string place;
+    // Under sustained load: its virtual address, and its bits as the host then read them.
+    std::string address;
+    std::string second_read;
 
     static void fields(auto& self, auto&& visit) {
         visit("index", self.index);
@@ -26,6 +29,8 @@ struct Sample {
         visit("expected_value", self.expected_value);
         visit("actual_value", self.actual_value);
         visit("place", self.place);
+        visit("address", self.address);
+        visit("second_read", self.second_read);
     }
 };
 
@@ -40,6 +45,8 @@ struct Timing {
     bool warm = true;
     std::optional<double> gb_per_s;
     std::optional<double> share_of_peak;
+    // What held the clocks down at about that time.
+    std::vector<std::string> throttled;
 
     static void fields(auto& self, auto&& visit) {
         visit("median_ms", self.median_ms);
@@ -50,6 +57,34 @@ struct Timing {
         visit("warm", self.warm);
         visit("gb_per_s", self.gb_per_s);
         visit("share_of_peak", self.share_of_peak);
+        visit("throttled", self.throttled);
+    }
+};
+
+// What a sustained load did. Its rates are over all of its time, checks and rests included.
+struct LoadFigures {
+    double seconds = 0;
+    std::optional<u64> products;
+    std::optional<double> tflop_per_s;
+    std::optional<u64> passes;
+    std::optional<double> gb_per_s;
+    // Of the device's total.
+    std::optional<double> share_of_memory;
+    // From telemetry.
+    std::optional<double> mean_power_w;
+    std::optional<double> share_of_power_limit;
+    std::optional<double> max_temperature_c;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("seconds", self.seconds);
+        visit("products", self.products);
+        visit("tflop_per_s", self.tflop_per_s);
+        visit("passes", self.passes);
+        visit("gb_per_s", self.gb_per_s);
+        visit("share_of_memory", self.share_of_memory);
+        visit("mean_power_w", self.mean_power_w);
+        visit("share_of_power_limit", self.share_of_power_limit);
+        visit("max_temperature_c", self.max_temperature_c);
     }
 };
 
@@ -80,7 +115,10 @@ struct Observation {
     std::optional<i64> last_bad;
     std::string boundary;
     std::vector<Sample> samples;
+    // For each bit of an element, from the lowest, how often it was wrong.
+    std::vector<u64> flipped_bits;
     std::optional<Timing> timing;
+    std::optional<LoadFigures> load;
     std::optional<u64> terms_covered;
     // What else was seen, such as the algorithm that a library chose.
     Named<Scalar> details;
@@ -102,12 +140,14 @@ struct Observation {
         visit("last_bad", self.last_bad);
         visit("boundary", self.boundary);
         visit("samples", self.samples);
+        visit("flipped_bits", self.flipped_bits);
         visit("terms_covered", self.terms_covered);
         visit("details", self.details);
         visit("diagnosis", self.diagnosis);
         visit("sanitizer", self.sanitizer);
         visit("backtrace", self.backtrace);
         visit("timing", self.timing);
+        visit("load", self.load);
     }
 };
 

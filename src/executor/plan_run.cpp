@@ -5,14 +5,13 @@
 
 #include <unistd.h>
 
-#include <cstring>
 #include <span>
 
 namespace culimit {
 namespace {
 
 constexpr double kLongestRepeatedMs = 200;
-// A hunt has hundreds of library calls that take longer.
+// A hunt has hundreds of library calls and copies that take longer.
 constexpr double kLongestRepeatedCallMs = 20;
 
 // One thread, in rising order, so that a fault is at the first element that the host cannot reach.
@@ -27,16 +26,7 @@ void fill_in_order(u8* data, u64 bytes, const Pattern& pattern) {
     }
 }
 
-// Then one launch fills the buffer and both its moats.
-bool runs_through_moats(const Step& step, const Plan& plan, BufferId buffer) {
-    const Fill* const fill = std::get_if<Fill>(&step.action);
-    const Pattern* const pattern = fill != nullptr ? std::get_if<Pattern>(&fill->source) : nullptr;
-    return pattern != nullptr && !step.subject && fill->side == Side::device &&
-           fill->buffer == buffer && fill->count == plan.buffers[buffer].capacity() &&
-           std::memcmp(pattern, &plan.buffers[buffer].canary, sizeof(Pattern)) == 0;
-}
-
-using KernelValue = std::variant<u8*, Pattern, u64, u32, bool>;
+using KernelValue = std::variant<u8*, Pattern, u64, u32, bool, std::vector<u8>>;
 
 struct ArgumentBinder {
     const std::vector<Allocation>& allocations;
@@ -54,6 +44,7 @@ struct ArgumentBinder {
 } // namespace
 
 Observation PlanRun::check() {
+    make_room();
     if (plan_.call) {
         load_users_code();
     }
@@ -69,79 +60,32 @@ Observation PlanRun::check() {
         }
         std::visit([this](const auto& action) { this->perform(action); }, step.action);
     }
-    for (const Check& moat : moats()) {
-        inspection_.queue(moat);
+    for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
+        for (const Check& moat : moats_of(id)) {
+            moat.buffer->space == MemorySpace::pageable ? check_on_host(moat)
+                                                        : inspection_.queue(moat);
+        }
     }
     run_checks();
-    return inspection_.conclusion(plan_.faults_only);
+    Observation seen = inspection_.conclusion(plan_.faults_only);
+    seen.load = load_figures_;
+    return seen;
 }
 
 std::optional<Timing> PlanRun::time() {
     if (!timed_) {
-        return std::nullopt;
+        return load_timing_;
     }
     breadcrumb_.enter(formatted("repeating {} for timing", timed_->name), Site::device, true);
     // The check may have taken managed pages to the host.
     const bool needs_warming = footprint_of(plan_).managed != 0;
-    const double longest_ms = call_site_ ? kLongestRepeatedCallMs : kLongestRepeatedMs;
+    const double longest_ms =
+        call_site_ || !plan_.all<Copy>().empty() ? kLongestRepeatedCallMs : kLongestRepeatedMs;
     // A user's kernel may count on its buffers being as they were filled.
     return summarize_timing(timed_->first_ms > longest_ms || plan_.call
                                 ? std::vector{timed_->first_ms}
                                 : time_repeats(device_, timed_->work, needs_warming),
                             timed_->bytes_moved, device_.facts());
-}
-
-void PlanRun::allocate() {
-    for (const Buffer& buffer : plan_.buffers) {
-        breadcrumb_.enter(
-            formatted("allocating {} for '{}'", human_bytes(buffer.bytes), buffer.name),
-            Site::host_code, plan_.tests_allocation);
-        allocations_.push_back(
-            device_.allocate({buffer.bytes, size_of(buffer.type), buffer.space, plan_.guard}));
-        breadcrumb_.buffers.at(allocations_.size() - 1) =
-            reinterpret_cast<u64>(allocations_.back().data);
-    }
-}
-
-std::size_t PlanRun::fill_moats() {
-    begin("filling the buffers' moats", Site::device);
-    const std::vector<Check> all = moats();
-    std::size_t steps_done = 0;
-    for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
-        Filling before = all[2 * id].target;
-        const Filling& after = all[2 * id + 1].target;
-        if (steps_done < plan_.steps.size() &&
-            runs_through_moats(plan_.steps[steps_done], plan_, id)) {
-            before.span.end = after.span.end;
-            ++steps_done;
-        } else {
-            checker_.fill(after);
-        }
-        checker_.fill(before);
-    }
-    return steps_done;
-}
-
-Filling PlanRun::target(BufferId buffer, i64 first, i64 end, const Source& source) const {
-    return {span_of(allocations_[buffer].data, first, end, size_of(plan_.buffers[buffer].type)),
-            source};
-}
-
-std::vector<Check> PlanRun::moats() const {
-    std::vector<Check> checks;
-    for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
-        const Buffer& buffer = plan_.buffers[id];
-        const Layout& layout = allocations_[id].layout;
-        const auto elements = [&](u64 bytes) {
-            return static_cast<i64>(bytes / size_of(buffer.type));
-        };
-        checks.push_back(
-            {&buffer, Region::moat, target(id, -elements(layout.moat_before), 0, buffer.canary)});
-        checks.push_back({&buffer, Region::moat,
-                          target(id, elements(buffer.bytes),
-                                 elements(buffer.bytes + layout.moat_after), buffer.canary)});
-    }
-    return checks;
 }
 
 void PlanRun::begin(std::string_view activity, Site site) {
@@ -165,9 +109,9 @@ void PlanRun::run_timed(TimedWork timed) {
 
 void PlanRun::perform(const Fill& fill) {
     const Buffer& buffer = plan_.buffers[fill.buffer];
-    if (fill.side == Side::device) {
+    if (fill.side == Side::device || buffer.space == MemorySpace::pageable) {
         begin(formatted("filling '{}'", buffer.name), Site::device);
-        checker_.fill(target(fill.buffer, 0, static_cast<i64>(fill.count), fill.source));
+        checker_of(buffer).fill(target(fill.buffer, 0, static_cast<i64>(fill.count), fill.source));
         return;
     }
     device_.synchronize();
@@ -187,16 +131,34 @@ void PlanRun::perform(const Launch& launch) {
         std::vector<void*> addresses;
         addresses.reserve(values.size());
         for (KernelValue& value : values) {
-            addresses.push_back(std::visit([](auto& held) -> void* { return &held; }, value));
+            auto* const bytes = std::get_if<std::vector<u8>>(&value);
+            addresses.push_back(bytes != nullptr
+                                    ? bytes->data()
+                                    : std::visit([](auto& held) -> void* { return &held; }, value));
         }
-        plan_.call ? module_->launch(code_.symbol, launch.shape, addresses.data())
-                   : device_.launch(launch.kernel, launch.shape, addresses.data());
+        module_ ? module_->launch(plan_.call ? code_.symbol : launch.kernel, launch.shape,
+                                  addresses.data())
+                : device_.launch(launch.kernel, launch.shape, addresses.data());
     };
-    if (launch.shape.shared_bytes != 0) {
+    if (plan_.call && launch.shape.shared_bytes != 0) {
         begin("asking for the shared memory of " + launch.kernel, Site::host_code);
         module_->allow_shared(code_.symbol, launch.shape.shared_bytes);
     }
     run_timed({launch.kernel, work, launch.bytes_moved});
+}
+
+void PlanRun::perform(const Copy& copy) {
+    Transfer transfer = copy.transfer;
+    transfer.to = allocations_[copy.to.buffer].data + copy.to.offset;
+    // As is usual, what crosses the bus counts once.
+    bool counts_twice = false;
+    if (copy.from) {
+        transfer.from = allocations_[copy.from->buffer].data + copy.from->offset;
+        counts_twice = footprint_of(plan_).host == 0;
+    }
+    run_timed({copy.from ? "the copy" : "the memset",
+               [this, transfer] { device_.transfer(transfer); },
+               checked_multiply(transfer.width, transfer.rows) * (counts_twice ? 2 : 1)});
 }
 
 void PlanRun::perform(const Prefetch& prefetch) {
@@ -210,10 +172,10 @@ void PlanRun::perform(const Verify& verify) {
     const Check check{&plan_.buffers[verify.buffer],
                       verify.role == Role::output ? Region::output : Region::input,
                       target(verify.buffer, 0, static_cast<i64>(verify.count), verify.expected)};
-    if (verify.side == Side::device) {
-        inspection_.queue(check);
-        return;
-    }
+    verify.side == Side::device ? inspection_.queue(check) : check_on_host(check);
+}
+
+void PlanRun::check_on_host(const Check& check) {
     run_checks();
     device_.synchronize();
     begin(formatted("checking '{}' on the host", check.buffer->name), Site::host_access);
@@ -229,12 +191,10 @@ void PlanRun::perform(const VerifyCensus& census) {
 
 void PlanRun::perform(const Corrupt& corrupt) {
     begin("corrupting an element on purpose", Site::device);
-    u8* const place = allocations_[corrupt.buffer].data +
-                      corrupt.index * size_of(plan_.buffers[corrupt.buffer].type) + corrupt.bit / 8;
-    u8 byte = 0;
-    device_.read(&byte, place, 1);
-    byte ^= static_cast<u8>(1U << corrupt.bit % 8);
-    device_.write(place, &byte, 1);
+    flip_bit(device_,
+             allocations_[corrupt.buffer].data +
+                 corrupt.index * size_of(plan_.buffers[corrupt.buffer].type),
+             corrupt.bit);
 }
 
 void PlanRun::perform(const Crash& /*crash*/) {

@@ -49,21 +49,29 @@ private:
     };
 
     void load_users_code();
+    void make_room();
     void allocate();
     // Gives the number of the plan's first steps that this has done on the way.
     std::size_t fill_moats();
     Filling target(BufferId buffer, i64 first, i64 end, const Source& source) const;
     void* workspace(u64 bytes);
-    std::vector<Check> moats() const;
+    const CallSite& call_site_of(std::string_view library);
+    Checker& checker_of(const Buffer& buffer) const;
+    // Before and after the buffer.
+    std::array<Check, 2> moats_of(BufferId id) const;
+    void check_on_host(const Check& check);
     void begin(std::string_view activity, Site site);
     void run_checks();
     void run_timed(TimedWork timed);
 
     void perform(const Fill& fill);
+    void perform(const Compile& compile);
     void perform(const Launch& launch);
+    void perform(const Copy& copy);
     void perform(const Prefetch& prefetch);
     void perform(const LibraryCall& call);
     void perform(const RunTrial& run);
+    void perform(const Sustain& load);
     void perform(const Verify& verify);
     void perform(const VerifyTrial& verify);
     void perform(const VerifyCensus& census);
@@ -84,11 +92,13 @@ private:
     std::optional<CallSite> call_site_;
     std::optional<TrialSheet> trial_;
     CompiledCode compiled_;
-    // Of a trial or a user's kernel.
+    // Of a kernel that is not built in.
     std::unique_ptr<Module> module_;
     Inspection inspection_;
     bool in_subject_ = false;
     std::optional<TimedWork> timed_;
+    std::optional<LoadFigures> load_figures_;
+    std::optional<Timing> load_timing_;
 };
 
 } // namespace culimit

@@ -4,15 +4,6 @@
 
 namespace culimit {
 
-CompiledCode compile_trial(const TrialSheet& sheet, const Nvrtc& nvrtc, const DeviceFacts& facts) {
-    try {
-        return nvrtc.compile({"trial.cu", sheet.source()}, architecture_of(facts));
-    } catch (const CompileError& error) {
-        throw DeviceError(DeviceError::Kind::refused, error.name,
-                          formatted("NVRTC, which said \"{}\",", error.log));
-    }
-}
-
 void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device, Module& module) {
     constexpr u64 kBlock = 64;
     device.write(memory.operands, sheet.operands().data(), sheet.operands().size() * sizeof(u64));

@@ -1,10 +1,9 @@
-// Compiles and runs a trial of the compiler, and reads its results.
+// Runs a trial of the compiler, and reads its results.
 #pragma once
 
 #include "compiler/trial_sheet.h"
 #include "device/device.h"
 #include "executor/observation.h"
-#include "toolkit/nvrtc.h"
 
 namespace culimit {
 
@@ -14,8 +13,6 @@ struct TrialMemory {
     u8* results;
 };
 
-// Throws DeviceError where NVRTC refuses the source.
-CompiledCode compile_trial(const TrialSheet& sheet, const Nvrtc& nvrtc, const DeviceFacts& facts);
 void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device, Module& module);
 
 // What is wrong with the results, if anything.

@@ -2,6 +2,7 @@
 #include "probes/probe.h"
 #include "support/embedded.h"
 #include "support/json.h"
+#include "terminal/load_text.h"
 #include "terminal/result_text.h"
 
 namespace culimit {
@@ -26,6 +27,10 @@ struct PageCase {
     }
 };
 
+Json table_data(const Table& table) {
+    return {{"header", table.header}, {"rows", table.rows}};
+}
+
 Json page_data(const Report& report) {
     Json data{{"summary", describe(report.summary())},
               {"exit_code", report.exit_code()},
@@ -33,6 +38,10 @@ Json page_data(const Report& report) {
               {"environment", environment_table(report.head).rows},
               {"command", joined(report.head.command, " ")},
               {"device", encode(report.head.environment.device.value_or(DeviceFacts{}))},
+              {"limits", table_data(limits_as_table(report))},
+              {"loads", table_data(load_table(report.cases))},
+              {"telemetry", encode(report.telemetry.value_or(Telemetry{}))},
+              {"telemetry_lines", telemetry_lines(report.telemetry)},
               {"failures", Json::array()},
               {"cases", Json::array()}};
     for (const FailureGroup& group : failure_groups(report)) {
@@ -68,12 +77,12 @@ std::string report_html(const Report& report) {
 <body><noscript>culimit: {0}. The rest of this page needs JavaScript.</noscript>
 <script type="application/json" id="data">{2}</script>
 <script>
-{3}{4}{5}</script>
+{3}{4}{5}{6}</script>
 </html>
 )",
                      describe(report.summary()), embedded_file("page.css").content, data,
                      embedded_file("elements.js").content, embedded_file("charts.js").content,
-                     embedded_file("report.js").content);
+                     embedded_file("timeline.js").content, embedded_file("report.js").content);
 }
 
 } // namespace culimit

@@ -1,4 +1,5 @@
 #include "formats/report_formats.h"
+#include "terminal/load_text.h"
 #include "terminal/result_text.h"
 
 #include <map>
@@ -51,8 +52,11 @@ void add_limits_and_skips(Document& document, const Report& report) {
         skips.rows.push_back(
             {std::string(key.first), with_commas(part.first), std::string(part.second)});
     }
+    Table launches = limits_as_table(report);
+    Table loads = load_table(report.cases);
     for (const auto& [title, table] :
-         {std::pair("Limits found", &limits), std::pair("Skipped", &skips)}) {
+         {std::pair("Launch limits", &launches), std::pair("Limits found", &limits),
+          std::pair("Sustained load", &loads), std::pair("Skipped", &skips)}) {
         if (!table->rows.empty()) {
             document.add(Heading{title});
             document.add_table(*table, kMostRows);
@@ -140,6 +144,10 @@ std::string report_markdown(const Report& report) {
                                          with_commas(groups.size() - kMostFailures))});
     }
     add_limits_and_skips(document, report);
+    if (std::vector<std::string> lines = telemetry_lines(report.telemetry); !lines.empty()) {
+        document.add(Heading{"Telemetry"});
+        document.add(Verbatim{std::move(lines)});
+    }
     return as_markdown(document);
 }
 

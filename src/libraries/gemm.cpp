@@ -5,6 +5,8 @@ namespace culimit {
 namespace {
 
 constexpr int kDefaultAlgorithm = -1;
+// CUBLAS_COMPUTE_32F_FAST_TF32.
+constexpr int kComputeTf32 = 77;
 
 // Matrices in row order are their transposes in column order, and (A B)' = B' A'.
 MatrixProduct in_column_order(MatrixProduct product) {
@@ -42,6 +44,7 @@ Work prepare(const Gemm& gemm, const CallSite& site) {
     const bool typed = is_typed(gemm);
     const ElementType compute = typed ? p.type : compute_type(p.out_type);
     return [&site, p, typed, compute, wide = gemm.wide,
+            mode = gemm.tf32 ? kComputeTf32 : compute_type_code(compute),
             symbol = site.under_test(symbol_of(gemm, typed))] {
         const u64 alpha = scale_bits(p.alpha, compute);
         const u64 beta = scale_bits(p.beta, compute);
@@ -65,12 +68,10 @@ Work prepare(const Gemm& gemm, const CallSite& site) {
                 call(a, lda, p.a.batch_stride, b, ldb, p.b.batch_stride, &beta, c, ldc,
                      p.c.batch_stride, size(p.batch));
             } else if (p.batch == 1) {
-                call(a, in, lda, b, in, ldb, &beta, c, out, ldc, compute_type_code(compute),
-                     kDefaultAlgorithm);
+                call(a, in, lda, b, in, ldb, &beta, c, out, ldc, mode, kDefaultAlgorithm);
             } else {
                 call(a, in, lda, p.a.batch_stride, b, in, ldb, p.b.batch_stride, &beta, c, out, ldc,
-                     p.c.batch_stride, size(p.batch), compute_type_code(compute),
-                     kDefaultAlgorithm);
+                     p.c.batch_stride, size(p.batch), mode, kDefaultAlgorithm);
             }
         });
     };
@@ -85,15 +86,16 @@ Statements print(const Gemm& gemm, const BufferNames& names) {
                          typed ? "" : formatted("{}, ", data_type_name(type)), strided.stride,
                          p.batch > 1 ? formatted(", {}", strided.batch_stride) : "");
     };
-    return {scale_statement(compute, p.alpha, p.beta),
-            formatted("TEST({}(handle, {}, {}, {}, {}, {}, &alpha,",
-                      name_in_source(symbol_of(gemm, typed)), operation_name(p.trans_a),
-                      operation_name(p.trans_b), p.m, p.n, p.k),
-            formatted("    {}, {}, &beta, {}{}{}));", matrix(p.a, p.type), matrix(p.b, p.type),
-                      matrix(p.c, p.out_type), p.batch > 1 ? formatted(", {}", p.batch) : "",
-                      typed ? ""
-                            : formatted(",\n        {}, CUBLAS_GEMM_DEFAULT",
-                                        compute_type_name(compute)))};
+    return {
+        scale_statement(compute, p.alpha, p.beta),
+        formatted("TEST({}(handle, {}, {}, {}, {}, {}, &alpha,",
+                  name_in_source(symbol_of(gemm, typed)), operation_name(p.trans_a),
+                  operation_name(p.trans_b), p.m, p.n, p.k),
+        formatted("    {}, {}, &beta, {}{}{}));", matrix(p.a, p.type), matrix(p.b, p.type),
+                  matrix(p.c, p.out_type), p.batch > 1 ? formatted(", {}", p.batch) : "",
+                  typed ? ""
+                        : formatted(",\n        {}, CUBLAS_GEMM_DEFAULT",
+                                    compute_type_name(compute) + (gemm.tf32 ? "_FAST_TF32" : "")))};
 }
 
 } // namespace culimit

@@ -13,6 +13,8 @@ class Libraries {
 public:
     explicit Libraries(Toolkit toolkit) : toolkit_(std::move(toolkit)) {}
 
+    bool has(std::string_view name) const { return toolkit_.missing_for(name).empty(); }
+
     // These throw CannotTest.
     Library& load(std::string_view name);
     const Nvrtc& nvrtc();

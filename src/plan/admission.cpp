@@ -1,5 +1,6 @@
 #include "plan/admission.h"
 
+#include "plan/burn.h"
 #include "plan/duration.h"
 
 namespace culimit {
@@ -41,6 +42,17 @@ std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
         return formatted(
             "guard '{}' needs an unmapped range, and the device cannot map memory by hand",
             name_of(plan.guard));
+    }
+    for (const Launch* const launch : plan.all<Launch>()) {
+        if (launch->shape.grouping == Grouping::cluster && facts.max_cluster_blocks == 0) {
+            return "the device has no clusters";
+        }
+        if (launch->shape.grouping == Grouping::cooperative && facts.max_cooperative_blocks == 0) {
+            return "the device has no cooperative launches";
+        }
+    }
+    if (const Burn* const burn = plan.burn()) {
+        return burn_obstacle(burn->type, burn->engine, facts);
     }
     if (!facts.concurrent_managed_access && !plan.all<Prefetch>().empty()) {
         return "the device cannot prefetch managed memory";
@@ -86,13 +98,22 @@ std::optional<Skip> memory_obstacle(const Plan& plan, const Admission& admission
 } // namespace
 
 u64 host_bytes(const Footprint& footprint, const DeviceFacts& facts) {
-    return facts.integrated ? footprint.total : footprint.pinned + footprint.managed;
+    return facts.integrated ? footprint.total : footprint.host + footprint.managed;
 }
 
 std::optional<u64> Admission::memory_limit() const {
     const std::optional<u64> limit =
         facts.watchdog ? limits.max_memory.value_or(beside_display(facts)) : limits.max_memory;
     return facts.integrated ? std::min(limit.value_or(host_memory), host_memory) : limit;
+}
+
+u64 Admission::usable_memory() const {
+    // Guards, the checker and the driver's own tables need some too.
+    const u64 free = facts.free_memory.value_or(facts.total_memory);
+    const u64 left = free - std::min(free / 2, std::max(128 * kMiB, free / 256));
+    // The host's other processes come and go.
+    return std::min(
+        {left, memory_limit().value_or(left), facts.integrated ? host_memory / 2 : left});
 }
 
 std::optional<Skip> Admission::obstacle(const Plan& plan, bool expects_fault) const {
@@ -113,14 +134,12 @@ std::optional<Skip> Admission::obstacle(const Plan& plan, bool expects_fault) co
                                   "needs --allow-faults",
                                   human_bytes(footprint_of(plan).total))};
         }
-        for (const Launch* const launch : plan.all<Launch>()) {
-            if (const double seconds = estimate_seconds(*launch, facts);
-                seconds > kLongestWatchedLaunch) {
-                return Skip{SkipCause::watchdog,
-                            formatted("a launch of about {} could trip the display's watchdog, "
-                                      "which needs --allow-faults",
-                                      human_seconds(seconds))};
-            }
+        if (const double seconds = longest_launch_seconds(plan, facts);
+            seconds > kLongestWatchedLaunch) {
+            return Skip{SkipCause::watchdog,
+                        formatted("a launch of about {} could trip the display's watchdog, "
+                                  "which needs --allow-faults",
+                                  human_seconds(seconds))};
         }
     }
     return std::nullopt;

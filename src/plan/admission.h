@@ -28,6 +28,9 @@ struct Admission {
     // The most that a case may take of the device, workspaces too, where a safety limit says so.
     std::optional<u64> memory_limit() const;
 
+    // For DeviceFacts::usable_memory.
+    u64 usable_memory() const;
+
     // The reason to skip the plan, if there is one.
     std::optional<Skip> obstacle(const Plan& plan, bool expects_fault) const;
 };

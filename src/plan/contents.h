@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/content.cuh"
+#include "kernels/copied.cuh"
 #include "kernels/tolerance.cuh"
 #include "plan/element_type.h"
 
@@ -16,7 +17,7 @@ struct UserFormula {
 };
 
 // What a buffer is filled with, or should hold.
-using Source = std::variant<Pattern, Content, UserFormula>;
+using Source = std::variant<Pattern, Content, Copied, UserFormula>;
 
 Divider divider(u64 divisor);
 Cycle cycle(u64 length, u64 salt);

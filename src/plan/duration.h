@@ -6,7 +6,7 @@
 
 namespace culimit {
 
-double estimate_seconds(const Launch& launch, const DeviceFacts& facts);
+double longest_launch_seconds(const Plan& plan, const DeviceFacts& facts);
 double estimate_seconds(const Plan& plan, const DeviceFacts& facts);
 
 } // namespace culimit

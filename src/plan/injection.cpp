@@ -7,7 +7,8 @@ bool checks_output(const Step& step) {
     const Verify* const verify = std::get_if<Verify>(&step.action);
     return verify != nullptr ? verify->role == Role::output
                              : std::holds_alternative<VerifyCensus>(step.action) ||
-                                   std::holds_alternative<VerifyTrial>(step.action);
+                                   std::holds_alternative<VerifyTrial>(step.action) ||
+                                   std::holds_alternative<Sustain>(step.action);
 }
 
 void require_inside(u64 index, u64 count) {
@@ -51,6 +52,11 @@ void inject(Plan& plan, const Injection& injection) {
     } else if (const VerifyTrial* const trial = std::get_if<VerifyTrial>(&check->action)) {
         require_inside(injection.index.value(), trial->count);
         plan.steps.insert(check, {Corrupt{trial->results, *injection.index}, true});
+    } else if (Sustain* const load = std::get_if<Sustain>(&check->action)) {
+        require_inside(
+            injection.index.value(),
+            plan.buffers[load->burn ? load->burn->c : load->memory.value().buffer].capacity());
+        load->corrupt = injection.index;
     } else {
         // A census has no buffer: its output elements are the threads' answers.
         require_inside(injection.index.value(), std::get<VerifyCensus>(check->action).threads);

@@ -43,10 +43,22 @@ void Plan::test_call(const Routine& routine) {
 }
 
 std::string_view Plan::library() const {
-    const std::vector<const LibraryCall*> calls = all<LibraryCall>();
-    return !calls.empty()                     ? calls.front()->library()
-           : all<RunTrial>().empty() && !call ? ""
-                                              : "nvrtc";
+    if (const std::vector<const LibraryCall*> calls = all<LibraryCall>(); !calls.empty()) {
+        return calls.front()->library();
+    }
+    if (burn() != nullptr && burn()->engine == Engine::cublas) {
+        return Gemm::kLibrary;
+    }
+    return all<RunTrial>().empty() && all<Compile>().empty() && !call ? "" : "nvrtc";
+}
+
+const Burn* Plan::burn() const {
+    for (const Sustain* const load : all<Sustain>()) {
+        if (const std::optional<Burn>& held = load->burn) {
+            return &*held;
+        }
+    }
+    return nullptr;
 }
 
 Footprint footprint_of(const Plan& plan) {
@@ -55,7 +67,7 @@ Footprint footprint_of(const Plan& plan) {
         footprint.total = checked_add(footprint.total, buffer.bytes);
         u64& part = buffer.space == MemorySpace::device    ? footprint.device
                     : buffer.space == MemorySpace::managed ? footprint.managed
-                                                           : footprint.pinned;
+                                                           : footprint.host;
         part += buffer.bytes;
     }
     return footprint;

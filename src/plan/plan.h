@@ -4,7 +4,9 @@
 #include "compiler/trial.h"
 #include "device/launch_shape.h"
 #include "device/memory.h"
+#include "device/transfer.h"
 #include "plan/contents.h"
+#include "plan/load.h"
 #include "plan/patterns.h"
 #include "plan/routines.h"
 #include "user_kernel/call.h"
@@ -25,7 +27,7 @@ struct Buffer {
     u64 capacity() const { return bytes / size_of(type); }
 };
 
-// Writes the first `count` elements; the host does so in rising order.
+// Writes the first `count` elements; the host writes managed memory in rising order.
 struct Fill {
     BufferId buffer;
     u64 count;
@@ -46,7 +48,7 @@ struct AbsentThread {
 };
 
 using Argument = std::variant<BufferAddress, std::nullptr_t, CensusAddress, AbsentThread, Pattern,
-                              u64, u32, bool>;
+                              u64, u32, bool, std::vector<u8>>;
 
 struct Launch {
     std::string kernel;
@@ -54,6 +56,24 @@ struct Launch {
     std::vector<Argument> arguments;
     // Bytes read plus bytes written, for the rate.
     u64 bytes_moved = 0;
+};
+
+// Compiles a kernel, after kernels/through_shared.cuh, for the launch that follows.
+struct Compile {
+    std::string source;
+    std::string kernel;
+};
+
+struct BufferPlace {
+    BufferId buffer;
+    u64 offset;
+};
+
+struct Copy {
+    // Without its addresses.
+    Transfer transfer;
+    BufferPlace to;
+    std::optional<BufferPlace> from;
 };
 
 struct Prefetch {
@@ -100,8 +120,8 @@ struct Corrupt {
 struct Crash {};
 struct Hang {};
 
-using Action = std::variant<Fill, Launch, Prefetch, LibraryCall, RunTrial, Verify, VerifyCensus,
-                            VerifyTrial, Corrupt, Crash, Hang>;
+using Action = std::variant<Fill, Compile, Launch, Copy, Prefetch, LibraryCall, RunTrial, Sustain,
+                            Verify, VerifyCensus, VerifyTrial, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;
@@ -149,6 +169,9 @@ struct Plan {
     // The toolkit's library that it needs, such as "cublas"; empty where it needs none.
     std::string_view library() const;
 
+    // Null where it has none.
+    const Burn* burn() const;
+
     template <class Kind> std::vector<const Kind*> all() const {
         std::vector<const Kind*> found;
         for (const Step& step : steps) {
@@ -164,7 +187,8 @@ struct Plan {
 struct Footprint {
     u64 device = 0;
     u64 managed = 0;
-    u64 pinned = 0;
+    // Pinned or pageable.
+    u64 host = 0;
     u64 total = 0;
 };
 

@@ -40,6 +40,8 @@ struct Gemm {
     bool wide;
     // GemmEx, even where a routine is named for the type.
     bool generic;
+    // Whether f32 operands may be cut to tf32.
+    bool tf32 = false;
 };
 
 struct LtMatmul {

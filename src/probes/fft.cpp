@@ -43,7 +43,8 @@ Probe fft_probe() {
          number_parameter("batch", "1", "Transforms, back to back."),
          choice_parameter("type", "f32", "Type of the real and imaginary parts.", {"f32", "f64"})},
         plan_fft,
-        {"cufft"}};
+        {"cufft"},
+        "content"};
 }
 
 } // namespace culimit

@@ -102,7 +102,8 @@ Probe gemm_probe() {
          number_parameter("workspace", "32 MiB", "Bytes of workspace for cuBLASLt.", 0),
          alpha_parameter(), beta_parameter()},
         plan_gemm,
-        {"cublas", "cublasLt"}};
+        {"cublas", "cublasLt"},
+        "content"};
 }
 
 } // namespace culimit

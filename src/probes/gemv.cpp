@@ -50,7 +50,8 @@ Probe gemv_probe() {
              increment_parameter("incx", "Increment of x; negative runs backwards."),
              increment_parameter("incy", "Increment of y."), alpha_parameter(), beta_parameter()},
             plan_gemv,
-            {"cublas", "cublasLt"}};
+            {"cublas", "cublasLt"},
+            "content"};
 }
 
 } // namespace culimit

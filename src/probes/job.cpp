@@ -5,6 +5,12 @@ namespace culimit {
 void strip_for_sanitizer(Plan& plan) {
     plan.guard = Guard::none;
     plan.faults_only = true;
+    for (Step& step : plan.steps) {
+        if (Sustain* const load = std::get_if<Sustain>(&step.action)) {
+            load->passes = 1;
+            load->seconds = 0;
+        }
+    }
     std::erase_if(plan.steps, [&](const Step& step) {
         if (const Fill* const fill = std::get_if<Fill>(&step.action);
             fill != nullptr && plan.call) {

@@ -97,7 +97,8 @@ Probe level1_probe() {
              number_parameter("peak", "n - 1",
                               "For iamax: where the largest magnitude stands, from 0.", 0)},
             plan_level1,
-            {"cublas", "cublasLt"}};
+            {"cublas", "cublasLt"},
+            "content"};
 }
 
 } // namespace culimit

@@ -7,6 +7,10 @@ Probe vector_add_probe();
 Probe managed_fill_probe();
 Probe grid_probe();
 Probe index_width_probe();
+Probe memory_probe();
+Probe burn_probe();
+Probe copy_probe();
+Probe launch_limit_probe();
 Probe gemm_probe();
 Probe gemv_probe();
 Probe level1_probe();
@@ -16,10 +20,11 @@ Probe compiler_probe();
 Probe kernel_probe();
 
 const std::vector<Probe>& all_probes() {
-    static const std::vector<Probe> probes{vector_add_probe(),  managed_fill_probe(), grid_probe(),
-                                           index_width_probe(), gemm_probe(),         gemv_probe(),
-                                           level1_probe(),      spmm_probe(),         fft_probe(),
-                                           compiler_probe(),    kernel_probe()};
+    static const std::vector<Probe> probes{
+        vector_add_probe(), managed_fill_probe(), grid_probe(),   index_width_probe(),
+        memory_probe(),     burn_probe(),         copy_probe(),   launch_limit_probe(),
+        gemm_probe(),       gemv_probe(),         level1_probe(), spmm_probe(),
+        fft_probe(),        compiler_probe(),     kernel_probe()};
     return probes;
 }
 

@@ -7,10 +7,11 @@
 namespace culimit {
 
 // A list is read by its probe's own reader, and is no part of a case's values.
-enum class ParameterKind { number, flag, choice, text, list };
+enum class ParameterKind { number, flag, choice, text, list, duration };
 
 constexpr auto names_of(ParameterKind /*tag*/) {
-    return std::to_array<std::string_view>({"number", "flag", "choice", "text", "list"});
+    return std::to_array<std::string_view>(
+        {"number", "flag", "choice", "text", "list", "duration"});
 }
 
 struct Parameter {
@@ -41,7 +42,20 @@ inline Parameter choice_parameter(std::string_view name, std::string_view defaul
     return {name, default_value, help, ParameterKind::choice, 0, 0, std::move(choices)};
 }
 
+// Its value is in seconds.
+inline Parameter duration_parameter(std::string_view name, std::string_view default_value,
+                                    std::string_view help) {
+    return {name, default_value, help, ParameterKind::duration, 0, 0, {}};
+}
+
 inline constexpr std::string_view kKernelProbe = "kernel";
+// The parameter that --duration scales.
+inline constexpr std::string_view kDurationParameter = "duration";
+
+inline double seconds_in(const Scalar& duration) {
+    const i64* const whole = std::get_if<i64>(&duration);
+    return whole != nullptr ? static_cast<double>(*whole) : std::get<double>(duration);
+}
 
 // A larger dimension cannot be passed to the driver, so it is a mistake and not a refusal.
 inline constexpr i64 kLargestDimension = std::numeric_limits<u32>::max();
@@ -56,6 +70,7 @@ struct ProbeInput {
     u64 size(std::string_view name) const { return static_cast<u64>(get<i64>(name)); }
     i64 number(std::string_view name) const { return get<i64>(name); }
     bool flag(std::string_view name) const { return get<bool>(name); }
+    double seconds(std::string_view name) const { return seconds_in(value_of(name)); }
     const std::string& word(std::string_view name) const { return get<std::string>(name); }
     template <class Enum> Enum choice(std::string_view name) const {
         return parse_name<Enum>(name, word(name));
@@ -63,11 +78,14 @@ struct ProbeInput {
     u64 salt_for(std::string_view use) const { return derive_salt(salt, use); }
 
     template <class T> const T& get(std::string_view name) const {
+        return std::get<T>(value_of(name));
+    }
+    const Scalar& value_of(std::string_view name) const {
         const Scalar* const value = find_named(params, name);
         if (value == nullptr) {
             throw std::logic_error(formatted("the probe has no parameter '{}'", name));
         }
-        return std::get<T>(*value);
+        return *value;
     }
 };
 
@@ -79,6 +97,8 @@ struct Probe {
     Plan (*plan)(const ProbeInput& input);
     // The math libraries that its plans may call.
     std::vector<std::string_view> libraries = {};
+    // The optional group of kernels/kernels.cu that they need.
+    std::string_view kernels = {};
 
     const Parameter* find(std::string_view parameter) const;
     std::vector<std::string_view> parameter_names() const;

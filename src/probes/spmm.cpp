@@ -88,7 +88,8 @@ Probe spmm_probe() {
          number_parameter("ldb", "if(order == 'row', n, k)", "Leading dimension of B."),
          number_parameter("ldc", "if(order == 'row', n, m)", "Leading dimension of C.")},
         plan_spmm,
-        {"cusparse"}};
+        {"cusparse"},
+        "content"};
 }
 
 } // namespace culimit

@@ -30,19 +30,19 @@ Plan plan_vector_add(const ProbeInput& input) {
 } // namespace
 
 Probe vector_add_probe() {
-    return {
-        "vector_add",
-        "Computes c = a + b and checks every sum exactly.",
-        {number_parameter("elements", "", "Length of each of the three vectors."),
-         choice_parameter("type", "f32", "Element type; float2 is a struct of two floats.",
-                          {"u8", "i32", "f32", "f64", "float2"}),
-         choice_parameter("memory", "device", "Where the vectors live.", all_names<MemorySpace>()),
-         number_parameter("block", "256", "Threads in a block.", 1, kLargestDimension),
-         number_parameter("per_thread", "if(bounds_check, 16 / sizeof(type), 1)",
-                          "Neighbouring elements that one thread adds; 16 bytes are fastest.", 1,
-                          1 << 20),
-         flag_parameter("bounds_check", "true", "Whether threads past the end stop.")},
-        plan_vector_add};
+    return {"vector_add",
+            "Computes c = a + b and checks every sum exactly.",
+            {number_parameter("elements", "", "Length of each of the three vectors."),
+             choice_parameter("type", "f32", "Element type; float2 is a struct of two floats.",
+                              {"u8", "i32", "f32", "f64", "float2"}),
+             choice_parameter("memory", "device", "Where the vectors live.",
+                              {"device", "managed", "pinned"}),
+             number_parameter("block", "256", "Threads in a block.", 1, kLargestDimension),
+             number_parameter("per_thread", "if(bounds_check, 16 / sizeof(type), 1)",
+                              "Neighbouring elements that one thread adds; 16 bytes are fastest.",
+                              1, 1 << 20),
+             flag_parameter("bounds_check", "true", "Whether threads past the end stop.")},
+            plan_vector_add};
 }
 
 } // namespace culimit

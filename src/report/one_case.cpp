@@ -18,7 +18,9 @@ Json entry_of(const Result& result, const Named<Scalar>& params) {
         entry["inject"] = result.inject->index ? Json{{"corrupt", *result.inject->index}}
                                                : Json(name_of(result.inject->kind));
     }
-    if (result.seen.outcome == Outcome::timeout && result.wall_ms) {
+    // A load's time-out is of one turn of its work.
+    if (result.seen.outcome == Outcome::timeout && result.wall_ms &&
+        find_named(params, kDurationParameter) == nullptr) {
         entry["timeout"] = formatted(
             "{}s", std::max(1.0, std::floor(*result.wall_ms / 1000 /
                                             static_cast<double>(result.runs.value_or(1)))));
@@ -53,6 +55,11 @@ Named<Scalar> essential_params(const Result& result, const RunHead& head) {
             .params;
     };
     Named<Scalar> kept = without_vars(result.probe, result.params);
+    for (auto& [name, value] : kept) {
+        // What the run chose for it.
+        const Scalar* const chosen = find_named(result.seen.details, name);
+        value = chosen != nullptr && value == Scalar("auto") ? *chosen : value;
+    }
     const Named<Scalar> all = values_with(kept);
     for (const auto& param : all) {
         Named<Scalar> fewer = kept;

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "report/limit_table.h"
 #include "scenario/case.h"
 #include "support/json.h"
 #include "support/rounding.h"
@@ -75,6 +76,14 @@ std::string report_text(const Report& report) {
 
     std::string text = dump(top, 2);
     text.resize(text.size() - std::string_view("\n}").size());
+    if (const std::vector<LimitRow> limits =
+            limit_table(report.cases, device.value_or(DeviceFacts{}));
+        !limits.empty()) {
+        append_list(text, "limits", limits);
+    }
+    if (report.telemetry) {
+        text += ",\n  \"telemetry\": " + to_json_text(*report.telemetry);
+    }
     append_list(text, "cases", report.cases);
     append_list(text, "scenarios", report.head.scenarios);
     return text += "\n}\n";

@@ -3,6 +3,7 @@
 
 #include "report/result.h"
 #include "report/run_head.h"
+#include "telemetry/telemetry.h"
 
 namespace culimit {
 
@@ -25,6 +26,8 @@ struct Report {
     std::vector<Result> cases;
     Ending ending;
     std::vector<Sighting> known_faults;
+    // Of a GPU.
+    std::optional<Telemetry> telemetry;
 
     Summary summary() const;
     // The skipped cases that --require names.

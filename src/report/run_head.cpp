@@ -13,6 +13,7 @@ Json binding_part(RunHead head) {
     head.started.clear();
     head.scenarios.clear();
     head.known_lists.clear();
+    head.options.max_temperature_c.reset();
     // The environment names what these two led to.
     head.options.device.clear();
     head.options.toolkit.clear();

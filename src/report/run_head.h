@@ -18,6 +18,8 @@ struct RunOptions {
     std::vector<std::string> filter;
     std::vector<std::string> require;
     std::optional<double> timeout_s;
+    std::optional<double> duration_s;
+    std::optional<u64> max_temperature_c;
     u64 repeat = 1;
     bool strict = false;
     std::optional<SanitizerTool> sanitize;
@@ -29,6 +31,8 @@ struct RunOptions {
         visit("filter", self.filter);
         visit("require", self.require);
         visit("timeout_s", self.timeout_s);
+        visit("duration_s", self.duration_s);
+        visit("max_temperature_c", self.max_temperature_c);
         visit("repeat", self.repeat);
         visit("strict", self.strict);
         visit("sanitize", self.sanitize);

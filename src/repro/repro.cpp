@@ -1,7 +1,9 @@
 #include "repro/repro.h"
 
 #include "compiler/trial_sheet.h"
+#include "repro/copies.h"
 #include "repro/formulas.h"
+#include "repro/loads.h"
 #include "repro/snippets.h"
 #include "repro/steps.h"
 #include "repro/users_kernel.h"
@@ -13,7 +15,9 @@ std::string declarations_of(const Plan& plan) {
     std::vector<std::string> files;
     for (const Launch* const launch : plan.all<Launch>()) {
         // A kernel is named after its file, and then its variant.
-        const std::string file = launch->kernel.substr(0, launch->kernel.rfind('_')) + ".cuh";
+        const std::string file = launch->kernel.starts_with("use_")
+                                     ? "resources.cuh"
+                                     : launch->kernel.substr(0, launch->kernel.rfind('_')) + ".cuh";
         if (file != "vector_add.cuh") {
             files.emplace_back("gpu_primitives.cuh");
         }
@@ -22,15 +26,24 @@ std::string declarations_of(const Plan& plan) {
     if (!plan.buffers.empty()) {
         files.emplace_back("pattern.cuh");
     }
-    const std::string own = plan.library().empty() ? kernel_sources(files) : formula_helpers(plan);
+    std::string own =
+        plan.all<LibraryCall>().empty() ? kernel_sources(files) : formula_helpers(plan);
+    for (const Compile* const compile : plan.all<Compile>()) {
+        own += compile->source;
+    }
     return plan.buffers.empty()
                ? own
                : formatted("{}\n{}\n{}", own, allocation_helper(plan), checking_helpers(plan));
 }
 
+// nvcc stands in for NVRTC.
+std::string_view linked_library(const Plan& plan) {
+    return plan.library() == "nvrtc" ? "" : plan.library();
+}
+
 std::string includes_of(const Plan& plan, std::vector<std::string>& nvcc_arguments) {
     std::string text = "#include <cstdio>\n#include <cstdlib>\n";
-    if (!plan.all<LibraryCall>().empty()) {
+    if (!linked_library(plan).empty()) {
         const ElementType type = plan.buffers.front().type;
         text += size_of(type) != 2         ? ""
                 : type == ElementType::f16 ? "#include <cuda_fp16.h>\n"
@@ -39,7 +52,9 @@ std::string includes_of(const Plan& plan, std::vector<std::string>& nvcc_argumen
                           plan.library() == "cublas" ? "_v2" : "");
         nvcc_arguments.push_back(formatted("-l{}", plan.library()));
     }
-    if (plan.guard == Guard::end || plan.guard == Guard::start) {
+    const std::vector<const Copy*> copies = plan.all<Copy>();
+    if (plan.guard == Guard::end || plan.guard == Guard::start ||
+        (!copies.empty() && !copies.front()->from)) {
         text += "#include <cuda.h>\n";
         nvcc_arguments.emplace_back("-lcuda");
     }
@@ -71,6 +86,20 @@ int main() {{
                      version_statements({}), excerpt.answer, excerpt.description);
 }
 
+std::string program_of(const Plan& plan, std::optional<u64> slot) {
+    if (const std::vector<const RunTrial*> trials = plan.all<RunTrial>(); !trials.empty()) {
+        return trial_program(trials.front()->trial, slot);
+    }
+    if (const std::vector<const Sustain*> loads = plan.all<Sustain>(); !loads.empty()) {
+        return load_program(plan, *loads.front());
+    }
+    if (const std::vector<const Copy*> copies = plan.all<Copy>(); !copies.empty()) {
+        return copy_program(plan, *copies.front());
+    }
+    return formatted("{}\nint main() {{\n{}\n    int wrong = 0;\n{}", declarations_of(plan),
+                     version_statements(linked_library(plan)), step_statements(plan));
+}
+
 // A backslash at its end would make the next line a comment too.
 std::string as_comment(std::string_view text) {
     std::string comment = printable(text);
@@ -95,14 +124,8 @@ Reproducer print_reproducer(const ReproRequest& request) {
     }
     made.nvcc_arguments.insert(made.nvcc_arguments.end(), {"repro.cu", "-o", "repro"});
     const std::string includes = includes_of(plan, made.nvcc_arguments);
-    const std::vector<const RunTrial*> trials = plan.all<RunTrial>();
-    const std::string program =
-        plan.call ? users_kernel_program(plan)
-        : !trials.empty()
-            ? trial_program(trials.front()->trial, request.slot) + closing_statements()
-            : formatted("{}\nint main() {{\n{}\n    int wrong = 0;\n{}{}", declarations_of(plan),
-                        version_statements(plan.library()), step_statements(plan),
-                        closing_statements());
+    const std::string program = plan.call ? users_kernel_program(plan)
+                                          : program_of(plan, request.slot) + closing_statements();
     made.source =
         formatted("// {}\n// Build: nvcc {}\n// It exits 0 if all is right, 1 if not, "
                   "and 2 if it could not be set up.\n{}\n{}\n{}",

@@ -98,9 +98,14 @@ void inline_file(const std::string& name, std::vector<std::string>& done, std::s
     }
     // The host writes and checks patterns too.
     own = replaced(own, "CULIMIT_FUNCTION",
-                   name == "pattern.cuh" ? "__host__ __device__ inline" : "__device__ inline");
-    text +=
-        replaced(replaced(own, "CULIMIT_KEEP_ROLLED", "#pragma unroll 1"), "CULIMIT_", "DEFINE_");
+                   name == "pattern.cuh" || name == "circulant.cuh" ? "__host__ __device__ inline"
+                                                                    : "__device__ inline");
+    for (const auto& [macro, pragma] : {std::pair("CULIMIT_KEEP_ROLLED", "#pragma unroll 1"),
+                                        std::pair("CULIMIT_UNROLL_BY_4", "#pragma unroll 4"),
+                                        std::pair("CULIMIT_UNROLL", "#pragma unroll")}) {
+        own = replaced(own, macro, pragma);
+    }
+    text += replaced(own, "CULIMIT_", "DEFINE_");
 }
 
 } // namespace

@@ -12,7 +12,7 @@ public:
     explicit StepPrinter(const Plan& plan) : plan_(plan) {
         for (const Buffer& buffer : plan.buffers) {
             // Patterns are bits, whatever the kernel takes them for.
-            const std::string type = plan.library().empty()
+            const std::string type = plan.all<LibraryCall>().empty()
                                          ? formatted("u{}", 8 * size_of(buffer.type))
                                          : std::string(type_in_source(buffer.type));
             line(formatted("{0}* {1} = allocate<{0}>({2});", type, buffer.name, buffer.bytes));
@@ -71,6 +71,8 @@ private:
                     return "tallies";
                 } else if constexpr (std::is_same_v<Held, Pattern>) {
                     return pattern_literal(held);
+                } else if constexpr (std::is_same_v<Held, std::vector<u8>>) {
+                    return "Bytes" + list_literal(held);
                 } else if constexpr (std::is_same_v<Held, AbsentThread>) {
                     return "~0UL";
                 } else if constexpr (std::is_same_v<Held, std::nullptr_t>) {
@@ -91,14 +93,35 @@ private:
             line(formatted("auto argument{} = {};", addresses.size(), argument_text(argument)));
             addresses.push_back(formatted("&argument{}", addresses.size()));
         }
-        const auto& [grid, block, shared_bytes] = launch.shape;
+        const auto& [grid, block, shared_bytes, grouping] = launch.shape;
         line(formatted("void* arguments[] = {{{}}};", joined(addresses, ", ")));
         line("SETUP(cudaDeviceSynchronize());");
-        line(formatted(
-            "TEST(cudaLaunchKernel((void*){}, dim3({}, {}, {}), dim3({}, {}, {}), arguments));",
-            launch.kernel, grid.x, grid.y, grid.z, block.x, block.y, block.z));
+        const std::string kernel = "(void*)" + launch.kernel;
+        const std::string shape = formatted("dim3({}, {}, {}), dim3({}, {}, {})", grid.x, grid.y,
+                                            grid.z, block.x, block.y, block.z);
+        if (shared_bytes != 0) {
+            line(formatted(
+                "TEST(cudaFuncSetAttribute({}, cudaFuncAttributeMaxDynamicSharedMemorySize, {}));",
+                kernel, shared_bytes));
+        }
+        if (grouping == Grouping::cluster) {
+            line(formatted(
+                "cudaFuncSetAttribute({}, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);",
+                kernel));
+            line("cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};");
+            line(formatted("cluster.val.clusterDim = {{{}, 1, 1}};", grid.x));
+            line(formatted("const cudaLaunchConfig_t config{{{}, 0, 0, &cluster, 1}};", shape));
+            line(formatted("TEST(cudaLaunchKernelExC(&config, {}, arguments));", kernel));
+        } else {
+            line(formatted("TEST(cudaLaunch{}Kernel({}, {}, arguments{}));",
+                           grouping == Grouping::cooperative ? "Cooperative" : "", kernel, shape,
+                           shared_bytes != 0 ? formatted(", {}", shared_bytes) : ""));
+        }
         line("TEST(cudaDeviceSynchronize());");
     }
+
+    // The declarations have its source.
+    void add(const Compile& /*compile*/) {}
 
     void add(const Prefetch& prefetch) {
         const bool to_host = prefetch.to == Side::host;

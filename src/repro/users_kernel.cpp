@@ -170,7 +170,7 @@ std::string run_statements(const Plan& plan) {
             at, call.arguments[at].name, verify->count, tolerance.absolute, tolerance.relative,
             tolerance.equal_nan);
     }
-    const auto& [grid, block, shared_bytes] = plan.all<Launch>().front()->shape;
+    const auto& [grid, block, shared_bytes, grouping] = plan.all<Launch>().front()->shape;
     return formatted(
         R"({}    void* arguments[] = {{{}}};
     SETUP(cudaDeviceSynchronize());

@@ -90,9 +90,9 @@ std::pair<i64, i64> bisect(Bisection bisection, i64 likely_right, i64 failing) {
     add_stack(bisection.head.environment, stack);
     const KnownFaults known(bisection.known_faults, bisection.head.environment);
     const Gate gate{stack.devices.front(), stack.toolkit, bisection.head.options.safety, known};
-    KernelBuilder kernels(stack.toolkit, architecture_of(gate.facts),
-                          [] { stop_if_asked(kNever); });
-    kernels.keep_source_lines(bisection.head.options.sanitize.has_value());
+    KernelBuilder kernels(
+        stack.toolkit, architecture_of(gate.facts), [] { stop_if_asked(kNever); },
+        bisection.head.options.sanitize.has_value());
     return Narrowing(bisection, {supervisor, bisection.head, gate, kernels})
         .from(likely_right, failing);
 }

@@ -36,11 +36,15 @@ bool Channel::pull() {
     return true;
 }
 
+bool Channel::has_news_within(int milliseconds) const {
+    pollfd watched{socket_, POLLIN};
+    return poll(&watched, 1, milliseconds) > 0;
+}
+
 void Channel::linger() const {
     constexpr double kSeconds = 5e-4;
     const double deadline = monotonic_seconds() + kSeconds;
-    pollfd watched{socket_, POLLIN};
-    while (poll(&watched, 1, 0) == 0 && monotonic_seconds() < deadline) {
+    while (!has_news_within(0) && monotonic_seconds() < deadline) {
         sched_yield();
     }
 }

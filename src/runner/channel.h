@@ -26,6 +26,8 @@ public:
     // Reads once, and so blocks only where nothing has arrived.
     bool pull();
 
+    // Whether `pull` would not block.
+    bool has_news_within(int milliseconds) const;
     // Looks out for bytes for a moment without sleeping. In a virtual machine, being woken costs as
     // much as a small case does.
     void linger() const;

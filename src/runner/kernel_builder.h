@@ -27,13 +27,12 @@ struct BuiltCall {
 
 class KernelBuilder {
 public:
-    // `while_waiting` is as for a Supervisor.
-    KernelBuilder(Toolkit toolkit, int architecture, std::function<void()> while_waiting)
+    // `while_waiting` is as for a Supervisor. Source lines are kept only for the sanitizer, since
+    // they make NVRTC 12.0 crash on some uses of half2.
+    KernelBuilder(Toolkit toolkit, int architecture, std::function<void()> while_waiting,
+                  bool keeps_source_lines = false)
         : toolkit_(std::move(toolkit)), architecture_(architecture),
-          while_waiting_(std::move(while_waiting)) {}
-
-    // For the sanitizer. It is not the rule, since it makes NVRTC 12.0 crash on some uses of half2.
-    void keep_source_lines(bool wanted) { keeps_source_lines_ = wanted; }
+          while_waiting_(std::move(while_waiting)), keeps_source_lines_(keeps_source_lines) {}
 
     // For a case of a user's kernel. Throws InputError for a mistake of the user's, and CannotTest.
     BuiltCall build(const Case& calling);
@@ -50,7 +49,7 @@ private:
     Toolkit toolkit_;
     int architecture_;
     std::function<void()> while_waiting_;
-    bool keeps_source_lines_ = false;
+    bool keeps_source_lines_;
     // Programs that are alike have one number, since bisect reads its scenario anew for each try.
     std::map<std::string, std::size_t> numbers_by_text_;
     std::map<std::shared_ptr<const Program>, std::size_t> numbers_;

@@ -2,6 +2,7 @@
 
 #include "device/cuda/cuda_device.h"
 #include "device/host/host_device.h"
+#include "device/host/host_memory.h"
 #include "support/version.h"
 
 namespace culimit {
@@ -33,8 +34,8 @@ void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
     const int ordinal = find_gpu(gpus, opening.device);
     const DeviceFacts& facts =
         stack.devices.emplace_back(gpus.at(static_cast<std::size_t>(ordinal)));
-    const Target target{architecture_of(facts), stack.driver->cuda_version,
-                        !opening.libraries.empty(), opening.sanitizes};
+    const Target target{architecture_of(facts), stack.driver->cuda_version, opening.kernel_groups,
+                        opening.sanitizes};
     stack.toolkit = opening.toolkit ? *opening.toolkit : choose_toolkit(find_toolkits(), target);
     if (opening.built) {
         stack.built = *opening.built;
@@ -81,7 +82,10 @@ void open_stack(const Opening& opening, std::string image, Breadcrumb& breadcrum
     } else {
         open_gpu(opening, breadcrumb, open);
     }
-    open.stack.devices = {open.device->facts()};
+    DeviceFacts facts = open.device->facts();
+    facts.usable_memory =
+        Admission{facts, opening.safety, read_host_memory().usable()}.usable_memory();
+    open.stack.devices = {facts};
 }
 
 } // namespace culimit

@@ -10,6 +10,7 @@ CULIMIT_JSON_TEXT(Order);
 CULIMIT_JSON_TEXT(Execution);
 CULIMIT_JSON_TEXT(Compilation);
 CULIMIT_JSON_TEXT(Program);
+CULIMIT_JSON_TEXT(Reading);
 
 void add_stack(Environment& environment, const Stack& stack) {
     environment.driver = stack.driver;

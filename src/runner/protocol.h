@@ -1,12 +1,15 @@
 // What a supervisor and its worker say to each other. An Opening is answered by a Stack, and then
-// each Order by an Execution. One that asks to compile is answered by a Compilation alone.
+// each Order by an Execution. One that asks to compile is answered by a Compilation alone, and
+// one that asks to watch by Readings.
 #pragma once
 
 #include "device/cuda/inventory.h"
 #include "executor/observation.h"
+#include "plan/admission.h"
 #include "probes/job.h"
 #include "report/environment.h"
 #include "support/json_text.h"
+#include "telemetry/reading.h"
 #include "toolkit/kernel_image.h"
 #include "user_kernel/compilation.h"
 
@@ -14,11 +17,11 @@ namespace culimit {
 
 inline constexpr std::string_view kHostDevice = "host";
 
-enum class Purpose { run_cases, describe_gpus, describe_toolkit, compile };
+enum class Purpose { run_cases, describe_gpus, describe_toolkit, compile, watch };
 
 constexpr auto names_of(Purpose /*tag*/) {
     return std::to_array<std::string_view>(
-        {"run_cases", "describe_gpus", "describe_toolkit", "compile"});
+        {"run_cases", "describe_gpus", "describe_toolkit", "compile", "watch"});
 }
 
 struct Opening {
@@ -29,6 +32,10 @@ struct Opening {
     std::optional<Toolkit> toolkit;
     // The libraries to load at once, so that the report can name them.
     std::vector<std::string> libraries;
+    // The optional groups of built-in kernels that the cases need.
+    std::vector<std::string> kernel_groups;
+    // For DeviceFacts::usable_memory.
+    SafetyLimits safety;
     // Describes the attached kernel image, which an earlier worker built.
     std::optional<ToolkitInfo> built;
     // Whether cases will be run under the sanitizer too.
@@ -40,6 +47,8 @@ struct Opening {
         visit("device", self.device);
         visit("toolkit", self.toolkit);
         visit("libraries", self.libraries);
+        visit("kernel_groups", self.kernel_groups);
+        visit("safety", self.safety);
         visit("built", self.built);
         visit("sanitizes", self.sanitizes);
         visit("request", self.request);

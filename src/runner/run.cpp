@@ -1,5 +1,6 @@
 #include "runner/run.h"
 
+#include "report/saved_run.h"
 #include "runner/case_runner.h"
 #include "runner/stop.h"
 #include "runner/verdict.h"
@@ -20,6 +21,15 @@ void when_due(double& due_s, double least_interval_s, double rest_per_work, Work
         work();
         const double end = monotonic_seconds();
         due_s = end + std::max(least_interval_s, rest_per_work * (end - start));
+    }
+}
+
+// The journal has none, and is all that a resumed run needs.
+std::optional<Telemetry> stored_telemetry(const fs::path& report) {
+    try {
+        return load_report(report).telemetry;
+    } catch (const InputError&) {
+        return std::nullopt;
     }
 }
 
@@ -56,6 +66,10 @@ void Run::adopt(JournalContent earlier) {
         const std::size_t position = position_of(result.id);
         record(position, std::move(result));
     }
+    report_.telemetry = stored_telemetry(folder_ / kReportFile);
+    if (report_.telemetry && !report_.telemetry->points.empty()) {
+        earlier_s = std::max(earlier_s, report_.telemetry->points.back().t_s);
+    }
     start_s_ -= earlier_s;
     journal_.cut_to(earlier.whole_bytes);
     if (!earlier.in_flight.empty()) {
@@ -73,12 +87,15 @@ bool Run::carry_out(RunListener& listener, double deadline) {
     listener_ = &listener;
     Ending ending;
     try {
+        start_monitor();
         run_cases(deadline);
     } catch (const Stop& stop) {
-        ending = {stop.describe(), stop.signal};
+        ending = {stop.describe(), stop.signal, !stop.danger.empty()};
     } catch (const std::exception& error) {
         ending = {.stopped = error.what(), .could_not_test = true};
     }
+    // The heat cannot wait for the report.
+    bench_.supervisor.interrupt();
     log_line(ending.stopped.empty() ? "complete" : "stopped: " + ending.stopped);
     for (Result& result : report_.cases) {
         if (result.skip == SkipCause::not_reached) {
@@ -92,13 +109,29 @@ bool Run::carry_out(RunListener& listener, double deadline) {
     return saved;
 }
 
+void Run::start_monitor() {
+    if (const DeviceFacts& facts = bench_.gate.facts; facts.kind == DeviceKind::cuda) {
+        Telemetry& record = report_.telemetry ? *report_.telemetry : report_.telemetry.emplace();
+        monitor_.emplace(facts.uuid, record, start_s_, report_.head.options.max_temperature_c);
+    }
+}
+
+void Run::end_monitor() {
+    const std::optional<std::size_t> last = in_flight_ ? in_flight_ : last_run_;
+    if (monitor_ && last && monitor_->blame_late_errors(report_.cases[*last])) {
+        in_flight_.reset();
+        journal_.finish(report_.cases[*last]);
+    }
+}
+
 bool Run::save(const Ending& ending) {
-    if (in_flight_) {
-        try {
+    try {
+        end_monitor();
+        if (in_flight_) {
             journal_.abandon(cases_[*in_flight_].id);
-        } catch (const CannotTest&) {
-            // It has dropped the case's start, which serves as well.
         }
+    } catch (const CannotTest&) {
+        // The journal has dropped the case's start, which serves as well.
     }
     try {
         write_report(ending);
@@ -141,10 +174,18 @@ Result Run::run_one(std::size_t position) {
     journal_.start(next.id);
     in_flight_ = position;
     const double started_s = elapsed_s();
+    if (monitor_) {
+        monitor_->case_started(next.id, next.expects(Outcome::fault) ||
+                                            bench_.gate.known.hazard(next) != nullptr);
+    }
     Result result = run_case(next, bench_);
     in_flight_.reset();
     result.started_s = rounded(started_s, 4);
     result.wall_ms = rounded((elapsed_s() - started_s) * 1000, 3);
+    if (monitor_) {
+        monitor_->case_done(result);
+    }
+    last_run_ = result.verdict != Verdict::skip ? position : last_run_;
     return result;
 }
 
@@ -159,6 +200,12 @@ void Run::record(std::size_t position, Result result) {
 }
 
 void Run::keep_up() {
+    // A long case has telemetry to add.
+    constexpr double kLongestUnreportedSeconds = 30;
+    if (monitor_) {
+        monitor_->keep_up();
+        report_is_stale_ |= elapsed_s() > reported_s_ + kLongestUnreportedSeconds;
+    }
     when_due(next_sync_s_, 0.1, 20, [&] { journal_.sync(); });
     if (report_is_stale_) {
         // A long report is rewritten seldom, since the journal makes up what it lacks.
@@ -170,13 +217,14 @@ void Run::keep_up() {
         });
     }
     if (listener_ != nullptr) {
-        listener_->still_running();
+        listener_->still_running(monitor_ ? monitor_->now() : std::nullopt,
+                                 in_flight_ ? bench_.supervisor.vitals() : Vitals{});
     }
 }
 
 void Run::write_report(Ending ending) {
     report_.ending = std::move(ending);
-    report_.ending.wall_s = elapsed_s();
+    report_.ending.wall_s = reported_s_ = elapsed_s();
     report_.known_faults = bench_.gate.known.review(report_.cases);
     replace_file(folder_ / kReportFile, report_text(report_));
     report_is_stale_ = false;

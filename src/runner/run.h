@@ -4,6 +4,7 @@
 #include "report/journal.h"
 #include "report/report.h"
 #include "runner/attempts.h"
+#include "runner/monitor.h"
 #include "scenario/case.h"
 
 #include <map>
@@ -20,7 +21,7 @@ public:
     // Each is a position among the report's cases. Those that an earlier run did are never started.
     virtual void case_started(std::size_t position) = 0;
     virtual void case_done(std::size_t position) = 0;
-    virtual void still_running() = 0;
+    virtual void still_running(const std::optional<Point>& card, const Vitals& load) = 0;
 };
 
 class Run {
@@ -40,6 +41,8 @@ public:
     void keep_up();
 
 private:
+    void start_monitor();
+    void end_monitor();
     void run_cases(double deadline);
     Result run_one(std::size_t position);
     void record(std::size_t position, Result result);
@@ -53,12 +56,15 @@ private:
     fs::path folder_;
     Journal journal_;
     RunListener* listener_ = nullptr;
+    std::optional<Monitor> monitor_;
     std::optional<std::size_t> in_flight_;
+    std::optional<std::size_t> last_run_;
     // The case that ended each sweep.
     std::map<const CaseSpec*, std::string> ended_sweeps_;
     double start_s_;
     double next_sync_s_ = 0;
     double next_report_s_ = 0;
+    double reported_s_ = 0;
     bool report_is_stale_ = true;
 };
 

@@ -41,7 +41,9 @@ void stop_if_asked(double deadline) {
 }
 
 std::string Stop::describe() const {
-    return signal != 0 ? "ended by " + signal_name(signal) : "the --budget was spent";
+    return signal != 0       ? "ended by " + signal_name(signal)
+           : !danger.empty() ? danger
+                             : "the --budget was spent";
 }
 
 } // namespace culimit

@@ -1,4 +1,4 @@
-// What ends a run early from outside: a signal, or its budget of time.
+// What ends a run early from outside: a signal, its budget of time, or the heat.
 #pragma once
 
 #include <limits>
@@ -8,9 +8,10 @@ namespace culimit {
 
 inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
-// Thrown out of a wait. `signal` is 0 where the budget is spent.
+// Thrown out of a wait. With neither a signal nor a danger, the budget is spent.
 struct Stop {
     int signal;
+    std::string danger;
 
     std::string describe() const;
 };

@@ -1,12 +1,22 @@
 #include "runner/supervisor.h"
 
 #include "runner/post_mortem.h"
+#include "runner/stop.h"
+#include "support/clock.h"
 
 namespace culimit {
 namespace {
 
 // A driver may take long to wake many GPUs, or to compile PTX.
 constexpr double kStartSeconds = 180;
+constexpr double kGraceSeconds = 3;
+
+// Then it must not find some of the memory held by libraries that it does not call.
+bool needs_all_memory(const Plan& plan, const DeviceFacts& facts) {
+    constexpr u64 kHeldAtMost = 2 * kGiB;
+    return plan.tests_allocation || (!plan.all<Sustain>().empty() && plan.burn() == nullptr &&
+                                     footprint_of(plan).total + kHeldAtMost > facts.free_memory);
+}
 
 // A launch that failed inside a library may leave an error there for its next call to find. Wrong
 // numbers in every element show that the launches ran.
@@ -90,8 +100,23 @@ std::optional<Skip> Supervisor::ensure_worker() {
 std::optional<Execution> Supervisor::ask(Order order, const CallCode& code, double timeout_s) {
     order.symbol = code.symbol;
     order.kernel_bytes = code.kernel.size();
-    std::optional<Message> answer = worker_.value().ask(
-        {to_json_text(order), code.kernel + code.formulas}, timeout_s, while_waiting_);
+    WorkerProcess& worker = worker_.value();
+    std::optional<double> grace_ends_s;
+    // A load that has found errors gets a moment to report them. The run stops before its next
+    // case.
+    const auto while_waiting = [&] {
+        try {
+            while_waiting_();
+        } catch (const Stop&) {
+            grace_ends_s = grace_ends_s.value_or(monotonic_seconds() + kGraceSeconds);
+            if (worker.vitals().errors == 0 || monotonic_seconds() > *grace_ends_s) {
+                throw;
+            }
+            worker.vitals().asked_to_end = true;
+        }
+    };
+    std::optional<Message> answer =
+        worker.ask({to_json_text(order), code.kernel + code.formulas}, timeout_s, while_waiting);
     if (!answer) {
         return std::nullopt;
     }
@@ -102,20 +127,26 @@ std::optional<Execution> Supervisor::ask(Order order, const CallCode& code, doub
 
 Execution Supervisor::execute(Order order, const CallCode& code, const Plan& plan,
                               double timeout_s) {
-    if (plan.tests_allocation && holds_libraries_) {
+    if (holds_libraries_ && needs_all_memory(plan, stack_.devices.front())) {
         dismiss();
     }
     if (std::optional<Skip> skip = ensure_worker()) {
         return Execution::skipped(std::move(*skip));
     }
-    holds_libraries_ |= !plan.library().empty();
+    holds_libraries_ |=
+        plan.burn() != nullptr || (!plan.library().empty() && plan.library() != "nvrtc");
     std::optional<Execution> answer = ask(std::move(order), code, timeout_s);
+    const u64 errors = worker_->vitals().errors;
     Execution execution =
         answer ? std::move(*answer)
                : post_mortem(worker_->end(), timeout_s, plan, stack_.devices.front().kind);
     if (!answer || execution.hurt_device || execution.harness_error ||
         may_hold_error(plan, execution)) {
         dismiss();
+    }
+    if (errors != 0 && execution.seen.outcome != Outcome::wrong_result) {
+        execution.seen.reason +=
+            formatted("; before that it had found {} wrong", counted(errors, "element"));
     }
     if (!plan.note.empty() && execution.seen.outcome != Outcome::ok && !execution.skip) {
         execution.seen.reason += "; " + plan.note;

@@ -34,6 +34,15 @@ public:
     SanitizerRun execute_sanitized(Order order, const CallCode& code, SanitizerTool tool,
                                    double timeout_s);
 
+    // Of the case in flight; all zero unless it is a sustained load.
+    Vitals vitals() const { return worker_ ? worker_->vitals() : Vitals{}; }
+
+    // Kills the worker, and does not wait for it.
+    void interrupt() const {
+        if (worker_) {
+            worker_->interrupt();
+        }
+    }
     // Ends the worker, and so gives back all that it holds.
     void dismiss();
 

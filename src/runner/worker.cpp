@@ -3,6 +3,7 @@
 #include "executor/executor.h"
 #include "runner/channel.h"
 #include "runner/open_stack.h"
+#include "runner/watcher.h"
 #include "support/files.h"
 
 #include <execinfo.h>
@@ -94,6 +95,10 @@ int worker_main() {
     if (opening.purpose == Purpose::compile) {
         breadcrumb.enter("compiling", Site::host_code, false);
         answer_compile(opening, channel);
+        return kExitPassed;
+    }
+    if (opening.purpose == Purpose::watch) {
+        watch_card(opening.device, channel);
         return kExitPassed;
     }
     if (opening.sanitizes) {

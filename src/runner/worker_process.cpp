@@ -23,7 +23,6 @@
 namespace culimit {
 namespace {
 
-constexpr double kReapSeconds = 30;
 constexpr int kPollMilliseconds = 100;
 
 void require(bool succeeded) {
@@ -78,7 +77,7 @@ std::vector<std::string> read_backtrace(int breadcrumb_file) {
 
 } // namespace
 
-WorkerProcess::WorkerProcess(std::vector<std::string> wrapper) {
+WorkerProcess::WorkerProcess(std::vector<std::string> wrapper, double reap_s) : reap_s_(reap_s) {
     std::array<int, 2> ends{};
     require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
     socket_ = FileDescriptor(ends[0]);
@@ -127,7 +126,9 @@ WorkerProcess::~WorkerProcess() {
 
 std::optional<Message> WorkerProcess::ask(const Message& question, double timeout_s,
                                           const std::function<void()>& while_waiting) {
-    const double deadline = monotonic_seconds() + timeout_s;
+    vitals() = {};
+    u64 beats = 0;
+    double deadline = monotonic_seconds() + timeout_s;
     std::array<pollfd, 2> watched{{{socket_.get(), POLLIN}, {output_.get(), POLLIN}}};
     bool connected = channel_.send(question.text, question.attachment);
     channel_.linger();
@@ -143,13 +144,30 @@ std::optional<Message> WorkerProcess::ask(const Message& question, double timeou
             return answer;
         }
         while_waiting();
-        // Only after a last look, so that a supervisor that was suspended blames no one.
-        if (connected && wait_ms == 0) {
+        if (vitals().beats != beats) {
+            beats = vitals().beats;
+            deadline = monotonic_seconds() + timeout_s;
+        } else if (connected && wait_ms == 0) {
+            // Only after a last look, so that a supervisor that was suspended blames no one.
             end_.timed_out = true;
             break;
         }
     }
     return std::nullopt;
+}
+
+void WorkerProcess::tell(const Message& message) {
+    channel_.send(message.text, message.attachment);
+}
+
+std::optional<Message> WorkerProcess::listen(double timeout_s) {
+    std::optional<Message> message = channel_.take();
+    if (!message && connected_ &&
+        channel_.has_news_within(static_cast<int>(std::ceil(1000 * std::max(0.0, timeout_s))))) {
+        connected_ = channel_.pull();
+        message = channel_.take();
+    }
+    return message;
 }
 
 std::string WorkerProcess::finish(double timeout_s, const std::function<void()>& while_waiting) {
@@ -165,15 +183,21 @@ std::string WorkerProcess::finish(double timeout_s, const std::function<void()>&
     return read_from(wrapper_log_.get(), 0, 4 * kMiB);
 }
 
+void WorkerProcess::interrupt() const {
+    if (pid_ != 0) {
+        // One that is already dying keeps its own status.
+        kill(pid_, SIGKILL);
+        // Its group holds the worker that a wrapper started.
+        kill(-pid_, SIGKILL);
+    }
+}
+
 const WorkerEnd& WorkerProcess::end() {
     if (pid_ == 0) {
         return end_;
     }
-    // One that is already dying keeps its own status.
-    kill(pid_, SIGKILL);
-    // Its group holds the worker that a wrapper started.
-    kill(-pid_, SIGKILL);
-    const double deadline = monotonic_seconds() + kReapSeconds;
+    interrupt();
+    const double deadline = monotonic_seconds() + reap_s_;
     while (end_.reaped && waitpid(pid_, &end_.status, WNOHANG) == 0) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
         end_.reaped = monotonic_seconds() < deadline;

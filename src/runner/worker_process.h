@@ -23,22 +23,32 @@ struct WorkerEnd {
 
 class WorkerProcess {
 public:
-    // `wrapper` is a command, by its full path, that starts the worker in turn. Throws CannotTest.
-    explicit WorkerProcess(std::vector<std::string> wrapper = {});
+    // `wrapper` is a command, by its full path, that starts the worker in turn. `reap_s` is how
+    // long a killed one is waited for. Throws CannotTest.
+    explicit WorkerProcess(std::vector<std::string> wrapper = {}, double reap_s = 30);
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
     ~WorkerProcess();
 
     // No answer means that the worker has died or is too slow; `end` then says which.
-    // `while_waiting` is called several times a second, and may throw.
+    // `while_waiting` is called several times a second, and may throw. The time-out starts anew
+    // with each beat of a sustained load.
     std::optional<Message> ask(const Message& question, double timeout_s,
                                const std::function<void()>& while_waiting);
+
+    // For a worker that speaks unasked.
+    void tell(const Message& message);
+    std::optional<Message> listen(double timeout_s);
+    bool has_gone() const { return !connected_; }
+
+    Vitals& vitals() const { return breadcrumb_->vitals; }
 
     // Lets a wrapped worker end by itself, and gives what the wrapper wrote to
     // kWrapperLogDescriptor.
     std::string finish(double timeout_s, const std::function<void()>& while_waiting);
 
-    // Kills the worker if it still lives.
+    // Both kill the worker if it still lives; `end` also waits for it.
+    void interrupt() const;
     const WorkerEnd& end();
 
 private:
@@ -51,6 +61,8 @@ private:
     FileDescriptor breadcrumb_file_;
     FileDescriptor wrapper_log_;
     std::shared_ptr<Breadcrumb> breadcrumb_;
+    double reap_s_;
+    bool connected_ = true;
     pid_t pid_ = 0;
     WorkerEnd end_;
 };

@@ -1,6 +1,5 @@
 #include "sanitizer/program.h"
 
-#include "support/environment_variable.h"
 #include "support/files.h"
 
 #include <unistd.h>
@@ -30,13 +29,9 @@ std::string version_of(const std::string& path) {
 } // namespace
 
 Component find_sanitizer(const Toolkit& toolkit) {
-    std::istringstream search_path(environment_variable("PATH"));
-    std::vector<fs::path> folders;
-    if (!toolkit.root.empty()) {
-        folders = {fs::path(toolkit.root) / "bin", fs::path(toolkit.root) / kSanitizer};
-    }
-    for (std::string folder; std::getline(search_path, folder, ':');) {
-        folders.emplace_back(folder);
+    std::vector<fs::path> folders = program_folders();
+    if (const fs::path root = toolkit.root; !root.empty()) {
+        folders.insert(folders.begin(), {root / "bin", root / kSanitizer});
     }
     std::error_code ignored;
     for (const fs::path& folder : folders) {

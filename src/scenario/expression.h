@@ -46,5 +46,6 @@ Number evaluate_constant(std::string_view text);
 
 // "30s", "500ms", "5m" or "1h", in seconds; a bare number is seconds.
 double parse_duration(std::string_view text);
+double parse_duration_or_zero(std::string_view text);
 
 } // namespace culimit

@@ -269,20 +269,27 @@ bool is_name(std::string_view text) {
            text.find('.') == std::string_view::npos && !contains(kReserved, lowered(text));
 }
 
-double parse_duration(std::string_view text) {
+double parse_duration_or_zero(std::string_view text) {
     const std::string written = lowered(trimmed(text));
     const Named<double> units{{"", 1},        {"ms", 0.001},  {"s", 1},    {"sec", 1},
                               {"seconds", 1}, {"m", 60},      {"min", 60}, {"minutes", 60},
                               {"h", 3600},    {"hours", 3600}};
     std::string_view rest = written;
     const double amount =
-        rest.empty() || !is_digit(rest[0]) ? 0 : Number::take_literal(rest).to_double();
+        rest.empty() || !is_digit(rest[0]) ? -1 : Number::take_literal(rest).to_double();
     const double* const unit = find_named(units, trimmed(rest));
-    if (unit == nullptr || amount <= 0) {
-        throw ValueError(
-            formatted("'{}' is not a time above zero, such as 500ms, 30s, 5m or 1h", text));
+    if (unit == nullptr || amount < 0) {
+        throw ValueError(formatted("'{}' is not a time, such as 500ms, 30s, 5m or 1h", text));
     }
     return amount * *unit;
+}
+
+double parse_duration(std::string_view text) {
+    const double seconds = parse_duration_or_zero(text);
+    if (seconds == 0) {
+        throw ValueError(formatted("'{}' is not a time above zero", text));
+    }
+    return seconds;
 }
 
 } // namespace culimit

@@ -68,8 +68,6 @@ std::string_view advice_for(std::string_view here, std::string_view message) {
 
 std::string explain_syntax(std::string_view text, std::size_t at, std::string_view message) {
     const std::string_view here = text.substr(std::min(at, text.size()));
-    const std::size_t dash = message.find(" - ");
-    message.remove_prefix(dash == std::string_view::npos ? message.find("] ") + 2 : dash + 3);
     for (const std::string& cause : {explain_file(text, here), explain_place(here, message)}) {
         if (!cause.empty()) {
             return cause;

@@ -53,7 +53,7 @@ Value Scope::fact(const std::string& name) {
 }
 
 Value Scope::parameter_value(const Parameter& parameter, const Setting& setting) {
-    if (parameter.is_word()) {
+    if (parameter.is_word() || parameter.kind == ParameterKind::duration) {
         return setting.expression.constant;
     }
     const i64 value = integer(setting);
@@ -100,10 +100,11 @@ Named<Scalar> Scope::all_values() {
         }
         const std::string name(parameter.name);
         const Value value = value_of(name);
-        values.emplace_back(name, parameter.is_word() ? Scalar(std::get<Word>(value).text)
-                                  : parameter.kind == ParameterKind::flag
-                                      ? Scalar(as_number(value) != 0)
-                                      : Scalar(as_number(value).to_integer()));
+        values.emplace_back(name,
+                            parameter.is_word() ? Scalar(std::get<Word>(value).text)
+                            : parameter.kind == ParameterKind::flag ? Scalar(as_number(value) != 0)
+                            : as_number(value).is_whole() ? Scalar(as_number(value).to_integer())
+                                                          : Scalar(as_number(value).to_double()));
     }
     for (const Named<Setting>* const settings : {&point_, &spec_.settings}) {
         for (const auto& [name, setting] : *settings) {

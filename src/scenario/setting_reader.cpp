@@ -1,6 +1,7 @@
 #include "scenario/setting_reader.h"
 
 #include <charconv>
+#include <cmath>
 #include <set>
 
 namespace culimit {
@@ -29,6 +30,16 @@ std::string as_typed(std::string_view written) {
             formatted("'{0}.000' is ambiguous; write {0} or {0}000", text.substr(0, digits)));
     }
     return text;
+}
+
+// To the microsecond.
+Number seconds_of(const std::string& written) {
+    constexpr double kLongest = 366 * 24 * 3600;
+    const double seconds = parse_duration_or_zero(written);
+    if (seconds > kLongest) {
+        throw ValueError(formatted("'{}' is longer than the limit of a year", written));
+    }
+    return Number(std::llround(seconds * 1e6)) * Number(10).to_the_power(-6);
 }
 
 Setting beside(const Setting& centre, int offset) {
@@ -83,6 +94,9 @@ Setting make_setting(const Place& place, std::string_view written, const Paramet
             return Setting{place, trimmed(written), {.constant = Word{trimmed(written)}}};
         }
         const std::string plain = as_typed(written);
+        if (parameter != nullptr && parameter->kind == ParameterKind::duration) {
+            return Setting{place, plain, {.constant = seconds_of(plain)}};
+        }
         return Setting{place, plain, parse_expression(plain)};
     });
 }

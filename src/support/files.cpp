@@ -1,5 +1,6 @@
 #include "support/files.h"
 
+#include "support/environment_variable.h"
 #include "support/text.h"
 
 #include <fcntl.h>
@@ -8,6 +9,7 @@
 
 #include <array>
 #include <fstream>
+#include <sstream>
 
 namespace culimit {
 
@@ -93,6 +95,15 @@ std::vector<fs::path> glob_in(const fs::path& folder, std::string_view pattern) 
     std::vector<fs::path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
     globfree(&found);
     return paths;
+}
+
+std::vector<fs::path> program_folders() {
+    std::istringstream search_path(environment_variable("PATH"));
+    std::vector<fs::path> folders;
+    for (std::string folder; std::getline(search_path, folder, ':');) {
+        folders.emplace_back(folder);
+    }
+    return folders;
 }
 
 } // namespace culimit

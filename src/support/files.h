@@ -50,4 +50,7 @@ void replace_file(const fs::path& path, std::string_view content);
 // The paths under `folder` that match a shell pattern, in order. The folder's own name is literal.
 std::vector<fs::path> glob_in(const fs::path& folder, std::string_view pattern);
 
+// The folders of PATH.
+std::vector<fs::path> program_folders();
+
 } // namespace culimit

@@ -60,4 +60,12 @@ template <class Range, class Value> bool contains(const Range& range, const Valu
     return std::find(range.begin(), range.end(), value) != range.end();
 }
 
+inline void add_missing(std::vector<std::string>& names, const std::vector<std::string>& more) {
+    for (const std::string& name : more) {
+        if (!contains(names, name)) {
+            names.push_back(name);
+        }
+    }
+}
+
 } // namespace culimit

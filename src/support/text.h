@@ -48,6 +48,15 @@ template <class Words> std::string joined(const Words& words, std::string_view s
     return text;
 }
 
+// Such as "{1, 2, 3}", in lines that an editor can show.
+template <class Number> std::string list_literal(const std::vector<Number>& numbers) {
+    std::string text = "{";
+    for (std::size_t at = 0; at < numbers.size(); ++at) {
+        text += (at == 0 ? "" : at % 20 == 0 ? ",\n    " : ", ") + std::to_string(numbers[at]);
+    }
+    return text + "}";
+}
+
 // "unknown key 'elemnts'; did you mean 'elements'?", or the whole list where none is near.
 std::string unknown_word(std::string_view kind, std::string_view word,
                          const std::vector<std::string_view>& known);

@@ -11,11 +11,12 @@ Progress::Progress(const std::vector<double>& estimates_s) : before_(estimates_s
     std::partial_sum(estimates_s.begin(), estimates_s.end(), before_.begin() + 1);
 }
 
-std::string Progress::describe(std::size_t done, double elapsed_s) const {
+std::string Progress::describe(std::size_t done, double elapsed_s, double in_case_s) const {
     constexpr std::size_t kWidth = 20;
     // So that the first few cases do not set the pace alone.
     constexpr double kPriorSeconds = 2;
-    const double behind = before_.at(done);
+    const double behind =
+        std::min(before_.at(done) + in_case_s, before_.at(std::min(done + 1, before_.size() - 1)));
     const double left_s =
         (before_.back() - behind) * (elapsed_s + kPriorSeconds) / (behind + kPriorSeconds);
     const auto filled =

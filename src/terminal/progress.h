@@ -13,7 +13,8 @@ public:
     explicit Progress(const std::vector<double>& estimates_s);
 
     // With `done` cases behind it after `elapsed_s`: "[####......] 12/40, about 8 s left".
-    std::string describe(std::size_t done, double elapsed_s) const;
+    // The next has run for `in_case_s`.
+    std::string describe(std::size_t done, double elapsed_s, double in_case_s = 0) const;
 
 private:
     // The sum of the estimates before each case, and then that of all.

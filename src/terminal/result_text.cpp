@@ -140,6 +140,17 @@ std::vector<std::string> evidence_lines(const Result& result) {
                                   sample.index, sample.expected, sample.expected_value,
                                   sample.actual, sample.actual_value,
                                   sample.place.empty() ? "" : ", " + sample.place));
+        lines.back() += sample.address.empty() ? "" : ", at " + sample.address;
+        lines.back() += sample.second_read.empty() ? "" : ", read again as " + sample.second_read;
+    }
+    std::vector<std::string> flips;
+    for (std::size_t bit = 0; bit < result.seen.flipped_bits.size(); ++bit) {
+        if (const u64 count = result.seen.flipped_bits[bit]; count != 0) {
+            flips.push_back(formatted("{} ({})", bit, with_commas(count)));
+        }
+    }
+    if (!flips.empty()) {
+        lines.push_back("flipped bits, and how often: " + joined(flips, ", "));
     }
     return lines;
 }

@@ -3,6 +3,7 @@
 #include "formats/report_formats.h"
 #include "plan/duration.h"
 #include "support/clock.h"
+#include "terminal/load_text.h"
 #include "terminal/result_text.h"
 #include "terminal/skip_text.h"
 
@@ -11,6 +12,9 @@ namespace {
 
 // Of one sweep; the report has them all.
 constexpr u64 kMostFailuresShown = 10;
+// Where there is no status line, a load says how it goes in lines of its own.
+constexpr double kFirstLiveLineSeconds = 5;
+constexpr double kLiveLineSeconds = 60;
 
 std::vector<double> estimates(const Report& report, const std::vector<Case>& cases,
                               const Gate& gate) {
@@ -44,8 +48,10 @@ std::vector<std::string> caught_lines(const Report& report, const std::vector<Ca
     std::vector<std::string> lines;
     for (std::size_t at = 0; at < cases.size(); ++at) {
         const Result& result = report.cases[at];
+        // The table of launch limits has those refusals.
+        const bool is_tabled = result.probe == "launch_limit" && !result.inject;
         if (result.verdict == Verdict::pass && result.seen.outcome != Outcome::ok &&
-            cases[at].swept.empty() && !result.limit) {
+            cases[at].swept.empty() && !result.limit && !is_tabled) {
             lines.insert(lines.end(), {result.id, "  " + evidence_lines(result).front()});
             for (const std::string& line : cause_lines(result)) {
                 lines.push_back("  " + line);
@@ -58,7 +64,7 @@ std::vector<std::string> caught_lines(const Report& report, const std::vector<Ca
 std::vector<std::string> found_limit_lines(const Report& report) {
     std::vector<std::string> lines;
     for (const Result& result : report.cases) {
-        if (result.limit) {
+        if (result.limit && result.probe != "launch_limit") {
             lines.push_back(result.id);
             for (const std::string& line : limit_lines(result)) {
                 lines.push_back("  " + line);
@@ -93,22 +99,37 @@ RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector
 
 void RunDisplay::case_started(std::size_t position) {
     running_ = position;
-    still_running();
+    case_start_s_ = monotonic_seconds();
+    next_line_s_ = case_start_s_ + kFirstLiveLineSeconds;
+    still_running(std::nullopt, {});
 }
 
 void RunDisplay::case_done(std::size_t position) {
+    if (const Result& result = report_.cases[position];
+        result.seen.load && result.verdict == Verdict::fail) {
+        errors_ += result.seen.mismatches.value_or(0);
+    }
     if (position + 1 == cases_.size() ||
         report_.cases[position + 1].scenario != report_.cases[position].scenario) {
         show_scenario();
     }
 }
 
-void RunDisplay::still_running() {
+void RunDisplay::still_running(const std::optional<Point>& card, const Vitals& load) {
     constexpr double kDrawIntervalSeconds = 0.1;
-    if (const double now = monotonic_seconds(); console_.is_interactive() && now >= next_draw_s_) {
+    const double now = monotonic_seconds();
+    const std::string& id = cases_[running_].id;
+    if (console_.is_interactive() && now >= next_draw_s_) {
         next_draw_s_ = now + kDrawIntervalSeconds;
-        console_.status(
-            formatted("{}  {}", progress_.describe(running_, now - start_s_), cases_[running_].id));
+        const bool is_load = load.beats != 0;
+        console_.status(formatted(
+            "{}  {}{}",
+            progress_.describe(running_, now - start_s_, is_load ? now - case_start_s_ : 0),
+            is_load ? live_text(card, load, errors_) + "  " : "", id));
+    } else if (!console_.is_interactive() && load.beats != 0 && now >= next_line_s_) {
+        next_line_s_ = now + kLiveLineSeconds;
+        console_.line(formatted("      {} at {}: {}", id, human_seconds(std::round(now - start_s_)),
+                                live_text(card, load, errors_)));
     }
 }
 
@@ -179,7 +200,10 @@ void RunDisplay::conclude(const fs::path& folder) {
     show_section("Known faults that reproduced", sighting_lines(report_.known_faults, true));
     show_section("Known faults that did not reproduce",
                  sighting_lines(report_.known_faults, false));
+    show_section("Launch limits", aligned_lines(limits_as_table(report_)));
     show_section("Limits found", found_limit_lines(report_));
+    show_section("Sustained load", aligned_lines(load_table(report_.cases)));
+    show_section("Telemetry", telemetry_lines(report_.telemetry));
     show_section("Skipped", skip_lines(cases_, report_.cases));
     console_.line();
     const Summary counts = report_.summary();

@@ -15,7 +15,7 @@ public:
 
     void case_started(std::size_t position) override;
     void case_done(std::size_t position) override;
-    void still_running() override;
+    void still_running(const std::optional<Point>& card, const Vitals& load) override;
 
     void conclude(const fs::path& folder);
 
@@ -33,7 +33,11 @@ private:
     std::size_t shown_ = 0;
     std::size_t running_ = 0;
     double start_s_;
+    double case_start_s_ = 0;
     double next_draw_s_ = 0;
+    double next_line_s_ = 0;
+    // That the loads so far have found.
+    u64 errors_ = 0;
 };
 
 } // namespace culimit

@@ -12,9 +12,11 @@ constexpr int kOldestForCuda13 = 75;
 
 KernelImage compile_with(const Nvrtc& nvrtc, const Target& target) {
     const std::string version = nvrtc.full_version();
-    const std::string source =
-        formatted("{}{}", target.calls_libraries ? "" : "#define CULIMIT_WITHOUT_CONTENT\n",
-                  embedded_file("kernels.cu").content);
+    std::string source;
+    for (const std::string& group : target.kernel_groups) {
+        source += formatted("#define CULIMIT_WITH_{}\n", group);
+    }
+    source += embedded_file("kernels.cu").content;
     SourceUnit unit = with_embedded_headers("kernels.cu", source);
     if (target.needs_source_lines) {
         unit.options.emplace_back("-lineinfo");

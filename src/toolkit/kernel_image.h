@@ -58,7 +58,8 @@ struct Target {
     int architecture;
     // The newest CUDA that the driver supports, such as "13.0".
     std::string driver_cuda;
-    bool calls_libraries;
+    // The optional groups of kernels/kernels.cu that are needed.
+    std::vector<std::string> kernel_groups;
     bool needs_source_lines = false;
 };
 

@@ -76,11 +76,10 @@ std::vector<Toolkit> toolkits_under(const fs::path& folder) {
 
 // The prefix of the first such program on PATH.
 void add_prefix_of(const char* program, std::vector<fs::path>& folders) {
-    std::istringstream search_path(environment_variable("PATH"));
     std::error_code ignored;
-    for (std::string folder; std::getline(search_path, folder, ':');) {
-        if (fs::exists(fs::path(folder) / program, ignored)) {
-            folders.push_back(fs::weakly_canonical(fs::path(folder) / "..", ignored));
+    for (const fs::path& folder : program_folders()) {
+        if (fs::exists(folder / program, ignored)) {
+            folders.push_back(fs::weakly_canonical(folder / "..", ignored));
             return;
         }
     }

@@ -83,30 +83,23 @@ private:
     void add(const Token& token) {
         std::vector<Token>& tokens = current_.tokens;
         const bool opens_scope = depth_ == 0 && token.text == "{" && heads_scope(tokens);
-        const bool closes_scope = depth_ == 0 && token.text == "}" && !scopes_.empty();
+        const bool closes_scope = depth_ == 0 && token.text == "}" && scopes_.size() > 1;
         const bool is_label = token.text == ":" && tokens.size() == 1 &&
                               is_any(tokens[0].text, {"public", "protected", "private"});
         if (opens_scope) {
-            scopes_.push_back(scope_name(tokens));
-            are_classes_.push_back(
-                std::none_of(tokens.begin(), tokens.end(), [](const Token& word) {
-                    return is_any(word.text, {"namespace", "extern"});
-                }));
+            const bool is_class = std::none_of(tokens.begin(), tokens.end(), [](const Token& word) {
+                return is_any(word.text, {"namespace", "extern"});
+            });
+            scopes_.push_back({scopes_.back().prefix + scope_name(tokens), is_class});
         } else if (closes_scope) {
             scopes_.pop_back();
-            are_classes_.pop_back();
         }
         if (opens_scope || closes_scope || is_label) {
             tokens.clear();
             return;
         }
         if (tokens.empty()) {
-            current_ = {{},
-                        file_,
-                        line_,
-                        line_,
-                        joined(scopes_, ""),
-                        !are_classes_.empty() && are_classes_.back()};
+            current_ = {{}, file_, line_, line_, scopes_.back().prefix, scopes_.back().is_class};
         }
         tokens.push_back(token);
         current_.last_line = line_;
@@ -120,8 +113,13 @@ private:
     std::string file_;
     std::size_t line_ = 1;
     int depth_ = 0;
-    std::vector<std::string> scopes_;
-    std::vector<bool> are_classes_;
+    struct Scope {
+        // With the names of those around it.
+        std::string prefix;
+        bool is_class = false;
+    };
+    // The file's own comes first.
+    std::vector<Scope> scopes_ = std::vector<Scope>(1);
     Declaration current_;
     std::vector<Declaration> found_;
 };

@@ -2,6 +2,8 @@
 
 #include "support/text.h"
 
+#include <regex>
+
 using Bundle = ProgramTest;
 
 TEST_F(Bundle, AThousandFailuresGiveOneReproducerAndAnInjectedOneNone) {
@@ -65,6 +67,11 @@ TEST_F(Bundle, AReproducerOfEveryProbeBuilds) {
         {"probe": "managed_fill", "params": {"elements": 99, "prefetch": true}, "sweep": {"writer": ["host", "device"]}},
         {"probe": "grid", "params": {"grid_y": 7}},
         {"probe": "index_width", "params": {"elements": 99, "access": "gather"}, "guard": "end"},
+        {"probe": "memory", "params": {"bytes": 4096, "hold": "1ms"}},
+        {"probe": "burn", "params": {"m": 128, "n": 128, "k": 128, "type": "bf16", "pulse": "1ms", "memory": 64},
+         "sweep": {"engine": ["own", "cublas"]}},
+        {"probe": "copy", "params": {"bytes": 8, "rows": 3, "to": "pinned", "from": "pageable"}},
+        {"probe": "launch_limit", "params": {"amount": 16}, "sweep": {"resource": ["parameters", "cluster"]}},
         {"probe": "compiler", "params": {"first": "mul24"}},
         {"probe": "gemm", "params": {"m": 3, "n": 4, "k": 5000, "batch": 2, "type": "f16", "trans_b": true, "beta": 2},
          "sweep": {"api": ["cublas", "gemmex64", "cublaslt"]}},
@@ -93,8 +100,10 @@ TEST_F(Bundle, AReproducerOfEveryProbeBuilds) {
     ASSERT_EQ(sources.size(), cases.size());
     const bool has_libraries = !culimit::glob_in(root, "include/cusparse.h").empty();
     for (const auto& source : sources) {
-        const std::string line =
-            culimit::read_lines(source).at(1).substr(std::string("// Build: ").size());
+        // The run had no GPU, and some kernels need a recent one.
+        const std::string line = std::regex_replace(
+            culimit::read_lines(source).at(1).substr(std::string("// Build: ").size()),
+            std::regex("=native"), "=sm_90");
         if (has_libraries || line.find(" -l") == std::string::npos) {
             const Finished built = shell(culimit::formatted(
                 "cd {} && PATH={}/bin:$PATH {}", source.parent_path().string(), root, line));

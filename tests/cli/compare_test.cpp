@@ -87,6 +87,14 @@ TEST_F(Compare, TimingCountsBeyondNoiseBetweenLikeGpusAndFailsOnlyOnRequest) {
     EXPECT_EQ(against_base(slower).code, 0);
     EXPECT_EQ(against_base(slower, {"--max-slowdown", "40%"}).code, 1);
     EXPECT_EQ(against_base(slower, {"--max-slowdown", "1.6x"}).code, 0);
+    const Finished hot = against_base(
+        [&](json& run) {
+            slower(run);
+            run["cases"][1]["timing"]["throttled"] = {"sw_thermal"};
+        },
+        {"--max-slowdown", "40%"});
+    EXPECT_EQ(hot.code, 0);
+    EXPECT_TRUE(has(hot.out, "throttled by sw_thermal"));
     EXPECT_EQ(
         against_base([](json& run) { time_of_b(run, 10, 15, 20); }, {"--max-slowdown", "1"}).code,
         0);

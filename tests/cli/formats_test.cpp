@@ -36,16 +36,6 @@ protected:
         EXPECT_EQ(found.err, "");
         return found.out.substr(0, found.out.find('\n'));
     }
-
-    // The body as the browser has it once the scripts have run, without the scripts.
-    std::string rendered(const std::string& file) {
-        const std::string page = shell("chromium --headless --no-sandbox --disable-gpu "
-                                       "--disable-background-networking --no-first-run "
-                                       "--user-data-dir=profile --dump-dom 'file://" +
-                                       (folder.path() / file).string() + "'")
-                                     .out;
-        return page.substr(std::min(page.size(), page.rfind("</script>")));
-    }
 };
 
 } // namespace

@@ -103,6 +103,15 @@ std::string ProgramTest::verdicts(const std::string& run) {
     return text;
 }
 
+std::string ProgramTest::rendered(const std::string& file) {
+    const std::string page = shell("chromium --headless --no-sandbox --disable-gpu "
+                                   "--disable-background-networking --no-first-run "
+                                   "--user-data-dir=profile --dump-dom 'file://" +
+                                   (folder.path() / file).string() + "'")
+                                 .out;
+    return page.substr(std::min(page.size(), page.rfind("</script>")));
+}
+
 void ProgramTest::use_fake_driver() {
     environment["LD_LIBRARY_PATH"] = build_folder() / "fake-driver";
     device_flags = {"--toolkit", "embedded"};

@@ -53,6 +53,9 @@ protected:
     // Such as "pass:ok fail:crash".
     std::string verdicts(const std::string& run = "run");
 
+    // A page's body as Chromium has it once the scripts have run, without the scripts.
+    std::string rendered(const std::string& file);
+
     void use_fake_driver();
     // With the fake driver.
     void use_fake_toolkit();

@@ -27,6 +27,10 @@ inline bool memory_is_taken() {
     return std::filesystem::exists(culimit::environment_variable("FAKE_TAKEN_MARK"));
 }
 
+inline unsigned char* pointer(CUdeviceptr address) {
+    return reinterpret_cast<unsigned char*>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
 inline constexpr int kMostShared = 227 * 1024;
 
 // Once set, every call that waits for the device returns it.

@@ -47,9 +47,14 @@ std::string effect_on(std::string_view kernel) {
 }
 
 bool within_limits(const LaunchShape& shape) {
-    const auto& [grid, block, shared_bytes] = shape;
+    const auto& [grid, block, shared_bytes, grouping] = shape;
     return grid.volume() != 0 && grid.x < 1U << 31 && grid.y <= 65535 && grid.z <= 65535 &&
            block.volume() != 0 && block.volume() <= 1024 && block.z <= 64;
+}
+
+// FAKE_STUCK_WORD of the kernel's first buffer loses its bit 5 before each launch.
+void stick_bit(void** arguments) {
+    (*static_cast<u64**>(arguments[0]))[fake::setting("FAKE_STUCK_WORD")] &= ~u64{1 << 5};
 }
 
 // As on a GPU, a kernel's stray access spoils the context and not the process.
@@ -131,6 +136,12 @@ FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned gr
     if (effect == "refuse") {
         return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
     }
+    if (effect == "stick_bit") {
+        stick_bit(arguments);
+    }
+    if (!effect.empty()) {
+        const std::ofstream mark(environment_variable("FAKE_NVML_MARK"));
+    }
     if (effect == "take_memory") {
         const std::ofstream mark(environment_variable("FAKE_TAKEN_MARK"));
     }
@@ -150,6 +161,25 @@ FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned gr
         kernel->run(shape, arguments);
     }
     return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuFuncGetAttribute, int* value, CUfunction_attribute /*threads*/,
+          const HostKernel* /*kernel*/) {
+    *value = static_cast<int>(fake::setting("FAKE_KERNEL_THREADS", 1024));
+    return CUDA_SUCCESS;
+}
+
+// It runs blocks one after another, so it has no clusters and no cooperative grids.
+FAKE_CALL(cuLaunchKernelEx) {
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+FAKE_CALL(cuOccupancyMaxPotentialClusterSize) {
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+FAKE_CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor) {
+    return CUDA_ERROR_NOT_SUPPORTED;
 }
 
 FAKE_CALL(cuEventCreate, double** event, unsigned /*flags*/) {

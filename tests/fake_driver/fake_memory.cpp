@@ -3,7 +3,6 @@
 
 #include <sys/mman.h>
 
-#include <cstring>
 #include <map>
 
 namespace {
@@ -13,9 +12,7 @@ constexpr std::size_t kGranule = 2 << 20;
 std::size_t used = 0;
 std::map<CUdeviceptr, std::size_t> plain_allocations;
 
-void* pointer(CUdeviceptr address) {
-    return reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr)
-}
+using fake::pointer;
 
 CUdeviceptr map_memory(void* at, std::size_t bytes, int protection) {
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at != nullptr ? MAP_FIXED : 0);
@@ -69,16 +66,6 @@ FAKE_CALL(cuMemFreeHost, void* start) {
     return release(reinterpret_cast<CUdeviceptr>(start));
 }
 
-FAKE_CALL(cuMemcpy, CUdeviceptr to, CUdeviceptr from, std::size_t bytes) {
-    std::memcpy(pointer(to), pointer(from), bytes);
-    return fake::sticky_error;
-}
-
-FAKE_CALL(cuMemsetD8_v2, CUdeviceptr to, unsigned char value, std::size_t bytes) {
-    std::memset(pointer(to), value, bytes);
-    return fake::sticky_error;
-}
-
 FAKE_CALL(cuMemPrefetchAsync, CUdeviceptr /*start*/, std::size_t /*bytes*/, CUdevice /*to*/,
           CUstream /*stream*/) {
     return CUDA_SUCCESS;
@@ -101,21 +88,24 @@ FAKE_CALL(cuMemAddressFree, CUdeviceptr range, std::size_t bytes) {
     return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuMemCreate, CUmemGenericAllocationHandle* /*handle*/, std::size_t bytes,
+// A handle is its size.
+FAKE_CALL(cuMemCreate, CUmemGenericAllocationHandle* handle, std::size_t bytes,
           const CUmemAllocationProp* /*properties*/, unsigned long /*flags*/) {
-    return bytes % kGranule != 0 ? CUDA_ERROR_INVALID_VALUE
-           : fits(bytes)         ? CUDA_SUCCESS
-                                 : CUDA_ERROR_OUT_OF_MEMORY;
+    if (bytes % kGranule != 0 || !fits(bytes)) {
+        return bytes % kGranule != 0 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    used += * handle = bytes;
+    return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuMemRelease, CUmemGenericAllocationHandle /*handle*/) {
+FAKE_CALL(cuMemRelease, CUmemGenericAllocationHandle handle) {
+    used -= handle;
     return CUDA_SUCCESS;
 }
 
 FAKE_CALL(cuMemMap, CUdeviceptr /*start*/, std::size_t bytes, std::size_t /*offset*/,
-          CUmemGenericAllocationHandle /*handle*/, unsigned long /*flags*/) {
-    used += bytes;
-    return CUDA_SUCCESS;
+          CUmemGenericAllocationHandle handle, unsigned long /*flags*/) {
+    return bytes == handle ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 FAKE_CALL(cuMemSetAccess, CUdeviceptr start, std::size_t bytes, const CUmemAccessDesc* /*access*/,
@@ -125,7 +115,6 @@ FAKE_CALL(cuMemSetAccess, CUdeviceptr start, std::size_t bytes, const CUmemAcces
 }
 
 FAKE_CALL(cuMemUnmap, CUdeviceptr start, std::size_t bytes) {
-    used -= bytes;
     map_memory(pointer(start), bytes, PROT_NONE);
     return CUDA_SUCCESS;
 }

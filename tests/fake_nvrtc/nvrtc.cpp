@@ -50,6 +50,9 @@ std::map<std::string, std::string> kernels_of(void* program) {
          match != std::sregex_iterator(); ++match) {
         kernels[match->str(1)] = "culimit::" + match->str(1);
     }
+    if (current.source.find("void use_resource(") != std::string::npos) {
+        kernels["use_resource"] = "use_resource";
+    }
     return kernels;
 }
 

@@ -11,6 +11,8 @@
 // NOLINTBEGIN(bugprone-reserved-identifier): CUDA's own names.
 #define __device__
 #define __host__
+#define __constant__
+#define __shared__ thread_local
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 // NOLINTEND(bugprone-reserved-identifier)

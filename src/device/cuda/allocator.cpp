@@ -3,6 +3,7 @@
 namespace culimit {
 namespace {
 
+constexpr u64 kSlabBytes = kGiB;
 constexpr u64 kLargestKept = 8 * kMiB;
 constexpr std::size_t kMostKept = 12;
 
@@ -41,12 +42,38 @@ Allocator::Allocator(CUdevice device, bool has_virtual_memory) {
     }
 }
 
-Allocator::Mapping Allocator::map(u64 reach, u64 bytes) const {
+bool Allocator::is_mapped_by_hand(const MemoryRequest& request) const {
+    return granule_ != 0 && request.space == MemorySpace::device && request.guard != Guard::none;
+}
+
+Allocator::Piece Allocator::create(u64 bytes) const {
     CUmemGenericAllocationHandle handle = 0;
     driver().memory_create(&handle, bytes, &properties_, 0);
-    // The memory lives on until it is unmapped too.
-    const std::shared_ptr<void> created(
-        nullptr, [handle](void* /*none*/) { driver().memory_release.unchecked(handle); });
+    return {new CUmemGenericAllocationHandle(handle), [](const CUmemGenericAllocationHandle* held) {
+                driver().memory_release.unchecked(*held);
+                delete held;
+            }};
+}
+
+Allocator::Piece Allocator::take_slab() {
+    const auto idle = std::find_if(slabs_.begin(), slabs_.end(),
+                                   [](const Piece& slab) { return slab.use_count() == 1; });
+    return idle != slabs_.end() ? *idle : slabs_.emplace_back(create(kSlabBytes));
+}
+
+void Allocator::make_room(const std::vector<MemoryRequest>& coming) {
+    u64 wanted = 0;
+    for (const MemoryRequest& request : coming) {
+        wanted += is_mapped_by_hand(request) ? lay_out(request, granule_).mapped / kSlabBytes : 0;
+    }
+    slabs_.resize(std::min<u64>(slabs_.size(), wanted));
+}
+
+Allocator::Mapping Allocator::map(u64 reach, u64 bytes) {
+    std::vector<Piece> pieces;
+    for (u64 offset = 0; offset < bytes; offset += kSlabBytes) {
+        pieces.push_back(bytes - offset >= kSlabBytes ? take_slab() : create(bytes - offset));
+    }
 
     const u64 reserved = checked_add(bytes, 2 * reach);
     CUdeviceptr range = 0;
@@ -54,13 +81,18 @@ Allocator::Mapping Allocator::map(u64 reach, u64 bytes) const {
     const auto addresses = owned(
         range, [reserved](CUdeviceptr start) { driver().address_free.unchecked(start, reserved); });
 
-    driver().map(range + reach, bytes, 0, handle, 0);
-    auto memory = owned(range + reach, [bytes, addresses](CUdeviceptr start) {
-        driver().unmap.unchecked(start, bytes);
-    });
+    const auto parts = std::make_shared<std::vector<std::shared_ptr<void>>>();
+    for (const Piece& piece : pieces) {
+        const u64 offset = parts->size() * kSlabBytes;
+        const u64 size = std::min(kSlabBytes, bytes - offset);
+        driver().map(range + reach + offset, size, 0, *piece, 0);
+        parts->push_back(owned(range + reach + offset, [size, piece, addresses](CUdeviceptr start) {
+            driver().unmap.unchecked(start, size);
+        }));
+    }
     const CUmemAccessDesc access{properties_.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
     driver().set_access(range + reach, bytes, &access, 1);
-    return {reach, bytes, std::move(memory)};
+    return {reach, bytes, {parts, as_pointer(range + reach)}};
 }
 
 Allocation Allocator::allocate_mapped(const MemoryRequest& request) {
@@ -85,9 +117,7 @@ Allocation Allocator::allocate(const MemoryRequest& request) {
         // A large case may be measuring how much fits.
         kept_.clear();
     }
-    const bool by_hand =
-        granule_ != 0 && request.space == MemorySpace::device && request.guard != Guard::none;
-    return by_hand ? allocate_mapped(request) : allocate_plainly(request);
+    return is_mapped_by_hand(request) ? allocate_mapped(request) : allocate_plainly(request);
 }
 
 } // namespace culimit

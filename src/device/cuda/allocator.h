@@ -9,6 +9,8 @@ class Allocator {
 public:
     Allocator(CUdevice device, bool has_virtual_memory);
 
+    // As Device has them.
+    void make_room(const std::vector<MemoryRequest>& coming);
     Allocation allocate(const MemoryRequest& request);
 
 private:
@@ -19,7 +21,13 @@ private:
         std::shared_ptr<void> memory;
     };
 
-    Mapping map(u64 reach, u64 bytes) const;
+    // Physical memory, which lives on until it is unmapped too.
+    using Piece = std::shared_ptr<CUmemGenericAllocationHandle>;
+
+    bool is_mapped_by_hand(const MemoryRequest& request) const;
+    Piece create(u64 bytes) const;
+    Piece take_slab();
+    Mapping map(u64 reach, u64 bytes);
     Allocation allocate_mapped(const MemoryRequest& request);
 
     CUmemAllocationProp properties_{};
@@ -27,6 +35,9 @@ private:
     std::size_t granule_ = 0;
     // Mapping costs more than a small case's own work, so small mappings serve case after case.
     std::vector<Mapping> kept_;
+    // The driver wipes freed memory before it hands it out again, which takes several times as long
+    // as a large case's own work. So large buffers are made of slabs that serve case after case.
+    std::vector<Piece> slabs_;
 };
 
 } // namespace culimit

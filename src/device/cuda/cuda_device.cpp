@@ -1,9 +1,9 @@
 #include "device/cuda/cuda_device.h"
 
 #include "device/cuda/allocator.h"
+#include "device/cuda/launch.h"
+#include "device/cuda/transfer.h"
 #include "device/host/host_kernels.h"
-
-#include <unordered_map>
 
 namespace culimit {
 namespace {
@@ -17,11 +17,9 @@ CUdevice open_context(int ordinal) {
     return device;
 }
 
-void launch_function(CUfunction function, const LaunchShape& shape, void** arguments) {
-    const auto& [grid, block, shared_bytes] = shape;
-    driver().launch(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
-                    nullptr, arguments, nullptr);
-}
+// The host device has no counterpart of these.
+constexpr std::array kGpuOnlyKernels{"use_cooperative", "use_cluster", "multiply_tf32",
+                                     "multiply_f16", "multiply_bf16"};
 
 class CudaModule final : public Module {
 public:
@@ -35,8 +33,7 @@ public:
     }
 
     void allow_shared(const std::string& kernel, u32 bytes) override {
-        driver().function_set(kernels_.at(kernel), CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                              static_cast<int>(bytes));
+        allow_shared_memory(kernels_.at(kernel), bytes);
     }
 
     void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
@@ -45,7 +42,7 @@ public:
 
 private:
     std::shared_ptr<CUmod_st> owner_;
-    std::unordered_map<std::string, CUfunction> kernels_;
+    Functions kernels_;
 };
 
 // The context, module and events last as long as the worker does.
@@ -55,6 +52,7 @@ public:
         : facts_(std::move(facts)), device_(open_context(ordinal)),
           allocator_(device_, facts_.virtual_memory) {
         load_kernels(image);
+        add_kernel_limits(facts_, kernels_, device_);
         std::size_t free = 0;
         std::size_t total = 0;
         driver().memory_info(&free, &total);
@@ -62,6 +60,9 @@ public:
     }
 
     const DeviceFacts& facts() const override { return facts_; }
+    void make_room(const std::vector<MemoryRequest>& coming) override {
+        allocator_.make_room(coming);
+    }
     Allocation allocate(const MemoryRequest& request) override {
         return allocator_.allocate(request);
     }
@@ -72,10 +73,17 @@ public:
     }
 
     void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
-        launch_function(kernels_.at(kernel), shape, arguments);
+        const auto found = kernels_.find(kernel);
+        if (found == kernels_.end()) {
+            throw std::runtime_error("the kernels that were built for this run lack " + kernel);
+        }
+        if (shape.shared_bytes != 0) {
+            allow_shared_memory(found->second, shape.shared_bytes);
+        }
+        launch_function(found->second, shape, arguments);
     }
 
-    void clear(u8* data, u64 bytes) override { driver().set_bytes(device_address(data), 0, bytes); }
+    void transfer(const Transfer& transfer) override { queue_transfer(transfer); }
 
     void prefetch(u8* data, u64 bytes, Side to) override {
         driver().prefetch(device_address(data), bytes, to == Side::host ? CU_DEVICE_CPU : device_,
@@ -118,15 +126,17 @@ private:
         CUmodule module = nullptr;
         try {
             driver().module_load(&module, image.c_str());
-            for (const HostKernel& kernel : host_kernels()) {
-                const std::string name(kernel.name);
+            std::vector<std::string_view> names = names_of_each(host_kernels());
+            names.insert(names.end(), kGpuOnlyKernels.begin(), kGpuOnlyKernels.end());
+            for (const std::string_view listed : names) {
+                const std::string name(listed);
                 CUfunction function = nullptr;
                 const CUresult code =
                     driver().module_function.unchecked(&function, module, name.c_str());
                 if (code == CUDA_SUCCESS) {
                     kernels_[name] = function;
-                } else if (code != CUDA_ERROR_NOT_FOUND || !name.ends_with("_content")) {
-                    // Those are left out of a run that calls no library.
+                } else if (code != CUDA_ERROR_NOT_FOUND) {
+                    // Some are left out for older GPUs, or for a run that does not need them.
                     throw_cuda_error(code, "cuModuleGetFunction");
                 }
             }
@@ -141,7 +151,7 @@ private:
     DeviceFacts facts_;
     CUdevice device_;
     Allocator allocator_;
-    std::unordered_map<std::string, CUfunction> kernels_;
+    Functions kernels_;
     std::vector<CUevent> events_;
 };
 

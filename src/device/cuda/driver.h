@@ -24,6 +24,12 @@
     X(module_unload, cuModuleUnload, PFN_cuModuleUnload_v2000)                              \
     X(module_function, cuModuleGetFunction, PFN_cuModuleGetFunction_v2000)                  \
     X(function_set, cuFuncSetAttribute, PFN_cuFuncSetAttribute_v9000)                       \
+    X(function_get, cuFuncGetAttribute, PFN_cuFuncGetAttribute_v2020)                       \
+    X(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor,                         \
+      PFN_cuOccupancyMaxActiveBlocksPerMultiprocessor_v6050)                                \
+    X(largest_cluster, cuOccupancyMaxPotentialClusterSize,                                  \
+      PFN_cuOccupancyMaxPotentialClusterSize_v11070)                                        \
+    X(launch_with, cuLaunchKernelEx, PFN_cuLaunchKernelEx_v11060)                           \
     X(launch, cuLaunchKernel, PFN_cuLaunchKernel_v4000)                                     \
     X(event_create, cuEventCreate, PFN_cuEventCreate_v2000)                                 \
     X(event_record, cuEventRecord, PFN_cuEventRecord_v2000)                                 \
@@ -36,6 +42,12 @@
     X(free_pinned, cuMemFreeHost, PFN_cuMemFreeHost_v2000)                                  \
     X(copy, cuMemcpy, PFN_cuMemcpy_v4000)                                                   \
     X(set_bytes, cuMemsetD8_v2, PFN_cuMemsetD8_v3020)                                       \
+    X(set_16, cuMemsetD16_v2, PFN_cuMemsetD16_v3020)                                        \
+    X(set_32, cuMemsetD32_v2, PFN_cuMemsetD32_v3020)                                        \
+    X(set_rows_8, cuMemsetD2D8_v2, PFN_cuMemsetD2D8_v3020)                                  \
+    X(set_rows_16, cuMemsetD2D16_v2, PFN_cuMemsetD2D16_v3020)                               \
+    X(set_rows_32, cuMemsetD2D32_v2, PFN_cuMemsetD2D32_v3020)                               \
+    X(copy_rows, cuMemcpy2DUnaligned_v2, PFN_cuMemcpy2DUnaligned_v3020)                     \
     X(prefetch, cuMemPrefetchAsync, PFN_cuMemPrefetchAsync_v8000)                           \
     X(granularity, cuMemGetAllocationGranularity, PFN_cuMemGetAllocationGranularity_v10020) \
     X(address_reserve, cuMemAddressReserve, PFN_cuMemAddressReserve_v10020)                 \

@@ -59,6 +59,8 @@ DeviceFacts describe_gpu(CUdevice device) {
         .max_threads_per_block = required(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
         .max_shared_per_block = optional(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
         .max_shared_opt_in = optional(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+        .max_constant_memory = optional(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
+        .max_pitch = optional(CU_DEVICE_ATTRIBUTE_MAX_PITCH),
         .l2_cache = optional(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
         .managed_memory = required(CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY) != 0,
         .concurrent_managed_access = required(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0,

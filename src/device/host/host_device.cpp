@@ -2,6 +2,7 @@
 
 #include "device/host/host_kernels.h"
 #include "device/host/host_memory.h"
+#include "device/host/host_transfer.h"
 #include "plan/outcome.h"
 #include "support/clock.h"
 
@@ -16,6 +17,8 @@ namespace {
 class HostDevice final : public Device {
 public:
     const DeviceFacts& facts() const override { return facts_; }
+
+    void make_room(const std::vector<MemoryRequest>& /*coming*/) override {}
 
     Allocation allocate(const MemoryRequest& request) override {
         const u64 page = static_cast<u64>(getpagesize());
@@ -55,7 +58,7 @@ public:
         found->run(shape, arguments);
     }
 
-    void clear(u8* data, u64 bytes) override { std::memset(data, 0, bytes); }
+    void transfer(const Transfer& transfer) override { transfer_on_host(transfer); }
     // There is one memory, and each launch has ended when it returns.
     void prefetch(u8* /*data*/, u64 /*bytes*/, Side /*to*/) override {}
     void synchronize() override {}
@@ -84,6 +87,7 @@ DeviceFacts host_facts() {
             .name = "host",
             .total_memory = memory.total,
             .free_memory = memory.usable(),
+            .usable_memory = memory.usable() / 2,
             .multiprocessors = usable_cpus(),
             .max_grid_x = (u64{1} << 31) - 1,
             .max_grid_y = 65535,
@@ -92,6 +96,13 @@ DeviceFacts host_facts() {
             .max_block_y = 1024,
             .max_block_z = 64,
             .max_threads_per_block = 1024,
+            .max_shared_per_block = 48 * kKiB,
+            .max_shared_opt_in = kHostSharedBytes,
+            .max_constant_memory = 64 * kKiB,
+            .max_pitch = (u64{1} << 31) - 1,
+            .max_threads_with_registers = 1024,
+            .max_cluster_blocks = 0,
+            .max_cooperative_blocks = 0,
             .managed_memory = true,
             .concurrent_managed_access = true,
             .virtual_memory = true,

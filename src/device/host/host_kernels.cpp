@@ -17,13 +17,18 @@ const std::vector<HostKernel>& host_kernels() {
 #name, &BlockRunner < name> ::run_blocks \
     }
     static const std::vector<HostKernel> kernels{
-        CULIMIT_KERNEL(fill_pattern),     CULIMIT_KERNEL(verify_pattern),
-        CULIMIT_KERNEL(fill_content),     CULIMIT_KERNEL(verify_content),
-        CULIMIT_KERNEL(grid_census),      CULIMIT_KERNEL(index_width_1),
-        CULIMIT_KERNEL(index_width_4),    CULIMIT_KERNEL(index_width_8),
-        CULIMIT_KERNEL(vector_add_u8),    CULIMIT_KERNEL(vector_add_i32),
-        CULIMIT_KERNEL(vector_add_f32),   CULIMIT_KERNEL(vector_add_f64),
-        CULIMIT_KERNEL(vector_add_float2)};
+        CULIMIT_KERNEL(fill_pattern),        CULIMIT_KERNEL(verify_pattern),
+        CULIMIT_KERNEL(fill_content),        CULIMIT_KERNEL(verify_content),
+        CULIMIT_KERNEL(grid_census),         CULIMIT_KERNEL(index_width_1),
+        CULIMIT_KERNEL(index_width_4),       CULIMIT_KERNEL(index_width_8),
+        CULIMIT_KERNEL(vector_add_u8),       CULIMIT_KERNEL(vector_add_i32),
+        CULIMIT_KERNEL(vector_add_f32),      CULIMIT_KERNEL(vector_add_f64),
+        CULIMIT_KERNEL(vector_add_float2),   CULIMIT_KERNEL(sweep_memory),
+        CULIMIT_KERNEL(fill_copied),         CULIMIT_KERNEL(verify_copied),
+        CULIMIT_KERNEL(use_dynamic_shared),  CULIMIT_KERNEL(use_registers),
+        CULIMIT_KERNEL(fill_circulant),      CULIMIT_KERNEL(check_circulant_f32),
+        CULIMIT_KERNEL(check_circulant_f64), CULIMIT_KERNEL(multiply_f32),
+        CULIMIT_KERNEL(multiply_f64)};
 #undef CULIMIT_KERNEL
     return kernels;
 }

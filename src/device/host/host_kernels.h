@@ -8,6 +8,8 @@
 
 namespace culimit {
 
+inline constexpr u64 kHostSharedBytes = 227 * kKiB;
+
 struct HostKernel {
     std::string_view name;
     // Runs blocks [first, end), numbered with x fastest.

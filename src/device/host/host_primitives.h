@@ -2,7 +2,7 @@
 // One CPU thread runs a block's threads one after another.
 #pragma once
 
-#include "device/launch_shape.h"
+#include "device/host/host_kernels.h"
 
 #include <atomic>
 
@@ -39,9 +39,29 @@ inline void atomic_max(u64& largest, u64 value) {
     }
 }
 
+inline u64 claim_below(u64& counter, u64 limit) {
+    const std::atomic_ref shared(counter);
+    return shared.load(std::memory_order_relaxed) < limit
+               ? shared.fetch_add(1, std::memory_order_relaxed)
+               : limit;
+}
+
 inline i64 opaque(i64 value) {
     asm("" : "+r"(value));
     return value;
+}
+
+inline void prefetch(const void* address) {
+    __builtin_prefetch(address);
+}
+
+inline u8* dynamic_shared() {
+    thread_local std::vector<u8> bytes(kHostSharedBytes);
+    return bytes.data();
+}
+
+inline bool meet_in_block() {
+    return threadIdx.x + 1 == blockDim.x;
 }
 
 template <int N> inline bool block_sum(u64 (&values)[N]) {

@@ -1,0 +1,22 @@
+// Wrong elements as a kernel saw them, for checks whose data may be gone before the host looks.
+#pragma once
+
+#include "types.cuh"
+
+namespace culimit {
+
+struct LoggedError {
+    i64 index;
+    u64 expected;
+    u64 actual;
+};
+
+inline constexpr u64 kMostLogged = 1024;
+
+// Its count starts at zero, and may run past the room there is.
+struct ErrorLog {
+    u64 claimed;
+    LoggedError errors[kMostLogged];
+};
+
+} // namespace culimit

@@ -1,0 +1,76 @@
+#include "plan/burn.h"
+
+#include "probes/load_parameters.h"
+
+namespace culimit {
+namespace {
+
+constexpr i64 kLargestSide = 32768;
+
+Circulant product_of(const ProbeInput& input) {
+    const auto lines = [&](std::string_view name) {
+        if (input.size(name) % kBurnTile != 0) {
+            throw ValueError(formatted("'{}' is {}, and must be a multiple of {}", name,
+                                       with_commas(input.size(name)), kBurnTile));
+        }
+        return Lines{static_cast<u32>(input.size(name)), static_cast<u32>(input.salt_for(name))};
+    };
+    if (!std::has_single_bit(input.size("k"))) {
+        throw ValueError(
+            formatted("'k' is {}, and must be a power of two", with_commas(input.size("k"))));
+    }
+    return {lines("m"), lines("n"), static_cast<u32>(input.size("k"))};
+}
+
+Plan plan_burn(const ProbeInput& input) {
+    Burn burn{input.choice<BurnType>("type"), input.choice<Engine>("engine"), product_of(input),
+              input.salt_for("sequences"), input.seconds("pulse")};
+    Plan plan;
+    const auto add = [&](const char* name, ElementType type, u64 count) {
+        return plan.add({name, type, count * size_of(type), noise(input.salt_for(name))});
+    };
+    const u64 k = input.size("k");
+    burn.a = add("A", operand_type(burn.type), input.size("m") * k);
+    burn.b = add("B", operand_type(burn.type), input.size("n") * k);
+    burn.c = add("C", result_type(burn.type), input.size("m") * input.size("n"));
+    burn.sequences = add("sequences", ElementType::int64, 2 * k);
+    burn.answers = add("answers", result_type(burn.type), k);
+    Sustain sustain{std::nullopt, burn, input.size("passes"), input.seconds(kDurationParameter)};
+    if (const u64 bytes = input.size("memory"); bytes != 0) {
+        sustain.memory =
+            add_memory_test(plan, input, std::max<u64>(bytes, 16), MemoryPattern::random, 0);
+    }
+    plan.test(sustain);
+    return plan;
+}
+
+} // namespace
+
+Probe burn_probe() {
+    return {
+        "burn",
+        "Multiplies matrices without pause, and checks every element of every product against "
+        "the host's exact answer.",
+        {choice_parameter("type", "f32", "Of the operands; the last three use tensor cores.",
+                          all_names<BurnType>()),
+         choice_parameter("engine", "auto",
+                          "auto is cuBLAS where the toolkit has it, and otherwise own, a kernel "
+                          "of culimit's.",
+                          all_names<Engine>()),
+         load_duration_parameter(), passes_parameter("The fewest products."),
+         duration_parameter("pulse", "0", "It works and rests for this long in turn; 0 is steady."),
+         number_parameter("memory", "0",
+                          "Bytes that are checked and rewritten between products, for half of "
+                          "the time.",
+                          0),
+         number_parameter("m", "min(32768, 128 * ceil_div(device.multiprocessors, 2))",
+                          "Rows of the result, a multiple of 128.", kBurnTile, kLargestSide),
+         number_parameter("n", "8192", "Its columns, a multiple of 128.", kBurnTile, kLargestSide),
+         number_parameter("k", "if(type == 'f64', if(device.watchdog, 1024, 4096), 16384)",
+                          "Terms in each sum, a power of two.", kBurnTile, kLargestSide)},
+        plan_burn,
+        {"cublas"},
+        "burn"};
+}
+
+} // namespace culimit

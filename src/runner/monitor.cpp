@@ -1,0 +1,195 @@
+#include "runner/monitor.h"
+
+#include "runner/protocol.h"
+#include "runner/stop.h"
+#include "support/clock.h"
+#include "support/log.h"
+#include "support/rounding.h"
+
+namespace culimit {
+namespace {
+
+constexpr double kStartSeconds = 5;
+constexpr double kAnswerSeconds = 2;
+constexpr double kReapSeconds = 1;
+constexpr double kStaleSeconds = 5;
+constexpr double kBriefCaseSeconds = 1;
+constexpr double kLateXidSeconds = 1;
+// NVML's power is the mean of the last second.
+constexpr double kPowerLagSeconds = 1.5;
+
+} // namespace
+
+Monitor::Monitor(const std::string& uuid, Telemetry& record, double origin_s,
+                 std::optional<u64> max_temperature_c)
+    : record_(record), origin_s_(origin_s), max_temperature_c_(max_temperature_c),
+      watcher_({}, kReapSeconds) {
+    record_.error.clear();
+    watcher_.tell({to_json_text(Opening{.purpose = Purpose::watch, .device = uuid})});
+    read_afresh(kStartSeconds);
+}
+
+void Monitor::keep_up() {
+    constexpr double kLookIntervalSeconds = 0.02;
+    const double now_s = monotonic_seconds();
+    if (now_s >= next_look_s_) {
+        next_look_s_ = now_s + kLookIntervalSeconds;
+        take_in(0);
+        // This process may have been suspended, with the watcher's readings backed up behind it.
+        if (now_s > latest_.point.t_s + kStaleSeconds) {
+            read_afresh(kAnswerSeconds);
+        }
+    }
+    if (max_temperature_c_ && too_hot_.empty() && now_s > temperature_at_s_ + kStaleSeconds) {
+        too_hot_ = "--max-temperature is set, and the temperature cannot be read: " +
+                   (record_.error.empty() ? "the card does not report it" : record_.error);
+    }
+    if (!too_hot_.empty()) {
+        throw Stop{0, too_hot_};
+    }
+}
+
+void Monitor::take_in(double wait_s) {
+    for (; const std::optional<Message> message = watcher_.listen(wait_s); wait_s = 0) {
+        take(from_json_text<Reading>(message->text));
+    }
+}
+
+// A watcher that has failed to answer is not waited for again, unless it comes back by itself.
+void Monitor::read_afresh(double wait_s) {
+    if (!record_.error.empty()) {
+        return;
+    }
+    const double deadline = monotonic_seconds() + wait_s;
+    ++requests_;
+    watcher_.tell({});
+    while (latest_.requests < requests_ && record_.error.empty()) {
+        take_in(deadline - monotonic_seconds());
+        if (latest_.requests < requests_ && record_.error.empty() &&
+            (monotonic_seconds() >= deadline || watcher_.has_gone())) {
+            record_.error = watcher_.has_gone()
+                                ? "the process that reads NVML died"
+                                : "NVML gave no answer within " + human_seconds(wait_s);
+            log_line("telemetry: " + record_.error);
+        }
+    }
+}
+
+void Monitor::take(Reading reading) {
+    record_.error = reading.error;
+    if (!reading.error.empty()) {
+        log_line("telemetry: " + reading.error);
+        return;
+    }
+    const Point& point = reading.point;
+    Point in_run = point;
+    in_run.t_s = rounded(point.t_s - origin_s_, 2);
+    record_.add(in_run);
+    add_missing(record_.unavailable, reading.unavailable);
+    record_.power_limit_w = reading.power_limit_w ? reading.power_limit_w : record_.power_limit_w;
+    record_.remap_pending = std::max(record_.remap_pending, reading.remap_pending);
+    record_.remap_failed = std::max(record_.remap_failed, reading.remap_failed);
+    count(reading.counts);
+    if (!contains(reading.unavailable, "xids")) {
+        record_.xid_count = record_.xid_count.value_or(0);
+    }
+    for (const u64 xid : reading.xids) {
+        const bool deliberate = point.t_s < deliberate_until_s_;
+        record_.add(Xid{in_run.t_s, xid, deliberate ? deliberate_id_ : window_.id, deliberate});
+    }
+    merge(window_.extremes, point);
+    if (point.power_w && point.t_s > window_.start_s + kPowerLagSeconds) {
+        window_.power_sum_w += *point.power_w;
+        ++window_.power_readings;
+    }
+    if (point.temperature_c) {
+        temperature_at_s_ = point.t_s;
+        if (max_temperature_c_ && *point.temperature_c > static_cast<double>(*max_temperature_c_)) {
+            too_hot_ = formatted("the GPU reached {} C, and --max-temperature is {}",
+                                 *point.temperature_c, *max_temperature_c_);
+        }
+    }
+    latest_ = std::move(reading);
+}
+
+void Monitor::count(const Named<u64>& counts) {
+    for (const auto& [name, value] : counts) {
+        const u64* const before = find_named(counts_, name);
+        const u64 rise = before != nullptr && value > *before ? value - *before : 0;
+        record_.add_change(name, rise);
+        if (rise != 0 && (name == kUncorrectedErrors || name == kUncorrectedRows)) {
+            unblamed_.emplace_back(name, rise);
+        }
+        std::erase_if(counts_, [&key = name](const auto& old) { return old.first == key; });
+        counts_.emplace_back(name, value);
+    }
+}
+
+void Monitor::case_started(const std::string& id, bool faults_on_purpose) {
+    window_ = {id, monotonic_seconds()};
+    if (faults_on_purpose) {
+        deliberate_id_ = id;
+        deliberate_until_s_ = kNever;
+    }
+}
+
+void Monitor::case_done(Result& result) {
+    const bool is_brief = monotonic_seconds() < window_.start_s + kBriefCaseSeconds;
+    const bool faulted = result.seen.outcome == Outcome::fault;
+    if (!is_brief || faulted) {
+        read_afresh(kAnswerSeconds);
+    } else if (const std::optional<Point> point = now()) {
+        merge(window_.extremes, *point);
+    }
+    if (deliberate_until_s_ == kNever) {
+        deliberate_until_s_ = faulted ? monotonic_seconds() + kLateXidSeconds : 0;
+    }
+    if (std::optional<Timing>& timing = result.seen.timing) {
+        timing->throttled = window_.extremes.throttled;
+    }
+    if (std::optional<LoadFigures>& load = result.seen.load) {
+        load->max_temperature_c = window_.extremes.temperature_c;
+        if (window_.power_readings != 0) {
+            const double mean_w = window_.power_sum_w / window_.power_readings;
+            load->mean_power_w = rounded(mean_w, 1);
+            if (const double limit_w = record_.power_limit_w.value_or(0); limit_w > 0) {
+                load->share_of_power_limit = rounded(mean_w / limit_w, 4);
+            }
+        }
+    }
+    if (result.verdict != Verdict::skip) {
+        blame_errors(result);
+    }
+}
+
+bool Monitor::blame_late_errors(Result& last) {
+    read_afresh(kAnswerSeconds);
+    return blame_errors(last);
+}
+
+bool Monitor::blame_errors(Result& result) {
+    if (unblamed_.empty()) {
+        return false;
+    }
+    std::vector<std::string> rises;
+    for (const auto& [name, rise] : std::exchange(unblamed_, {})) {
+        rises.push_back(formatted("{} rose by {}", name, with_commas(rise)));
+    }
+    if (result.skip) {
+        result.skip.reset();
+        result.seen.reason = "the run was stopped before its end";
+    }
+    result.verdict = Verdict::fail;
+    result.known.clear();
+    result.seen.reason = formatted(
+        "the card had an uncorrected memory error at about the time of this case ({}){}{}",
+        joined(rises, ", "), result.seen.reason.empty() ? "" : "; ", result.seen.reason);
+    return true;
+}
+
+std::optional<Point> Monitor::now() const {
+    return monotonic_seconds() < latest_.point.t_s + kStaleSeconds ? std::optional(latest_.point)
+                                                                   : std::nullopt;
+}
+
+} // namespace culimit

@@ -1,0 +1,64 @@
+// The supervisor's side of telemetry. It never waits long for the process that reads the card.
+#pragma once
+
+#include "report/result.h"
+#include "runner/worker_process.h"
+#include "telemetry/telemetry.h"
+
+namespace culimit {
+
+class Monitor {
+public:
+    // `record` may hold what an earlier part of the run saw. Its times count from `origin_s`.
+    Monitor(const std::string& uuid, Telemetry& record, double origin_s,
+            std::optional<u64> max_temperature_c);
+
+    // Takes in the readings that have come. Throws Stop where the card is too hot, or where a limit
+    // is set and its temperature is not known.
+    void keep_up();
+
+    void case_started(const std::string& id, bool faults_on_purpose);
+    // Adds what the card's sensors say of the case. Counts are read afresh unless it was brief.
+    void case_done(Result& result);
+
+    // Fails the run's last case for an uncorrected error that no case has been failed for yet, and
+    // says whether it did.
+    bool blame_late_errors(Result& last);
+
+    // None where the last reading is stale.
+    std::optional<Point> now() const;
+
+private:
+    void take_in(double wait_s);
+    void take(Reading reading);
+    void count(const Named<u64>& counts);
+    void read_afresh(double wait_s);
+    bool blame_errors(Result& result);
+
+    Telemetry& record_;
+    double origin_s_;
+    std::optional<u64> max_temperature_c_;
+    WorkerProcess watcher_;
+    u64 requests_ = 0;
+    Reading latest_;
+    double next_look_s_ = 0;
+    double temperature_at_s_ = 0;
+    std::string too_hot_;
+    Named<u64> counts_;
+    // Uncorrected ones that no case has been failed for yet.
+    Named<u64> unblamed_;
+
+    // The case that runs, or ran last.
+    struct Window {
+        std::string id;
+        double start_s = 0;
+        Point extremes;
+        double power_sum_w = 0;
+        double power_readings = 0;
+    } window_;
+    // An Xid may come a little after the fault that caused it.
+    std::string deliberate_id_;
+    double deliberate_until_s_ = 0;
+};
+
+} // namespace culimit

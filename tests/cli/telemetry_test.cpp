@@ -1,0 +1,131 @@
+#include "program.h"
+
+namespace {
+
+// Long enough for its own reading of the counts.
+const std::string kLoad =
+    R"({"name": "load", "probe": "memory", "params": {"bytes": 65536, "pattern": "random", "duration": "1.1s"}})";
+const std::string kEndlessLoad =
+    R"({"probe": "memory", "params": {"bytes": 65536, "pattern": "random", "duration": "24h"}})";
+const std::string kBefore = R"({"name": "before", "probe": "grid"}, )";
+const std::string kAfter = R"(, {"name": "after", "probe": "grid"})";
+
+class Sensors : public ProgramTest {
+protected:
+    void SetUp() override { use_fake_driver(); }
+
+    // From the kernel's first launch on.
+    void befall(const char* event, const char* kernel = "sweep_memory") {
+        environment["FAKE_NVML_EVENT"] = event;
+        environment["FAKE_NVML_MARK"] = folder.path() / "mark";
+        environment["FAKE_KERNEL"] = kernel;
+        environment["FAKE_EFFECT"] = "mark";
+    }
+};
+
+} // namespace
+
+TEST_F(Sensors, TheCardIsMatchedByUuidAndOldErrorsDoNotCount) {
+    environment["FAKE_DEVICES"] = "3";
+    const Finished run = run_cases(
+        R"({"probe": "memory", "params": {"bytes": 65536, "pattern": "random", "duration": "2s"}})",
+        {"--device", "2"});
+    EXPECT_EQ(run.code, 0);
+    const json seen = report()["telemetry"];
+    EXPECT_EQ(seen["points"][0]["temperature_c"], 42);
+    EXPECT_EQ(seen["points"][0]["memory_mhz"], 2000);
+    EXPECT_EQ(seen["changes"]["ecc_uncorrected"], 0);
+    EXPECT_EQ(report()["cases"][0]["load"]["share_of_power_limit"], 0.75);
+    EXPECT_TRUE(has(run.out, "up to 42 C, 150 W of 200 W"));
+    EXPECT_TRUE(has(run.out, "no ECC errors, no rows remapped, 0 Xids"));
+    if (shell("command -v chromium").code == 0) {
+        EXPECT_TRUE(has(rendered("run/report.html"), "<polyline"));
+    }
+}
+
+TEST_F(Sensors, AnUncorrectedErrorFailsItsCaseAndACorrectedOneDoesNot) {
+    befall("uncorrected");
+    const Finished run = run_cases(kBefore + kLoad + kAfter);
+    EXPECT_EQ(run.code, 1);
+    EXPECT_EQ(verdicts(), "pass:ok fail:ok pass:ok");
+    EXPECT_TRUE(has(run.out, "uncorrected memory error at about the time of this case"));
+    EXPECT_EQ(shell("rm -r run mark").code, 0);
+    befall("corrected");
+    EXPECT_EQ(run_cases(kLoad).code, 0);
+    EXPECT_EQ(report()["telemetry"]["changes"]["ecc_corrected"], 2);
+}
+
+TEST_F(Sensors, AnErrorInABriefLastCaseIsNotLost) {
+    befall("uncorrected", "grid");
+    EXPECT_EQ(run_cases(R"({"probe": "grid"})").code, 1);
+    std::filesystem::remove(folder.path() / "run/report.json");
+    EXPECT_TRUE(has(culimit({"report", "run"}).out, "1 failed"));
+}
+
+TEST_F(Sensors, AnErrorInACaseThatTheBudgetEndsIsNotLost) {
+    befall("uncorrected");
+    const Finished run = run_cases(kBefore + kEndlessLoad, {"--budget", "5s"});
+    EXPECT_EQ(run.code, 1);
+    EXPECT_EQ(verdicts(), "pass:ok fail:not_run");
+}
+
+TEST_F(Sensors, AnXidIsMarkedOnlyWhereTheFaultWasMeant) {
+    for (const bool meant : {true, false}) {
+        EXPECT_EQ(shell("rm -rf run mark").code, 0);
+        befall("xid", "grid");
+        environment["FAKE_EFFECT"] = "fault";
+        run_cases(std::string(R"({"name": "x", "probe": "grid", "expect": ")") +
+                      (meant ? "fault" : "ok") + R"("})",
+                  {"--allow-faults"});
+        const json xid = report()["telemetry"]["xids"][0];
+        EXPECT_EQ(xid["xid"], 31);
+        EXPECT_EQ(xid["during"], "s/x");
+        EXPECT_EQ(xid["deliberate"], meant);
+    }
+}
+
+TEST_F(Sensors, WhatACardLacksIsUnavailableAndNeverZero) {
+    befall("consumer");
+    folder.write("mark", "");
+    const Finished run = run_cases(kLoad);
+    EXPECT_EQ(run.code, 0);
+    const json seen = report()["telemetry"];
+    EXPECT_FALSE(seen["points"][0].contains("power_w"));
+    EXPECT_FALSE(seen.contains("changes") || seen.contains("xid_count"));
+    EXPECT_TRUE(has(run.out, "unavailable: power, power_limit, ecc, remapped_rows, xids"));
+    EXPECT_FALSE(has(run.out, "no ECC errors"));
+}
+
+TEST_F(Sensors, ABlockedCallDoesNotHangTheRun) {
+    befall("block");
+    EXPECT_EQ(run_cases(kLoad + kAfter).code, 0);
+    EXPECT_TRUE(has(report()["telemetry"]["error"], "NVML gave no answer"));
+}
+
+TEST_F(Sensors, ThrottledTimingsAreMarked) {
+    befall("heat");
+    run_cases(kBefore + kLoad);
+    EXPECT_FALSE(report()["cases"][0]["timing"].contains("throttled"));
+    EXPECT_EQ(report()["cases"][1]["timing"]["throttled"], json::array({"sw_thermal"}));
+}
+
+TEST_F(Sensors, MaxTemperatureStopsTheLoadAndTheRunCanBeResumed) {
+    befall("heat");
+    const Finished run = run_cases(kBefore + kLoad, {"--max-temperature", "90C"});
+    EXPECT_EQ(run.code, 3);
+    EXPECT_TRUE(has(run.out, "the GPU reached 95 C, and --max-temperature is 90"));
+    EXPECT_EQ(verdicts(), "pass:ok skip:not_run");
+    EXPECT_EQ(culimit({"run", "--resume", "run", "--max-temperature", "95"}).code, 0);
+    EXPECT_EQ(verdicts(), "pass:ok pass:ok");
+    EXPECT_EQ(report()["telemetry"]["points"][0]["sm_mhz"], 1000);
+    EXPECT_LT(report()["telemetry"]["points"][0]["t_s"], report()["cases"][1]["started_s"]);
+}
+
+TEST_F(Sensors, MaxTemperatureStopsALoadThatCannotBeWatched) {
+    befall("block");
+    const Finished run = run_cases(kEndlessLoad, {"--max-temperature", "90"});
+    EXPECT_EQ(run.code, 3);
+    EXPECT_TRUE(has(run.out, "the temperature cannot be read"));
+    EXPECT_EQ(culimit({"run", "--max-temperature", "hot"}).code, 2);
+    EXPECT_EQ(culimit({"run", "--max-temperature", "90", "--device", "host"}).code, 2);
+}
