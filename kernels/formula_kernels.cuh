@@ -69,35 +69,69 @@ CULIMIT_FUNCTION void fill_by_rule(const Span& span, const Formulas& formulas) {
     }
 }
 
-// A bit for each slot that is wrong.
+// Whether the thread's elements are all there, and their indices have one high word.
+template <class Own> CULIMIT_FUNCTION bool is_plain(const Own& own) {
+    return own.is_whole && own.first >> 32 == own.index(Own::kSlots - 1) >> 32;
+}
+
+// A formula takes nearly all the instructions that there is time for, so this only finds out
+// whether all is right. If not, `seen` has what it read.
 template <class Rule, class Formulas, class Own>
-CULIMIT_FUNCTION u32 check_share(const Span& span, const Formulas& formulas,
-                                 const Tolerance& tolerance, const Own& own, Findings& findings) {
-    static_assert(Own::kSlots <= 32);
-    u32 wrong = 0;
-    if (own.is_whole) {
-        typename Own::Elements chunks[Own::kChunks];
+CULIMIT_FUNCTION bool is_all_right(const Span& span, const Formulas& formulas,
+                                   const Tolerance& tolerance, const Own& own,
+                                   typename Own::Elements* seen) {
+    typename Own::Elements chunks[Own::kChunks];
+    CULIMIT_UNROLL
+    for (i64 turn = 0; turn < Own::kChunks; ++turn) {
+        chunks[turn] = own.chunk(turn);
+    }
+    keep_loads_above(own.first < span.first);
+    bool right = true;
+    CULIMIT_UNROLL
+    for (i64 slot = 0; slot < Own::kSlots; ++slot) {
+        right &= Rule::is_right(formulas, tolerance, own.index(slot),
+                                chunks[slot / Own::kPerChunk].at[slot % Own::kPerChunk]);
+    }
+    if (!right) {
         CULIMIT_UNROLL
         for (i64 turn = 0; turn < Own::kChunks; ++turn) {
-            chunks[turn] = own.chunk(turn);
-            note_seen(findings, own.index(turn * Own::kPerChunk), Own::kPerChunk);
+            seen[turn] = chunks[turn];
         }
-        CULIMIT_UNROLL
-        for (i64 slot = 0; slot < Own::kSlots; ++slot) {
-            const auto actual = chunks[slot / Own::kPerChunk].at[slot % Own::kPerChunk];
-            wrong |= Rule::is_right(formulas, tolerance, own.index(slot), actual) ? 0 : 1U << slot;
-        }
-        return wrong;
+    }
+    return right;
+}
+
+template <class Own> CULIMIT_FUNCTION void note_all_seen(Findings& findings, const Own& own) {
+    constexpr u64 kSlots = Own::kSlots;
+    constexpr u64 kLastOffset =
+        (Own::kChunks - 1) * Own::kPerChunk * kSpanBlock + Own::kPerChunk - 1;
+    const u64 first = static_cast<u64>(own.first);
+    findings.count += kSlots;
+    findings.low_word_sum += (first & 0xffffffffU) * kSlots + kLastOffset * kSlots / 2;
+    findings.high_word_sum += (first >> 32) * kSlots;
+}
+
+// Each element is read once, so that a read that fails only now and then is not lost.
+template <class Rule, class Formulas, class Own>
+CULIMIT_FUNCTION void check_share(const Span& span, const Formulas& formulas,
+                                  const Tolerance& tolerance, const Own& own, Findings& findings) {
+    typename Own::Elements seen[Own::kChunks];
+    const bool plain = is_plain(own);
+    if (plain && is_all_right<Rule>(span, formulas, tolerance, own, seen)) {
+        note_all_seen(findings, own);
+        return;
     }
     CULIMIT_KEEP_ROLLED
     for (i64 slot = 0; slot < Own::kSlots; ++slot) {
         if (const i64 index = own.index(slot); holds_element(span, index)) {
+            const auto actual =
+                plain ? seen[slot / Own::kPerChunk].at[slot % Own::kPerChunk] : own.elements[index];
             note_seen(findings, index, 1);
-            wrong |=
-                Rule::is_right(formulas, tolerance, index, own.elements[index]) ? 0 : 1U << slot;
+            if (!Rule::is_right(formulas, tolerance, index, actual)) {
+                note_wrong(findings, index, actual == Rule::before(formulas, index));
+            }
         }
     }
-    return wrong;
 }
 
 template <class Rule, class Formulas>
@@ -107,17 +141,8 @@ CULIMIT_FUNCTION void verify_by_rule(const Span& span, const Formulas& formulas,
     CULIMIT_KEEP_ROLLED
     for (i64 turn = 0; turn < kFormulaTilesPerCheck; ++turn) {
         const Share<typename Rule::Bits> own(span, blockIdx.x * kFormulaTilesPerCheck + turn);
-        if (own.first >= span.end) {
-            break;
-        }
-        u32 wrong = check_share<Rule>(span, formulas, tolerance, own, findings);
-        // The first read has decided. This one only tells an unwritten element from a wrong one.
-        CULIMIT_KEEP_ROLLED
-        for (i64 slot = 0; wrong != 0; ++slot, wrong >>= 1) {
-            if ((wrong & 1) != 0) {
-                const i64 index = own.index(slot);
-                note_wrong(findings, index, own.elements[index] == Rule::before(formulas, index));
-            }
+        if (own.first < span.end) {
+            check_share<Rule>(span, formulas, tolerance, own, findings);
         }
     }
     report_findings(findings, span.first, span.end, stripes);

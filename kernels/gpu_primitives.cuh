@@ -30,6 +30,14 @@ CULIMIT_FUNCTION i64 opaque(i64 value) {
     return value;
 }
 
+// The compiler would put loads off until their use, but it moves none past a fence, even one that
+// is never reached. `never` must be a condition that it can neither work out nor hoist.
+CULIMIT_FUNCTION void keep_loads_above(bool never) {
+    if (never) {
+        __threadfence_block();
+    }
+}
+
 CULIMIT_FUNCTION void prefetch(const void* address) {
     asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 }

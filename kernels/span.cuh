@@ -26,7 +26,7 @@ inline constexpr i64 kVerifyChunksPerThread = 8;
 inline constexpr i64 kContentElementsPerThread = 16;
 
 // A formula leaves no time to spare, so a block checks this many tiles for each sum that it makes.
-inline constexpr i64 kFormulaTilesPerCheck = 8;
+inline constexpr i64 kFormulaTilesPerCheck = 16;
 
 // No more than 32 elements, since the formula is compiled once for each.
 CULIMIT_FUNCTION constexpr i64 formula_chunks_per_thread(u64 element_size) {

@@ -29,7 +29,7 @@ function timeline(telemetry, key, title, limit) {
                         element('title', {}, `throttled by ${point.throttled.join(' and ')}`)));
         }
     });
-    for (const value of [0, highest / 2, highest]) {
+    for (const value of [0, (limit ?? highest) / 2, limit ?? highest]) {
         const y = yOf(value);
         chart.append(
             element(

@@ -122,10 +122,12 @@ void RunDisplay::still_running(const std::optional<Point>& card, const Vitals& l
     if (console_.is_interactive() && now >= next_draw_s_) {
         next_draw_s_ = now + kDrawIntervalSeconds;
         const bool is_load = load.beats != 0;
-        console_.status(formatted(
-            "{}  {}{}",
-            progress_.describe(running_, now - start_s_, is_load ? now - case_start_s_ : 0),
-            is_load ? live_text(card, load, errors_) + "  " : "", id));
+        const std::string progress =
+            progress_.describe(running_, now - start_s_, is_load ? now - case_start_s_ : 0);
+        // A load's figures take the place of the bar, so that a narrow terminal shows them.
+        console_.status(is_load ? formatted("{}  {}  {}", live_text(card, load, errors_),
+                                            progress.substr(progress.find(' ') + 1), id)
+                                : formatted("{}  {}", progress, id));
     } else if (!console_.is_interactive() && load.beats != 0 && now >= next_line_s_) {
         next_line_s_ = now + kLiveLineSeconds;
         console_.line(formatted("      {} at {}: {}", id, human_seconds(std::round(now - start_s_)),

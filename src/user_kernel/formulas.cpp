@@ -6,11 +6,12 @@
 namespace culimit {
 namespace {
 
+// With three blocks on a multiprocessor, the check has registers for all its loads at once.
 constexpr std::string_view kKernels = R"(
 extern "C" __global__ void {1}(Span span, Formulas formulas) {{
     fill_by_rule<Rule{0}>(span, formulas);
 }}
-extern "C" __global__ void {2}(Span span, Formulas formulas, Tally* stripes, Tolerance tolerance) {{
+extern "C" __global__ __launch_bounds__(kSpanBlock, 3) void {2}(Span span, Formulas formulas, Tally* stripes, Tolerance tolerance) {{
     verify_by_rule<Rule{0}>(span, formulas, tolerance, stripes);
 }}
 extern "C" __global__ void {3}(Span span, Formulas formulas, u64* expected) {{

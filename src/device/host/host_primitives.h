@@ -51,6 +51,8 @@ inline i64 opaque(i64 value) {
     return value;
 }
 
+inline void keep_loads_above(bool /*never*/) {}
+
 inline void prefetch(const void* address) {
     __builtin_prefetch(address);
 }
