@@ -81,11 +81,16 @@ std::optional<Timing> PlanRun::time() {
     const bool needs_warming = footprint_of(plan_).managed != 0;
     const double longest_ms =
         call_site_ || !plan_.all<Copy>().empty() ? kLongestRepeatedCallMs : kLongestRepeatedMs;
+    DeviceFacts facts = device_.facts();
+    if (!plan_.all<Copy>().empty() && footprint_of(plan_).device == 0) {
+        // The card's memory takes no part.
+        facts.peak_gb_per_s.reset();
+    }
     // A user's kernel may count on its buffers being as they were filled.
     return summarize_timing(timed_->first_ms > longest_ms || plan_.call
                                 ? std::vector{timed_->first_ms}
                                 : time_repeats(device_, timed_->work, needs_warming),
-                            timed_->bytes_moved, device_.facts());
+                            timed_->bytes_moved, facts);
 }
 
 void PlanRun::begin(std::string_view activity, Site site) {

@@ -6,17 +6,9 @@ namespace {
 constexpr std::string_view kSeen = "seen.";
 
 // The keys of a result's `details`.
-constexpr std::array kDetails{"call",
-                              "algorithm",
-                              "tile",
-                              "split_k",
-                              "reduction",
-                              "swizzling",
-                              "custom_option",
-                              "stages",
-                              "workspace_used",
-                              "lost_terms",
-                              "wrong_where_first_wraps"};
+constexpr std::array kDetails{"call",    "engine",         "algorithm",  "tile",
+                              "split_k", "reduction",      "swizzling",  "custom_option",
+                              "stages",  "workspace_used", "lost_terms", "wrong_where_first_wraps"};
 
 Named<std::optional<i128>> seen_counts(const Observation& seen) {
     return {{"checked", seen.checked},     {"mismatches", seen.mismatches},

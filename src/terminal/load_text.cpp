@@ -123,27 +123,4 @@ std::vector<std::string> telemetry_lines(const std::optional<Telemetry>& telemet
     return lines;
 }
 
-std::vector<std::string> aligned_lines(const Table& table) {
-    if (table.rows.empty()) {
-        return {};
-    }
-    std::vector<std::vector<std::string>> rows = table.rows;
-    rows.insert(rows.begin(), table.header);
-    std::vector<std::size_t> widths(table.header.size());
-    for (const auto& row : rows) {
-        for (std::size_t at = 0; at < widths.size(); ++at) {
-            widths[at] = std::max(widths[at], row[at].size());
-        }
-    }
-    std::vector<std::string> lines;
-    for (const auto& row : rows) {
-        std::string line;
-        for (std::size_t at = 0; at < widths.size(); ++at) {
-            line += formatted("{:{}}  ", row[at], widths[at]);
-        }
-        lines.push_back(trimmed(line));
-    }
-    return lines;
-}
-
 } // namespace culimit

@@ -18,7 +18,4 @@ Table limits_as_table(const Report& report);
 // Empty for a run that has no telemetry.
 std::vector<std::string> telemetry_lines(const std::optional<Telemetry>& telemetry);
 
-// In columns; none for a table with no rows.
-std::vector<std::string> aligned_lines(const Table& table);
-
 } // namespace culimit

@@ -194,6 +194,16 @@ void RunDisplay::show_section(std::string_view heading, const std::vector<std::s
     }
 }
 
+void RunDisplay::show_table(std::string_view heading, const Table& table) {
+    if (!table.rows.empty()) {
+        console_.line();
+        console_.line(Style::heading, heading);
+        for (const std::string& line : as_plain_lines({.blocks = {table}})) {
+            console_.line(line);
+        }
+    }
+}
+
 void RunDisplay::conclude(const fs::path& folder) {
     while (shown_ < cases_.size()) {
         show_scenario();
@@ -202,9 +212,9 @@ void RunDisplay::conclude(const fs::path& folder) {
     show_section("Known faults that reproduced", sighting_lines(report_.known_faults, true));
     show_section("Known faults that did not reproduce",
                  sighting_lines(report_.known_faults, false));
-    show_section("Launch limits", aligned_lines(limits_as_table(report_)));
+    show_table("Launch limits", limits_as_table(report_));
     show_section("Limits found", found_limit_lines(report_));
-    show_section("Sustained load", aligned_lines(load_table(report_.cases)));
+    show_table("Sustained load", load_table(report_.cases));
     show_section("Telemetry", telemetry_lines(report_.telemetry));
     show_section("Skipped", skip_lines(cases_, report_.cases));
     console_.line();

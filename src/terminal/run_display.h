@@ -1,6 +1,7 @@
 // A run as the terminal shows it: a line for each scenario, failures in full, and a summary.
 #pragma once
 
+#include "formats/document.h"
 #include "runner/run.h"
 #include "terminal/console.h"
 #include "terminal/progress.h"
@@ -23,6 +24,7 @@ private:
     void show_scenario();
     void show_failures(std::size_t first, std::size_t end);
     void show_section(std::string_view heading, const std::vector<std::string>& lines);
+    void show_table(std::string_view heading, const Table& table);
 
     Console& console_;
     const Report& report_;
