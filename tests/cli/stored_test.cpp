@@ -59,3 +59,16 @@ TEST_F(Stored, AFormat1RunOfAKernelKeepsItsSourceDiagnosisAndFindings) {
         EXPECT_TRUE(has(shell("unzip -p b.zip '*/source/add.cu' && rm b.zip").out, "i < LAST"));
     }
 }
+
+TEST_F(Stored, AFormat1RunOfLoadsKeepsItsFiguresAndTelemetry) {
+    const std::filesystem::path old = std::filesystem::absolute("tests/stored/format-1-load");
+    std::filesystem::create_directory(folder.path() / "journal");
+    std::filesystem::copy(old / "journal.jsonl", folder.path() / "journal");
+    for (const std::string& run : Words{old, "journal"}) {
+        EXPECT_TRUE(has(culimit({"report", run}).out, "714 TFLOP/s"));
+    }
+    EXPECT_TRUE(has(culimit({"report", old}).out, "up to 64 C, 723 W of 700 W"));
+    EXPECT_EQ(culimit({"bundle", old, "--case", "burn-in/pulsed/type=f32", "--out", "b.zip"}).code,
+              0);
+    EXPECT_TRUE(has(shell("unzip -p b.zip '*/repro.cu'").out, "cublasGemmEx"));
+}
