@@ -111,14 +111,15 @@ TEST_F(Sensors, ThrottledTimingsAreMarked) {
 
 TEST_F(Sensors, MaxTemperatureStopsTheLoadAndTheRunCanBeResumed) {
     befall("heat");
-    const Finished run = run_cases(kBefore + kLoad, {"--max-temperature", "90C"});
+    const Finished run = run_cases(kBefore + kEndlessLoad, {"--max-temperature", "90C"});
     EXPECT_EQ(run.code, 3);
     EXPECT_TRUE(has(run.out, "the GPU reached 95 C, and --max-temperature is 90"));
     EXPECT_EQ(verdicts(), "pass:ok skip:not_run");
-    EXPECT_EQ(culimit({"run", "--resume", "run", "--max-temperature", "95"}).code, 0);
-    EXPECT_EQ(verdicts(), "pass:ok pass:ok");
-    EXPECT_EQ(report()["telemetry"]["points"][0]["sm_mhz"], 1000);
-    EXPECT_LT(report()["telemetry"]["points"][0]["t_s"], report()["cases"][1]["started_s"]);
+    const json first = report()["telemetry"]["points"][0];
+    const Finished again =
+        culimit({"run", "--resume", "run", "--max-temperature", "95", "--budget", "3s"});
+    EXPECT_TRUE(has(again.out, "the --budget was spent"));
+    EXPECT_EQ(report()["telemetry"]["points"][0], first);
 }
 
 TEST_F(Sensors, MaxTemperatureStopsALoadThatCannotBeWatched) {
