@@ -38,14 +38,7 @@ Table environment_differences(const RunSet& set) {
     for (const std::string& part : differing_parts(set)) {
         Named<std::vector<std::string>> runs_by_value;
         for (const RunDigest* const run : set.runs) {
-            const std::string value = value_in(*run, part);
-            const auto found =
-                std::find_if(runs_by_value.begin(), runs_by_value.end(),
-                             [&](const auto& entry) { return entry.first == value; });
-            (found != runs_by_value.end()
-                 ? *found
-                 : runs_by_value.emplace_back(value, std::vector<std::string>{}))
-                .second.push_back(run->label);
+            entry_named(runs_by_value, value_in(*run, part)).push_back(run->label);
         }
         for (const auto& [value, labels] : runs_by_value) {
             table.rows.push_back(

@@ -43,6 +43,11 @@ void require_complete(const Tally& tally, i64 first, i64 end, u64 times) {
     }
 }
 
+std::pair<i64, i64> bad_range(const Tally& tally, i64 first, i64 end) {
+    return {end - static_cast<i64>(tally.first_bad_from_end),
+            first + static_cast<i64>(tally.last_bad_from_start)};
+}
+
 void flip_bit(Device& device, u8* element, u64 bit) {
     u8 byte = 0;
     device.read(&byte, element + bit / 8, 1);

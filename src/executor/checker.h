@@ -25,6 +25,9 @@ Span span_of(u8* origin, i64 first, i64 end, u64 element_size);
 // Throws CheckerFailed unless the tally is of each index of [first, end), that many times.
 void require_complete(const Tally& tally, i64 first, i64 end, u64 times = 1);
 
+// The first and last wrong index, of a tally of [first, end) that has mismatches.
+std::pair<i64, i64> bad_range(const Tally& tally, i64 first, i64 end);
+
 void flip_bit(Device& device, u8* element, u64 bit);
 
 class Checker {

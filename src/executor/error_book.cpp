@@ -36,8 +36,8 @@ bool ErrorBook::close(i64 first, i64 end, u64 checks, bool rereads,
                                       buffer_.name));
     }
     ++bad_rounds_;
-    count(tally.mismatches, tally.unwritten, end - static_cast<i64>(tally.first_bad_from_end),
-          first + static_cast<i64>(tally.last_bad_from_start));
+    const auto [first_bad, last_bad] = bad_range(tally, first, end);
+    count(tally.mismatches, tally.unwritten, first_bad, last_bad);
     for (const LoggedError& error : errors) {
         note(error, rereads, describe(error.index));
     }

@@ -169,8 +169,7 @@ std::optional<Observation> examine(const Check& check, const Tally& tally, Check
         return check.region == Region::output ? read_back(check, checker) : std::nullopt;
     }
     const Span& span = check.target.span;
-    const i64 first_bad = span.end - static_cast<i64>(tally.first_bad_from_end);
-    const i64 last_bad = span.first + static_cast<i64>(tally.last_bad_from_start);
+    const auto [first_bad, last_bad] = bad_range(tally, span.first, span.end);
     if (first_bad < span.first || first_bad > last_bad || last_bad >= span.end) {
         throw CheckerFailed(
             formatted("the checker reported mismatches outside '{}'", check.buffer->name));

@@ -24,7 +24,7 @@ void look_for_unwritten_tail(const Check& check, Checker& checker, Observation& 
         (upper.mismatches != upper.unwritten ? low : high) = middle;
     }
     if (const Tally tail = tally_of(high, end); tail.mismatches != 0) {
-        seen.details.emplace_back(kUnwrittenFrom, end - static_cast<i64>(tail.first_bad_from_end));
+        seen.details.emplace_back(kUnwrittenFrom, bad_range(tail, high, end).first);
     }
 }
 

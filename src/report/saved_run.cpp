@@ -45,6 +45,11 @@ std::vector<Result> read_cases(const Json& list) {
     return cases;
 }
 
+std::optional<Telemetry> telemetry_in(const Json& report) {
+    return report.contains("telemetry") ? std::optional(decode<Telemetry>(report["telemetry"]))
+                                        : std::nullopt;
+}
+
 Report parse_report(std::string_view text) {
     const Json json = Json::parse(text);
     require_keys(json, {"format"}, "it is not a culimit report: it");
@@ -63,8 +68,7 @@ Report parse_report(std::string_view text) {
              .wall_s = json.value("wall_s", 0.0),
              .final = complete || json.contains("exit_code")},
             decode<std::vector<Sighting>>(json.value("known_faults", Json::array())),
-            json.contains("telemetry") ? std::optional(decode<Telemetry>(json["telemetry"]))
-                                       : std::nullopt};
+            telemetry_in(json)};
 }
 
 void catch_up(Report& report, JournalContent journal) {
@@ -151,6 +155,14 @@ Report load_report(const fs::path& file) {
         catch_up(report, read_journal(journal));
     }
     return report;
+}
+
+std::optional<Telemetry> stored_telemetry(const fs::path& file) {
+    try {
+        return telemetry_in(Json::parse(read_file(file, kLargestReport)));
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
 }
 
 const Result& find_case(const Report& report, const std::string& id) {

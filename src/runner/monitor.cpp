@@ -116,12 +116,11 @@ void Monitor::count(const Named<u64>& counts) {
     for (const auto& [name, value] : counts) {
         const u64* const before = find_named(counts_, name);
         const u64 rise = before != nullptr && value > *before ? value - *before : 0;
-        record_.add_change(name, rise);
+        entry_named(record_.changes, name) += rise;
         if (rise != 0 && (name == kUncorrectedErrors || name == kUncorrectedRows)) {
             unblamed_.emplace_back(name, rise);
         }
-        std::erase_if(counts_, [&key = name](const auto& old) { return old.first == key; });
-        counts_.emplace_back(name, value);
+        entry_named(counts_, name) = value;
     }
 }
 

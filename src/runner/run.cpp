@@ -24,15 +24,6 @@ void when_due(double& due_s, double least_interval_s, double rest_per_work, Work
     }
 }
 
-// The journal has none, and is all that a resumed run needs.
-std::optional<Telemetry> stored_telemetry(const fs::path& report) {
-    try {
-        return load_report(report).telemetry;
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
-}
-
 } // namespace
 
 Run::Run(Report& report, const Bench& bench, const std::vector<Case>& cases, fs::path folder,

@@ -56,6 +56,16 @@ template <class Value> const Value* find_named(const Named<Value>& values, std::
     return nullptr;
 }
 
+// Added at the end, empty, where it is not there yet.
+template <class Value> Value& entry_named(Named<Value>& values, std::string_view name) {
+    for (auto& [key, value] : values) {
+        if (key == name) {
+            return value;
+        }
+    }
+    return values.emplace_back(name, Value{}).second;
+}
+
 template <class Range, class Value> bool contains(const Range& range, const Value& value) {
     return std::find(range.begin(), range.end(), value) != range.end();
 }

@@ -50,10 +50,4 @@ void Telemetry::add(Xid xid) {
     }
 }
 
-void Telemetry::add_change(const std::string& name, u64 rise) {
-    const auto found = std::find_if(changes.begin(), changes.end(),
-                                    [&](const auto& change) { return change.first == name; });
-    (found != changes.end() ? *found : changes.emplace_back(name, 0)).second += rise;
-}
-
 } // namespace culimit

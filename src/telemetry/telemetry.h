@@ -43,7 +43,6 @@ struct Telemetry {
 
     void add(const Point& point);
     void add(Xid xid);
-    void add_change(const std::string& name, u64 rise);
 
     static void fields(auto& self, auto&& visit) {
         visit("error", self.error);
