@@ -133,8 +133,7 @@ Execution Supervisor::execute(Order order, const CallCode& code, const Plan& pla
     if (std::optional<Skip> skip = ensure_worker()) {
         return Execution::skipped(std::move(*skip));
     }
-    holds_libraries_ |=
-        plan.burn() != nullptr || (!plan.library().empty() && plan.library() != "nvrtc");
+    holds_libraries_ |= plan.burn() != nullptr || !plan.library().empty();
     std::optional<Execution> answer = ask(std::move(order), code, timeout_s);
     const u64 errors = worker_->vitals().errors;
     Execution execution =
