@@ -1,6 +1,7 @@
 #include "scenario/selection.h"
 
 #include "known/known_fault.h"
+#include "report/report.h"
 #include "support/embedded.h"
 #include "support/files.h"
 
@@ -13,11 +14,49 @@ std::optional<std::string> read_embedded(const std::string& path) {
     return std::string(embedded_file(fs::path(path).filename().string()).content);
 }
 
+// Closed: a name that is shipped later must not take a command away from a user's own folder.
+constexpr auto kReservedNames = std::to_array<std::string_view>({"quick",
+                                                                 "standard",
+                                                                 "libraries",
+                                                                 "pitfalls",
+                                                                 "selftest",
+                                                                 "compiler",
+                                                                 "fft",
+                                                                 "gemm",
+                                                                 "gemm-dense",
+                                                                 "gemv",
+                                                                 "grid",
+                                                                 "grid-large",
+                                                                 "index-width",
+                                                                 "index-width-large",
+                                                                 "kernel-pitfalls",
+                                                                 "level1",
+                                                                 "library-selection",
+                                                                 "managed-fill",
+                                                                 "managed-fill-large",
+                                                                 "spmm",
+                                                                 "vector-add",
+                                                                 "vector-add-large"});
+
+std::vector<fs::path> json_files_in(const fs::path& folder) {
+    return glob_in(folder, "*.[jJ][sS][oO][nN]");
+}
+
+// Neither the folder that `--out stress` made nor a program called `stress` is a scenario.
+bool holds_scenarios(const fs::path& path) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    return fs::is_directory(status)
+               ? !json_files_in(path).empty() && !fs::exists(path / kReportFile, error)
+               : fs::is_regular_file(status) &&
+                     (status.permissions() & fs::perms::owner_exec) == fs::perms::none;
+}
+
 class Selection {
 public:
     void add_named(const std::string& name) {
-        // A suite wins over a folder of its name, which `--out quick` may have made.
-        if (add_shipped(name)) {
+        if ((contains(kReservedNames, lowered(name)) || !holds_scenarios(name)) &&
+            add_shipped(name)) {
             return;
         }
         std::error_code error;
@@ -50,7 +89,7 @@ private:
     }
 
     void add_folder(const fs::path& folder) {
-        const std::vector<fs::path> files = glob_in(folder, "*.[jJ][sS][oO][nN]");
+        const std::vector<fs::path> files = json_files_in(folder);
         if (files.empty()) {
             throw InputError(formatted("{}: the folder holds no .json file", folder.string()));
         }

@@ -124,6 +124,26 @@ TEST_F(Running, SkipsSayWhatWasNeededAndAloneAreNoSuccess) {
     EXPECT_TRUE(has(run.out, "Nothing was tested"));
 }
 
+TEST_F(Running, AShippedNameDoesNotHideTheUsersOwnScenarios) {
+    const auto means_mine = [&](const std::string& name) {
+        const Finished checked = culimit({"check", name, "--cases", "--device", "host"});
+        EXPECT_EQ(checked.code, 0) << name << checked.err;
+        return checked.out.find("my-own-case") != std::string::npos;
+    };
+    const std::string mine = R"({"cases": [{"name": "my-own-case", "probe": "grid"}]})";
+    for (const char* const file : {"memory/a.json", "copy", "quick/a.json", "burn"}) {
+        folder.write(file, mine);
+    }
+    folder.write("stress/report.json", "{}");
+    EXPECT_EQ(shell("chmod +x burn && mkdir copies").code, 0);
+    for (const char* const name : {"memory", "copy", "./quick", "./burn"}) {
+        EXPECT_TRUE(means_mine(name)) << name;
+    }
+    for (const char* const name : {"quick", "stress", "burn", "copies"}) {
+        EXPECT_FALSE(means_mine(name)) << name;
+    }
+}
+
 TEST_F(Running, ARequiredCaseMayNotBeSkipped) {
     const std::string cases =
         R"({"name": "huge", "probe": "vector_add", "params": {"elements": "2^50", "block": 1024, "per_thread": "2^20"}}, )" +
