@@ -83,4 +83,11 @@ public:
     virtual std::vector<double> time(const std::function<void()>& work, std::size_t times) = 0;
 };
 
+// On a Device or a Module. Each argument must have the size of the kernel's parameter.
+template <class Launcher, class... Arguments>
+void launch_on(Launcher& launcher, const KernelLaunch& what, Arguments... arguments) {
+    std::array<void*, sizeof...(arguments)> addresses{&arguments...};
+    launcher.launch(what.kernel, what.shape, addresses.data());
+}
+
 } // namespace culimit

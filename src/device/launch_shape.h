@@ -2,6 +2,8 @@
 
 #include "support/integers.h"
 
+#include <string>
+
 namespace culimit {
 
 struct Dim3 {
@@ -23,6 +25,11 @@ struct LaunchShape {
     Grouping grouping = Grouping::none;
 
     u64 threads() const { return checked_multiply(grid.volume(), block.volume()); }
+};
+
+struct KernelLaunch {
+    std::string kernel;
+    LaunchShape shape;
 };
 
 // Enough blocks of one dimension for `threads`. Throws ValueError where the API cannot say it.

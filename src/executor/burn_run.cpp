@@ -8,12 +8,6 @@
 namespace culimit {
 namespace {
 
-template <class... Arguments>
-void launch(Device& device, const KernelLaunch& what, Arguments... arguments) {
-    std::array<void*, sizeof...(arguments)> addresses{&arguments...};
-    device.launch(what.kernel, what.shape, addresses.data());
-}
-
 i32 scale_of(u64 product) {
     return kBurnScales.at(product % kBurnScales.size());
 }
@@ -43,7 +37,7 @@ void BurnRun::fill_operand(BufferId matrix, const Lines& lines, const std::vecto
     u8* const numbers = buffers_[burn_.sequences].data + offset * sizeof(i64);
     device_.write(numbers, sequence.data(), sequence.size() * sizeof(i64));
     const CirculantOperand operand = operand_of(burn_, lines);
-    launch(device_, filling_of(operand), buffers_[matrix].data, operand, numbers);
+    launch_on(device_, filling_of(operand), buffers_[matrix].data, operand, numbers);
 }
 
 void BurnRun::use_cublas(const CallSite& site) {
@@ -81,8 +75,8 @@ void BurnRun::queue_product(ErrorBook::Slate slate) {
     u8* const result = buffers_[burn_.c].data;
     const i32 scale = scale_of(products_);
     if (library_calls_.empty()) {
-        launch(device_, own_product_of(burn_), buffers_[burn_.a].data, buffers_[burn_.b].data,
-               result, burn_.product, scale);
+        launch_on(device_, own_product_of(burn_), buffers_[burn_.a].data, buffers_[burn_.b].data,
+                  result, burn_.product, scale);
     } else {
         library_calls_[products_ % library_calls_.size()]();
     }
@@ -90,8 +84,8 @@ void BurnRun::queue_product(ErrorBook::Slate slate) {
         flip_bit(device_, result + *corrupt_ * size_of(result_type(burn_.type)), 0);
         corrupt_.reset();
     }
-    launch(device_, checking_of(burn_), result, burn_.product, buffers_[burn_.answers].data, scale,
-           products_ != 0 ? scale_of(products_ - 1) : 0, slate.stripes, slate.log);
+    launch_on(device_, checking_of(burn_), result, burn_.product, buffers_[burn_.answers].data,
+              scale, products_ != 0 ? scale_of(products_ - 1) : 0, slate.stripes, slate.log);
     ++products_;
 }
 

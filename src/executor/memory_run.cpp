@@ -39,12 +39,11 @@ bool MemoryRun::perform(const Sweep& sweep) {
         flip_bit(device_, data_ + 8 * *corrupt_, 0);
         corrupt_.reset();
     }
-    ErrorBook::Slate slate = errors_.open();
-    Sweep given = sweep;
-    std::array<void*, 4> arguments{&data_, &given, &slate.stripes, &slate.log};
-    const LaunchShape shape = shape_of(sweep);
+    const ErrorBook::Slate slate = errors_.open();
+    const KernelLaunch what{"sweep_memory", shape_of(sweep)};
     const double milliseconds =
-        device_.time([&] { device_.launch("sweep_memory", shape, arguments.data()); }, 1).front();
+        device_.time([&] { launch_on(device_, what, data_, sweep, slate.stripes, slate.log); }, 1)
+            .front();
     const i64 words = sweep.end - sweep.first;
     bytes_moved_ += (sweep.checks && sweep.writes ? 16 : 8) * static_cast<double>(words);
     if (!sweep.checks) {

@@ -9,9 +9,8 @@ void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device, M
     device.write(memory.operands, sheet.operands().data(), sheet.operands().size() * sizeof(u64));
     device.write(memory.defined, sheet.defined().data(), sheet.defined().size());
     device.write(memory.results, sheet.poison().data(), sheet.poison().size() * sizeof(u64));
-    std::array<void*, 3> arguments{&memory.operands, &memory.defined, &memory.results};
-    module.launch(kTrialKernel, linear_launch(sheet.operands().size() / 3, kBlock),
-                  arguments.data());
+    launch_on(module, {kTrialKernel, linear_launch(sheet.operands().size() / 3, kBlock)},
+              memory.operands, memory.defined, memory.results);
     device.synchronize();
 }
 

@@ -34,11 +34,6 @@ CirculantOperand operand_of(const Burn& burn, const Lines& lines);
 Gemm gemm_of(const Burn& burn, i32 scale);
 double operations_of(const Burn& burn);
 
-struct KernelLaunch {
-    std::string kernel;
-    LaunchShape shape;
-};
-
 KernelLaunch filling_of(const CirculantOperand& operand);
 KernelLaunch own_product_of(const Burn& burn);
 KernelLaunch checking_of(const Burn& burn);

@@ -9,10 +9,7 @@ constexpr i64 kLargestSide = 32768;
 
 Circulant product_of(const ProbeInput& input) {
     const auto lines = [&](std::string_view name) {
-        if (input.size(name) % kBurnTile != 0) {
-            throw ValueError(formatted("'{}' is {}, and must be a multiple of {}", name,
-                                       with_commas(input.size(name)), kBurnTile));
-        }
+        input.require_multiple(name, kBurnTile);
         return Lines{static_cast<u32>(input.size(name)), static_cast<u32>(input.salt_for(name))};
     };
     if (!std::has_single_bit(input.size("k"))) {

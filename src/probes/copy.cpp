@@ -20,11 +20,7 @@ Pattern value_of_memset(const ProbeInput& input, u64 value_bytes) {
         throw ValueError("a memset cannot write pageable memory");
     }
     for (const char* const name : {"bytes", "to_offset", "to_pitch"}) {
-        if (input.size(name) % value_bytes != 0) {
-            throw ValueError(formatted("'{}' is {}, and must be a multiple of {} for {}", name,
-                                       with_commas(input.size(name)), value_bytes,
-                                       input.word("from")));
-        }
+        input.require_multiple(name, value_bytes, " for " + input.word("from"));
     }
     const u64 mask = element_mask(value_bytes);
     return {.flip = (input.salt_for("value") & mask) * (~u64{0} / mask)};

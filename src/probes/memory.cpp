@@ -21,7 +21,9 @@ Probe memory_probe() {
                               "Bytes to test, rounded down to a multiple of 16.", 32),
              choice_parameter("pattern", "all", "A pass of all is one of each of the others.",
                               all_names<MemoryPattern>()),
-             passes_parameter("The fewest passes; each has other data."), load_duration_parameter(),
+             passes_parameter("The fewest passes. All patterns but address and walking_bits change "
+                              "their data from one to the next."),
+             load_duration_parameter(),
              duration_parameter("hold", "1s",
                                 "How long the pattern hold leaves the data alone, and then its "
                                 "complement.")},

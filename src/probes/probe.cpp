@@ -32,6 +32,13 @@ const Probe& find_probe(std::string_view name) {
     return all_probes()[choose("probe", name, names_of_each(all_probes()))];
 }
 
+void ProbeInput::require_multiple(std::string_view name, u64 factor, std::string_view cause) const {
+    if (size(name) % factor != 0) {
+        throw ValueError(formatted("'{}' is {}, and must be a multiple of {}{}", name,
+                                   with_commas(size(name)), factor, cause));
+    }
+}
+
 const Parameter* Probe::find(std::string_view parameter) const {
     for (const Parameter& candidate : parameters) {
         if (candidate.name == parameter) {

@@ -68,6 +68,8 @@ struct ProbeInput {
     const std::optional<KernelCall>& call;
 
     u64 size(std::string_view name) const { return static_cast<u64>(get<i64>(name)); }
+    // Throws ValueError, whose text ends with `cause`.
+    void require_multiple(std::string_view name, u64 factor, std::string_view cause = {}) const;
     i64 number(std::string_view name) const { return get<i64>(name); }
     bool flag(std::string_view name) const { return get<bool>(name); }
     double seconds(std::string_view name) const { return seconds_in(value_of(name)); }
