@@ -4,7 +4,7 @@
 namespace culimit {
 namespace {
 
-constexpr int kDefaultAlgorithm = -1;
+constexpr int kDefaultGemmAlgorithm = -1;
 // CUBLAS_COMPUTE_32F_FAST_TF32.
 constexpr int kComputeTf32 = 77;
 
@@ -68,10 +68,10 @@ Work prepare(const Gemm& gemm, const CallSite& site) {
                 call(a, lda, p.a.batch_stride, b, ldb, p.b.batch_stride, &beta, c, ldc,
                      p.c.batch_stride, size(p.batch));
             } else if (p.batch == 1) {
-                call(a, in, lda, b, in, ldb, &beta, c, out, ldc, mode, kDefaultAlgorithm);
+                call(a, in, lda, b, in, ldb, &beta, c, out, ldc, mode, kDefaultGemmAlgorithm);
             } else {
                 call(a, in, lda, p.a.batch_stride, b, in, ldb, p.b.batch_stride, &beta, c, out, ldc,
-                     p.c.batch_stride, size(p.batch), mode, kDefaultAlgorithm);
+                     p.c.batch_stride, size(p.batch), mode, kDefaultGemmAlgorithm);
             }
         });
     };

@@ -10,7 +10,7 @@ constexpr int kIndex64 = 3;
 constexpr int kBaseZero = 0;
 constexpr int kColumnOrder = 1;
 constexpr int kRowOrder = 2;
-constexpr int kDefaultAlgorithm = 0;
+constexpr int kDefaultSpmmAlgorithm = 0;
 
 } // namespace
 
@@ -33,7 +33,8 @@ Work prepare(const Spmm& spmm, const CallSite& site) {
         const u64 alpha = scale_bits(p.alpha, p.type);
         const u64 beta = scale_bits(p.beta, p.type);
         site.library.call(name, site.library.handle(), operation_code(false), operation_code(false),
-                          &alpha, a.get(), b.get(), &beta, c.get(), type, kDefaultAlgorithm, last);
+                          &alpha, a.get(), b.get(), &beta, c.get(), type, kDefaultSpmmAlgorithm,
+                          last);
     };
     std::size_t bytes = 0;
     call(symbol + "_bufferSize", &bytes);

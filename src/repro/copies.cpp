@@ -5,7 +5,7 @@
 namespace culimit {
 namespace {
 
-constexpr std::string_view kHelpers = R"(#include <algorithm>
+constexpr std::string_view kCopyHelpers = R"(#include <algorithm>
 #include <vector>
 using u8 = unsigned char;
 
@@ -83,7 +83,7 @@ int main() {{
     TEST(cudaDeviceSynchronize());
     const int wrong = check("target", target, target_bytes, after){10};
 )",
-                     kHelpers, version_statements({}), setup, copy.to.offset, transfer.to_pitch,
+                     kCopyHelpers, version_statements({}), setup, copy.to.offset, transfer.to_pitch,
                      transfer.rows, transfer.width,
                      copy.from ? formatted("noise({} + row * {} + column)", copy.from->offset,
                                            transfer.from_pitch)

@@ -8,7 +8,7 @@
 namespace culimit {
 namespace {
 
-constexpr std::string_view kHelpers = R"(Tally* tallies;
+constexpr std::string_view kLoadHelpers = R"(Tally* tallies;
 ErrorLog* errors;
 void start_check() {
     SETUP(cudaMemset(tallies, 0, kTallyStripes * sizeof(Tally)));
@@ -183,7 +183,7 @@ int main() {{
         {}
     }}
 )",
-                     kernel_sources(files), allocation_helper(plan), kHelpers,
+                     kernel_sources(files), allocation_helper(plan), kLoadHelpers,
                      load.memory ? kSweep : "", version_statements(plan.library()), setup,
                      load.passes, load.seconds, joined(turn, "\n        "));
 }

@@ -26,7 +26,7 @@ constexpr std::array kOptionsOfNvcc{"std",
                                     "ptxas-options",
                                     "Xptxas"};
 
-constexpr std::string_view kChecking = R"(#define EACH_INDEX(i, count) \
+constexpr std::string_view kRuleChecking = R"(#define EACH_INDEX(i, count) \
     for (i64 i = blockIdx.x * 256L + threadIdx.x; i < count; i += gridDim.x * 256L)
 template <class Rule, class Bits> __global__ void fill(Bits* data, i64 count, Formulas formulas) {
     EACH_INDEX(i, count) data[i] = Rule::before(formulas, i);
@@ -56,7 +56,7 @@ int check(const char* name, Bits* data, i64 count, Formulas formulas, Tolerance 
 }
 )";
 
-constexpr std::string_view kMoatCheck =
+constexpr std::string_view kHostMoatCheck =
     R"(int check_moats(const char* name, const void* data, size_t bytes, u8 canary) {
     static u8 moats[2 * kMoat];
     SETUP(cudaMemcpy(moats, (const u8*)data - kMoat, kMoat, cudaMemcpyDeviceToHost));
@@ -199,11 +199,11 @@ std::string users_kernel_program(const Plan& plan) {
         helpers += formatted(
             "{}\n{}",
             without_line_directives(formula_declarations(call, "__device__ __noinline__")),
-            kChecking);
+            kRuleChecking);
     }
     if (!plan.buffers.empty()) {
         helpers += formatted("\n{}{}", allocation_helper(plan),
-                             plan.guard == Guard::canary ? kMoatCheck : "");
+                             plan.guard == Guard::canary ? kHostMoatCheck : "");
     }
     const SourceFile& source = call.program->files.front();
     return formatted(R"(#include <cmath>

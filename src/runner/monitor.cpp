@@ -9,7 +9,7 @@
 namespace culimit {
 namespace {
 
-constexpr double kStartSeconds = 5;
+constexpr double kWatcherStartSeconds = 5;
 constexpr double kAnswerSeconds = 2;
 constexpr double kReapSeconds = 1;
 constexpr double kStaleSeconds = 5;
@@ -26,7 +26,7 @@ Monitor::Monitor(const std::string& uuid, Telemetry& record, double origin_s,
       watcher_({}, kReapSeconds) {
     record_.error.clear();
     watcher_.tell({to_json_text(Opening{.purpose = Purpose::watch, .device = uuid})});
-    read_afresh(kStartSeconds);
+    read_afresh(kWatcherStartSeconds);
 }
 
 void Monitor::keep_up() {

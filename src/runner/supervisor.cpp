@@ -8,7 +8,7 @@ namespace culimit {
 namespace {
 
 // A driver may take long to wake many GPUs, or to compile PTX.
-constexpr double kStartSeconds = 180;
+constexpr double kWorkerStartSeconds = 180;
 constexpr double kGraceSeconds = 3;
 
 // Then it must not find some of the memory held by libraries that it does not call.
@@ -61,9 +61,9 @@ void Supervisor::find_sanitizer_for_stack() {
 Stack Supervisor::start_worker(std::vector<std::string> wrapper) {
     WorkerProcess& worker = worker_.emplace(std::move(wrapper));
     std::optional<Message> answer =
-        worker.ask({to_json_text(opening_), image_}, kStartSeconds, while_waiting_);
+        worker.ask({to_json_text(opening_), image_}, kWorkerStartSeconds, while_waiting_);
     if (!answer) {
-        return {.failure = describe_end(worker.end(), kStartSeconds)};
+        return {.failure = describe_end(worker.end(), kWorkerStartSeconds)};
     }
     image_ = std::move(answer->attachment);
     return from_json_text<Stack>(answer->text);

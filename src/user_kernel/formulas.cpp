@@ -29,14 +29,15 @@ std::string element_type(ElementType type) {
                                           : formatted("Real<Native{}>", both);
 }
 
-struct Formula {
+struct FormulaFunction {
     std::string function;
     std::string place;
     std::string_view text;
     std::optional<std::size_t> hash_owner;
 };
 
-std::string member_function(const Formula& formula, ElementType type, std::string_view specifiers) {
+std::string member_function(const FormulaFunction& formula, ElementType type,
+                            std::string_view specifiers) {
     return formatted(
         "    {0} {1}::Value {2}([[maybe_unused]] const i64 i) const {{\n{3}"
         "        return stored<{1}>((\n#line 1 \"{4}\"\n            {5}\n        ));\n    }}\n",

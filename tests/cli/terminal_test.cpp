@@ -4,7 +4,7 @@
 
 namespace {
 
-const std::string kSweep = R"({"probe": "grid", "sweep": {"grid_x": {"from": 1, "to": 50}}})";
+const std::string kFiftyCases = R"({"probe": "grid", "sweep": {"grid_x": {"from": 1, "to": 50}}})";
 
 class Terminal : public ProgramTest {
 protected:
@@ -28,7 +28,7 @@ protected:
 } // namespace
 
 TEST_F(Terminal, PipedOutputIsPlainWithOneLineForAScenario) {
-    const std::string out = run_cases(kSweep).out;
+    const std::string out = run_cases(kFiftyCases).out;
     EXPECT_EQ(out.find_first_of("\x1b\r"), std::string::npos);
     EXPECT_TRUE(has(out, "PASS  s  50 passed"));
     EXPECT_FALSE(has(out, "grid_x="));
@@ -36,14 +36,14 @@ TEST_F(Terminal, PipedOutputIsPlainWithOneLineForAScenario) {
 
 TEST_F(Terminal, ATerminalGetsColourAndProgress) {
     environment["NO_COLOR"] = "";
-    const std::string shown = on_a_terminal(kSweep);
+    const std::string shown = on_a_terminal(kFiftyCases);
     EXPECT_TRUE(has(shown, "\x1b[32mPASS"));
     EXPECT_TRUE(has(shown, "] 0/50, about 1 s left"));
 }
 
 TEST_F(Terminal, NoColorIsRespected) {
     environment["NO_COLOR"] = "1";
-    const std::string shown = on_a_terminal(kSweep);
+    const std::string shown = on_a_terminal(kFiftyCases);
     EXPECT_TRUE(has(shown, "PASS  s"));
     EXPECT_FALSE(has(shown, "\x1b[0m"));
 }
@@ -68,7 +68,7 @@ TEST_F(Terminal, AClosedPipeDoesNotCostTheReport) {
     std::array<int, 2> ends{};
     ASSERT_EQ(pipe(ends.data()), 0);
     close(ends[0]);
-    EXPECT_EQ(finish(start(command_for(kSweep), ends[1])).code, 0);
+    EXPECT_EQ(finish(start(command_for(kFiftyCases), ends[1])).code, 0);
     close(ends[1]);
     EXPECT_EQ(report()["summary"]["pass"], 50);
 }
