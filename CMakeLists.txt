@@ -16,6 +16,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(CULIMIT_TESTS "Build the tests" OFF)
 option(CULIMIT_FUZZ "Build everything under ASan and UBSan, and the fuzzers; needs Clang" OFF)
+option(CULIMIT_UNITY "Compile the files of each folder as one, as the linter and fuzzers do" OFF)
 option(CULIMIT_WERROR "Treat compiler warnings as errors" OFF)
 
 find_package(CUDAToolkit 12.0 REQUIRED)
@@ -32,6 +33,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initi
                     $<$<BOOL:${CULIMIT_WERROR}>:-Werror>)
 # GCC 12 sees uninitialized members in moves of a std::variant, and overlaps in string joins.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
+# Clang has this in -Wall, but misses it in joined files.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wunused-const-variable=1>)
 
 if(CULIMIT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
@@ -41,6 +44,7 @@ endif()
 
 include(cmake/Fatbin.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Unity.cmake)
 
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
 file(GLOB data_files CONFIGURE_DEPENDS scenarios/*.json scenarios/kernels/*.cu known/*.json web/*)
@@ -76,6 +80,8 @@ add_executable(culimit-benchmark
   bench/main.cpp bench/kernel_speed.cpp bench/run_speed.cpp)
 target_link_libraries(culimit-benchmark PRIVATE culimit_core)
 target_link_options(culimit-benchmark PRIVATE -static-libstdc++ -static-libgcc)
+
+culimit_join_sources(culimit_core culimit-benchmark)
 
 include(cmake/Package.cmake)
 

@@ -103,9 +103,10 @@ configure() {
     cmake -S "$root" -B "$build" --log-level=WARNING -DCUDAToolkit_ROOT="$cuda_root" "$@" >&2
 }
 
+# configure_with_tests [CMAKE OPTION...]
 configure_with_tests() {
     install_packages libgtest-dev libvalijson-dev libopenblas-serial-dev unzip libxml2-utils dpkg-dev file
-    configure -DCULIMIT_TESTS=ON -DCULIMIT_WERROR=ON
+    configure -DCULIMIT_TESTS=ON -DCULIMIT_WERROR=ON "$@"
 }
 
 build_targets() { cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2; }

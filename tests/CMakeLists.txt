@@ -47,6 +47,7 @@ target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest_main)
 # Tests build several times faster unoptimized.
 target_compile_options(culimit-tests PRIVATE -O0)
 add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_toolkit fake_nvrtc)
+culimit_join_sources(culimit-tests fake_driver fake_toolkit)
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60
   TEST_FILTER -Large*:Gpu* PROPERTIES TIMEOUT 900)
 # These take much of the machine's memory, or of the GPU's.
