@@ -2,23 +2,6 @@
 
 namespace culimit {
 
-// Each is defined in the file of its name.
-Probe vector_add_probe();
-Probe managed_fill_probe();
-Probe grid_probe();
-Probe index_width_probe();
-Probe memory_probe();
-Probe burn_probe();
-Probe copy_probe();
-Probe launch_limit_probe();
-Probe gemm_probe();
-Probe gemv_probe();
-Probe level1_probe();
-Probe spmm_probe();
-Probe fft_probe();
-Probe compiler_probe();
-Probe kernel_probe();
-
 const std::vector<Probe>& all_probes() {
     static const std::vector<Probe> probes{
         vector_add_probe(), managed_fill_probe(), grid_probe(),   index_width_probe(),

@@ -106,6 +106,23 @@ struct Probe {
     std::vector<std::string_view> parameter_names() const;
 };
 
+// Each is defined in the file of its name.
+Probe vector_add_probe();
+Probe managed_fill_probe();
+Probe grid_probe();
+Probe index_width_probe();
+Probe memory_probe();
+Probe burn_probe();
+Probe copy_probe();
+Probe launch_limit_probe();
+Probe gemm_probe();
+Probe gemv_probe();
+Probe level1_probe();
+Probe spmm_probe();
+Probe fft_probe();
+Probe compiler_probe();
+Probe kernel_probe();
+
 const std::vector<Probe>& all_probes();
 
 // Throws ValueError, with the nearest name.
