@@ -16,7 +16,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(CULIMIT_TESTS "Build the tests" OFF)
 option(CULIMIT_FUZZ "Build everything under ASan and UBSan, and the fuzzers; needs Clang" OFF)
-option(CULIMIT_UNITY "Compile the files of each folder as one, as the linter and fuzzers do" OFF)
+option(CULIMIT_UNITY "Compile the files of each folder as one" ON)
 option(CULIMIT_WERROR "Treat compiler warnings as errors" OFF)
 
 find_package(CUDAToolkit 12.0 REQUIRED)
@@ -33,8 +33,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initi
                     $<$<BOOL:${CULIMIT_WERROR}>:-Werror>)
 # GCC 12 sees uninitialized members in moves of a std::variant, and overlaps in string joins.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
-# Clang has this in -Wall, but misses it in joined files.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wunused-const-variable=1>)
+# Joined files are included, and GCC takes an included file for a header.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wunused-const-variable=2;-Wno-subobject-linkage>")
 
 if(CULIMIT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
@@ -61,9 +61,15 @@ target_compile_definitions(culimit_headers INTERFACE SPDLOG_FMT_EXTERNAL)
 target_link_libraries(culimit_headers INTERFACE
   CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
 
+# Apart from the rest, which then does not wait for nvcc.
+add_library(culimit_embedded STATIC ${PROJECT_BINARY_DIR}/embedded_files.cpp)
+target_link_libraries(culimit_embedded PRIVATE culimit_headers)
+
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*/*.cpp)
-add_library(culimit_core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.cpp)
-target_link_libraries(culimit_core PUBLIC culimit_headers ${MINIZIP_LIBRARY} ${ZLIB_STATIC_LIBRARY})
+add_library(culimit_core STATIC ${core_sources})
+target_link_libraries(culimit_core PUBLIC culimit_headers ${MINIZIP_LIBRARY} ${ZLIB_STATIC_LIBRARY}
+  INTERFACE culimit_embedded)
+target_precompile_headers(culimit_core PRIVATE cmake/precompiled.h)
 set_property(SOURCE src/support/version.cpp PROPERTY COMPILE_DEFINITIONS
   "CULIMIT_VERSION=\"${PROJECT_VERSION}\"" "CULIMIT_NVCC_VERSION=\"${CUDAToolkit_VERSION}\""
   "CULIMIT_HOST_COMPILER=\"${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}\"")

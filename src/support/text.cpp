@@ -34,7 +34,7 @@ std::string with_commas(i128 number) {
     std::string text = formatted("{}", number);
     const std::size_t sign = number < 0 ? 1 : 0;
     for (std::size_t end = text.size(); end > sign + 3; end -= 3) {
-        text.insert(end - 3, ",");
+        text.insert(end - 3, 1, ',');
     }
     return text;
 }
