@@ -66,6 +66,7 @@ add_library(culimit_embedded STATIC ${PROJECT_BINARY_DIR}/embedded_files.cpp)
 target_link_libraries(culimit_embedded PRIVATE culimit_headers)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/main.cpp$")
 add_library(culimit_core STATIC ${core_sources})
 target_link_libraries(culimit_core PUBLIC culimit_headers ${MINIZIP_LIBRARY} ${ZLIB_STATIC_LIBRARY}
   INTERFACE culimit_embedded)
@@ -74,10 +75,10 @@ set_property(SOURCE src/support/version.cpp PROPERTY COMPILE_DEFINITIONS
   "CULIMIT_VERSION=\"${PROJECT_VERSION}\"" "CULIMIT_NVCC_VERSION=\"${CUDAToolkit_VERSION}\""
   "CULIMIT_HOST_COMPILER=\"${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}\"")
 # Kernels read one buffer through several types, as CUDA code does.
-set_source_files_properties(src/device/host/host_kernels.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(src/worker/host/host_kernels.cpp PROPERTIES COMPILE_OPTIONS
   -fno-strict-aliasing)
 
-add_executable(culimit src/main.cpp)
+add_executable(culimit src/cli/main.cpp)
 target_link_libraries(culimit PRIVATE culimit_core)
 # Parts of libstdc++ that are never called would ask for a newer C library.
 target_link_options(culimit PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)

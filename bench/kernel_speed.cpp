@@ -1,10 +1,10 @@
 #include "figure.h"
 
-#include "executor/checker.h"
-#include "executor/timing.h"
-#include "plan/patterns.h"
-#include "runner/open_stack.h"
-#include "user_kernel/formulas.h"
+#include "model/data/patterns.h"
+#include "model/user_kernel/formulas.h"
+#include "worker/checks/checker.h"
+#include "worker/executor/timing.h"
+#include "worker/open_stack.h"
 
 namespace culimit {
 namespace {

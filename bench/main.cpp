@@ -1,9 +1,9 @@
 // culimit-benchmark [N|UUID [PART]...]: measures the culimit that lies beside it.
 #include "figure.h"
 
-#include "report/run_folder.h"
+#include "output/terminal/console.h"
+#include "runner/record/run_folder.h"
 #include "support/names.h"
-#include "terminal/console.h"
 
 namespace culimit {
 namespace {

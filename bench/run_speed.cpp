@@ -1,7 +1,7 @@
 #include "figure.h"
 
-#include "report/journal.h"
-#include "report/report.h"
+#include "model/result/report.h"
+#include "runner/record/journal.h"
 #include "support/clock.h"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-# culimit_join_sources(TARGET...) compiles the files of each folder as one, under CULIMIT_UNITY.
+# culimit_join_sources(TARGET...) compiles the files of each layer as one, under CULIMIT_UNITY.
 function(culimit_join_sources)
   if(NOT CULIMIT_UNITY)
     return()
@@ -13,7 +13,10 @@ function(culimit_join_sources)
       file(STRINGS ${source} needs_own_unit REGEX "^ *(using [^ ]+;|namespace [^ ]+ =|# *if)")
       if(NOT needs_own_unit)
         cmake_path(GET source PARENT_PATH folder)
-        cmake_path(GET folder FILENAME name)
+        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+        # The first two names, such as src/worker.
+        string(REGEX MATCH "^[^/]*/?[^/]*" layer "${folder}")
+        string(MAKE_C_IDENTIFIER "${layer}" name)
         # Clang's analyzer follows paths in included files only under a name with this word.
         set_property(SOURCE ${source} PROPERTY UNITY_GROUP UnifiedSource_${name})
       endif()

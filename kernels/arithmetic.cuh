@@ -51,7 +51,7 @@ CULIMIT_FUNCTION double cos_pi(double half_turns) {
 }
 #endif
 
-// Divides numbers below 2^63 by a multiplication. plan/contents.h makes these.
+// Divides numbers below 2^63 by a multiplication. model/data/contents.h makes these.
 struct Divider {
     u64 divisor = 1;
     u64 multiplier = u64{1} << 63;

@@ -1,5 +1,5 @@
 // The few things that each device supplies to the shared kernels, for a GPU.
-// src/device/host/host_primitives.h is the CPU's counterpart.
+// src/worker/host/host_primitives.h is the CPU's counterpart.
 #pragma once
 
 #include "types.cuh"

@@ -6,7 +6,7 @@
 namespace culimit {
 
 // One hash, or the sum of two, cut to the bits that keep arithmetic on the element type exact.
-// plan/patterns.h makes these.
+// model/data/patterns.h makes these.
 struct Pattern {
     u64 salt;
     u64 keep;

@@ -5,7 +5,7 @@ include(GoogleTest)
 # A stand-in for libcuda.so.1 that runs the host device's kernels and misbehaves on request.
 add_library(fake_driver SHARED fake_driver/fake_device.cpp fake_driver/fake_launch.cpp
   fake_driver/fake_memory.cpp fake_driver/fake_transfer.cpp
-  ${PROJECT_SOURCE_DIR}/src/device/host/host_kernels.cpp)
+  ${PROJECT_SOURCE_DIR}/src/worker/host/host_kernels.cpp)
 target_link_libraries(fake_driver PRIVATE culimit_headers)
 target_compile_options(fake_driver PRIVATE -fno-strict-aliasing)
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 VERSION 999.1.2

@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 
 #include "cli/option_values.h"
-#include "scenario/expression.h"
+#include "scenario/expression/expression.h"
 #include "support/names.h"
 #include "support/version.h"
 

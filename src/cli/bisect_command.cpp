@@ -1,13 +1,13 @@
 #include "cli/commands.h"
 #include "cli/run_launch.h"
-#include "report/failure_groups.h"
-#include "report/one_case.h"
-#include "report/run_folder.h"
-#include "report/saved_run.h"
+#include "model/result/failure_groups.h"
+#include "output/terminal/console.h"
+#include "output/terminal/result_text.h"
 #include "runner/bisection.h"
+#include "runner/record/run_folder.h"
+#include "runner/record/saved_run.h"
 #include "runner/stop.h"
-#include "terminal/console.h"
-#include "terminal/result_text.h"
+#include "scenario/one_case/one_case.h"
 
 namespace culimit {
 namespace {

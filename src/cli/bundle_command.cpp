@@ -1,8 +1,8 @@
-#include "bundle/bundle.h"
-#include "bundle/zip_file.h"
 #include "cli/commands.h"
-#include "report/saved_run.h"
-#include "terminal/console.h"
+#include "output/bundle/bundle.h"
+#include "output/bundle/zip_file.h"
+#include "output/terminal/console.h"
+#include "runner/record/saved_run.h"
 
 namespace culimit {
 

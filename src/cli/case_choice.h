@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "report/run_head.h"
+#include "model/result/run_head.h"
 #include "runner/gate.h"
-#include "runner/protocol.h"
 #include "scenario/case.h"
+#include "worker/protocol.h"
 
 namespace culimit {
 

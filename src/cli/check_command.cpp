@@ -1,13 +1,13 @@
 #include "cli/case_choice.h"
 #include "cli/commands.h"
-#include "device/host/host_device.h"
+#include "output/terminal/console.h"
+#include "output/terminal/result_text.h"
+#include "output/terminal/skip_text.h"
 #include "runner/attempts.h"
 #include "runner/verdict.h"
 #include "scenario/selection.h"
 #include "support/json.h"
-#include "terminal/console.h"
-#include "terminal/result_text.h"
-#include "terminal/skip_text.h"
+#include "worker/host/host_device.h"
 
 namespace culimit {
 namespace {

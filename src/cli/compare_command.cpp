@@ -1,9 +1,9 @@
 #include "cli/compare_command.h"
 
 #include "cli/commands.h"
-#include "compare/comparison_text.h"
-#include "report/saved_run.h"
-#include "terminal/console.h"
+#include "output/compare/comparison_text.h"
+#include "output/terminal/console.h"
+#include "runner/record/saved_run.h"
 
 namespace culimit {
 namespace {

@@ -1,10 +1,11 @@
 #include "cli/commands.h"
-#include "report/environment.h"
+#include "model/result/environment.h"
+#include "output/terminal/console.h"
+#include "output/terminal/result_text.h"
+#include "runner/record/host_description.h"
 #include "runner/supervisor.h"
 #include "support/json.h"
 #include "support/version.h"
-#include "terminal/console.h"
-#include "terminal/result_text.h"
 
 namespace culimit {
 namespace {

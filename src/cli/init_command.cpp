@@ -1,10 +1,10 @@
 #include "cli/case_choice.h"
 #include "cli/commands.h"
+#include "output/terminal/console.h"
 #include "runner/kernel_builder.h"
+#include "scenario/user_kernel/starting_scenario.h"
 #include "support/files.h"
-#include "terminal/console.h"
-#include "user_kernel/declarations.h"
-#include "user_kernel/starting_scenario.h"
+#include "worker/user_kernel/declarations.h"
 
 namespace culimit {
 namespace {

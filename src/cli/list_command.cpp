@@ -1,8 +1,8 @@
 #include "cli/commands.h"
+#include "output/terminal/console.h"
 #include "scenario/scenario_schema.h"
 #include "scenario/selection.h"
 #include "support/json.h"
-#include "terminal/console.h"
 
 namespace culimit {
 namespace {

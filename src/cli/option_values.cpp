@@ -1,6 +1,6 @@
 #include "cli/option_values.h"
 
-#include "scenario/expression.h"
+#include "scenario/expression/expression.h"
 #include "support/text.h"
 
 namespace culimit {

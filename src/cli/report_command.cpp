@@ -1,7 +1,7 @@
 #include "cli/commands.h"
-#include "formats/report_formats.h"
-#include "report/saved_run.h"
-#include "terminal/console.h"
+#include "output/formats/report_formats.h"
+#include "output/terminal/console.h"
+#include "runner/record/saved_run.h"
 
 namespace culimit {
 

@@ -3,11 +3,11 @@
 #include "cli/compare_command.h"
 #include "cli/run_launch.h"
 #include "cli/side_by_side.h"
+#include "output/terminal/console.h"
 #include "runner/kernel_builder.h"
 #include "runner/stop.h"
 #include "runner/supervisor.h"
 #include "support/clock.h"
-#include "terminal/console.h"
 
 #include <map>
 #include <span>

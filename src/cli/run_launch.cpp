@@ -1,12 +1,15 @@
 #include "cli/run_launch.h"
 
 #include "cli/case_choice.h"
-#include "formats/report_formats.h"
-#include "report/run_folder.h"
+#include "output/formats/report_formats.h"
+#include "output/terminal/run_display.h"
+#include "runner/record/head_differences.h"
+#include "runner/record/host_description.h"
+#include "runner/record/report_text.h"
+#include "runner/record/run_folder.h"
 #include "runner/stop.h"
 #include "support/clock.h"
 #include "support/log.h"
-#include "terminal/run_display.h"
 
 namespace culimit {
 namespace {

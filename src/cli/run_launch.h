@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/run_request.h"
-#include "report/report.h"
-#include "runner/protocol.h"
+#include "model/result/report.h"
+#include "worker/protocol.h"
 
 namespace culimit {
 

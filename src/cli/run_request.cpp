@@ -1,7 +1,7 @@
 #include "cli/run_request.h"
 
 #include "cli/case_choice.h"
-#include "report/run_folder.h"
+#include "runner/record/run_folder.h"
 #include "scenario/selection.h"
 #include "support/clock.h"
 #include "support/version.h"

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "known/known_fault.h"
-#include "report/journal.h"
+#include "runner/record/journal.h"
+#include "scenario/known/known_fault.h"
+#include "worker/toolkit/toolkit.h"
 
 namespace culimit {
 

@@ -1,9 +1,9 @@
 #include "cli/side_by_side.h"
 
-#include "report/report.h"
+#include "model/result/report.h"
+#include "output/terminal/console.h"
 #include "runner/stop.h"
 #include "support/files.h"
-#include "terminal/console.h"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>

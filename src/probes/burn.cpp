@@ -1,4 +1,4 @@
-#include "plan/burn.h"
+#include "model/plan/burn.h"
 
 #include "probes/load_parameters.h"
 

@@ -1,4 +1,4 @@
-#include "compiler/operations.h"
+#include "model/compiler/operations.h"
 #include "probes/probe.h"
 
 namespace culimit {

@@ -1,4 +1,4 @@
-#include "plan/product.h"
+#include "model/data/product.h"
 #include "probes/blas_parameters.h"
 
 namespace culimit {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/index_kind.cuh"
-#include "plan/plan.h"
+#include "model/plan/plan.h"
 
 namespace culimit {
 

@@ -1,7 +1,7 @@
 // All that a Plan is made from. Supervisor and worker each make the same Plan from a Job.
 #pragma once
 
-#include "plan/injection.h"
+#include "model/plan/injection.h"
 #include "probes/probe.h"
 
 namespace culimit {

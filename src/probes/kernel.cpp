@@ -1,5 +1,5 @@
+#include "model/user_kernel/formulas.h"
 #include "probes/probe.h"
-#include "user_kernel/formulas.h"
 
 namespace culimit {
 namespace {

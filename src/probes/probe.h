@@ -1,8 +1,8 @@
 // A probe is a table of parameters and a pure function from their values to a Plan.
 #pragma once
 
-#include "device/facts.h"
-#include "plan/plan.h"
+#include "model/device/facts.h"
+#include "model/plan/plan.h"
 
 namespace culimit {
 

@@ -1,9 +1,9 @@
 #include "runner/attempts.h"
 
-#include "diagnosis/diagnosis.h"
-#include "report/failure_groups.h"
-#include "report/run_folder.h"
-#include "sanitizer/verdict.h"
+#include "model/result/failure_groups.h"
+#include "runner/diagnosis/diagnosis.h"
+#include "runner/record/run_folder.h"
+#include "runner/sanitizer/verdict.h"
 
 namespace culimit {
 namespace {

@@ -1,7 +1,7 @@
 // Single tries of a case, within the safety limits.
 #pragma once
 
-#include "report/run_head.h"
+#include "model/result/run_head.h"
 #include "runner/gate.h"
 #include "runner/kernel_builder.h"
 #include "runner/supervisor.h"

@@ -1,9 +1,9 @@
 // Narrows a failure down to adjacent values of one parameter.
 #pragma once
 
-#include "known/known_fault.h"
-#include "report/run_head.h"
-#include "runner/protocol.h"
+#include "model/result/run_head.h"
+#include "scenario/known/known_fault.h"
+#include "worker/protocol.h"
 
 #include <functional>
 

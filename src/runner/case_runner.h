@@ -1,7 +1,7 @@
 // Runs one case, or its search, as often as --repeat says.
 #pragma once
 
-#include "report/result.h"
+#include "model/result/result.h"
 #include "runner/attempts.h"
 
 namespace culimit {

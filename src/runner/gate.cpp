@@ -1,6 +1,6 @@
 #include "runner/gate.h"
 
-#include "device/host/host_memory.h"
+#include "support/host_memory.h"
 
 namespace culimit {
 namespace {

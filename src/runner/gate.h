@@ -1,8 +1,9 @@
 // Everything that can keep a case from running on one stack.
 #pragma once
 
-#include "known/known_faults.h"
-#include "plan/admission.h"
+#include "model/plan/admission.h"
+#include "scenario/known/known_faults.h"
+#include "worker/toolkit/toolkit.h"
 
 namespace culimit {
 

@@ -1,9 +1,9 @@
 #include "runner/kernel_builder.h"
 
+#include "model/user_kernel/formulas.h"
 #include "runner/post_mortem.h"
-#include "runner/protocol.h"
 #include "support/log.h"
-#include "user_kernel/formulas.h"
+#include "worker/protocol.h"
 
 namespace culimit {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenario/case.h"
-#include "user_kernel/compilation.h"
+#include "worker/user_kernel/compilation.h"
 
 #include <map>
 

@@ -1,10 +1,10 @@
 #include "runner/monitor.h"
 
-#include "runner/protocol.h"
 #include "runner/stop.h"
 #include "support/clock.h"
 #include "support/log.h"
 #include "support/rounding.h"
+#include "worker/protocol.h"
 
 namespace culimit {
 namespace {

@@ -1,9 +1,9 @@
 // The supervisor's side of telemetry. It never waits long for the process that reads the card.
 #pragma once
 
-#include "report/result.h"
+#include "model/result/result.h"
+#include "model/result/telemetry.h"
 #include "runner/worker_process.h"
-#include "telemetry/telemetry.h"
 
 namespace culimit {
 

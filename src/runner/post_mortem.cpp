@@ -1,6 +1,6 @@
 #include "runner/post_mortem.h"
 
-#include "executor/boundary.h"
+#include "model/data/boundary.h"
 #include "runner/stop.h"
 
 #include <sys/wait.h>

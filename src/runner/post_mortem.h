@@ -1,9 +1,9 @@
 // What a worker's death says about the plan that it was running.
 #pragma once
 
-#include "device/facts.h"
-#include "executor/observation.h"
-#include "plan/plan.h"
+#include "model/device/facts.h"
+#include "model/plan/plan.h"
+#include "model/result/observation.h"
 #include "runner/worker_process.h"
 
 namespace culimit {

@@ -1,7 +1,8 @@
 #include "runner/run.h"
 
-#include "report/saved_run.h"
 #include "runner/case_runner.h"
+#include "runner/record/report_text.h"
+#include "runner/record/saved_run.h"
 #include "runner/stop.h"
 #include "runner/verdict.h"
 #include "support/clock.h"

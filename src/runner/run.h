@@ -1,10 +1,10 @@
 // One run: its cases in turn, with a journal and a report that are kept up to date.
 #pragma once
 
-#include "report/journal.h"
-#include "report/report.h"
+#include "model/result/report.h"
 #include "runner/attempts.h"
 #include "runner/monitor.h"
+#include "runner/record/journal.h"
 #include "scenario/case.h"
 
 #include <map>

@@ -1,7 +1,7 @@
 // Halves a case's range down to adjacent values, one right and one not.
 #pragma once
 
-#include "report/result.h"
+#include "model/result/result.h"
 #include "runner/attempts.h"
 
 namespace culimit {

@@ -2,10 +2,10 @@
 // The supervisor's own process never loads CUDA.
 #pragma once
 
-#include "runner/protocol.h"
+#include "runner/sanitizer/program.h"
+#include "runner/sanitizer/verdict.h"
 #include "runner/worker_process.h"
-#include "sanitizer/program.h"
-#include "sanitizer/verdict.h"
+#include "worker/protocol.h"
 
 namespace culimit {
 

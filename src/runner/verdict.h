@@ -1,7 +1,7 @@
 // Holds what happened against what the scenario expects.
 #pragma once
 
-#include "report/result.h"
+#include "model/result/result.h"
 #include "scenario/case.h"
 
 namespace culimit {

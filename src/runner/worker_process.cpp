@@ -1,9 +1,9 @@
 #include "runner/worker_process.h"
 
-#include "runner/worker.h"
 #include "support/clock.h"
 #include "support/log.h"
 #include "support/text.h"
+#include "worker/worker.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,9 +1,9 @@
 // A supervisor's hold on one worker. The worker cannot outlive this, or the supervisor.
 #pragma once
 
-#include "executor/breadcrumb.h"
-#include "runner/channel.h"
+#include "support/channel.h"
 #include "support/files.h"
+#include "worker/breadcrumb.h"
 
 #include <functional>
 #include <memory>

@@ -1,10 +1,7 @@
 #include "scenario/case.h"
 
-#include "scenario/argument_reader.h"
-#include "scenario/case_id.h"
 #include "scenario/sweep.h"
-
-#include <fnmatch.h>
+#include "scenario/user_kernel/argument_reader.h"
 
 #include <unordered_map>
 
@@ -193,12 +190,6 @@ Case case_at(const Case& searching, i64 value, const DeviceFacts& facts) {
         evaluate_at(searching.spec, searching.search.value().point, value, {facts, &values});
     made.id = searching.id;
     return made;
-}
-
-bool id_matches(const std::string& id, const std::vector<std::string>& patterns) {
-    return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
-        return fnmatch(pattern.c_str(), id.c_str(), FNM_LEADING_DIR) == 0;
-    });
 }
 
 } // namespace culimit

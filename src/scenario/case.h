@@ -1,6 +1,7 @@
 // Cases: the points of scenarios' sweeps, with every number evaluated for one device.
 #pragma once
 
+#include "model/case_id.h"
 #include "probes/job.h"
 #include "scenario/scenario.h"
 
@@ -37,8 +38,5 @@ std::vector<Case> check_without_device(const std::vector<Scenario>& scenarios);
 
 // A searching case at one value of its range.
 Case case_at(const Case& searching, i64 value, const DeviceFacts& facts);
-
-// Those whose id matches one of the shell patterns, or is one of them or lies under it.
-bool id_matches(const std::string& id, const std::vector<std::string>& patterns);
 
 } // namespace culimit

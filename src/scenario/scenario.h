@@ -1,11 +1,13 @@
 // A scenario file, read and checked but not yet evaluated.
 #pragma once
 
-#include "plan/injection.h"
-#include "plan/outcome.h"
+#include "model/plan/injection.h"
+#include "model/result/outcome.h"
+#include "model/scenario_source.h"
 #include "probes/probe.h"
-#include "scenario/expression.h"
-#include "scenario/json_node.h"
+#include "scenario/expression/expression.h"
+#include "scenario/json/node.h"
+#include "scenario/user_kernel/gather_program.h"
 
 namespace culimit {
 
@@ -84,21 +86,6 @@ struct CaseSpec {
     std::optional<InjectionKind> inject;
     std::optional<Setting> corrupt_index;
     std::optional<KernelSpec> kernel;
-};
-
-struct ScenarioSource {
-    std::string file;
-    std::string text;
-    bool shipped = false;
-    // The kernels that it names and the files that they include, by their paths from its folder.
-    std::vector<SourceFile> files;
-
-    static void fields(auto& self, auto&& visit) {
-        visit("file", self.file);
-        visit("text", self.text);
-        visit("shipped", self.shipped);
-        visit("files", self.files);
-    }
 };
 
 struct Scenario {

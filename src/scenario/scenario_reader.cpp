@@ -1,7 +1,7 @@
-#include "scenario/case_id.h"
-#include "scenario/kernel_reader.h"
+#include "model/case_id.h"
 #include "scenario/name_check.h"
 #include "scenario/setting_reader.h"
+#include "scenario/user_kernel/kernel_reader.h"
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 #include "scenario/scenario_schema.h"
 
-#include "plan/outcome.h"
+#include "model/result/outcome.h"
 #include "probes/probe.h"
 #include "support/json.h"
 

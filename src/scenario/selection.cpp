@@ -1,7 +1,7 @@
 #include "scenario/selection.h"
 
-#include "known/known_fault.h"
-#include "report/report.h"
+#include "model/result/report.h"
+#include "scenario/known/known_fault.h"
 #include "support/embedded.h"
 #include "support/files.h"
 

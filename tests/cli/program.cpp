@@ -2,7 +2,7 @@
 
 #include "support/clock.h"
 #include "support/environment_variable.h"
-#include "toolkit/toolkit.h"
+#include "worker/toolkit/toolkit.h"
 
 #include <fcntl.h>
 #include <sys/wait.h>

@@ -3,8 +3,8 @@
 #include "fake.h"
 #include "tests/fake_nvrtc/host_image.h"
 
-#include "device/host/host_kernels.h"
 #include "support/clock.h"
+#include "worker/host/host_kernels.h"
 
 #include <dlfcn.h>
 #include <sys/mman.h>

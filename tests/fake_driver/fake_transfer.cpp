@@ -1,7 +1,7 @@
 // Copies and memsets. Those of FAKE_BAD_WIDTH bytes a row write FAKE_WIDTH_ERROR bytes more.
 #include "fake.h"
 
-#include "device/host/host_transfer.h"
+#include "worker/host/host_transfer.h"
 
 #include <utility>
 

@@ -2,7 +2,7 @@
 // have no barriers.
 #pragma once
 
-#include "device/host/block_runner.h"
+#include "worker/host/block_runner.h"
 
 #include <cmath>
 #include <cstdint>

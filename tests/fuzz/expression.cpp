@@ -1,5 +1,5 @@
 // Any text is a value or a ValueError.
-#include "scenario/expression.h"
+#include "scenario/expression/expression.h"
 #include "support/errors.h"
 
 using namespace culimit;

@@ -1,9 +1,9 @@
 // Any journal or report is an InputError, or a run that every command can show.
-#include "report/journal.h"
-#include "bundle/bundle.h"
-#include "compare/digest.h"
-#include "formats/report_formats.h"
-#include "report/saved_run.h"
+#include "runner/record/journal.h"
+#include "output/bundle/bundle.h"
+#include "output/compare/digest.h"
+#include "output/formats/report_formats.h"
+#include "runner/record/saved_run.h"
 #include "tests/temporary_folder.h"
 
 #include <fstream>

@@ -1,7 +1,7 @@
 // Any file is cases with their plans, or an InputError.
-#include "device/host/host_device.h"
 #include "scenario/case.h"
 #include "scenario/sweep.h"
+#include "worker/host/host_device.h"
 
 using namespace culimit;
 

@@ -1,9 +1,9 @@
-#include "device/host/host_device.h"
-#include "executor/boundary.h"
-#include "executor/census.h"
-#include "executor/index_sums.h"
-#include "executor/inspection.h"
+#include "model/data/boundary.h"
+#include "model/data/index_sums.h"
 #include "tests/assertions.h"
+#include "worker/checks/census.h"
+#include "worker/checks/inspection.h"
+#include "worker/host/host_device.h"
 
 #include <cstring>
 #include <random>

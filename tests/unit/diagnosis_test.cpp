@@ -1,10 +1,10 @@
 // Failures at sizes that no test can allocate, described to the diagnosis.
-#include "diagnosis/diagnosis.h"
+#include "runner/diagnosis/diagnosis.h"
 
-#include "device/host/host_device.h"
+#include "model/user_kernel/call.h"
 #include "probes/probe.h"
 #include "tests/assertions.h"
-#include "user_kernel/call.h"
+#include "worker/host/host_device.h"
 
 using namespace culimit;
 

@@ -1,4 +1,4 @@
-#include "plan/element_type.h"
+#include "model/data/element_type.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "scenario/expression.h"
+#include "scenario/expression/expression.h"
 #include "tests/assertions.h"
 
 #include <cmath>

@@ -1,5 +1,5 @@
 // Files as people type and save them, and files past the limits.
-#include "scenario/json_node.h"
+#include "scenario/json/node.h"
 #include "scenario_text.h"
 
 using namespace culimit;

@@ -1,6 +1,6 @@
-#include "executor/pace.h"
-#include "plan/burn.h"
-#include "telemetry/telemetry.h"
+#include "model/plan/burn.h"
+#include "model/result/telemetry.h"
+#include "worker/load/pace.h"
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,8 @@
 // What is read from the file system: toolkit layouts and the host's memory.
-#include "device/host/host_memory.h"
+#include "support/host_memory.h"
 #include "tests/assertions.h"
 #include "tests/temporary_folder.h"
-#include "toolkit/toolkit.h"
+#include "worker/toolkit/toolkit.h"
 
 using namespace culimit;
 

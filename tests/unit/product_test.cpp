@@ -1,4 +1,4 @@
-#include "plan/product.h"
+#include "model/data/product.h"
 #include "scenario_text.h"
 
 #include <random>

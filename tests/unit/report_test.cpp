@@ -1,5 +1,5 @@
-#include "report/report.h"
-#include "terminal/progress.h"
+#include "model/result/report.h"
+#include "output/terminal/progress.h"
 #include "tests/assertions.h"
 
 using namespace culimit;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "device/host/host_device.h"
 #include "scenario/case.h"
 #include "tests/assertions.h"
+#include "worker/host/host_device.h"
 
 inline std::vector<culimit::Case> cases_of_file(const std::string& text) {
     const std::vector<culimit::Scenario> scenarios{culimit::read_scenario({"s.json", text})};

@@ -1,8 +1,8 @@
 // A trial's source, built by the host's compiler with its sanitizer, must give the sheet's answers.
-#include "executor/trial_run.h"
 #include "support/shared_library.h"
 #include "tests/assertions.h"
 #include "tests/temporary_folder.h"
+#include "worker/executor/trial_run.h"
 
 using namespace culimit;
 

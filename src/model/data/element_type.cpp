@@ -1,0 +1,74 @@
+#include "model/data/element_type.h"
+
+namespace culimit {
+namespace {
+
+double half_value(u64 bits) {
+    const auto exponent = static_cast<int>(bits >> 10 & 31);
+    const auto fraction = static_cast<double>(bits & 1023);
+    const double magnitude = exponent == 31  ? (fraction == 0 ? HUGE_VAL : std::nan(""))
+                             : exponent == 0 ? std::ldexp(fraction, -24)
+                                             : std::ldexp(1024 + fraction, exponent - 25);
+    return (bits & 0x8000) != 0 ? -magnitude : magnitude;
+}
+
+// For a type of 16 bits with that many in its fraction.
+u64 nearest_short_real(double value, int fraction_bits) {
+    const int least_exponent = 2 - (1 << (14 - fraction_bits));
+    const int exponent = std::max(value == 0 ? least_exponent : std::ilogb(value), least_exponent);
+    // The leading 1 of the significand, or a carry out of it, adds to the exponent.
+    const double bits = std::ldexp(exponent - least_exponent, fraction_bits) +
+                        std::nearbyint(std::ldexp(std::abs(value), fraction_bits - exponent));
+    const u64 infinity = 0x8000 - (u64{1} << fraction_bits);
+    return std::min(static_cast<u64>(bits), infinity) | (std::signbit(value) ? 0x8000 : 0);
+}
+
+} // namespace
+
+i128 integer_value(ElementType type, u64 bits) {
+    const u64 unused_bits = 64 - 8 * size_of(type);
+    return is_unsigned(type) ? i128{bits << unused_bits >> unused_bits}
+                             : i128{static_cast<i64>(bits << unused_bits) >> unused_bits};
+}
+
+u64 nearest_real(ElementType type, double value) {
+    return size_of(type) == 2 ? nearest_short_real(value, type == ElementType::f16 ? 10 : 7)
+                              : encode_real(value, traits_of(type).encoding);
+}
+
+double value_of(ElementType type, u64 bits) {
+    switch (type) {
+    case ElementType::f16:
+        return half_value(bits);
+    case ElementType::bf16:
+        return float_from(static_cast<u32>(bits << 16));
+    case ElementType::f32:
+    case ElementType::float2:
+        return float_from(static_cast<u32>(bits));
+    case ElementType::f64:
+        return double_from(bits);
+    default:
+        return static_cast<double>(integer_value(type, bits));
+    }
+}
+
+std::string value_text(ElementType type, u64 bits) {
+    const auto single = [&](u64 word) { return static_cast<float>(value_of(type, word)); };
+    if (type == ElementType::float2) {
+        return formatted("({}, {})", single(bits), single(bits >> 32));
+    }
+    if (!is_real(type)) {
+        return formatted("{}", integer_value(type, bits));
+    }
+    return type == ElementType::f64 ? formatted("{}", value_of(type, bits))
+                                    : formatted("{}", single(bits));
+}
+
+std::string_view type_in_source(ElementType type) {
+    return std::to_array<std::string_view>({"unsigned char", "signed char", "unsigned short",
+                                            "short", "unsigned", "int", "unsigned long", "long",
+                                            "__half", "__nv_bfloat16", "float", "double", "float2"})
+        .at(static_cast<std::size_t>(type));
+}
+
+} // namespace culimit

@@ -1,0 +1,34 @@
+// Operands whose product is exact in its types, and as varied as that allows.
+#pragma once
+
+#include "model/data/contents.h"
+
+namespace culimit {
+
+// out = alpha x left x right + beta x out.
+struct ProductSpec {
+    // Of the result, counting every matrix of a batch.
+    u64 rows;
+    u64 columns;
+    u64 terms;
+    ElementType type;
+    ElementType out_type;
+    i64 alpha;
+    i64 beta;
+    u64 salt;
+};
+
+// Each still lacks its view. A row of `right` is a column of the result.
+struct Product {
+    Content left;
+    Content right;
+    Content out;
+};
+
+// Throws ValueError where alpha and beta leave no room for an exact sum.
+Product exact_product(const ProductSpec& spec);
+
+// Over the terms before `end` that are present.
+RankSums rank_sums(const Terms& terms, u64 end);
+
+} // namespace culimit

@@ -1,0 +1,67 @@
+#include "model/plan/injection.h"
+
+namespace culimit {
+namespace {
+
+bool checks_output(const Step& step) {
+    const Verify* const verify = std::get_if<Verify>(&step.action);
+    return verify != nullptr ? verify->role == Role::output
+                             : std::holds_alternative<VerifyCensus>(step.action) ||
+                                   std::holds_alternative<VerifyTrial>(step.action) ||
+                                   std::holds_alternative<Sustain>(step.action);
+}
+
+void require_inside(u64 index, u64 count) {
+    if (index >= count) {
+        throw ValueError(formatted("cannot corrupt element {}: the output has {}",
+                                   with_commas(index), counted(count, "element")));
+    }
+}
+
+// The lowest, unless a tolerance would forgive it; then the highest of the exponent.
+u64 telling_bit(const Verify& verify, const Plan& plan) {
+    const Content* const content = std::get_if<Content>(&verify.expected);
+    const UserFormula* const formula = std::get_if<UserFormula>(&verify.expected);
+    const bool forgives = formula != nullptr ? plan.call->arguments[formula->argument].is_tolerant()
+                                             : content != nullptr && is_wave(*content);
+    return forgives ? 8 * size_of(plan.buffers[verify.buffer].type) - 2 : 0;
+}
+
+void silence_thread(Launch& launch, u64 index) {
+    for (Argument& argument : launch.arguments) {
+        if (std::holds_alternative<AbsentThread>(argument)) {
+            argument = AbsentThread{index};
+        }
+    }
+}
+
+} // namespace
+
+void inject(Plan& plan, const Injection& injection) {
+    const auto check = std::find_if(plan.steps.begin(), plan.steps.end(), checks_output);
+    if (injection.kind != InjectionKind::corrupt) {
+        plan.steps.insert(
+            check,
+            {injection.kind == InjectionKind::crash ? Action(Crash{}) : Action(Hang{}), true});
+    } else if (check == plan.steps.end()) {
+        throw ValueError("cannot corrupt an element: no buffer has an 'expect'");
+    } else if (const Verify* const verify = std::get_if<Verify>(&check->action)) {
+        require_inside(injection.index.value(), verify->count);
+        plan.steps.insert(
+            check, {Corrupt{verify->buffer, *injection.index, telling_bit(*verify, plan)}, true});
+    } else if (const VerifyTrial* const trial = std::get_if<VerifyTrial>(&check->action)) {
+        require_inside(injection.index.value(), trial->count);
+        plan.steps.insert(check, {Corrupt{trial->results, *injection.index}, true});
+    } else if (Sustain* const load = std::get_if<Sustain>(&check->action)) {
+        require_inside(
+            injection.index.value(),
+            plan.buffers[load->burn ? load->burn->c : load->memory.value().buffer].capacity());
+        load->corrupt = injection.index;
+    } else {
+        // A census has no buffer: its output elements are the threads' answers.
+        require_inside(injection.index.value(), std::get<VerifyCensus>(check->action).threads);
+        silence_thread(std::get<Launch>(std::prev(check)->action), *injection.index);
+    }
+}
+
+} // namespace culimit

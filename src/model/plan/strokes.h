@@ -1,0 +1,34 @@
+// What each pattern of a memory test does.
+#pragma once
+
+#include "model/device/launch_shape.h"
+#include "model/plan/load.h"
+
+namespace culimit {
+
+// In words.
+struct Move {
+    i64 from;
+    i64 to;
+    i64 words;
+};
+
+struct Hold {
+    double seconds;
+};
+
+using Stroke = std::variant<Sweep, Move, Hold>;
+
+// One pattern's strokes. They start with a write, so they count on nothing before them.
+struct Exercise {
+    MemoryPattern pattern;
+    std::vector<Stroke> strokes;
+};
+
+// `address` is that of the first word. The data differs from pass to pass.
+std::vector<Exercise> exercises_of(const MemoryTest& test, u64 pass, u64 address);
+
+// Of the kernel sweep_memory.
+LaunchShape shape_of(const Sweep& sweep);
+
+} // namespace culimit

@@ -1,0 +1,176 @@
+// What was seen when a plan ran, before anyone has asked whether it should have been.
+#pragma once
+
+#include "model/result/outcome.h"
+#include "model/result/sanitizer_report.h"
+
+namespace culimit {
+
+inline constexpr std::size_t kMostSamples = 8;
+inline constexpr std::string_view kUnwrittenFrom = "unwritten_from";
+
+struct Sample {
+    i64 index = 0;
+    // The element's bits, then what they mean in its type.
+    std::string expected;
+    std::string actual;
+    std::string expected_value;
+    std::string actual_value;
+    // Such as its row and column.
+    std::string place;
+    // Under sustained load: its virtual address, and its bits as the host then read them.
+    std::string address;
+    std::string second_read;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("index", self.index);
+        visit("expected", self.expected);
+        visit("actual", self.actual);
+        visit("expected_value", self.expected_value);
+        visit("actual_value", self.actual_value);
+        visit("place", self.place);
+        visit("address", self.address);
+        visit("second_read", self.second_read);
+    }
+};
+
+struct Timing {
+    double median_ms = 0;
+    double min_ms = 0;
+    double max_ms = 0;
+    // (max - min) / median. One launch has none.
+    std::optional<double> spread;
+    u64 launches = 0;
+    // False where the checked launch took too long to repeat, and its own time is given.
+    bool warm = true;
+    std::optional<double> gb_per_s;
+    std::optional<double> share_of_peak;
+    // What held the clocks down at about that time.
+    std::vector<std::string> throttled;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("median_ms", self.median_ms);
+        visit("min_ms", self.min_ms);
+        visit("max_ms", self.max_ms);
+        visit("spread", self.spread);
+        visit("launches", self.launches);
+        visit("warm", self.warm);
+        visit("gb_per_s", self.gb_per_s);
+        visit("share_of_peak", self.share_of_peak);
+        visit("throttled", self.throttled);
+    }
+};
+
+// What a sustained load did. Its rates are over all of its time, checks and rests included.
+struct LoadFigures {
+    double seconds = 0;
+    std::optional<u64> products;
+    std::optional<double> tflop_per_s;
+    std::optional<u64> passes;
+    std::optional<double> gb_per_s;
+    // Of the device's total.
+    std::optional<double> share_of_memory;
+    // From telemetry.
+    std::optional<double> mean_power_w;
+    std::optional<double> share_of_power_limit;
+    std::optional<double> max_temperature_c;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("seconds", self.seconds);
+        visit("products", self.products);
+        visit("tflop_per_s", self.tflop_per_s);
+        visit("passes", self.passes);
+        visit("gb_per_s", self.gb_per_s);
+        visit("share_of_memory", self.share_of_memory);
+        visit("mean_power_w", self.mean_power_w);
+        visit("share_of_power_limit", self.share_of_power_limit);
+        visit("max_temperature_c", self.max_temperature_c);
+    }
+};
+
+struct Diagnosis {
+    Cause kind = Cause::overrun;
+    // It follows the words "consistent with".
+    std::string text;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("kind", self.kind);
+        visit("text", self.text);
+    }
+};
+
+struct Observation {
+    Outcome outcome = Outcome::not_run;
+    std::string reason;
+    // An API error or a signal, by name.
+    std::string error;
+    std::optional<u64> checked;
+    // In place of `checked`, for a user's kernel with no `expect`.
+    std::optional<bool> faults_only;
+    // The rest describes this buffer. Its moats have indices below 0 and past its end.
+    std::string buffer;
+    std::optional<u64> mismatches;
+    std::optional<u64> unwritten;
+    std::optional<i64> first_bad;
+    std::optional<i64> last_bad;
+    std::string boundary;
+    std::vector<Sample> samples;
+    // For each bit of an element, from the lowest, how often it was wrong.
+    std::vector<u64> flipped_bits;
+    std::optional<Timing> timing;
+    std::optional<LoadFigures> load;
+    std::optional<u64> terms_covered;
+    // What else was seen, such as the algorithm that a library chose.
+    Named<Scalar> details;
+    std::vector<Diagnosis> diagnosis;
+    std::optional<SanitizerReport> sanitizer;
+    // Of a crash, innermost first.
+    std::vector<std::string> backtrace;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("outcome", self.outcome);
+        visit("reason", self.reason);
+        visit("error", self.error);
+        visit("checked", self.checked);
+        visit("faults_only", self.faults_only);
+        visit("buffer", self.buffer);
+        visit("mismatches", self.mismatches);
+        visit("unwritten", self.unwritten);
+        visit("first_bad", self.first_bad);
+        visit("last_bad", self.last_bad);
+        visit("boundary", self.boundary);
+        visit("samples", self.samples);
+        visit("flipped_bits", self.flipped_bits);
+        visit("terms_covered", self.terms_covered);
+        visit("details", self.details);
+        visit("diagnosis", self.diagnosis);
+        visit("sanitizer", self.sanitizer);
+        visit("backtrace", self.backtrace);
+        visit("timing", self.timing);
+        visit("load", self.load);
+    }
+};
+
+struct Execution {
+    Observation seen;
+    std::optional<SkipCause> skip;
+    // It went wrong outside the steps under test, so it says nothing of them.
+    bool harness_error = false;
+    // It faulted or timed out on the device, and not in host code.
+    bool hurt_device = false;
+    // What the case compiled for itself, if it went wrong. The cubin travels as an attachment.
+    std::string ptx;
+    std::string cubin;
+
+    static Execution skipped(Skip why) { return {{.reason = std::move(why.reason)}, why.cause}; }
+
+    static void fields(auto& self, auto&& visit) {
+        visit("seen", self.seen);
+        visit("skip", self.skip);
+        visit("harness_error", self.harness_error);
+        visit("hurt_device", self.hurt_device);
+        visit("ptx", self.ptx);
+    }
+};
+
+} // namespace culimit

@@ -1,0 +1,53 @@
+#include "model/result/telemetry.h"
+
+#include <cmath>
+
+namespace culimit {
+namespace {
+
+void append(std::vector<Point>& points, const Point& point, double interval_s) {
+    if (!points.empty() &&
+        std::floor(point.t_s / interval_s) <= std::floor(points.back().t_s / interval_s)) {
+        merge(points.back(), point);
+    } else {
+        points.push_back(point);
+    }
+}
+
+} // namespace
+
+void merge(Point& point, const Point& other) {
+    const auto lower = [](std::optional<double> left, std::optional<double> right) {
+        return left && right ? std::min(left, right) : std::max(left, right);
+    };
+    point.temperature_c = std::max(point.temperature_c, other.temperature_c);
+    point.power_w = std::max(point.power_w, other.power_w);
+    point.sm_mhz = lower(point.sm_mhz, other.sm_mhz);
+    point.memory_mhz = lower(point.memory_mhz, other.memory_mhz);
+    add_missing(point.throttled, other.throttled);
+}
+
+void Telemetry::add(const Point& point) {
+    append(points, point, interval_s);
+    if (points.size() > kMostPoints) {
+        interval_s *= 2;
+        for (const Point& fine : std::exchange(points, {})) {
+            append(points, fine, interval_s);
+        }
+    }
+}
+
+void Telemetry::add(Xid xid) {
+    xid_count = xid_count.value_or(0) + 1;
+    const auto deliberate =
+        std::find_if(xids.rbegin(), xids.rend(), [](const Xid& one) { return one.deliberate; });
+    // A flood of deliberate ones must not crowd out one that is not.
+    if (xids.size() >= kMostXids && !xid.deliberate && deliberate != xids.rend()) {
+        xids.erase(std::next(deliberate).base());
+    }
+    if (xids.size() < kMostXids) {
+        xids.push_back(std::move(xid));
+    }
+}
+
+} // namespace culimit

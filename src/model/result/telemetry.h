@@ -1,0 +1,64 @@
+// A run's telemetry, as its report has it. Its size does not grow with the run's length.
+#pragma once
+
+#include "model/result/reading.h"
+
+namespace culimit {
+
+struct Xid {
+    double t_s = 0;
+    u64 xid = 0;
+    // The case that was running, or had just run.
+    std::string during;
+    // That case faults the GPU on purpose.
+    bool deliberate = false;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("t_s", self.t_s);
+        visit("xid", self.xid);
+        visit("during", self.during);
+        visit("deliberate", self.deliberate);
+    }
+};
+
+struct Telemetry {
+    static constexpr std::size_t kMostPoints = 1000;
+    static constexpr std::size_t kMostXids = 100;
+
+    // Why there are no readings, or why they stopped.
+    std::string error;
+    std::vector<std::string> unavailable;
+    std::optional<double> power_limit_w;
+    // How far each count rose.
+    Named<u64> changes;
+    std::optional<bool> remap_pending;
+    std::optional<bool> remap_failed;
+    // Of all, listed or not.
+    std::optional<u64> xid_count;
+    std::vector<Xid> xids;
+    // Each point stands for this long, with the highest temperature and power, the lowest clocks
+    // and every throttle reason.
+    double interval_s = 0.125;
+    std::vector<Point> points;
+
+    void add(const Point& point);
+    void add(Xid xid);
+
+    static void fields(auto& self, auto&& visit) {
+        visit("error", self.error);
+        visit("unavailable", self.unavailable);
+        visit("power_limit_w", self.power_limit_w);
+        visit("changes", self.changes);
+        visit("remap_pending", self.remap_pending);
+        visit("remap_failed", self.remap_failed);
+        visit("xid_count", self.xid_count);
+        visit("xids", self.xids);
+        visit("interval_s", self.interval_s);
+        visit("points", self.points);
+    }
+};
+
+// Widens `point` to stand for `other` too.
+void merge(Point& point, const Point& other);
+
+} // namespace culimit

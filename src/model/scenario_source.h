@@ -1,0 +1,23 @@
+// A scenario file as it was read, which a run keeps whole.
+#pragma once
+
+#include "model/user_kernel/program.h"
+
+namespace culimit {
+
+struct ScenarioSource {
+    std::string file;
+    std::string text;
+    bool shipped = false;
+    // The kernels that it names and the files that they include, by their paths from its folder.
+    std::vector<SourceFile> files;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("file", self.file);
+        visit("text", self.text);
+        visit("shipped", self.shipped);
+        visit("files", self.files);
+    }
+};
+
+} // namespace culimit

@@ -1,0 +1,111 @@
+#include "output/bundle/try_out.h"
+
+#include "runner/record/host_description.h"
+#include "support/environment_variable.h"
+#include "support/files.h"
+#include "worker/toolkit/toolkit.h"
+
+#include <sys/wait.h>
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kMostOutputLines = 20;
+constexpr int kExitOfSetUp = 2;
+// As timeout(1) and the shell give them.
+constexpr int kExitOfTimeout = 124;
+constexpr int kExitOfNotFound = 127;
+constexpr int kExitOfSanitizerFailure = 255;
+
+class WorkFolder {
+public:
+    WorkFolder() : path_(fs::temp_directory_path() / "culimit-repro-XXXXXX") {
+        if (mkdtemp(path_.data()) == nullptr) {
+            throw CannotTest(
+                formatted("{}: cannot make the folder: {}", path_, system_error_text()));
+        }
+    }
+    WorkFolder(const WorkFolder&) = delete;
+    WorkFolder& operator=(const WorkFolder&) = delete;
+    ~WorkFolder() {
+        std::error_code ignored;
+        fs::remove_all(path_, ignored);
+    }
+
+    fs::path file(std::string_view name) const { return fs::path(path_) / name; }
+
+    int run(const std::vector<std::string>& words, std::vector<std::string>& output) const {
+        const int status =
+            std::system(formatted("cd {} && ulimit -c 0 && timeout -k 5 300 {} >output.txt 2>&1",
+                                  shell_quoted(path_), shell_command(words))
+                            .c_str());
+        output = read_lines(file("output.txt"));
+        output.resize(std::min(output.size(), kMostOutputLines));
+        return WIFEXITED(status) ? WEXITSTATUS(status) : kExitSignalBase + WTERMSIG(status);
+    }
+
+private:
+    std::string path_;
+};
+
+// A report may come from anyone, so only a toolkit that this machine itself offers is used.
+std::optional<Toolkit> local_toolkit(const Environment& environment) {
+    std::vector<Toolkit> toolkits = find_toolkits();
+    std::error_code ignored;
+    std::erase_if(toolkits, [&](const Toolkit& toolkit) {
+        return !fs::exists(fs::path(toolkit.root) / "bin/nvcc", ignored);
+    });
+    std::stable_partition(toolkits.begin(), toolkits.end(), [&](const Toolkit& toolkit) {
+        return environment.toolkit && toolkit.root == environment.toolkit->root;
+    });
+    return toolkits.empty() ? std::nullopt : std::optional(toolkits.front());
+}
+
+} // namespace
+
+TryOut try_out(const Reproducer& reproducer, const std::vector<std::string>& command,
+               const Environment& environment, bool case_was_ok, bool may_run) {
+    const WorkFolder folder;
+    replace_file(folder.file("repro.cu"), reproducer.source);
+    for (const SourceFile& header : reproducer.headers) {
+        fs::create_directories(folder.file(header.path).parent_path());
+        replace_file(folder.file(header.path), header.text);
+    }
+    const std::optional<Toolkit> toolkit = local_toolkit(environment);
+    std::vector<std::string> build{toolkit ? toolkit->root + "/bin/nvcc" : "nvcc"};
+    build.insert(build.end(), reproducer.nvcc_arguments.begin(), reproducer.nvcc_arguments.end());
+    TryOut result;
+    if (const int code = folder.run(build, result.output); code != 0) {
+        result.finding = code == kExitOfNotFound ? "It is untried: there was no nvcc to build it."
+                                                 : "It did not build.";
+        return result;
+    }
+    if (!may_run) {
+        return {"It builds. It was not run, since it would fault or hang the GPU."};
+    }
+    std::vector<std::string> run{"env"};
+    if (toolkit) {
+        run.push_back(formatted("PATH={}/bin:{}", toolkit->root, environment_variable("PATH")));
+        const std::string inherited = environment_variable("LD_LIBRARY_PATH");
+        run.push_back(formatted("LD_LIBRARY_PATH={}{}{}",
+                                fs::path(toolkit->libraries.front().second).parent_path().string(),
+                                inherited.empty() ? "" : ":", inherited));
+    }
+    if (environment.device && !environment.device->uuid.empty() &&
+        environment.host.name == describe_host().name) {
+        run.push_back("CUDA_VISIBLE_DEVICES=" + environment.device->uuid);
+    }
+    run.insert(run.end(), command.begin(), command.end());
+    const int code = folder.run(run, result.output);
+    const bool is_void = code == kExitOfSetUp || code == kExitOfTimeout ||
+                         code == kExitOfNotFound || code == kExitOfSanitizerFailure;
+    result.agrees = !is_void && (code == 0) == case_was_ok;
+    result.finding = formatted("It was built and run, and exited {}: {}", code,
+                               is_void          ? "it could not be tried there."
+                               : !result.agrees ? "that is NOT how the case ended."
+                               : case_was_ok    ? "all was right, as in the case."
+                                                : "the fault reproduces.");
+    return result;
+}
+
+} // namespace culimit

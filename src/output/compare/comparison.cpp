@@ -1,0 +1,153 @@
+#include "output/compare/comparison.h"
+
+#include "output/compare/changes.h"
+
+#include <cstring>
+
+namespace culimit {
+namespace {
+
+using Runs = std::vector<const RunDigest*>;
+
+Runs pointers_to(const std::vector<RunDigest>& runs) {
+    Runs pointers(runs.size());
+    std::transform(runs.begin(), runs.end(), pointers.begin(),
+                   [](const RunDigest& run) { return &run; });
+    return pointers;
+}
+
+RunSet lone_run(const RunDigest& run, ChangeKind kind, std::string before, std::string after) {
+    return {.runs = {&run},
+            .changes = {{kind, "", run.label, std::move(before), std::move(after)}}};
+}
+
+// By device and toolkit; then, as after an upgrade of the one toolkit, by the folder's name.
+std::vector<RunSet> pair_up(Runs before, Runs after, const CompareOptions& options) {
+    std::vector<RunSet> sets;
+    for (const bool by_name : {false, true}) {
+        std::erase_if(before, [&](const RunDigest* old) {
+            const auto match =
+                std::find_if(after.begin(), after.end(), [&](const RunDigest* fresh) {
+                    return by_name ? fs::path(old->label).filename() ==
+                                         fs::path(fresh->label).filename()
+                                   : old->device == fresh->device && old->toolkit == fresh->toolkit;
+                });
+            if (match == after.end()) {
+                return false;
+            }
+            sets.push_back({.runs = {old, *match}});
+            after.erase(match);
+            return true;
+        });
+    }
+    for (const RunDigest* const run : before) {
+        sets.push_back(lone_run(*run,
+                                options.allow_missing ? ChangeKind::other : ChangeKind::regression,
+                                "a run", "no run of this device and toolkit"));
+    }
+    for (const RunDigest* const run : after) {
+        sets.push_back(
+            lone_run(*run, ChangeKind::other, "no run of this device and toolkit", "a run"));
+    }
+    return sets;
+}
+
+// Peers are of one model and toolkit. Where no run has such a peer, all are peers.
+std::vector<RunSet> fleets_of(const Runs& runs) {
+    std::map<std::pair<std::string, std::string>, Runs> by_kind;
+    for (const RunDigest* const run : runs) {
+        by_kind[{run->model, run->toolkit}].push_back(run);
+    }
+    if (by_kind.size() == runs.size()) {
+        return {{Arrangement::fleet, runs}};
+    }
+    std::vector<RunSet> sets;
+    sets.reserve(by_kind.size());
+    for (const auto& [kind, peers] : by_kind) {
+        sets.push_back(peers.size() > 1 ? RunSet{Arrangement::fleet, peers}
+                                        : lone_run(*peers.front(), ChangeKind::other, "",
+                                                   "no peer of its model and toolkit"));
+    }
+    return sets;
+}
+
+std::vector<RunSet> arrange(const std::vector<std::vector<RunDigest>>& arguments,
+                            const CompareOptions& options) {
+    if (arguments.size() == 2 && arguments[0].size() + arguments[1].size() > 2) {
+        return pair_up(pointers_to(arguments[0]), pointers_to(arguments[1]), options);
+    }
+    Runs runs;
+    for (const std::vector<RunDigest>& argument : arguments) {
+        const Runs own = pointers_to(argument);
+        runs.insert(runs.end(), own.begin(), own.end());
+    }
+    if (arguments.size() == 2) {
+        return {{Arrangement::sequence, runs}};
+    }
+    // A run that never started has no case to compare, and must not pass unseen.
+    std::vector<RunSet> sets;
+    std::erase_if(runs, [&](const RunDigest* run) {
+        if (run->cases.empty()) {
+            sets.push_back(
+                lone_run(*run, options.allow_missing ? ChangeKind::other : ChangeKind::regression,
+                         "", "no case ran: " + run->stopped));
+        }
+        return run->cases.empty();
+    });
+    if (!std::all_of(runs.begin(), runs.end(),
+                     [&](const RunDigest* run) { return run->device == runs.front()->device; })) {
+        const std::vector<RunSet> fleets = fleets_of(runs);
+        sets.insert(sets.end(), fleets.begin(), fleets.end());
+    } else if (!runs.empty()) {
+        if (arguments.size() == 1) {
+            const auto version = [](const RunDigest* run) {
+                return run->toolkit.substr(run->toolkit.rfind(' ') + 1);
+            };
+            std::stable_sort(
+                runs.begin(), runs.end(), [&](const RunDigest* left, const RunDigest* right) {
+                    return strverscmp(version(left).c_str(), version(right).c_str()) < 0;
+                });
+        }
+        sets.push_back({Arrangement::sequence, runs});
+    }
+    return sets;
+}
+
+} // namespace
+
+u64 Comparison::compared() const {
+    u64 cases = 0;
+    for (const RunSet& set : sets) {
+        cases += set.compared;
+    }
+    return cases;
+}
+
+u64 Comparison::count(ChangeKind kind) const {
+    u64 changes = 0;
+    for (const RunSet& set : sets) {
+        changes += static_cast<u64>(
+            std::count_if(set.changes.begin(), set.changes.end(),
+                          [&](const Change& change) { return change.kind == kind; }));
+    }
+    return changes;
+}
+
+int Comparison::exit_code() const {
+    return count(ChangeKind::regression) != 0 ? kExitFailed
+           : compared() == 0                  ? kExitCouldNotTest
+                                              : kExitPassed;
+}
+
+Comparison compare_runs(const std::vector<std::vector<RunDigest>>& arguments,
+                        const CompareOptions& options) {
+    Comparison comparison{arrange(arguments, options)};
+    for (RunSet& set : comparison.sets) {
+        if (set.runs.size() > 1) {
+            find_changes(set, options);
+        }
+    }
+    return comparison;
+}
+
+} // namespace culimit

@@ -1,0 +1,181 @@
+#include "output/compare/comparison_text.h"
+
+#include "support/json.h"
+
+#include <set>
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kMostColumns = 8;
+constexpr std::array kChangeHeadings{"Regressions", "Fixes", "Other changes", "Changed limits",
+                                     "Timing changes"};
+
+std::string value_in(const RunDigest& run, const std::string& part) {
+    const std::string* const value = find_named(run.environment, part);
+    return value != nullptr && !value->empty() ? *value : "none";
+}
+
+std::vector<std::string> differing_parts(const RunSet& set) {
+    std::vector<std::string> parts;
+    for (const RunDigest* const run : set.runs) {
+        for (const auto& part : run->environment) {
+            if (!contains(parts, part.first)) {
+                parts.push_back(part.first);
+            }
+        }
+    }
+    std::erase_if(parts, [&](const std::string& part) {
+        return std::all_of(set.runs.begin(), set.runs.end(), [&](const RunDigest* run) {
+            return value_in(*run, part) == value_in(*set.runs.front(), part);
+        });
+    });
+    return parts;
+}
+
+Table environment_differences(const RunSet& set) {
+    Table table{{"Part", "Value", "Runs"}};
+    for (const std::string& part : differing_parts(set)) {
+        Named<std::vector<std::string>> runs_by_value;
+        for (const RunDigest* const run : set.runs) {
+            entry_named(runs_by_value, value_in(*run, part)).push_back(run->label);
+        }
+        for (const auto& [value, labels] : runs_by_value) {
+            table.rows.push_back(
+                {part, value,
+                 labels.size() <= 3 ? joined(labels, ", ") : counted(labels.size(), "run")});
+        }
+    }
+    return table;
+}
+
+// A sequence's runs are named by their toolkits, where those tell them apart.
+std::map<std::string, std::string> names_of_runs(const RunSet& set) {
+    std::set<std::string> toolkits;
+    for (const RunDigest* const run : set.runs) {
+        toolkits.insert(run->toolkit);
+    }
+    std::map<std::string, std::string> names;
+    for (const RunDigest* const run : set.runs) {
+        const bool by_toolkit = set.arrangement == Arrangement::sequence &&
+                                toolkits.size() == set.runs.size() && toolkits.size() > 1;
+        names[run->label] = by_toolkit ? run->toolkit : run->label;
+    }
+    return names;
+}
+
+Table matrix(const RunSet& set) {
+    const auto names = names_of_runs(set);
+    Table table{{"Case"}};
+    for (const RunDigest* const run : set.runs) {
+        table.header.push_back(names.at(run->label));
+    }
+    for (const Change& change : set.changes) {
+        if (!table.rows.empty() && table.rows.back().front() == change.id) {
+            continue;
+        }
+        Row row{change.id};
+        for (const RunDigest* const run : set.runs) {
+            row.push_back(state_text(case_in(*run, change.id)));
+        }
+        if (!std::equal(row.begin() + 2, row.end(), row.begin() + 1)) {
+            table.rows.push_back(std::move(row));
+        }
+    }
+    return table;
+}
+
+Table changes_table(const RunSet& set, ChangeKind kind) {
+    const auto names = names_of_runs(set);
+    const bool is_fleet = set.arrangement == Arrangement::fleet;
+    Table table{{"Case", is_fleet ? "Its peers" : "Before", is_fleet ? "It" : "After",
+                 is_fleet ? "Run" : "Changed in"}};
+    for (const Change& change : set.changes) {
+        if (change.kind == kind) {
+            table.rows.push_back({change.id.empty() ? "the whole run" : change.id, change.before,
+                                  change.after + (change.sizes_differ ? ", at other sizes" : ""),
+                                  names.at(change.run)});
+        }
+    }
+    return table;
+}
+
+void add_set(Document& document, const RunSet& set, std::size_t most_rows) {
+    const auto add = [&](const char* heading, Table table) {
+        if (!table.rows.empty()) {
+            document.add(Heading{heading, 3});
+            document.add_table(std::move(table), most_rows);
+        }
+    };
+    std::vector<std::string> labels;
+    Table incomplete{{"Run", "Why"}};
+    for (const RunDigest* const run : set.runs) {
+        labels.push_back(run->label);
+        if (!run->stopped.empty() && !run->cases.empty()) {
+            incomplete.rows.push_back({run->label, run->stopped});
+        }
+    }
+    document.add(Heading{set.arrangement == Arrangement::fleet
+                             ? formatted("{} peers: {}, {}", labels.size(), set.runs.front()->model,
+                                         set.runs.front()->toolkit)
+                         : labels.size() <= kMostColumns
+                             ? joined(labels, ", then ")
+                             : counted(labels.size(), "run") + " in turn"});
+    add("What differs in the environment", environment_differences(set));
+    add("Incomplete runs", std::move(incomplete));
+    if (set.runs.size() > 2 && set.runs.size() <= kMostColumns) {
+        add("Cases that differ", matrix(set));
+    }
+    for (std::size_t kind = 0; kind < kChangeHeadings.size(); ++kind) {
+        add(kChangeHeadings.at(kind), changes_table(set, static_cast<ChangeKind>(kind)));
+    }
+    Table resized{{"Case"}};
+    for (const std::string& id : set.resized) {
+        resized.rows.push_back({id});
+    }
+    add("Evaluated at other sizes", std::move(resized));
+}
+
+} // namespace
+
+Document comparison_document(const Comparison& comparison, std::size_t most_rows) {
+    const u64 fixes = comparison.count(ChangeKind::fix);
+    Document document{formatted(
+        "{}{}, {} {} in {} compared", comparison.compared() == 0 ? "Nothing to compare: " : "",
+        counted(comparison.count(ChangeKind::regression), "regression"), with_commas(fixes),
+        fixes == 1 ? "fix" : "fixes", counted(comparison.compared(), "case"))};
+    for (const RunSet& set : comparison.sets) {
+        add_set(document, set, most_rows);
+    }
+    return document;
+}
+
+std::string comparison_json(const Comparison& comparison) {
+    Json sets = Json::array();
+    for (const RunSet& set : comparison.sets) {
+        const std::vector<std::string> parts = differing_parts(set);
+        Json runs = Json::array();
+        for (const RunDigest* const run : set.runs) {
+            Json& entry = runs.emplace_back(Json{{"run", run->label},
+                                                 {"complete", run->stopped.empty()},
+                                                 {"differences", Json::object()}});
+            for (const std::string& part : parts) {
+                entry["differences"][part] = value_in(*run, part);
+            }
+        }
+        sets.push_back({{"arrangement", name_of(set.arrangement)},
+                        {"runs", std::move(runs)},
+                        {"compared", set.compared},
+                        {"changes", encode(set.changes)},
+                        {"sizes_differ", set.resized}});
+    }
+    return dump({{"compared", comparison.compared()},
+                 {"regressions", comparison.count(ChangeKind::regression)},
+                 {"fixes", comparison.count(ChangeKind::fix)},
+                 {"exit_code", comparison.exit_code()},
+                 {"sets", std::move(sets)}},
+                2) +
+           '\n';
+}
+
+} // namespace culimit

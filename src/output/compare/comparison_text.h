@@ -1,0 +1,13 @@
+#pragma once
+
+#include "output/compare/comparison.h"
+#include "output/formats/document.h"
+
+namespace culimit {
+
+// Its title is the verdict.
+Document comparison_document(const Comparison& comparison, std::size_t most_rows);
+
+std::string comparison_json(const Comparison& comparison);
+
+} // namespace culimit

@@ -1,0 +1,93 @@
+#include "output/compare/digest.h"
+
+#include "output/terminal/result_text.h"
+#include "runner/record/saved_run.h"
+
+#include <atomic>
+#include <future>
+
+namespace culimit {
+namespace {
+
+CaseDigest digest_of(const Result& result) {
+    u64 hash = 0;
+    for (const auto& [name, value] : result.params) {
+        hash = scramble(hash + std::hash<Scalar>{}(value) + 1);
+    }
+    CaseDigest digest{result.verdict, result.seen.outcome, result.skip != SkipCause::not_reached,
+                      hash, result.bytes};
+    if (result.limit) {
+        digest.last_ok = result.limit->last_ok;
+    }
+    if (const std::optional<Timing>& timing = result.seen.timing; timing && timing->warm) {
+        digest.min_median_max_ms = {static_cast<float>(timing->min_ms),
+                                    static_cast<float>(timing->median_ms),
+                                    static_cast<float>(timing->max_ms)};
+        std::vector<std::string> reasons = timing->throttled;
+        std::sort(reasons.begin(), reasons.end());
+        digest.throttled = joined(reasons, " and ");
+    }
+    return digest;
+}
+
+Named<std::string> environment_of(const RunHead& head) {
+    const Environment& environment = head.environment;
+    Named<std::string> parts{
+        {"device", environment.device ? describe(*environment.device) : ""},
+        {"driver", environment.driver ? describe(*environment.driver) : ""},
+        {"compiler", environment.toolkit ? describe(*environment.toolkit) : ""}};
+    for (const auto& [name, component] : environment.toolkit.value_or(ToolkitInfo{}).components) {
+        if (name != "nvrtc") {
+            parts.emplace_back(name, component.version);
+        }
+    }
+    parts.insert(parts.end(), {{"OS", environment.host.os},
+                               {"kernel", environment.host.kernel},
+                               {"culimit", head.version},
+                               {"seed", std::to_string(head.seed)}});
+    parts.insert(parts.end(), environment.variables.begin(), environment.variables.end());
+    return parts;
+}
+
+RunDigest digest_of(const fs::path& file) {
+    const Report report = load_report(file);
+    const Environment& environment = report.head.environment;
+    const DeviceFacts device = environment.device.value_or(DeviceFacts{});
+    const ToolkitInfo toolkit = environment.toolkit.value_or(ToolkitInfo{});
+    RunDigest digest{.label = file.filename() == kReportFile && file.has_parent_path()
+                                  ? file.parent_path().lexically_normal()
+                                  : file,
+                     .device = device.uuid.empty() ? environment.host.name : device.uuid,
+                     .model = device.kind == DeviceKind::host ? environment.host.cpu : device.name,
+                     .toolkit = toolkit.compiler,
+                     .environment = environment_of(report.head),
+                     .stopped = report.ending.stopped};
+    for (const Result& result : report.cases) {
+        digest.cases.emplace(result.id, digest_of(result));
+    }
+    return digest;
+}
+
+} // namespace
+
+std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files) {
+    // Each holds a whole report for a moment.
+    constexpr unsigned kMostReaders = 8;
+    std::vector<RunDigest> digests(files.size());
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::future<void>> readers(
+        std::clamp(std::thread::hardware_concurrency(), 1U, kMostReaders));
+    for (std::future<void>& reader : readers) {
+        reader = std::async(std::launch::async, [&] {
+            for (std::size_t at = next++; at < files.size(); at = next++) {
+                digests[at] = digest_of(files[at]);
+            }
+        });
+    }
+    for (std::future<void>& reader : readers) {
+        reader.get();
+    }
+    return digests;
+}
+
+} // namespace culimit

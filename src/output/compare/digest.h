@@ -1,0 +1,42 @@
+// As much of a run as a comparison needs, so that hundreds fit in memory.
+#pragma once
+
+#include "model/result/result.h"
+#include "support/files.h"
+
+#include <map>
+
+namespace culimit {
+
+struct CaseDigest {
+    Verdict verdict;
+    Outcome outcome;
+    // Cases that the run did not reach count as missing.
+    bool reached;
+    // Of its evaluated parameters.
+    u64 params_hash;
+    u64 bytes;
+    std::optional<i64> last_ok;
+    // Only of warm launches.
+    std::optional<std::array<float, 3>> min_median_max_ms;
+    // What held the clocks down while it was timed.
+    std::string throttled;
+};
+
+struct RunDigest {
+    // Its folder.
+    std::string label;
+    // Which device it is, and which model.
+    std::string device;
+    std::string model;
+    std::string toolkit;
+    Named<std::string> environment;
+    // Why it is incomplete.
+    std::string stopped;
+    std::map<std::string, CaseDigest> cases;
+};
+
+// Reads the reports side by side. Throws InputError.
+std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files);
+
+} // namespace culimit

@@ -1,0 +1,88 @@
+#include "output/formats/report_formats.h"
+#include "output/terminal/load_text.h"
+#include "output/terminal/result_text.h"
+#include "probes/probe.h"
+#include "support/embedded.h"
+#include "support/json.h"
+
+namespace culimit {
+namespace {
+
+// Only what the page shows, since there may be very many.
+struct PageCase {
+    const Result& result;
+    Named<Scalar> params;
+    std::optional<double> rate;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("id", self.result.id);
+        visit("probe", self.result.probe);
+        visit("params", self.params);
+        visit("bytes", self.result.bytes);
+        visit("verdict", self.result.verdict);
+        visit("outcome", self.result.seen.outcome);
+        visit("reason", self.result.seen.reason);
+        visit("rate", self.rate);
+        visit("limit", self.result.limit);
+    }
+};
+
+Json table_data(const Table& table) {
+    return {{"header", table.header}, {"rows", table.rows}};
+}
+
+Json page_data(const Report& report) {
+    Json data{{"summary", describe(report.summary())},
+              {"exit_code", report.exit_code()},
+              {"stopped", report.ending.stopped},
+              {"environment", environment_table(report.head).rows},
+              {"command", joined(report.head.command, " ")},
+              {"device", encode(report.head.environment.device.value_or(DeviceFacts{}))},
+              {"limits", table_data(limits_as_table(report))},
+              {"loads", table_data(load_table(report.cases))},
+              {"telemetry", encode(report.telemetry.value_or(Telemetry{}))},
+              {"telemetry_lines", telemetry_lines(report.telemetry)},
+              {"failures", Json::array()},
+              {"cases", Json::array()}};
+    for (const FailureGroup& group : failure_groups(report)) {
+        const Result& example = *group.example;
+        data["failures"].push_back({{"id", example.id},
+                                    {"verdict", name_of(example.verdict)},
+                                    {"cases", group.cases},
+                                    {"evidence", evidence_lines(example)}});
+    }
+    Json& cases = data["cases"];
+    for (const Result& result : report.cases) {
+        cases.push_back(
+            encode(PageCase{result, without_vars(result.probe, result.params),
+                            result.seen.timing ? result.seen.timing->gb_per_s : std::nullopt}));
+    }
+    return data;
+}
+
+} // namespace
+
+std::string report_html(const Report& report) {
+    std::string data;
+    for (const char letter : dump(page_data(report))) {
+        // With no '<' in it, no text can end the script element.
+        letter == '<' ? data.append("\\u003c") : data.append(1, letter);
+    }
+    return formatted(R"(<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>culimit: {0}</title>
+<style>
+{1}</style>
+<body><noscript>culimit: {0}. The rest of this page needs JavaScript.</noscript>
+<script type="application/json" id="data">{2}</script>
+<script>
+{3}{4}{5}{6}</script>
+</html>
+)",
+                     describe(report.summary()), embedded_file("page.css").content, data,
+                     embedded_file("elements.js").content, embedded_file("charts.js").content,
+                     embedded_file("timeline.js").content, embedded_file("report.js").content);
+}
+
+} // namespace culimit

@@ -1,0 +1,154 @@
+#include "output/formats/report_formats.h"
+#include "output/terminal/load_text.h"
+#include "output/terminal/result_text.h"
+
+#include <map>
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kMostRows = 30;
+constexpr std::size_t kMostFailures = 25;
+
+std::string how_often(const Result& result) {
+    if (!result.runs) {
+        return "Run once.";
+    }
+    return result.failed_runs == result.runs
+               ? formatted("Always, in {}.", counted(*result.runs, "run"))
+               : formatted("{} in {}.", counted(result.failed_runs.value_or(0), "time"),
+                           with_commas(*result.runs));
+}
+
+Table scenario_table(const Report& report) {
+    Named<Summary> scenarios;
+    for (const Result& result : report.cases) {
+        if (scenarios.empty() || scenarios.back().first != result.scenario) {
+            scenarios.emplace_back(result.scenario, Summary{});
+        }
+        scenarios.back().second.count(result.verdict);
+    }
+    Table table{{"Scenario", "Result"}};
+    for (const auto& [name, counts] : scenarios) {
+        table.rows.push_back({name, describe(counts)});
+    }
+    return table;
+}
+
+void add_limits_and_skips(Document& document, const Report& report) {
+    Table limits{{"Case", "Limit"}};
+    std::map<std::pair<std::string_view, SkipCause>, std::pair<u64, std::string_view>> skipped;
+    for (const Result& result : report.cases) {
+        if (result.limit) {
+            limits.rows.push_back({result.id, joined(limit_lines(result), "; ")});
+        }
+        if (result.skip) {
+            ++skipped.try_emplace({sweep_of(result.id), *result.skip}, 0, result.seen.reason)
+                  .first->second.first;
+        }
+    }
+    Table skips{{"Sweep", "Cases", "The first"}};
+    for (const auto& [key, part] : skipped) {
+        skips.rows.push_back(
+            {std::string(key.first), with_commas(part.first), std::string(part.second)});
+    }
+    Table launches = limits_as_table(report);
+    Table loads = load_table(report.cases);
+    for (const auto& [title, table] :
+         {std::pair("Launch limits", &launches), std::pair("Limits found", &limits),
+          std::pair("Sustained load", &loads), std::pair("Skipped", &skips)}) {
+        if (!table->rows.empty()) {
+            document.add(Heading{title});
+            document.add_table(*table, kMostRows);
+        }
+    }
+}
+
+} // namespace
+
+Table environment_table(const RunHead& head) {
+    const Environment& environment = head.environment;
+    Table table{{"Part", "Version"}};
+    if (environment.device) {
+        table.rows.push_back(
+            {"Device",
+             describe(*environment.device) +
+                 (environment.device->kind == DeviceKind::host ? "; no GPU was tested" : "")});
+    }
+    if (environment.driver) {
+        table.rows.push_back({"Driver", describe(*environment.driver)});
+    }
+    if (environment.toolkit) {
+        table.rows.push_back({"Compiler", describe(*environment.toolkit)});
+        if (const std::string libraries = describe_libraries(*environment.toolkit);
+            !libraries.empty()) {
+            table.rows.push_back({"Libraries", libraries});
+        }
+    }
+    const HostInfo& host = environment.host;
+    table.rows.push_back(
+        {"System", formatted("{}, {} {}, {}", host.os, host.kernel, host.architecture, host.libc)});
+    table.rows.push_back(
+        {"culimit", formatted("{}, seed {}, started {}", head.version, head.seed, head.started)});
+    return table;
+}
+
+void add_failure(Document& document, const Report& report, const FailureGroup& group) {
+    const Result& result = *group.example;
+    document.add(Heading{result.id, 3});
+    Table facts{
+        {"Verdict", formatted("{}{}", name_of(result.verdict),
+                              result.known.empty() ? "" : ", as the known fault " + result.known)}};
+    facts.rows.push_back({"Expected", result.expect.empty()
+                                          ? "Every call succeeds, and every element is right."
+                                          : describe(result.expect)});
+    facts.rows.push_back(
+        {"Happened", formatted("{}{}{}", name_of(result.seen.outcome),
+                               result.seen.error.empty() ? "" : " with ", result.seen.error)});
+    if (result.seen.outcome != Outcome::ok) {
+        const std::optional<Neighbour> near = right_neighbour(report, result);
+        facts.rows.push_back(
+            {"Good and bad size",
+             near ? formatted("Right at {0} = {1}, and wrong at {0} = {2}.", near->parameter,
+                              with_commas(near->right_at), with_commas(near->wrong_at))
+                  : "No neighbour was right in this run; culimit bisect looks for one."});
+        facts.rows.push_back(
+            {"How often",
+             how_often(result) + (group.cases > 1 ? formatted(" {} went wrong in this way.",
+                                                              counted(group.cases, "case"))
+                                                  : "")});
+    }
+    document.add(std::move(facts));
+    document.add(Verbatim{evidence_lines(result)});
+}
+
+std::string report_markdown(const Report& report) {
+    Document document{"culimit: " + describe(report.summary())};
+    if (!report.ending.stopped.empty()) {
+        document.add(Paragraph{"The run is incomplete: " + report.ending.stopped});
+    }
+    if (const std::string remark = faults_only_remark(report.cases); !remark.empty()) {
+        document.add(Paragraph{remark});
+    }
+    document.add(environment_table(report.head));
+    document.add_table(scenario_table(report), kMostRows);
+    const std::vector<FailureGroup> groups = failure_groups(report);
+    if (!groups.empty()) {
+        document.add(Heading{formatted("{}", counted(groups.size(), "distinct failure"))});
+    }
+    for (std::size_t at = 0; at < std::min(groups.size(), kMostFailures); ++at) {
+        add_failure(document, report, groups[at]);
+    }
+    if (groups.size() > kMostFailures) {
+        document.add(Paragraph{formatted("And {} more, which the JSON has.",
+                                         with_commas(groups.size() - kMostFailures))});
+    }
+    add_limits_and_skips(document, report);
+    if (std::vector<std::string> lines = telemetry_lines(report.telemetry); !lines.empty()) {
+        document.add(Heading{"Telemetry"});
+        document.add(Verbatim{std::move(lines)});
+    }
+    return as_markdown(document);
+}
+
+} // namespace culimit

@@ -1,0 +1,10 @@
+// Reproducers of sustained loads, up to their closing statements.
+#pragma once
+
+#include "model/plan/plan.h"
+
+namespace culimit {
+
+std::string load_program(const Plan& plan, const Sustain& load);
+
+} // namespace culimit

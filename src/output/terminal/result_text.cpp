@@ -1,0 +1,181 @@
+#include "output/terminal/result_text.h"
+
+#include "probes/probe.h"
+
+namespace culimit {
+namespace {
+
+std::string assignments(const Named<Scalar>& values) {
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : values) {
+        parts.push_back(name + "=" + scalar_text(value));
+    }
+    return joined(parts, " ");
+}
+
+// Most launches of a user's kernel leave most of its axes at their defaults.
+Named<Scalar> telling_params(const Result& result) {
+    Named<Scalar> params = without_vars(result.probe, result.params);
+    std::erase_if(params, [&](const auto& param) {
+        const Parameter* const parameter =
+            result.probe == kKernelProbe ? find_probe(kKernelProbe).find(param.first) : nullptr;
+        return parameter != nullptr && parameter->default_value == scalar_text(param.second);
+    });
+    return params;
+}
+
+} // namespace
+
+std::string describe(const Summary& counts) {
+    std::vector<std::string> parts;
+    for (const auto& [count, words] :
+         {std::pair(counts.pass, "passed"), std::pair(counts.fail, "failed"),
+          std::pair(counts.known, counts.known == 1 ? "known fault" : "known faults"),
+          std::pair(counts.error, counts.error == 1 ? "error" : "errors"),
+          std::pair(counts.skip, "skipped")}) {
+        if (count != 0) {
+            parts.push_back(formatted("{} {}", with_commas(count), words));
+        }
+    }
+    return parts.empty() ? "no cases" : joined(parts, ", ");
+}
+
+std::string faults_only_remark(const std::vector<Result>& results) {
+    const auto count = std::count_if(results.begin(), results.end(), [](const Result& result) {
+        return result.verdict == Verdict::pass && result.seen.outcome == Outcome::ok &&
+               result.seen.faults_only;
+    });
+    return count == 0 ? ""
+                      : formatted("Checked for faults only: {} that passed, for lack of an "
+                                  "'expect' in any buffer.",
+                                  counted(static_cast<u64>(count), "case"));
+}
+
+std::string describe(const DeviceFacts& device) {
+    if (device.kind == DeviceKind::host) {
+        return formatted("the host device ({}, {})", counted(device.multiprocessors, "CPU"),
+                         human_bytes(device.total_memory));
+    }
+    return formatted("{} (sm_{}{}, {})", device.name, device.compute_major.value_or(0),
+                     device.compute_minor.value_or(0), human_bytes(device.total_memory));
+}
+
+std::string describe(const DriverInfo& driver) {
+    return formatted("driver {}{}for CUDA {}", driver.version, driver.version.empty() ? "" : " ",
+                     driver.cuda_version);
+}
+
+std::string describe(const ToolkitInfo& toolkit) {
+    const std::string code =
+        toolkit.kernels == KernelSource::embedded ? "embedded fatbin" : toolkit.code;
+    return formatted("kernels by {}{}", toolkit.compiler, code.empty() ? "" : " (" + code + ")");
+}
+
+std::string describe_libraries(const ToolkitInfo& toolkit) {
+    std::vector<std::string> parts;
+    for (const auto& [name, component] : toolkit.components) {
+        if (name != "nvrtc") {
+            parts.push_back(formatted(
+                "{} {}", name, component.error.empty() ? component.version : "cannot be loaded"));
+        }
+    }
+    return joined(parts, ", ");
+}
+
+std::vector<std::string> sighting_lines(const std::vector<Sighting>& sightings, bool reproduced) {
+    std::vector<std::string> lines;
+    for (const Sighting& sighting : sightings) {
+        if (reproduced && sighting.reproduced != 0) {
+            lines.push_back(
+                formatted("{}, in {}", sighting.name, counted(sighting.reproduced, "case")));
+            lines.push_back("  " + sighting.note);
+        } else if (!reproduced && sighting.reproduced == 0) {
+            lines.push_back(formatted("{}, which {} could have shown", sighting.name,
+                                      counted(sighting.cases, "case")));
+        }
+    }
+    return lines;
+}
+
+std::string scalar_text(const Scalar& value) {
+    return std::visit([](const auto& held) { return formatted("{}", held); }, value);
+}
+
+std::vector<std::string> cause_lines(const Result& result) {
+    std::vector<std::string> lines;
+    for (const Diagnosis& diagnosis : result.seen.diagnosis) {
+        lines.push_back(
+            formatted("{}consistent with {}", lines.empty() ? "" : "also ", diagnosis.text));
+    }
+    if (const std::optional<SanitizerReport>& sanitizer = result.seen.sanitizer) {
+        for (const SanitizerFinding& finding : sanitizer->findings) {
+            lines.push_back(
+                formatted("{}: {}{}", name_of(sanitizer->tool), finding.what, finding.place()));
+        }
+        if (sanitizer->checked && sanitizer->findings.empty()) {
+            lines.push_back(formatted("{} found nothing", name_of(sanitizer->tool)));
+        }
+    }
+    return lines;
+}
+
+std::vector<std::string> evidence_lines(const Result& result) {
+    std::vector<std::string> lines = cause_lines(result);
+    lines.insert(lines.begin(),
+                 formatted("{}: {}", name_of(result.seen.outcome), result.seen.reason));
+    lines.push_back(formatted("{} with {}", result.probe, assignments(telling_params(result))));
+    if (!result.seen.details.empty()) {
+        lines.push_back("seen: " + assignments(result.seen.details));
+    }
+    if (result.inject) {
+        lines.push_back(
+            formatted("the scenario injects '{}' into this case", name_of(result.inject->kind)));
+    }
+    if (result.runs && result.failed_runs) {
+        lines.push_back(formatted("failed {} in {}", counted(*result.failed_runs, "time"),
+                                  with_commas(*result.runs)));
+    }
+    for (const Sample& sample : result.seen.samples) {
+        lines.push_back(formatted("{}[{}]: expected {} ({}), actual {} ({}){}", result.seen.buffer,
+                                  sample.index, sample.expected, sample.expected_value,
+                                  sample.actual, sample.actual_value,
+                                  sample.place.empty() ? "" : ", " + sample.place));
+        lines.back() += sample.address.empty() ? "" : ", at " + sample.address;
+        lines.back() += sample.second_read.empty() ? "" : ", read again as " + sample.second_read;
+    }
+    std::vector<std::string> flips;
+    for (std::size_t bit = 0; bit < result.seen.flipped_bits.size(); ++bit) {
+        if (const u64 count = result.seen.flipped_bits[bit]; count != 0) {
+            flips.push_back(formatted("{} ({})", bit, with_commas(count)));
+        }
+    }
+    if (!flips.empty()) {
+        lines.push_back("flipped bits, and how often: " + joined(flips, ", "));
+    }
+    return lines;
+}
+
+std::vector<std::string> limit_lines(const Result& result) {
+    const Limit& limit = result.limit.value();
+    std::vector<std::string> lines{
+        formatted("right at {} = {}; at {} {}{}", limit.parameter, with_commas(limit.last_ok),
+                  with_commas(limit.first_bad), name_of(result.seen.outcome),
+                  result.seen.error.empty() ? "" : " with " + result.seen.error)};
+    if (result.verdict == Verdict::fail) {
+        lines.front() = formatted("right at {} = {}, and not at {}", limit.parameter,
+                                  with_commas(limit.last_ok), with_commas(limit.first_bad));
+    }
+    if (result.probe == kKernelProbe && result.verdict == Verdict::pass) {
+        const std::vector<std::string> causes = cause_lines(result);
+        lines.insert(lines.end(), causes.begin(), causes.end());
+    }
+    if (limit.bytes != 0) {
+        lines.push_back(formatted("that is {} of memory, with {} free of {} in all",
+                                  human_bytes(limit.bytes),
+                                  human_bytes(limit.free_memory.value_or(limit.total_memory)),
+                                  human_bytes(limit.total_memory)));
+    }
+    return lines;
+}
+
+} // namespace culimit

@@ -1,0 +1,11 @@
+// Reads compute-sanitizer's log.
+#pragma once
+
+#include "model/result/sanitizer_report.h"
+
+namespace culimit {
+
+// Fills in the errors, findings and problems.
+SanitizerReport read_sanitizer_log(SanitizerTool tool, const std::string& log);
+
+} // namespace culimit

@@ -1,0 +1,105 @@
+#include "scenario/known/condition.h"
+
+namespace culimit {
+namespace {
+
+constexpr std::string_view kSeen = "seen.";
+
+// The keys of a result's `details`.
+constexpr std::array kDetails{"call",    "engine",         "algorithm",  "tile",
+                              "split_k", "reduction",      "swizzling",  "custom_option",
+                              "stages",  "workspace_used", "lost_terms", "wrong_where_first_wraps"};
+
+Named<std::optional<i128>> seen_counts(const Observation& seen) {
+    return {{"checked", seen.checked},     {"mismatches", seen.mismatches},
+            {"unwritten", seen.unwritten}, {"first_bad", seen.first_bad},
+            {"last_bad", seen.last_bad},   {"terms_covered", seen.terms_covered}};
+}
+
+std::vector<std::string> known_names(const Probe& probe, bool sees_result) {
+    const std::vector<std::string_view> parameters = probe.parameter_names();
+    std::vector<std::string> names(parameters.begin(), parameters.end());
+    for (const auto& [name, value] : numeric_facts({})) {
+        names.push_back(name);
+    }
+    if (sees_result) {
+        for (const auto& [name, value] : seen_counts({})) {
+            names.push_back(formatted("{}{}", kSeen, name));
+        }
+        for (const std::string_view name : kDetails) {
+            names.push_back(formatted("{}{}", kSeen, name));
+        }
+    }
+    return names;
+}
+
+void check_words(const Expression& expression, const Probe& probe) {
+    const std::vector<Expression>& operands = expression.operands;
+    for (std::size_t at = 0; at < operands.size(); ++at) {
+        check_words(operands[at], probe);
+        const Parameter* const parameter = probe.find(operands[at].symbol);
+        const Word* const word =
+            operands.size() == 2 ? std::get_if<Word>(&operands[1 - at].constant) : nullptr;
+        if (operands[at].kind == Expression::Kind::name && parameter != nullptr &&
+            word != nullptr && parameter->kind != ParameterKind::text) {
+            choose(parameter->name, word->text, parameter->choices);
+        }
+    }
+}
+
+Value as_value(const Scalar* scalar) {
+    if (scalar == nullptr || std::holds_alternative<double>(*scalar)) {
+        throw ValueError("absent");
+    }
+    if (const std::string* const word = std::get_if<std::string>(scalar)) {
+        return Word{lowered(*word)};
+    }
+    return Number(std::holds_alternative<bool>(*scalar) ? static_cast<i64>(std::get<bool>(*scalar))
+                                                        : std::get<i64>(*scalar));
+}
+
+template <class Integer> Value as_value(const std::optional<Integer>& number) {
+    if (!number) {
+        throw ValueError("absent");
+    }
+    return Number(*number);
+}
+
+} // namespace
+
+Expression parse_condition(std::string_view text, const Probe& probe, bool sees_result) {
+    Expression condition = parse_expression(text);
+    const std::vector<std::string> known = known_names(probe, sees_result);
+    for (const std::string& name : names_in(condition)) {
+        if (!contains(known, name)) {
+            throw ValueError(name.starts_with(kSeen) && !sees_result
+                                 ? formatted("'{}' belongs in 'seen', not in 'when'", name)
+                                 : unknown_word("name", name, {known.begin(), known.end()}));
+        }
+    }
+    check_words(condition, probe);
+    return condition;
+}
+
+bool holds(const Expression& condition, const Named<Scalar>& params, const DeviceFacts& facts,
+           const Observation& seen) {
+    const auto lookup = [&](const std::string& name) {
+        if (name.starts_with("device.")) {
+            return as_value(*find_named(numeric_facts(facts), name));
+        }
+        if (!name.starts_with(kSeen)) {
+            return as_value(find_named(params, name));
+        }
+        const auto counts = seen_counts(seen);
+        const std::optional<i128>* const count = find_named(counts, name.substr(kSeen.size()));
+        return count != nullptr ? as_value(*count)
+                                : as_value(find_named(seen.details, name.substr(kSeen.size())));
+    };
+    try {
+        return as_number(evaluate(condition, lookup)) != 0;
+    } catch (const ValueError&) {
+        return false;
+    }
+}
+
+} // namespace culimit

@@ -1,0 +1,17 @@
+// A known fault's conditions: expressions of a case's parameters, device facts and seen.NAME.
+#pragma once
+
+#include "model/result/observation.h"
+#include "probes/probe.h"
+#include "scenario/expression/expression.h"
+
+namespace culimit {
+
+// Throws ValueError, also for a name or a quoted word that the probe does not have.
+Expression parse_condition(std::string_view text, const Probe& probe, bool sees_result);
+
+// A condition that needs a value which is absent, or that cannot be worked out, does not hold.
+bool holds(const Expression& condition, const Named<Scalar>& params, const DeviceFacts& facts,
+           const Observation& seen);
+
+} // namespace culimit

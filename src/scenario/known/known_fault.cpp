@@ -1,0 +1,115 @@
+#include "scenario/known/known_fault.h"
+
+#include "model/result/environment.h"
+#include "scenario/known/condition.h"
+#include "support/embedded.h"
+
+namespace culimit {
+namespace {
+
+std::string optional_text(const JsonNode& entry, std::string_view key) {
+    const JsonNode* const node = entry.find(key);
+    return node != nullptr ? node->string() : "";
+}
+
+std::string read_component(const JsonNode& node) {
+    std::vector<std::string_view> names{kLibraryNames.begin(), kLibraryNames.end()};
+    names.push_back(kDriverComponent);
+    for (const std::string_view name : names) {
+        if (lowered(name) == lowered(trimmed(node.string()))) {
+            return std::string(name);
+        }
+    }
+    node.place.fail(unknown_word("component", node.string(), names));
+}
+
+std::string read_version(const JsonNode& entry, std::string_view key) {
+    const JsonNode* const node = entry.find(key);
+    if (node == nullptr) {
+        return {};
+    }
+    std::string version = trimmed(node->scalar());
+    if (version.empty() || version.find_first_not_of("0123456789.") != std::string::npos) {
+        node->place.fail("a version is numbers with dots between them, such as \"12.6.3\"");
+    }
+    if (entry.find("component") == nullptr) {
+        node->place.fail("say whose version this is, with 'component'");
+    }
+    return version;
+}
+
+Expectation read_symptom(const JsonNode& entry) {
+    Expectation symptom;
+    for (const JsonNode* const item : entry.require("outcome").one_or_many()) {
+        const Outcome outcome =
+            item->place.blame([&] { return parse_name<Outcome>("outcome", item->string()); });
+        if (outcome == Outcome::ok || outcome == Outcome::not_run) {
+            item->place.fail(formatted("'{}' is no fault", name_of(outcome)));
+        }
+        symptom.outcomes.push_back(outcome);
+    }
+    if (const JsonNode* const errors = entry.find("error")) {
+        for (const JsonNode* const item : errors->one_or_many()) {
+            symptom.errors.push_back(trimmed(item->string()));
+        }
+    }
+    return symptom;
+}
+
+std::optional<Expression> read_condition(const JsonNode* node, const Probe& probe,
+                                         bool sees_result) {
+    if (node == nullptr) {
+        return std::nullopt;
+    }
+    return node->place.blame([&] { return parse_condition(node->scalar(), probe, sees_result); });
+}
+
+KnownFault read_entry(const JsonNode& entry, bool shipped) {
+    entry.allow_only({"name", "probe", "component", "from", "before", "outcome", "error", "when",
+                      "seen", "note", "source"});
+    const JsonNode& probe = entry.require("probe");
+    const JsonNode* const component = entry.find("component");
+    KnownFault fault{.name = trimmed(entry.require("name").string()),
+                     .probe = probe.place.blame([&] { return &find_probe(probe.string()); }),
+                     .component = component != nullptr ? read_component(*component) : "",
+                     .from = read_version(entry, "from"),
+                     .before = read_version(entry, "before"),
+                     .symptom = read_symptom(entry),
+                     .note = entry.require("note").string(),
+                     .source = optional_text(entry, "source"),
+                     .shipped = shipped};
+    fault.when = read_condition(entry.find("when"), *fault.probe, false);
+    fault.seen = read_condition(entry.find("seen"), *fault.probe, true);
+    return fault;
+}
+
+} // namespace
+
+std::vector<KnownFault> read_known_faults(const std::vector<ScenarioSource>& users_lists) {
+    std::vector<ScenarioSource> lists = users_lists;
+    lists.push_back({std::string(kShippedKnownFaults),
+                     std::string(embedded_file(kShippedKnownFaults).content), true});
+    std::vector<KnownFault> faults;
+    Named<Place> places;
+    for (const ScenarioSource& list : lists) {
+        const JsonNode root = parse_json(list.text, list.file);
+        root.allow_only({"description", "faults"});
+        for (const JsonNode* const entry : root.require("faults").one_or_many()) {
+            KnownFault fault = read_entry(*entry, list.shipped);
+            const Place* const earlier = find_named(places, fault.name);
+            if (fault.name.empty() || (earlier != nullptr && !list.shipped)) {
+                entry->place.fail(earlier == nullptr ? "its name is empty"
+                                                     : formatted("the name '{}' is taken, at {}",
+                                                                 fault.name, earlier->describe()));
+            }
+            // A user's entry replaces the shipped one of its name.
+            if (earlier == nullptr) {
+                places.emplace_back(fault.name, entry->place);
+                faults.push_back(std::move(fault));
+            }
+        }
+    }
+    return faults;
+}
+
+} // namespace culimit

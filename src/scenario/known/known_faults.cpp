@@ -1,0 +1,98 @@
+#include "scenario/known/known_faults.h"
+
+#include "scenario/known/condition.h"
+
+#include <sstream>
+
+namespace culimit {
+namespace {
+
+// So that 13.10 comes after 13.9, and 13.3.33 is not before 13.3.
+std::vector<u64> numbers_of(const std::string& version) {
+    std::vector<u64> numbers;
+    std::istringstream parts(version);
+    for (std::string part; std::getline(parts, part, '.');) {
+        numbers.push_back(std::strtoul(part.c_str(), nullptr, 10));
+    }
+    while (!numbers.empty() && numbers.back() == 0) {
+        numbers.pop_back();
+    }
+    return numbers;
+}
+
+std::string version_of(const std::string& component, const Environment& environment) {
+    if (component == kDriverComponent) {
+        return environment.driver ? environment.driver->version : "";
+    }
+    const Component* const loaded =
+        environment.toolkit ? find_named(environment.toolkit->components, component) : nullptr;
+    return loaded != nullptr ? loaded->version : "";
+}
+
+} // namespace
+
+bool KnownFaults::covers_version(const KnownFault& fault) const {
+    if (fault.component.empty()) {
+        return true;
+    }
+    const std::vector<u64> version = numbers_of(version_of(fault.component, environment_));
+    return !version.empty() && version >= numbers_of(fault.from) &&
+           (fault.before.empty() || version < numbers_of(fault.before));
+}
+
+bool KnownFaults::covers_case(const KnownFault& fault, std::string_view probe,
+                              const Named<Scalar>& params) const {
+    return fault.probe->name == probe &&
+           (!fault.when || holds(*fault.when, params, environment_.device.value(), {}));
+}
+
+const KnownFault* KnownFaults::hazard(const Case& coming) const {
+    for (const KnownFault& fault : faults_) {
+        const bool hurts = contains(fault.symptom.outcomes, Outcome::fault) ||
+                           contains(fault.symptom.outcomes, Outcome::timeout);
+        if (hurts && covers_case(fault, coming.job.probe, coming.job.params) &&
+            covers_version(fault)) {
+            return &fault;
+        }
+    }
+    return nullptr;
+}
+
+void KnownFaults::explain(Result& result, bool shipped_scenario) const {
+    if (result.verdict != Verdict::fail) {
+        return;
+    }
+    for (const KnownFault& fault : faults_) {
+        // No shipped entry is about a fault that the scenario put there.
+        if (!(fault.shipped && result.inject) &&
+            contains(fault.symptom.outcomes, result.seen.outcome) &&
+            fault.symptom.allows_error(result.seen.error) &&
+            covers_case(fault, result.probe, result.params) && covers_version(fault) &&
+            (!fault.seen ||
+             holds(*fault.seen, result.params, environment_.device.value(), result.seen))) {
+            result.known = fault.name;
+            result.seen.reason +=
+                formatted(". This is the known fault '{}': {}", fault.name, fault.note);
+            result.verdict = shipped_scenario || !fault.shipped ? Verdict::known : Verdict::fail;
+            return;
+        }
+    }
+}
+
+std::vector<Sighting> KnownFaults::review(const std::vector<Result>& results) const {
+    std::vector<Sighting> sightings;
+    for (const KnownFault& fault : faults_) {
+        Sighting sighting{fault.name, fault.note, fault.source};
+        for (const Result& result : results) {
+            const bool ran = result.verdict != Verdict::skip && result.verdict != Verdict::error;
+            sighting.cases += ran && covers_case(fault, result.probe, result.params) ? 1 : 0;
+            sighting.reproduced += result.known == fault.name ? 1 : 0;
+        }
+        if (sighting.cases != 0) {
+            sightings.push_back(std::move(sighting));
+        }
+    }
+    return sightings;
+}
+
+} // namespace culimit

@@ -1,0 +1,35 @@
+// The known faults, held against one stack and its results.
+#pragma once
+
+#include "model/result/environment.h"
+#include "model/result/result.h"
+#include "scenario/case.h"
+#include "scenario/known/known_fault.h"
+
+namespace culimit {
+
+class KnownFaults {
+public:
+    KnownFaults(std::vector<KnownFault> faults, const Environment& environment)
+        : faults_(std::move(faults)), environment_(environment) {}
+
+    // One by which this case would fault the device, or hang it; null where there is none.
+    const KnownFault* hazard(const Case& coming) const;
+
+    // Explains a failure that matches. Its verdict becomes `known` if its scenario is a shipped
+    // one, or the entry is the user's own.
+    void explain(Result& result, bool shipped_scenario) const;
+
+    // Each fault that some case which ran could have shown, whatever the component's version.
+    std::vector<Sighting> review(const std::vector<Result>& results) const;
+
+private:
+    bool covers_version(const KnownFault& fault) const;
+    bool covers_case(const KnownFault& fault, std::string_view probe,
+                     const Named<Scalar>& params) const;
+
+    std::vector<KnownFault> faults_;
+    const Environment& environment_;
+};
+
+} // namespace culimit

@@ -1,0 +1,128 @@
+#include "scenario/one_case/one_case.h"
+
+#include "scenario/case.h"
+#include "scenario/one_case/kernel_entry.h"
+#include "support/json.h"
+
+#include <cmath>
+
+namespace culimit {
+namespace {
+
+Json entry_of(const Result& result, const Named<Scalar>& params) {
+    Json entry{{"name", result.probe}, {"probe", result.probe}, {"params", encode(params)}};
+    if (result.guard != Guard::canary) {
+        entry["guard"] = name_of(result.guard);
+    }
+    if (result.inject) {
+        entry["inject"] = result.inject->index ? Json{{"corrupt", *result.inject->index}}
+                                               : Json(name_of(result.inject->kind));
+    }
+    // A load's time-out is of one turn of its work.
+    if (result.seen.outcome == Outcome::timeout && result.wall_ms &&
+        find_named(params, kDurationParameter) == nullptr) {
+        entry["timeout"] = formatted(
+            "{}s", std::max(1.0, std::floor(*result.wall_ms / 1000 /
+                                            static_cast<double>(result.runs.value_or(1)))));
+    }
+    return entry;
+}
+
+ScenarioSource scenario_of(std::string_view name, std::string_view id, Json entry,
+                           std::vector<SourceFile> files = {}) {
+    return {formatted("{}.json", name),
+            dump({{"name", name},
+                  {"description", formatted("From the case {}", id)},
+                  {"cases", Json::array({std::move(entry)})}},
+                 2) +
+                '\n',
+            false, std::move(files)};
+}
+
+// With defaults filled in, and every value checked against the probe's table.
+Job job_of(ScenarioSource source, std::string_view id, const RunHead& head) {
+    source.file = formatted("the case {}", id);
+    return expand({read_scenario(std::move(source))},
+                  head.environment.device.value_or(DeviceFacts{}))
+        .front()
+        .job;
+}
+
+// Its parameters, without those that their defaults would give.
+Named<Scalar> essential_params(const Result& result, const RunHead& head) {
+    const auto values_with = [&](const Named<Scalar>& params) {
+        return job_of(scenario_of("case", result.id, entry_of(result, params)), result.id, head)
+            .params;
+    };
+    Named<Scalar> kept = without_vars(result.probe, result.params);
+    for (auto& [name, value] : kept) {
+        // What the run chose for it.
+        const Scalar* const chosen = find_named(result.seen.details, name);
+        value = chosen != nullptr && value == Scalar("auto") ? *chosen : value;
+    }
+    const Named<Scalar> all = values_with(kept);
+    for (const auto& param : all) {
+        Named<Scalar> fewer = kept;
+        std::erase(fewer, param);
+        try {
+            kept = values_with(fewer) == all ? fewer : kept;
+        } catch (const InputError&) {
+            // It has no default, or the default does not suit the rest.
+        }
+    }
+    return kept;
+}
+
+} // namespace
+
+OneCase::OneCase(const Result& result, const RunHead& head) : result_(result), head_(head) {
+    if (result.probe != kKernelProbe) {
+        entry_ = dump(entry_of(result, essential_params(result, head)));
+        return;
+    }
+    const std::shared_ptr<const CaseSpec> spec = spec_of(result, head);
+    Json entry = entry_of(result, {});
+    entry.update(kernel_entry(*spec, result.params));
+    entry_ = dump(entry);
+    for (const SourceFile& file : spec->kernel->program->files) {
+        files_.push_back({std::string(kSourceFolder) + file.path, file.text});
+    }
+}
+
+Plan OneCase::plan() const {
+    Job job = job_of(scenario(result_.id), result_.id, head_);
+    job.salt = case_salt(head_.seed, result_.id, result_.evidence_run.value_or(0));
+    job.tests_allocation = result_.seen.error == kOutOfMemory;
+    return make_plan(job, head_.environment.device.value_or(DeviceFacts{}));
+}
+
+Named<i64> OneCase::numbers() const {
+    const Json entry = Json::parse(entry_);
+    Named<i64> numbers;
+    for (const char* const kind : {"vars", "params"}) {
+        const Json values = entry.value(kind, Json::object());
+        for (const auto& member : values.items()) {
+            if (member.value().is_number_integer()) {
+                numbers.emplace_back(member.key(), member.value().get<i64>());
+            }
+        }
+    }
+    return numbers;
+}
+
+ScenarioSource OneCase::scenario(std::string_view id) const {
+    Json entry = Json::parse(entry_);
+    if (!result_.expect.empty() && !result_.limit) {
+        entry["expect"] = encode(result_.expect);
+    }
+    return scenario_of("case", id, std::move(entry), files_);
+}
+
+ScenarioSource OneCase::swept(const std::string& name, const std::vector<i64>& values) const {
+    Json entry = Json::parse(entry_);
+    entry["params"].erase(name);
+    entry["sweep"][name] = values;
+    return scenario_of("bisect", result_.id, std::move(entry), files_);
+}
+
+} // namespace culimit

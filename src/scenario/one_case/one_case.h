@@ -1,0 +1,35 @@
+// A case of a report as a scenario of its own, which needs nothing but the report.
+#pragma once
+
+#include "model/result/result.h"
+#include "model/result/run_head.h"
+#include "probes/job.h"
+
+namespace culimit {
+
+class OneCase {
+public:
+    // Throws InputError for a case that this culimit cannot plan.
+    OneCase(const Result& result, const RunHead& head);
+
+    // As it ran, with the same data.
+    Plan plan() const;
+
+    // The whole numbers that it sets. Those that it leaves to defaults or expressions follow them.
+    Named<i64> numbers() const;
+
+    // `id` is how its description names the case.
+    ScenarioSource scenario(std::string_view id) const;
+
+    // At other values of one number, where `ok` is expected.
+    ScenarioSource swept(const std::string& name, const std::vector<i64>& values) const;
+
+private:
+    const Result& result_;
+    const RunHead& head_;
+    // Of "cases", as JSON.
+    std::string entry_;
+    std::vector<SourceFile> files_;
+};
+
+} // namespace culimit

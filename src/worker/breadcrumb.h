@@ -1,0 +1,51 @@
+// What a worker is doing, in memory that its supervisor can still read once the worker is dead.
+#pragma once
+
+#include "model/plan/plan.h"
+
+#include <array>
+#include <string_view>
+
+namespace culimit {
+
+enum class Site { host_code, host_access, device };
+
+// How a sustained load is going.
+struct Vitals {
+    // It rises with each turn of work, so a time-out is of one turn and not of the whole.
+    u64 beats = 0;
+    u64 errors = 0;
+    double tflop_per_s = 0;
+    double gb_per_s = 0;
+    // By the supervisor, of a load that has found errors, so that they are recorded.
+    bool asked_to_end = false;
+
+    bool is_asked_to_end() const { return *static_cast<const volatile bool*>(&asked_to_end); }
+};
+
+struct Breadcrumb {
+    // Such as "launching vector_add_f32".
+    std::array<char, 128> activity{};
+    Site site = Site::host_code;
+    bool subject = false;
+    // Set by the handler of a memory fault.
+    u64 fault_address = 0;
+    // The address of element 0 of each of the plan's buffers.
+    std::array<u64, kMostBuffers> buffers{};
+
+    Vitals vitals;
+
+    void enter(std::string_view doing, Site where, bool is_subject) {
+        activity.at(doing.copy(activity.data(), activity.size() - 1)) = '\0';
+        site = where;
+        subject = is_subject;
+    }
+
+    // A dying worker may have written anything here.
+    std::string_view doing() const {
+        const std::string_view all(activity.data(), activity.size());
+        return all.substr(0, all.find('\0'));
+    }
+};
+
+} // namespace culimit

@@ -1,0 +1,65 @@
+// Fills and verifies memory with one device's kernels.
+#pragma once
+
+#include "kernels/span.cuh"
+#include "kernels/tally.cuh"
+#include "model/data/contents.h"
+#include "worker/device.h"
+
+namespace culimit {
+
+// The checker did not see each element exactly once, so its answer means nothing.
+struct CheckerFailed : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+inline constexpr i64 kMostTold = 4096;
+
+struct Filling {
+    Span span;
+    Source source;
+};
+
+Span span_of(u8* origin, i64 first, i64 end, u64 element_size);
+
+// Throws CheckerFailed unless the tally is of each index of [first, end), that many times.
+void require_complete(const Tally& tally, i64 first, i64 end, u64 times = 1);
+
+// The first and last wrong index, of a tally of [first, end) that has mismatches.
+std::pair<i64, i64> bad_range(const Tally& tally, i64 first, i64 end);
+
+void flip_bit(Device& device, u8* element, u64 bit);
+
+class Checker {
+public:
+    explicit Checker(Device& device);
+
+    Device& device() const { return device_; }
+
+    // The code of the UserFormula sources that follow. It stays loaded for the rest of a sweep.
+    void use_formulas(const std::string& image, const std::vector<std::string>& kernels);
+    // The bits that a UserFormula expects, for a span of at most kMostTold elements.
+    std::vector<u64> tell(Filling target);
+
+    // These only queue their work.
+    void fill(Filling target);
+    void launch_verify(Filling target, std::size_t slot);
+
+    // One tally for each span, with one wait for many. Throws CheckerFailed.
+    std::vector<Tally> verify(const std::vector<Filling>& targets);
+
+    // Zeroed tallies for a kernel of a plan's own, and then their total.
+    u8* start_census();
+    Tally read_census();
+
+private:
+    void launch_over(Filling& target, std::string_view job, i64 chunks_per_thread, u8* stripes);
+    std::vector<Tally> read_slots(std::size_t slots);
+
+    Device& device_;
+    Allocation tallies_;
+    std::string formula_image_;
+    std::unique_ptr<Module> formulas_;
+};
+
+} // namespace culimit

@@ -1,0 +1,193 @@
+#include "worker/checks/evidence.h"
+
+#include "model/data/boundary.h"
+
+#include <cstring>
+
+namespace culimit {
+namespace {
+
+std::string place_of(const Content& content, const Cell& cell) {
+    if (!cell.inside) {
+        return "a gap between strides";
+    }
+    const std::string batch = cell.batch != 0 ? " of batch " + with_commas(cell.batch) : "";
+    return is_wave(content)
+               ? formatted("the {} part of {}{}", cell.row % 2 == 0 ? "real" : "imaginary",
+                           with_commas(cell.row / 2), batch)
+               : formatted("row {}, column {}{}", with_commas(cell.row), with_commas(cell.column),
+                           batch);
+}
+
+std::string place_of(const Copied& copied, i64 byte) {
+    const RowPlace place = row_place(copied, byte);
+    return place.left == 0 ? "outside the rows to be written"
+                           : formatted("byte {} of row {}", with_commas(copied.width - place.left),
+                                       with_commas((static_cast<u64>(byte) - copied.to_offset) /
+                                                   copied.to_pitch.divisor));
+}
+
+// As the rules of kernels/formula.cuh have it.
+bool meets_formula(const Check& check, const Tolerance& tolerance, u64 expected, u64 actual) {
+    const ElementType type = check.buffer->type;
+    if (check.region == Region::input) {
+        return actual == expected;
+    }
+    if (is_real(type)) {
+        return is_near(tolerance, value_of(type, expected), value_of(type, actual));
+    }
+    const bool is_poison = (expected ^ actual) == u64{1} << (8 * size_of(type) - 1);
+    return !is_poison &&
+           is_near_integer(tolerance, integer_value(type, expected), integer_value(type, actual));
+}
+
+// A sample of the element, if it is wrong. `told` is what a user's formula expects there.
+std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual, u64 told) {
+    const ElementType type = check.buffer->type;
+    const u64 size = size_of(type);
+    const auto wrong = [&](u64 expected, std::string place) {
+        return sample_of(type, index, expected, actual, std::move(place));
+    };
+    if (const Content* const content = std::get_if<Content>(&check.target.source)) {
+        const Cell cell = cell_at(content->view, static_cast<u64>(index));
+        const u64 expected = expected_at(*content, cell, index).bits;
+        return is_right(*content, cell, expected, actual)
+                   ? std::nullopt
+                   : std::optional(wrong(expected, place_of(*content, cell)));
+    }
+    if (const UserFormula* const formula = std::get_if<UserFormula>(&check.target.source)) {
+        return meets_formula(check, formula->tolerance, told, actual)
+                   ? std::nullopt
+                   : std::optional(wrong(told, {}));
+    }
+    if (const Copied* const copied = std::get_if<Copied>(&check.target.source)) {
+        const u64 expected = pattern_element(*copied, index, size);
+        return actual == expected ? std::nullopt
+                                  : std::optional(wrong(expected, place_of(*copied, index)));
+    }
+    const u64 expected = pattern_element(std::get<Pattern>(check.target.source), index, size);
+    return actual == expected ? std::nullopt : std::optional(wrong(expected, {}));
+}
+
+bool is_in_gap(const Check& check, i64 index) {
+    if (const Copied* const copied = std::get_if<Copied>(&check.target.source)) {
+        return row_place(*copied, index).left == 0;
+    }
+    const Content* const content = std::get_if<Content>(&check.target.source);
+    return content != nullptr && !cell_at(content->view, static_cast<u64>(index)).inside;
+}
+
+// Appends the elements of [first, end) that the host finds wrong.
+void sample(const Check& check, i64 first, i64 end, Checker& checker,
+            std::vector<Sample>& samples) {
+    const u64 size = size_of(check.buffer->type);
+    std::vector<u8> bytes(static_cast<u64>(end - first) * size);
+    checker.device().read(bytes.data(), check.target.span.origin + first * static_cast<i64>(size),
+                          bytes.size());
+    const std::vector<u64> told =
+        std::holds_alternative<UserFormula>(check.target.source)
+            ? checker.tell(
+                  {span_of(check.target.span.origin, first, end, size), check.target.source})
+            : std::vector<u64>(static_cast<u64>(end - first));
+    for (i64 index = first; index < end && samples.size() < kMostSamples; ++index) {
+        u64 actual = 0;
+        const auto at = static_cast<u64>(index - first);
+        std::memcpy(&actual, &bytes[at * size], size);
+        if (std::optional<Sample> wrong = judge_element(check, index, actual, told[at])) {
+            samples.push_back(std::move(*wrong));
+        }
+    }
+}
+
+Observation located(const Check& check, u64 mismatches, i64 first_bad, i64 last_bad) {
+    return {.outcome = check.region == Region::moat || is_in_gap(check, first_bad)
+                           ? Outcome::out_of_bounds
+                           : Outcome::wrong_result,
+            .buffer = check.buffer->name,
+            .mismatches = mismatches,
+            .first_bad = first_bad,
+            .last_bad = last_bad,
+            .boundary =
+                nearest_boundary(first_bad, check.buffer->capacity(), size_of(check.buffer->type))};
+}
+
+std::string describe_damage(const Check& check, const Tally& tally) {
+    const std::string& name = check.buffer->name;
+    if (check.region == Region::moat) {
+        return formatted("buffer '{}' was overrun: {} written {} its {}", name,
+                         counted(tally.mismatches, "element"),
+                         check.target.span.first < 0 ? "before the start of" : "past the end of",
+                         with_commas(check.buffer->capacity()));
+    }
+    const std::string share =
+        formatted("{} of {}", with_commas(tally.mismatches), counted(tally.count, "element"));
+    if (check.region == Region::input) {
+        return formatted("{} of the input '{}' changed", share, name);
+    }
+    const std::string how = tally.unwritten == tally.mismatches ? "left unwritten"
+                            : tally.unwritten == 0              ? "written wrongly"
+                                                   : formatted("wrong, {} of them left unwritten",
+                                                               with_commas(tally.unwritten));
+    return formatted("{} of '{}' {}", share, name, how);
+}
+
+std::optional<Observation> read_back(const Check& check, Checker& checker) {
+    std::vector<Sample> samples;
+    for (const i64 index :
+         telling_indices(static_cast<u64>(check.target.span.end), size_of(check.buffer->type))) {
+        sample(check, index, index + 1, checker, samples);
+    }
+    if (samples.empty()) {
+        return std::nullopt;
+    }
+    Observation seen = located(check, samples.size(), samples.front().index, samples.back().index);
+    seen.reason = formatted(
+        "the host read element {} ({}) of '{}' back wrong although the device's checker had passed "
+        "it, so the checker or the copy is at fault too, and more may be wrong",
+        with_commas(samples.front().index), seen.boundary, seen.buffer);
+    seen.samples = std::move(samples);
+    return seen;
+}
+
+} // namespace
+
+std::string bits_text(ElementType type, u64 bits) {
+    return formatted("0x{:0{}x}", bits, 2 * size_of(type));
+}
+
+Sample sample_of(ElementType type, i64 index, u64 expected, u64 actual, std::string place) {
+    return {index,
+            bits_text(type, expected),
+            bits_text(type, actual),
+            value_text(type, expected),
+            value_text(type, actual),
+            std::move(place)};
+}
+
+std::optional<Observation> examine(const Check& check, const Tally& tally, Checker& checker) {
+    if (tally.mismatches == 0) {
+        return check.region == Region::output ? read_back(check, checker) : std::nullopt;
+    }
+    const Span& span = check.target.span;
+    const auto [first_bad, last_bad] = bad_range(tally, span.first, span.end);
+    if (first_bad < span.first || first_bad > last_bad || last_bad >= span.end) {
+        throw CheckerFailed(
+            formatted("the checker reported mismatches outside '{}'", check.buffer->name));
+    }
+    Observation seen = located(check, tally.mismatches, first_bad, last_bad);
+    if (check.region == Region::output) {
+        seen.unwritten = tally.unwritten;
+    }
+    seen.reason = formatted("{}; the first is at index {} ({})", describe_damage(check, tally),
+                            with_commas(first_bad), seen.boundary);
+    sample(check, first_bad, std::min(last_bad + 1, first_bad + kMostTold), checker, seen.samples);
+    if (seen.samples.empty() || seen.samples.front().index != first_bad) {
+        seen.reason += ". The host then read that element back right, so it was the checker's read "
+                       "that went wrong";
+    } else if (!seen.samples.front().place.empty()) {
+        seen.reason += ", which is " + seen.samples.front().place;
+    }
+    return seen;
+}
+
+} // namespace culimit

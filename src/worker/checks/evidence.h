@@ -1,0 +1,27 @@
+// From a checker's tally to where and how a buffer is wrong.
+#pragma once
+
+#include "model/plan/plan.h"
+#include "model/result/observation.h"
+#include "worker/checks/checker.h"
+
+namespace culimit {
+
+// In rising order of what a mismatch there tells: a stray write may explain a wrong output.
+enum class Region { output, input, moat };
+
+struct Check {
+    const Buffer* buffer;
+    Region region;
+    Filling target;
+};
+
+// Such as "0x3f80" for a bf16.
+std::string bits_text(ElementType type, u64 bits);
+Sample sample_of(ElementType type, i64 index, u64 expected, u64 actual, std::string place);
+
+// What is wrong, if anything. The host reads elements back, even those of an
+// output that the checker passed.
+std::optional<Observation> examine(const Check& check, const Tally& tally, Checker& checker);
+
+} // namespace culimit

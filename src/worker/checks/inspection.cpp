@@ -1,0 +1,69 @@
+#include "worker/checks/inspection.h"
+
+#include "worker/checks/lost_tail.h"
+#include "worker/checks/unwritten_tail.h"
+
+namespace culimit {
+
+void Inspection::run_queued(Checker& checker) {
+    const std::vector<Check> checks = std::exchange(queued_, {});
+    std::vector<Filling> targets(checks.size());
+    std::transform(checks.begin(), checks.end(), targets.begin(),
+                   [](const Check& check) { return check.target; });
+    const std::vector<Tally> tallies = checker.verify(targets);
+    for (std::size_t at = 0; at < checks.size(); ++at) {
+        const Check& check = checks[at];
+        std::optional<Observation> finding = examine(check, tallies[at], checker);
+        if (check.region == Region::output) {
+            checked_ += tallies[at].count;
+            if (finding) {
+                look_for_lost_tail(check, checker, *finding);
+                look_for_unwritten_tail(check, checker, *finding);
+            }
+        }
+        note(check.region, std::move(finding));
+        if (const Content* const content = std::get_if<Content>(&check.target.source);
+            content != nullptr && content->formula == Formula::spectrum) {
+            // JSON has no infinity.
+            details_.emplace_back("largest_error",
+                                  std::min(double_from(tallies[at].largest_error_bits),
+                                           std::numeric_limits<double>::max()));
+            details_.emplace_back("error_bound", content->tolerance);
+        }
+    }
+}
+
+void Inspection::count_output(u64 elements, std::optional<Observation> finding) {
+    checked_ += elements;
+    note(Region::output, std::move(finding));
+}
+
+void Inspection::note(Region region, std::optional<Observation> finding) {
+    if (finding) {
+        const auto place = std::find_if(findings_.begin(), findings_.end(),
+                                        [&](const auto& noted) { return noted.first < region; });
+        findings_.emplace(place, region, std::move(*finding));
+    }
+}
+
+Observation Inspection::conclusion(bool faults_only) const {
+    if (checked_ == 0 && !faults_only) {
+        throw CheckerFailed("the case has no output, so nothing shows that it ran");
+    }
+    Observation seen =
+        findings_.empty() ? Observation{.outcome = Outcome::ok} : findings_.front().second;
+    for (std::size_t at = 1; at < findings_.size(); ++at) {
+        seen.reason += ". Also: " + findings_[at].second.reason;
+    }
+    if (faults_only) {
+        seen.faults_only = true;
+        seen.reason = findings_.empty() ? "checked for faults only, since no buffer has an 'expect'"
+                                        : seen.reason;
+    } else {
+        seen.checked = checked_;
+    }
+    seen.details.insert(seen.details.end(), details_.begin(), details_.end());
+    return seen;
+}
+
+} // namespace culimit

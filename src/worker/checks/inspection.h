@@ -1,0 +1,29 @@
+// The checks of one plan: run in batches, with the most telling finding kept.
+#pragma once
+
+#include "worker/checks/evidence.h"
+
+namespace culimit {
+
+class Inspection {
+public:
+    void queue(const Check& check) { queued_.push_back(check); }
+    bool has_queued() const { return !queued_.empty(); }
+    void run_queued(Checker& checker);
+
+    // An output that was checked by other means.
+    void count_output(u64 elements, std::optional<Observation> finding);
+
+    // Throws CheckerFailed where no output was checked, unless none was meant to be.
+    Observation conclusion(bool faults_only = false) const;
+
+private:
+    void note(Region region, std::optional<Observation> finding);
+
+    std::vector<Check> queued_;
+    u64 checked_ = 0;
+    Named<Scalar> details_;
+    std::vector<std::pair<Region, Observation>> findings_;
+};
+
+} // namespace culimit

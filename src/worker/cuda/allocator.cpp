@@ -1,0 +1,123 @@
+#include "worker/cuda/allocator.h"
+
+namespace culimit {
+namespace {
+
+constexpr u64 kSlabBytes = kGiB;
+constexpr u64 kLargestKept = 8 * kMiB;
+constexpr std::size_t kMostKept = 12;
+
+// Runs `release` when the last owner has gone. After a fault these calls fail, and need not work.
+template <class Release> std::shared_ptr<void> owned(CUdeviceptr address, Release release) {
+    return {as_pointer(address), [release](void* start) { release(device_address(start)); }};
+}
+
+Allocation allocate_plainly(const MemoryRequest& request) {
+    constexpr u64 kAlignment = 256;
+    const Layout layout = lay_out(request, kAlignment);
+    std::shared_ptr<void> owner;
+    if (request.space == MemorySpace::pinned) {
+        void* start = nullptr;
+        driver().allocate_pinned(&start, layout.mapped, CU_MEMHOSTALLOC_DEVICEMAP);
+        owner = {start, driver().free_pinned.unchecked};
+    } else {
+        CUdeviceptr start = 0;
+        if (request.space == MemorySpace::managed) {
+            driver().allocate_managed(&start, layout.mapped, CU_MEM_ATTACH_GLOBAL);
+        } else {
+            driver().allocate(&start, layout.mapped);
+        }
+        owner = owned(start, driver().free.unchecked);
+    }
+    return {static_cast<u8*>(owner.get()) + layout.moat_before, layout, owner};
+}
+
+} // namespace
+
+Allocator::Allocator(CUdevice device, bool has_virtual_memory) {
+    properties_.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+    properties_.location = {CU_MEM_LOCATION_TYPE_DEVICE, device};
+    if (has_virtual_memory) {
+        driver().granularity(&granule_, &properties_, CU_MEM_ALLOC_GRANULARITY_MINIMUM);
+    }
+}
+
+bool Allocator::is_mapped_by_hand(const MemoryRequest& request) const {
+    return granule_ != 0 && request.space == MemorySpace::device && request.guard != Guard::none;
+}
+
+Allocator::Piece Allocator::create(u64 bytes) const {
+    CUmemGenericAllocationHandle handle = 0;
+    driver().memory_create(&handle, bytes, &properties_, 0);
+    return {new CUmemGenericAllocationHandle(handle), [](const CUmemGenericAllocationHandle* held) {
+                driver().memory_release.unchecked(*held);
+                delete held;
+            }};
+}
+
+Allocator::Piece Allocator::take_slab() {
+    const auto idle = std::find_if(slabs_.begin(), slabs_.end(),
+                                   [](const Piece& slab) { return slab.use_count() == 1; });
+    return idle != slabs_.end() ? *idle : slabs_.emplace_back(create(kSlabBytes));
+}
+
+void Allocator::make_room(const std::vector<MemoryRequest>& coming) {
+    u64 wanted = 0;
+    for (const MemoryRequest& request : coming) {
+        wanted += is_mapped_by_hand(request) ? lay_out(request, granule_).mapped / kSlabBytes : 0;
+    }
+    slabs_.resize(std::min<u64>(slabs_.size(), wanted));
+}
+
+Allocator::Mapping Allocator::map(u64 reach, u64 bytes) {
+    std::vector<Piece> pieces;
+    for (u64 offset = 0; offset < bytes; offset += kSlabBytes) {
+        pieces.push_back(bytes - offset >= kSlabBytes ? take_slab() : create(bytes - offset));
+    }
+
+    const u64 reserved = checked_add(bytes, 2 * reach);
+    CUdeviceptr range = 0;
+    driver().address_reserve(&range, reserved, granule_, 0, 0);
+    const auto addresses = owned(
+        range, [reserved](CUdeviceptr start) { driver().address_free.unchecked(start, reserved); });
+
+    const auto parts = std::make_shared<std::vector<std::shared_ptr<void>>>();
+    for (const Piece& piece : pieces) {
+        const u64 offset = parts->size() * kSlabBytes;
+        const u64 size = std::min(kSlabBytes, bytes - offset);
+        driver().map(range + reach + offset, size, 0, *piece, 0);
+        parts->push_back(owned(range + reach + offset, [size, piece, addresses](CUdeviceptr start) {
+            driver().unmap.unchecked(start, size);
+        }));
+    }
+    const CUmemAccessDesc access{properties_.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    driver().set_access(range + reach, bytes, &access, 1);
+    return {reach, bytes, {parts, as_pointer(range + reach)}};
+}
+
+Allocation Allocator::allocate_mapped(const MemoryRequest& request) {
+    const Layout layout = lay_out(request, granule_);
+    const auto reusable = std::find_if(kept_.begin(), kept_.end(), [&](const Mapping& kept) {
+        return kept.memory.use_count() == 1 && kept.reach == request.reach() &&
+               kept.bytes == layout.mapped;
+    });
+    const bool reused = reusable != kept_.end();
+    const Mapping mapping = reused ? *reusable : map(request.reach(), layout.mapped);
+    if (!reused && layout.mapped <= kLargestKept) {
+        if (kept_.size() == kMostKept) {
+            kept_.erase(kept_.begin());
+        }
+        kept_.push_back(mapping);
+    }
+    return {static_cast<u8*>(mapping.memory.get()) + layout.moat_before, layout, mapping.memory};
+}
+
+Allocation Allocator::allocate(const MemoryRequest& request) {
+    if (request.bytes > kLargestKept) {
+        // A large case may be measuring how much fits.
+        kept_.clear();
+    }
+    return is_mapped_by_hand(request) ? allocate_mapped(request) : allocate_plainly(request);
+}
+
+} // namespace culimit

@@ -1,0 +1,43 @@
+// GPU memory with moats and, where the GPU can map memory by hand, unmapped ranges around it.
+#pragma once
+
+#include "worker/cuda/driver.h"
+
+namespace culimit {
+
+class Allocator {
+public:
+    Allocator(CUdevice device, bool has_virtual_memory);
+
+    // As Device has them.
+    void make_room(const std::vector<MemoryRequest>& coming);
+    Allocation allocate(const MemoryRequest& request);
+
+private:
+    // Mapped memory in the middle of a reserved address range.
+    struct Mapping {
+        u64 reach;
+        u64 bytes;
+        std::shared_ptr<void> memory;
+    };
+
+    // Physical memory, which lives on until it is unmapped too.
+    using Piece = std::shared_ptr<CUmemGenericAllocationHandle>;
+
+    bool is_mapped_by_hand(const MemoryRequest& request) const;
+    Piece create(u64 bytes) const;
+    Piece take_slab();
+    Mapping map(u64 reach, u64 bytes);
+    Allocation allocate_mapped(const MemoryRequest& request);
+
+    CUmemAllocationProp properties_{};
+    // 0 where memory cannot be mapped by hand.
+    std::size_t granule_ = 0;
+    // Mapping costs more than a small case's own work, so small mappings serve case after case.
+    std::vector<Mapping> kept_;
+    // The driver wipes freed memory before it hands it out again, which takes several times as long
+    // as a large case's own work. So large buffers are made of slabs that serve case after case.
+    std::vector<Piece> slabs_;
+};
+
+} // namespace culimit

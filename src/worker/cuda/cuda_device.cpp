@@ -1,0 +1,164 @@
+#include "worker/cuda/cuda_device.h"
+
+#include "worker/cuda/allocator.h"
+#include "worker/cuda/launch.h"
+#include "worker/cuda/transfer.h"
+#include "worker/host/host_kernels.h"
+
+namespace culimit {
+namespace {
+
+CUdevice open_context(int ordinal) {
+    CUdevice device = 0;
+    CUcontext context = nullptr;
+    driver().device_get(&device, ordinal);
+    driver().context_retain(&context, device);
+    driver().context_set(context);
+    return device;
+}
+
+// The host device has no counterpart of these.
+constexpr std::array kGpuOnlyKernels{"use_cooperative", "use_cluster", "multiply_tf32",
+                                     "multiply_f16", "multiply_bf16"};
+
+class CudaModule final : public Module {
+public:
+    CudaModule(const std::string& image, const std::vector<std::string>& kernels) {
+        CUmodule module = nullptr;
+        driver().module_load(&module, image.c_str());
+        owner_ = {module, driver().module_unload.unchecked};
+        for (const std::string& kernel : kernels) {
+            driver().module_function(&kernels_[kernel], module, kernel.c_str());
+        }
+    }
+
+    void allow_shared(const std::string& kernel, u32 bytes) override {
+        allow_shared_memory(kernels_.at(kernel), bytes);
+    }
+
+    void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
+        launch_function(kernels_.at(kernel), shape, arguments);
+    }
+
+private:
+    std::shared_ptr<CUmod_st> owner_;
+    Functions kernels_;
+};
+
+// The context, module and events last as long as the worker does.
+class CudaDevice final : public Device {
+public:
+    CudaDevice(int ordinal, DeviceFacts facts, const std::string& image)
+        : facts_(std::move(facts)), device_(open_context(ordinal)),
+          allocator_(device_, facts_.virtual_memory) {
+        load_kernels(image);
+        add_kernel_limits(facts_, kernels_, device_);
+        std::size_t free = 0;
+        std::size_t total = 0;
+        driver().memory_info(&free, &total);
+        facts_.free_memory = free;
+    }
+
+    const DeviceFacts& facts() const override { return facts_; }
+    void make_room(const std::vector<MemoryRequest>& coming) override {
+        allocator_.make_room(coming);
+    }
+    Allocation allocate(const MemoryRequest& request) override {
+        return allocator_.allocate(request);
+    }
+
+    std::unique_ptr<Module> load(const std::string& image,
+                                 const std::vector<std::string>& kernels) override {
+        return std::make_unique<CudaModule>(image, kernels);
+    }
+
+    void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
+        const auto found = kernels_.find(kernel);
+        if (found == kernels_.end()) {
+            throw std::runtime_error("the kernels that were built for this run lack " + kernel);
+        }
+        if (shape.shared_bytes != 0) {
+            allow_shared_memory(found->second, shape.shared_bytes);
+        }
+        launch_function(found->second, shape, arguments);
+    }
+
+    void transfer(const Transfer& transfer) override { queue_transfer(transfer); }
+
+    void prefetch(u8* data, u64 bytes, Side to) override {
+        driver().prefetch(device_address(data), bytes, to == Side::host ? CU_DEVICE_CPU : device_,
+                          nullptr);
+    }
+
+    void synchronize() override { driver().synchronize(); }
+
+    void read(void* to, const u8* from, u64 bytes) override {
+        driver().copy(device_address(to), device_address(from), bytes);
+    }
+
+    void write(u8* to, const void* from, u64 bytes) override {
+        driver().copy(device_address(to), device_address(from), bytes);
+        synchronize();
+    }
+
+    std::vector<double> time(const std::function<void()>& work, std::size_t times) override {
+        while (events_.size() <= times) {
+            driver().event_create(&events_.emplace_back(), CU_EVENT_DEFAULT);
+        }
+        driver().event_record(events_[0], nullptr);
+        for (std::size_t turn = 1; turn <= times; ++turn) {
+            work();
+            driver().event_record(events_[turn], nullptr);
+        }
+        synchronize();
+        std::vector<double> milliseconds;
+        for (std::size_t turn = 0; turn < times; ++turn) {
+            float taken = 0;
+            driver().event_elapsed(&taken, events_[turn], events_[turn + 1]);
+            milliseconds.push_back(taken);
+        }
+        return milliseconds;
+    }
+
+private:
+    // All at once: loaded lazily, a kernel would need memory just when a case has taken it all.
+    void load_kernels(const std::string& image) {
+        CUmodule module = nullptr;
+        try {
+            driver().module_load(&module, image.c_str());
+            std::vector<std::string_view> names = names_of_each(host_kernels());
+            names.insert(names.end(), kGpuOnlyKernels.begin(), kGpuOnlyKernels.end());
+            for (const std::string_view listed : names) {
+                const std::string name(listed);
+                CUfunction function = nullptr;
+                const CUresult code =
+                    driver().module_function.unchecked(&function, module, name.c_str());
+                if (code == CUDA_SUCCESS) {
+                    kernels_[name] = function;
+                } else if (code != CUDA_ERROR_NOT_FOUND) {
+                    // Some are left out for older GPUs, or for a run that does not need them.
+                    throw_cuda_error(code, "cuModuleGetFunction");
+                }
+            }
+        } catch (const DeviceError& error) {
+            if (error.kind == DeviceError::Kind::out_of_memory) {
+                throw;
+            }
+            throw KernelsRejected(error.what());
+        }
+    }
+
+    DeviceFacts facts_;
+    CUdevice device_;
+    Allocator allocator_;
+    Functions kernels_;
+    std::vector<CUevent> events_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> open_cuda_device(int ordinal, DeviceFacts facts, const std::string& image) {
+    return std::make_unique<CudaDevice>(ordinal, std::move(facts), image);
+}
+
+} // namespace culimit

@@ -1,0 +1,16 @@
+// A GPU, through the driver API.
+#pragma once
+
+#include "worker/device.h"
+
+namespace culimit {
+
+// The driver would not load the image.
+struct KernelsRejected : CannotTest {
+    using CannotTest::CannotTest;
+};
+
+// `image` is a cubin, PTX or fatbin of the built-in kernels. Throws CannotTest with the cause.
+std::unique_ptr<Device> open_cuda_device(int ordinal, DeviceFacts facts, const std::string& image);
+
+} // namespace culimit

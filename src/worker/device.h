@@ -1,0 +1,93 @@
+// What the executor needs of a device. Work is queued in order on one stream.
+#pragma once
+
+#include "model/device/facts.h"
+#include "model/device/memory.h"
+#include "model/device/transfer.h"
+
+#include <functional>
+#include <memory>
+
+namespace culimit {
+
+struct DeviceError : std::runtime_error {
+    enum class Kind {
+        refused,
+        out_of_memory,
+        // The context is spoilt, and only a new process gets another.
+        fault,
+    };
+
+    DeviceError(Kind error_kind, std::string error_name, std::string_view call)
+        : std::runtime_error(formatted("{} returned {}", call, error_name)), kind(error_kind),
+          name(std::move(error_name)) {}
+
+    Kind kind;
+    std::string name;
+};
+
+// The device or a library does not offer what the case asks for. That is a skip.
+struct Unsupported : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+struct Allocation {
+    // Element 0 of the buffer.
+    u8* data = nullptr;
+    Layout layout{};
+    // Frees the memory.
+    std::shared_ptr<void> owner;
+};
+
+// Kernels that a case brings with it.
+class Module {
+public:
+    Module() = default;
+    Module(const Module&) = delete;
+    Module& operator=(const Module&) = delete;
+    virtual ~Module() = default;
+
+    // Opts in to that much dynamic shared memory.
+    virtual void allow_shared(const std::string& kernel, u32 bytes) = 0;
+    virtual void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) = 0;
+};
+
+class Device {
+public:
+    Device() = default;
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    virtual ~Device() = default;
+
+    virtual const DeviceFacts& facts() const = 0;
+    // Gives back the memory that it has kept from earlier cases, but for what these will take.
+    virtual void make_room(const std::vector<MemoryRequest>& coming) = 0;
+    virtual Allocation allocate(const MemoryRequest& request) = 0;
+
+    // Makes those kernels of a cubin or PTX launchable.
+    virtual std::unique_ptr<Module> load(const std::string& image,
+                                         const std::vector<std::string>& kernels) = 0;
+
+    // `arguments` points to each of the kernel's arguments in turn.
+    virtual void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) = 0;
+    virtual void transfer(const Transfer& transfer) = 0;
+    void clear(u8* data, u64 bytes) { transfer({.to = data, .width = bytes, .value_bytes = 1}); }
+    virtual void prefetch(u8* data, u64 bytes, Side to) = 0;
+
+    // These wait for the work before them.
+    virtual void synchronize() = 0;
+    virtual void read(void* to, const u8* from, u64 bytes) = 0;
+    virtual void write(u8* to, const void* from, u64 bytes) = 0;
+
+    // Queues `work` that many times, waits, and gives the milliseconds that each took.
+    virtual std::vector<double> time(const std::function<void()>& work, std::size_t times) = 0;
+};
+
+// On a Device or a Module. Each argument must have the size of the kernel's parameter.
+template <class Launcher, class... Arguments>
+void launch_on(Launcher& launcher, const KernelLaunch& what, Arguments... arguments) {
+    std::array<void*, sizeof...(arguments)> addresses{&arguments...};
+    launcher.launch(what.kernel, what.shape, addresses.data());
+}
+
+} // namespace culimit

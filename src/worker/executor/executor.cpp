@@ -1,0 +1,90 @@
+#include "worker/executor/executor.h"
+
+#include "worker/executor/plan_run.h"
+#include "worker/host/host_device.h"
+
+namespace culimit {
+namespace {
+
+std::string launch_remark(const Plan& plan, const DeviceFacts& facts) {
+    for (const Launch* const launch : plan.all<Launch>()) {
+        if (const std::string broken = broken_launch_limit(launch->shape, facts); !broken.empty()) {
+            return "; " + broken;
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Executor::Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb)
+    : device_(device), libraries_(libraries), breadcrumb_(breadcrumb), host_(open_host_device()),
+      device_checker_(device), host_checker_(*host_) {}
+
+Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
+    // Outlives the handlers, which wait for the device: no kernel may be left using its buffers.
+    PlanRun run(plan, code, {device_checker_, host_checker_, libraries_, breadcrumb_});
+    Execution execution;
+    try {
+        execution.seen = run.check();
+        if (timed && execution.seen.outcome == Outcome::ok) {
+            execution.seen.timing = run.time();
+        }
+    } catch (const DeviceError& error) {
+        execution = explain(error, plan);
+    } catch (const Unsupported& error) {
+        execution = Execution::skipped({SkipCause::unsupported, error.what()});
+    } catch (const OverLimit& error) {
+        execution = Execution::skipped({SkipCause::max_memory, error.what()});
+    } catch (const std::runtime_error& error) {
+        execution = {.seen = {.reason = error.what()}, .harness_error = true};
+    }
+    if (execution.skip && !context_survives()) {
+        execution = {
+            .seen = {Outcome::fault, execution.seen.reason + ", and left the device faulted"},
+            .hurt_device = true};
+    }
+    execution.seen.details.insert(execution.seen.details.begin(), run.details().begin(),
+                                  run.details().end());
+    if (execution.seen.outcome != Outcome::ok) {
+        execution.ptx = run.compiled().ptx;
+        execution.cubin = run.compiled().cubin;
+    }
+    if (execution.seen.checked) {
+        execution.seen.terms_covered = plan.terms_covered;
+    }
+    breadcrumb_.enter("freeing memory", Site::host_code, false);
+    return execution;
+}
+
+bool Executor::context_survives() {
+    try {
+        device_.synchronize();
+        return true;
+    } catch (const DeviceError&) {
+        return false;
+    }
+}
+
+Execution Executor::explain(const DeviceError& error, const Plan& plan) {
+    const std::string reason = formatted("{} while {}", error.what(), breadcrumb_.doing());
+    if (error.kind == DeviceError::Kind::fault || !context_survives()) {
+        return {.seen = {Outcome::fault, reason, error.name},
+                .harness_error = !breadcrumb_.subject,
+                .hurt_device = true};
+    }
+    const bool lacks_memory = error.kind == DeviceError::Kind::out_of_memory;
+    if (lacks_memory && !plan.tests_allocation) {
+        return Execution::skipped(
+            {SkipCause::memory, formatted("needs {} of memory, and {}",
+                                          human_bytes(footprint_of(plan).total), reason)});
+    }
+    return {.seen = {Outcome::refused,
+                     reason + (lacks_memory || !breadcrumb_.subject
+                                   ? ""
+                                   : launch_remark(plan, device_.facts())),
+                     error.name},
+            .harness_error = !breadcrumb_.subject && !lacks_memory};
+}
+
+} // namespace culimit

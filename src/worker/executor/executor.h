@@ -1,0 +1,32 @@
+// Runs plans on one device.
+#pragma once
+
+#include "model/plan/plan.h"
+#include "model/result/observation.h"
+#include "worker/breadcrumb.h"
+#include "worker/checks/checker.h"
+#include "worker/libraries/libraries.h"
+
+namespace culimit {
+
+class Executor {
+public:
+    Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb);
+
+    // With `timed`, the launch under test is repeated for timing once it has proved right.
+    // `code` is for a plan that calls a user's kernel.
+    Execution run(const Plan& plan, bool timed, const CallCode& code = {});
+
+private:
+    Execution explain(const DeviceError& error, const Plan& plan);
+    bool context_survives();
+
+    Device& device_;
+    Libraries& libraries_;
+    Breadcrumb& breadcrumb_;
+    std::unique_ptr<Device> host_;
+    Checker device_checker_;
+    Checker host_checker_;
+};
+
+} // namespace culimit

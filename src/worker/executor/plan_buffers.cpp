@@ -1,0 +1,80 @@
+// The buffers of a plan, and their moats.
+#include "worker/executor/plan_run.h"
+
+#include <cstring>
+
+namespace culimit {
+namespace {
+
+// Then one launch fills the buffer and both its moats.
+bool runs_through_moats(const Step& step, const Plan& plan, BufferId buffer) {
+    const Fill* const fill = std::get_if<Fill>(&step.action);
+    const Pattern* const pattern = fill != nullptr ? std::get_if<Pattern>(&fill->source) : nullptr;
+    return pattern != nullptr && !step.subject && fill->side == Side::device &&
+           fill->buffer == buffer && fill->count == plan.buffers[buffer].capacity() &&
+           std::memcmp(pattern, &plan.buffers[buffer].canary, sizeof(Pattern)) == 0;
+}
+
+MemoryRequest request_for(const Buffer& buffer, const Plan& plan) {
+    return {buffer.bytes, size_of(buffer.type), buffer.space, plan.guard};
+}
+
+} // namespace
+
+void PlanRun::make_room() {
+    std::vector<MemoryRequest> requests(plan_.buffers.size());
+    std::transform(plan_.buffers.begin(), plan_.buffers.end(), requests.begin(),
+                   [&](const Buffer& buffer) { return request_for(buffer, plan_); });
+    device_.make_room(requests);
+}
+
+void PlanRun::allocate() {
+    for (const Buffer& buffer : plan_.buffers) {
+        breadcrumb_.enter(
+            formatted("allocating {} for '{}'", human_bytes(buffer.bytes), buffer.name),
+            Site::host_code, plan_.tests_allocation);
+        allocations_.push_back(checker_of(buffer).device().allocate(request_for(buffer, plan_)));
+        breadcrumb_.buffers.at(allocations_.size() - 1) =
+            reinterpret_cast<u64>(allocations_.back().data);
+    }
+}
+
+std::size_t PlanRun::fill_moats() {
+    begin("filling the buffers' moats", Site::device);
+    std::size_t steps_done = 0;
+    for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
+        auto [before, after] = moats_of(id);
+        Checker& checker = checker_of(plan_.buffers[id]);
+        if (steps_done < plan_.steps.size() &&
+            runs_through_moats(plan_.steps[steps_done], plan_, id)) {
+            before.target.span.end = after.target.span.end;
+            ++steps_done;
+        } else {
+            checker.fill(after.target);
+        }
+        checker.fill(before.target);
+    }
+    return steps_done;
+}
+
+Filling PlanRun::target(BufferId buffer, i64 first, i64 end, const Source& source) const {
+    return {span_of(allocations_[buffer].data, first, end, size_of(plan_.buffers[buffer].type)),
+            source};
+}
+
+Checker& PlanRun::checker_of(const Buffer& buffer) const {
+    return buffer.space == MemorySpace::pageable ? host_checker_ : checker_;
+}
+
+std::array<Check, 2> PlanRun::moats_of(BufferId id) const {
+    const Buffer& buffer = plan_.buffers[id];
+    const Layout& layout = allocations_[id].layout;
+    const auto elements = [&](u64 bytes) { return static_cast<i64>(bytes / size_of(buffer.type)); };
+    return {
+        Check{&buffer, Region::moat, target(id, -elements(layout.moat_before), 0, buffer.canary)},
+        Check{&buffer, Region::moat,
+              target(id, elements(buffer.bytes), elements(buffer.bytes + layout.moat_after),
+                     buffer.canary)}};
+}
+
+} // namespace culimit

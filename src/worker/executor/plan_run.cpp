@@ -1,0 +1,217 @@
+#include "worker/executor/plan_run.h"
+
+#include "worker/checks/census.h"
+#include "worker/executor/timing.h"
+
+#include <unistd.h>
+
+#include <span>
+
+namespace culimit {
+namespace {
+
+constexpr double kLongestRepeatedMs = 200;
+// A hunt has hundreds of library calls and copies that take longer.
+constexpr double kLongestRepeatedCallMs = 20;
+
+// One thread, in rising order, so that a fault is at the first element that the host cannot reach.
+void fill_in_order(u8* data, u64 bytes, const Pattern& pattern) {
+    volatile u64* const words = reinterpret_cast<u64*>(data);
+    for (u64 word = 0; word < bytes / 8; ++word) {
+        words[word] = pattern_word(pattern, static_cast<i64>(word));
+    }
+    volatile u8* const tail = data;
+    for (u64 byte = bytes / 8 * 8; byte < bytes; ++byte) {
+        tail[byte] = static_cast<u8>(pattern_element(pattern, static_cast<i64>(byte), 1));
+    }
+}
+
+using KernelValue = std::variant<u8*, Pattern, u64, u32, bool, std::vector<u8>>;
+
+struct ArgumentBinder {
+    const std::vector<Allocation>& allocations;
+    Checker& checker;
+
+    KernelValue operator()(const BufferAddress& address) const {
+        return allocations[address.buffer].data;
+    }
+    KernelValue operator()(std::nullptr_t /*none*/) const { return static_cast<u8*>(nullptr); }
+    KernelValue operator()(const CensusAddress& /*census*/) const { return checker.start_census(); }
+    KernelValue operator()(const AbsentThread& absent) const { return absent.index; }
+    template <class Plain> KernelValue operator()(const Plain& value) const { return value; }
+};
+
+} // namespace
+
+Observation PlanRun::check() {
+    make_room();
+    if (plan_.call) {
+        load_users_code();
+    }
+    allocate();
+    for (const Step& step : std::span(plan_.steps).subspan(fill_moats())) {
+        if (!std::holds_alternative<Verify>(step.action)) {
+            run_checks();
+        }
+        if (step.subject != in_subject_) {
+            // An error of queued work must not be laid on the steps that follow it.
+            device_.synchronize();
+            in_subject_ = step.subject;
+        }
+        std::visit([this](const auto& action) { this->perform(action); }, step.action);
+    }
+    for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
+        for (const Check& moat : moats_of(id)) {
+            moat.buffer->space == MemorySpace::pageable ? check_on_host(moat)
+                                                        : inspection_.queue(moat);
+        }
+    }
+    run_checks();
+    Observation seen = inspection_.conclusion(plan_.faults_only);
+    seen.load = load_figures_;
+    return seen;
+}
+
+std::optional<Timing> PlanRun::time() {
+    if (!timed_) {
+        return load_timing_;
+    }
+    breadcrumb_.enter(formatted("repeating {} for timing", timed_->name), Site::device, true);
+    // The check may have taken managed pages to the host.
+    const bool needs_warming = footprint_of(plan_).managed != 0;
+    const double longest_ms =
+        call_site_ || !plan_.all<Copy>().empty() ? kLongestRepeatedCallMs : kLongestRepeatedMs;
+    DeviceFacts facts = device_.facts();
+    if (!plan_.all<Copy>().empty() && footprint_of(plan_).device == 0) {
+        // The card's memory takes no part.
+        facts.peak_gb_per_s.reset();
+    }
+    // A user's kernel may count on its buffers being as they were filled.
+    return summarize_timing(timed_->first_ms > longest_ms || plan_.call
+                                ? std::vector{timed_->first_ms}
+                                : time_repeats(device_, timed_->work, needs_warming),
+                            timed_->bytes_moved, facts);
+}
+
+void PlanRun::begin(std::string_view activity, Site site) {
+    breadcrumb_.enter(activity, site, in_subject_);
+}
+
+void PlanRun::run_checks() {
+    if (inspection_.has_queued()) {
+        begin("checking the results", Site::device);
+        inspection_.run_queued(checker_);
+    }
+}
+
+void PlanRun::run_timed(TimedWork timed) {
+    begin("running " + timed.name, Site::device);
+    timed.first_ms = device_.time(timed.work, 1).front();
+    if (in_subject_) {
+        timed_ = std::move(timed);
+    }
+}
+
+void PlanRun::perform(const Fill& fill) {
+    const Buffer& buffer = plan_.buffers[fill.buffer];
+    if (fill.side == Side::device || buffer.space == MemorySpace::pageable) {
+        begin(formatted("filling '{}'", buffer.name), Site::device);
+        checker_of(buffer).fill(target(fill.buffer, 0, static_cast<i64>(fill.count), fill.source));
+        return;
+    }
+    device_.synchronize();
+    begin(formatted("filling '{}' from the host", buffer.name), Site::host_access);
+    fill_in_order(allocations_[fill.buffer].data,
+                  checked_multiply(fill.count, size_of(buffer.type)),
+                  std::get<Pattern>(fill.source));
+}
+
+void PlanRun::perform(const Launch& launch) {
+    std::vector<KernelValue> values;
+    values.reserve(launch.arguments.size());
+    for (const Argument& argument : launch.arguments) {
+        values.push_back(std::visit(ArgumentBinder{allocations_, checker_}, argument));
+    }
+    const auto work = [this, &launch, values]() mutable {
+        std::vector<void*> addresses;
+        addresses.reserve(values.size());
+        for (KernelValue& value : values) {
+            auto* const bytes = std::get_if<std::vector<u8>>(&value);
+            addresses.push_back(bytes != nullptr
+                                    ? bytes->data()
+                                    : std::visit([](auto& held) -> void* { return &held; }, value));
+        }
+        module_ ? module_->launch(plan_.call ? code_.symbol : launch.kernel, launch.shape,
+                                  addresses.data())
+                : device_.launch(launch.kernel, launch.shape, addresses.data());
+    };
+    if (plan_.call && launch.shape.shared_bytes != 0) {
+        begin("asking for the shared memory of " + launch.kernel, Site::host_code);
+        module_->allow_shared(code_.symbol, launch.shape.shared_bytes);
+    }
+    run_timed({launch.kernel, work, launch.bytes_moved});
+}
+
+void PlanRun::perform(const Copy& copy) {
+    Transfer transfer = copy.transfer;
+    transfer.to = allocations_[copy.to.buffer].data + copy.to.offset;
+    // As is usual, what crosses the bus counts once.
+    bool counts_twice = false;
+    if (copy.from) {
+        transfer.from = allocations_[copy.from->buffer].data + copy.from->offset;
+        counts_twice = footprint_of(plan_).host == 0;
+    }
+    run_timed({copy.from ? "the copy" : "the memset",
+               [this, transfer] { device_.transfer(transfer); },
+               checked_multiply(transfer.width, transfer.rows) * (counts_twice ? 2 : 1)});
+}
+
+void PlanRun::perform(const Prefetch& prefetch) {
+    const Buffer& buffer = plan_.buffers[prefetch.buffer];
+    begin(formatted("prefetching '{}' to the {}", buffer.name, name_of(prefetch.to)), Site::device);
+    device_.prefetch(allocations_[prefetch.buffer].data, buffer.bytes, prefetch.to);
+    device_.synchronize();
+}
+
+void PlanRun::perform(const Verify& verify) {
+    const Check check{&plan_.buffers[verify.buffer],
+                      verify.role == Role::output ? Region::output : Region::input,
+                      target(verify.buffer, 0, static_cast<i64>(verify.count), verify.expected)};
+    verify.side == Side::device ? inspection_.queue(check) : check_on_host(check);
+}
+
+void PlanRun::check_on_host(const Check& check) {
+    run_checks();
+    device_.synchronize();
+    begin(formatted("checking '{}' on the host", check.buffer->name), Site::host_access);
+    inspection_.queue(check);
+    inspection_.run_queued(host_checker_);
+}
+
+void PlanRun::perform(const VerifyCensus& census) {
+    begin("reading the census", Site::device);
+    inspection_.count_output(census.threads,
+                             examine_census(checker_.read_census(), census.threads));
+}
+
+void PlanRun::perform(const Corrupt& corrupt) {
+    begin("corrupting an element on purpose", Site::device);
+    flip_bit(device_,
+             allocations_[corrupt.buffer].data +
+                 corrupt.index * size_of(plan_.buffers[corrupt.buffer].type),
+             corrupt.bit);
+}
+
+void PlanRun::perform(const Crash& /*crash*/) {
+    begin("crashing on purpose", Site::host_code);
+    std::abort();
+}
+
+void PlanRun::perform(const Hang& /*hang*/) {
+    begin("hanging on purpose", Site::host_code);
+    for (;;) {
+        pause();
+    }
+}
+
+} // namespace culimit

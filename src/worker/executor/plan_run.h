@@ -1,0 +1,104 @@
+// One run of one plan: its buffers, and what each kind of step does.
+#pragma once
+
+#include "model/compiler/trial_sheet.h"
+#include "worker/breadcrumb.h"
+#include "worker/checks/inspection.h"
+#include "worker/libraries/call.h"
+#include "worker/libraries/libraries.h"
+
+namespace culimit {
+
+// What outlasts a plan.
+struct Workshop {
+    Checker& device_checker;
+    Checker& host_checker;
+    Libraries& libraries;
+    Breadcrumb& breadcrumb;
+};
+
+// A workspace would take the case past a safety limit.
+struct OverLimit : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+class PlanRun {
+public:
+    PlanRun(const Plan& plan, const CallCode& code, const Workshop& workshop)
+        : plan_(plan), code_(code), device_(workshop.device_checker.device()),
+          checker_(workshop.device_checker), host_checker_(workshop.host_checker),
+          libraries_(workshop.libraries), breadcrumb_(workshop.breadcrumb) {}
+
+    // Runs every step and checks every moat. Throws DeviceError, CheckerFailed, Unsupported and
+    // OverLimit.
+    Observation check();
+    // Comes after `check`, so it can neither hide a lost write nor apply an update twice.
+    std::optional<Timing> time();
+
+    // What was called and chosen, so far.
+    const Named<Scalar>& details() const { return details_; }
+    const CompiledCode& compiled() const { return compiled_; }
+
+private:
+    // The last work under test that ran on the device.
+    struct TimedWork {
+        std::string name;
+        std::function<void()> work;
+        u64 bytes_moved;
+        double first_ms;
+    };
+
+    void load_users_code();
+    void make_room();
+    void allocate();
+    // Gives the number of the plan's first steps that this has done on the way.
+    std::size_t fill_moats();
+    Filling target(BufferId buffer, i64 first, i64 end, const Source& source) const;
+    void* workspace(u64 bytes);
+    const CallSite& call_site_of(std::string_view library);
+    Checker& checker_of(const Buffer& buffer) const;
+    // Before and after the buffer.
+    std::array<Check, 2> moats_of(BufferId id) const;
+    void check_on_host(const Check& check);
+    void begin(std::string_view activity, Site site);
+    void run_checks();
+    void run_timed(TimedWork timed);
+
+    void perform(const Fill& fill);
+    void perform(const Compile& compile);
+    void perform(const Launch& launch);
+    void perform(const Copy& copy);
+    void perform(const Prefetch& prefetch);
+    void perform(const LibraryCall& call);
+    void perform(const RunTrial& run);
+    void perform(const Sustain& load);
+    void perform(const Verify& verify);
+    void perform(const VerifyTrial& verify);
+    void perform(const VerifyCensus& census);
+    void perform(const Corrupt& corrupt);
+    [[noreturn]] void perform(const Crash& crash);
+    [[noreturn]] void perform(const Hang& hang);
+
+    const Plan& plan_;
+    const CallCode& code_;
+    Device& device_;
+    Checker& checker_;
+    Checker& host_checker_;
+    Libraries& libraries_;
+    Breadcrumb& breadcrumb_;
+    // The plan's buffers, and then any workspace.
+    std::vector<Allocation> allocations_;
+    Named<Scalar> details_;
+    std::optional<CallSite> call_site_;
+    std::optional<TrialSheet> trial_;
+    CompiledCode compiled_;
+    // Of a kernel that is not built in.
+    std::unique_ptr<Module> module_;
+    Inspection inspection_;
+    bool in_subject_ = false;
+    std::optional<TimedWork> timed_;
+    std::optional<LoadFigures> load_figures_;
+    std::optional<Timing> load_timing_;
+};
+
+} // namespace culimit

@@ -1,0 +1,21 @@
+// Runs a trial of the compiler, and reads its results.
+#pragma once
+
+#include "model/compiler/trial_sheet.h"
+#include "model/result/observation.h"
+#include "worker/device.h"
+
+namespace culimit {
+
+struct TrialMemory {
+    u8* operands;
+    u8* defined;
+    u8* results;
+};
+
+void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device, Module& module);
+
+// What is wrong with the results, if anything.
+std::optional<Observation> examine_trial(const TrialSheet& sheet, const std::vector<u64>& results);
+
+} // namespace culimit

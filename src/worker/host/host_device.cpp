@@ -1,0 +1,116 @@
+#include "worker/host/host_device.h"
+
+#include "model/result/outcome.h"
+#include "support/clock.h"
+#include "support/host_memory.h"
+#include "worker/host/host_kernels.h"
+#include "worker/host/host_transfer.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+
+namespace culimit {
+namespace {
+
+class HostDevice final : public Device {
+public:
+    const DeviceFacts& facts() const override { return facts_; }
+
+    void make_room(const std::vector<MemoryRequest>& /*coming*/) override {}
+
+    Allocation allocate(const MemoryRequest& request) override {
+        const u64 page = static_cast<u64>(getpagesize());
+        const Layout layout = lay_out(request, page);
+        // Even a plain allocation ends at a closed page, so an overrun cannot spoil the harness.
+        const u64 reach = request.guard == Guard::none ? page : request.reach();
+        const u64 reserved = checked_add(round_up(layout.mapped, page), 2 * reach);
+        void* const range = mmap(nullptr, reserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (range == MAP_FAILED) {
+            throw DeviceError(DeviceError::Kind::out_of_memory, std::string(kOutOfMemory),
+                              "the host device's mmap");
+        }
+        std::shared_ptr<void> owner(range, [reserved](void* start) { munmap(start, reserved); });
+        u8* const mapped = static_cast<u8*>(range) + reach;
+        if (mprotect(mapped, layout.mapped, PROT_READ | PROT_WRITE) != 0) {
+            throw DeviceError(DeviceError::Kind::out_of_memory, std::string(kOutOfMemory),
+                              "the host device's mprotect");
+        }
+        madvise(mapped, layout.mapped, MADV_HUGEPAGE);
+        return {mapped + layout.moat_before, layout, std::move(owner)};
+    }
+
+    std::unique_ptr<Module> load(const std::string& /*image*/,
+                                 const std::vector<std::string>& /*kernels*/) override {
+        throw Unsupported("the host device cannot run a GPU's code");
+    }
+
+    void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
+        if (!broken_launch_limit(shape, facts_).empty()) {
+            throw DeviceError(DeviceError::Kind::refused, "CUDA_ERROR_INVALID_VALUE",
+                              "the host device's launch");
+        }
+        const HostKernel* const found = find_host_kernel(kernel);
+        if (found == nullptr) {
+            throw std::logic_error("the host device has no kernel " + kernel);
+        }
+        found->run(shape, arguments);
+    }
+
+    void transfer(const Transfer& transfer) override { transfer_on_host(transfer); }
+    // There is one memory, and each launch has ended when it returns.
+    void prefetch(u8* /*data*/, u64 /*bytes*/, Side /*to*/) override {}
+    void synchronize() override {}
+    void read(void* to, const u8* from, u64 bytes) override { std::memcpy(to, from, bytes); }
+    void write(u8* to, const void* from, u64 bytes) override { std::memcpy(to, from, bytes); }
+
+    std::vector<double> time(const std::function<void()>& work, std::size_t times) override {
+        std::vector<double> milliseconds(times);
+        for (double& taken : milliseconds) {
+            const double start = monotonic_seconds();
+            work();
+            taken = (monotonic_seconds() - start) * 1000;
+        }
+        return milliseconds;
+    }
+
+private:
+    DeviceFacts facts_ = host_facts();
+};
+
+} // namespace
+
+DeviceFacts host_facts() {
+    const HostMemory memory = read_host_memory();
+    return {.kind = DeviceKind::host,
+            .name = "host",
+            .total_memory = memory.total,
+            .free_memory = memory.usable(),
+            .usable_memory = memory.usable() / 2,
+            .multiprocessors = usable_cpus(),
+            .max_grid_x = (u64{1} << 31) - 1,
+            .max_grid_y = 65535,
+            .max_grid_z = 65535,
+            .max_block_x = 1024,
+            .max_block_y = 1024,
+            .max_block_z = 64,
+            .max_threads_per_block = 1024,
+            .max_shared_per_block = 48 * kKiB,
+            .max_shared_opt_in = kHostSharedBytes,
+            .max_constant_memory = 64 * kKiB,
+            .max_pitch = (u64{1} << 31) - 1,
+            .max_threads_with_registers = 1024,
+            .max_cluster_blocks = 0,
+            .max_cooperative_blocks = 0,
+            .managed_memory = true,
+            .concurrent_managed_access = true,
+            .virtual_memory = true,
+            .integrated = true};
+}
+
+std::unique_ptr<Device> open_host_device() {
+    return std::make_unique<HostDevice>();
+}
+
+} // namespace culimit

@@ -1,0 +1,86 @@
+#include "worker/libraries/library.h"
+
+#include "support/files.h"
+
+namespace culimit {
+namespace {
+
+// cuFFT has no call that names them.
+constexpr std::array kFftResults{"SUCCESS",
+                                 "INVALID_PLAN",
+                                 "ALLOC_FAILED",
+                                 "INVALID_TYPE",
+                                 "INVALID_VALUE",
+                                 "INTERNAL_ERROR",
+                                 "EXEC_FAILED",
+                                 "SETUP_FAILED",
+                                 "INVALID_SIZE",
+                                 "UNALIGNED_DATA",
+                                 "INCOMPLETE_PARAMETER_LIST",
+                                 "INVALID_DEVICE",
+                                 "PARSE_ERROR",
+                                 "NO_WORKSPACE",
+                                 "NOT_IMPLEMENTED",
+                                 "LICENSE_ERROR",
+                                 "NOT_SUPPORTED",
+                                 "MISSING_DEPENDENCY",
+                                 "NVRTC_FAILURE",
+                                 "NVJITLINK_FAILURE"};
+
+// CUFFT_INVALID_SIZE is documented as a size that is not supported.
+constexpr std::array kUnsupported{"NOT_SUPPORTED", "NOT_IMPLEMENTED", "ARCH_MISMATCH",
+                                  "INVALID_SIZE", "MISSING_DEPENDENCY"};
+
+} // namespace
+
+std::string Library::version() const {
+    std::vector<std::string> numbers;
+    if (const auto property =
+            library_.optional<int (*)(int, int*)>((name_ + "GetProperty").c_str())) {
+        for (int part = 0, value = 0; part < 3 && property(part, &value) == 0; ++part) {
+            numbers.push_back(std::to_string(value));
+        }
+    } else if (const auto get =
+                   library_.optional<int (*)(int*, int*)>((name_ + "Version").c_str())) {
+        int major = 0;
+        int minor = 0;
+        get(&major, &minor);
+        numbers = {std::to_string(major), std::to_string(minor)};
+    }
+    // The file's name may add the build's number.
+    std::string told = joined(numbers, ".");
+    const std::string file = fs::path(path()).filename();
+    const std::size_t at = file.find(told.empty() ? ".so." : formatted(".so.{}.", told));
+    return at != std::string::npos ? file.substr(at + std::string_view(".so.").size()) : told;
+}
+
+void* Library::handle() {
+    // A cuFFT plan is its own handle.
+    if (handle_ == nullptr && name_ != "cufft") {
+        call(name_ == "cublas" ? "cublasCreate_v2" : name_ + "Create", &handle_);
+    }
+    return handle_;
+}
+
+std::string Library::status_name(int status) const {
+    const auto index = static_cast<std::size_t>(status);
+    if (name_ == "cufft") {
+        return index < kFftResults.size() ? formatted("CUFFT_{}", kFftResults.at(index))
+                                          : formatted("CUFFT_{}", status);
+    }
+    const std::string namer = name_ + (name_ == "cusparse" ? "GetErrorName" : "GetStatusName");
+    return library_.required<const char* (*)(int)>(namer.c_str())(status);
+}
+
+void Library::fail(const std::string& symbol, int status) const {
+    const std::string name = status_name(status);
+    if (std::any_of(kUnsupported.begin(), kUnsupported.end(),
+                    [&](const char* end) { return name.ends_with(end); })) {
+        throw Unsupported(formatted("{} returned {}", symbol, name));
+    }
+    throw DeviceError(name.ends_with("ALLOC_FAILED") ? DeviceError::Kind::out_of_memory
+                                                     : DeviceError::Kind::refused,
+                      name, symbol);
+}
+
+} // namespace culimit

@@ -1,0 +1,112 @@
+#include "worker/load/burn_run.h"
+
+#include "model/data/boundary.h"
+#include "worker/libraries/codes.h"
+
+#include <cstring>
+
+namespace culimit {
+namespace {
+
+i32 scale_of(u64 product) {
+    return kBurnScales.at(product % kBurnScales.size());
+}
+
+} // namespace
+
+BurnRun::BurnRun(const Burn& burn, Checker& checker, const Plan& plan,
+                 const std::vector<Allocation>& buffers, std::optional<u64> corrupt)
+    : burn_(burn), device_(checker.device()), buffers_(buffers), corrupt_(corrupt),
+      errors_(checker, plan.buffers[burn.c], buffers[burn.c].data), correlation_(correlate(burn)) {
+    const ElementType type = result_type(burn.type);
+    std::vector<u8> answers(plan.buffers[burn.answers].bytes);
+    for (std::size_t lag = 0; lag < correlation_.answers.size(); ++lag) {
+        const u64 bits = scale_bits(correlation_.answers[lag], type);
+        std::memcpy(&answers[lag * size_of(type)], &bits, size_of(type));
+    }
+    device_.write(buffers[burn.answers].data, answers.data(), answers.size());
+    fill_operand(burn.a, burn.product.rows, correlation_.left, 0);
+    fill_operand(burn.b, burn.product.columns, correlation_.right, burn.product.terms);
+    // No answer is zero.
+    device_.clear(buffers[burn.c].data, plan.buffers[burn.c].bytes);
+    device_.synchronize();
+}
+
+void BurnRun::fill_operand(BufferId matrix, const Lines& lines, const std::vector<i64>& sequence,
+                           u64 offset) {
+    u8* const numbers = buffers_[burn_.sequences].data + offset * sizeof(i64);
+    device_.write(numbers, sequence.data(), sequence.size() * sizeof(i64));
+    const CirculantOperand operand = operand_of(burn_, lines);
+    launch_on(device_, filling_of(operand), buffers_[matrix].data, operand, numbers);
+}
+
+void BurnRun::use_cublas(const CallSite& site) {
+    for (const i32 scale : kBurnScales) {
+        library_calls_.push_back(prepare(gemm_of(burn_, scale), site));
+    }
+}
+
+void BurnRun::advance(double seconds, u64 most_products) {
+    constexpr double kMostQueued = 256;
+    const u64 count = std::min(
+        most_products,
+        last_ms_ > 0 ? static_cast<u64>(std::clamp(1000 * seconds / last_ms_, 1.0, kMostQueued))
+                     : 1);
+    const ErrorBook::Slate slate = errors_.open();
+    const bool is_warm = products_ != 0;
+    const auto work = [&] {
+        for (u64 turn = 0; turn < count; ++turn) {
+            queue_product(slate);
+        }
+    };
+    last_ms_ = device_.time(work, 1).front() / static_cast<double>(count);
+    const i64 elements = i64{burn_.product.rows.count} * burn_.product.columns.count;
+    // A later product has replaced what an earlier one got wrong.
+    errors_.close(0, elements, count, count == 1, [&](i64 index) {
+        return formatted("{}, {} product {}", place_of(index), count == 1 ? "in" : "by",
+                         with_commas(products_));
+    });
+    if (is_warm) {
+        pace_.add(last_ms_);
+    }
+}
+
+void BurnRun::queue_product(ErrorBook::Slate slate) {
+    u8* const result = buffers_[burn_.c].data;
+    const i32 scale = scale_of(products_);
+    if (library_calls_.empty()) {
+        launch_on(device_, own_product_of(burn_), buffers_[burn_.a].data, buffers_[burn_.b].data,
+                  result, burn_.product, scale);
+    } else {
+        library_calls_[products_ % library_calls_.size()]();
+    }
+    if (corrupt_) {
+        flip_bit(device_, result + *corrupt_ * size_of(result_type(burn_.type)), 0);
+        corrupt_.reset();
+    }
+    launch_on(device_, checking_of(burn_), result, burn_.product, buffers_[burn_.answers].data,
+              scale, products_ != 0 ? scale_of(products_ - 1) : 0, slate.stripes, slate.log);
+    ++products_;
+}
+
+void BurnRun::read_back() {
+    const ElementType type = result_type(burn_.type);
+    const Circulant& product = burn_.product;
+    const u64 rows = product.rows.count;
+    for (const i64 index : telling_indices(rows * product.columns.count, size_of(type))) {
+        const auto row = static_cast<u32>(static_cast<u64>(index) % rows);
+        const auto column = static_cast<u32>(static_cast<u64>(index) / rows);
+        const i64 answer = correlation_.answers[lag_of(product, row, column)];
+        const bool negated = is_negated(product.rows, row) != is_negated(product.columns, column);
+        errors_.read_back(index,
+                          scale_bits((negated ? -answer : answer) * scale_of(products_ - 1), type),
+                          place_of(index));
+    }
+}
+
+std::string BurnRun::place_of(i64 index) const {
+    const i64 rows = burn_.product.rows.count;
+    return formatted("row {}, column {}", with_commas(index % rows), with_commas(index / rows));
+}
+
+} // namespace culimit

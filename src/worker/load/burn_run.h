@@ -1,0 +1,50 @@
+// Runs a burn, some products at a time.
+#pragma once
+
+#include "model/plan/burn.h"
+#include "worker/libraries/call.h"
+#include "worker/load/error_book.h"
+#include "worker/load/pace.h"
+
+namespace culimit {
+
+class BurnRun {
+public:
+    // Works out the answers and fills the operands. With `corrupt`, that element of the first
+    // product is corrupted.
+    BurnRun(const Burn& burn, Checker& checker, const Plan& plan,
+            const std::vector<Allocation>& buffers, std::optional<u64> corrupt);
+
+    // Until this is called, culimit's own kernel multiplies. The site must outlive the run.
+    void use_cublas(const CallSite& site);
+
+    // Queues products and their checks for about that long, at least one, and waits for them.
+    void advance(double seconds, u64 most_products);
+    // The host checks some of the last product too.
+    void read_back();
+
+    u64 products() const { return products_; }
+    const ErrorBook& errors() const { return errors_; }
+    // Of one product with its check.
+    const Pace& pace() const { return pace_; }
+
+private:
+    void fill_operand(BufferId matrix, const Lines& lines, const std::vector<i64>& sequence,
+                      u64 offset);
+    void queue_product(ErrorBook::Slate slate);
+    std::string place_of(i64 index) const;
+
+    const Burn& burn_;
+    Device& device_;
+    const std::vector<Allocation>& buffers_;
+    std::optional<u64> corrupt_;
+    ErrorBook errors_;
+    Correlation correlation_;
+    // One for each scale.
+    std::vector<Work> library_calls_;
+    Pace pace_;
+    u64 products_ = 0;
+    double last_ms_ = 0;
+};
+
+} // namespace culimit

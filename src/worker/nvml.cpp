@@ -1,0 +1,146 @@
+// culimit is built without nvml.h, so the types of the arguments at each call are its declaration.
+#include "worker/nvml.h"
+
+#include "support/clock.h"
+
+namespace culimit {
+namespace {
+
+constexpr int kSuccess = 0;
+constexpr int kFunctionNotFound = 13;
+constexpr int kGpuSensor = 0;
+constexpr int kSmClock = 1;
+constexpr int kMemoryClock = 2;
+constexpr int kCorrected = 0;
+constexpr int kUncorrected = 1;
+constexpr int kSinceDriverLoad = 0;
+constexpr u64 kXidEvents = 0x8;
+
+// The other reasons are idleness and settings.
+constexpr std::array<std::pair<u64, std::string_view>, 5> kThrottles{{{0x4, "power_cap"},
+                                                                      {0x8, "hw_slowdown"},
+                                                                      {0x20, "sw_thermal"},
+                                                                      {0x40, "hw_thermal"},
+                                                                      {0x80, "power_brake"}}};
+
+struct EventData {
+    void* device;
+    u64 type;
+    u64 xid;
+    u32 gpu_instance;
+    u32 compute_instance;
+};
+
+} // namespace
+
+template <class... Arguments> int Nvml::call(const char* symbol, Arguments... arguments) const {
+    const auto function = library_.optional<int (*)(Arguments...)>(symbol);
+    return function != nullptr ? function(arguments...) : kFunctionNotFound;
+}
+
+template <class Value, class... Selectors>
+std::optional<Value> Nvml::get(const char* symbol, Selectors... selectors) const {
+    Value value{};
+    return call(symbol, card_, selectors..., &value) == kSuccess ? std::optional(value)
+                                                                 : std::nullopt;
+}
+
+Nvml::Nvml(const std::string& uuid) : library_("libnvidia-ml.so.1") {
+    if (const int status = call("nvmlInit_v2"); status != kSuccess) {
+        throw CannotTest(formatted("nvmlInit returned {}", status));
+    }
+    find_card(uuid);
+    if (call("nvmlEventSetCreate", &events_) != kSuccess ||
+        call("nvmlDeviceRegisterEvents", card_, kXidEvents, events_) != kSuccess) {
+        events_ = nullptr;
+    }
+}
+
+void Nvml::find_card(const std::string& uuid) {
+    const char* const by_uuid = "nvmlDeviceGetHandleByUUID";
+    // A MIG instance has no sensors of its own.
+    const std::string as_instance = "MIG" + uuid.substr(uuid.find('-'));
+    void* instance = nullptr;
+    if (call(by_uuid, as_instance.c_str(), &instance) == kSuccess &&
+        call("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", instance, &card_) == kSuccess) {
+        return;
+    }
+    if (const int status = call(by_uuid, uuid.c_str(), &card_); status != kSuccess) {
+        throw CannotTest(formatted("NVML does not find the GPU by its UUID (error {})", status));
+    }
+}
+
+Reading Nvml::read(bool with_counts) const {
+    Reading reading{.point = {.t_s = monotonic_seconds()}};
+    const auto figure = [&](const char* name, std::optional<u32> value, double unit = 1) {
+        if (!value) {
+            reading.unavailable.emplace_back(name);
+        }
+        return value ? std::optional(*value / unit) : std::nullopt;
+    };
+    Point& point = reading.point;
+    point.temperature_c = figure("temperature", get<u32>("nvmlDeviceGetTemperature", kGpuSensor));
+    point.power_w = figure("power", get<u32>("nvmlDeviceGetPowerUsage"), 1000);
+    point.sm_mhz = figure("sm_clock", get<u32>("nvmlDeviceGetClockInfo", kSmClock));
+    point.memory_mhz = figure("memory_clock", get<u32>("nvmlDeviceGetClockInfo", kMemoryClock));
+    read_throttling(reading);
+    if (with_counts) {
+        reading.power_limit_w =
+            figure("power_limit", get<u32>("nvmlDeviceGetEnforcedPowerLimit"), 1000);
+        read_counts(reading);
+    }
+    read_xids(reading);
+    return reading;
+}
+
+void Nvml::read_throttling(Reading& reading) const {
+    // The call has had this name since CUDA 12.2.
+    std::optional<u64> reasons = get<u64>("nvmlDeviceGetCurrentClocksEventReasons");
+    reasons = reasons ? reasons : get<u64>("nvmlDeviceGetCurrentClocksThrottleReasons");
+    if (!reasons) {
+        reading.unavailable.emplace_back("throttling");
+    }
+    for (const auto& [bit, name] : kThrottles) {
+        if ((reasons.value_or(0) & bit) != 0) {
+            reading.point.throttled.emplace_back(name);
+        }
+    }
+}
+
+void Nvml::read_counts(Reading& reading) const {
+    for (const auto& [kind, name] : {std::pair(kCorrected, std::string_view("ecc_corrected")),
+                                     std::pair(kUncorrected, kUncorrectedErrors)}) {
+        if (const auto count = get<u64>("nvmlDeviceGetTotalEccErrors", kind, kSinceDriverLoad)) {
+            reading.counts.emplace_back(name, *count);
+        } else {
+            add_missing(reading.unavailable, {"ecc"});
+        }
+    }
+    u32 corrected = 0;
+    u32 uncorrected = 0;
+    u32 pending = 0;
+    u32 failed = 0;
+    if (call("nvmlDeviceGetRemappedRows", card_, &corrected, &uncorrected, &pending, &failed) !=
+        kSuccess) {
+        reading.unavailable.emplace_back("remapped_rows");
+        return;
+    }
+    reading.counts.emplace_back("rows_remapped_corrected", corrected);
+    reading.counts.emplace_back(kUncorrectedRows, uncorrected);
+    reading.remap_pending = pending != 0;
+    reading.remap_failed = failed != 0;
+}
+
+void Nvml::read_xids(Reading& reading) const {
+    constexpr std::size_t kMostAtOnce = 64;
+    if (events_ == nullptr) {
+        reading.unavailable.emplace_back("xids");
+        return;
+    }
+    for (EventData event{}; reading.xids.size() < kMostAtOnce &&
+                            call("nvmlEventSetWait_v2", events_, &event, u32{0}) == kSuccess;) {
+        reading.xids.push_back(event.xid);
+    }
+}
+
+} // namespace culimit

@@ -1,0 +1,91 @@
+#include "worker/open_stack.h"
+
+#include "support/host_memory.h"
+#include "support/version.h"
+#include "worker/cuda/cuda_device.h"
+#include "worker/host/host_device.h"
+
+namespace culimit {
+namespace {
+
+void find_gpus(Breadcrumb& breadcrumb, Stack& stack) {
+    breadcrumb.enter("starting the driver", Site::host_code, false);
+    try {
+        stack.driver = describe_driver();
+        stack.devices = describe_gpus();
+    } catch (const std::runtime_error& error) {
+        throw CannotTest(formatted("no usable GPU: {}", error.what()));
+    }
+}
+
+void load_libraries(const std::vector<std::string>& names, Breadcrumb& breadcrumb,
+                    OpenStack& open) {
+    breadcrumb.enter("loading the toolkit's libraries", Site::host_code, false);
+    open.libraries = Libraries(open.stack.toolkit);
+    const Named<Component> loaded = open.libraries.describe(names);
+    open.stack.built.components.insert(open.stack.built.components.end(), loaded.begin(),
+                                       loaded.end());
+}
+
+void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
+    Stack& stack = open.stack;
+    find_gpus(breadcrumb, stack);
+    const std::vector<DeviceFacts> gpus = std::exchange(stack.devices, {});
+    const int ordinal = find_gpu(gpus, opening.device);
+    const DeviceFacts& facts =
+        stack.devices.emplace_back(gpus.at(static_cast<std::size_t>(ordinal)));
+    const Target target{architecture_of(facts), stack.driver->cuda_version, opening.kernel_groups,
+                        opening.sanitizes};
+    stack.toolkit = opening.toolkit ? *opening.toolkit : choose_toolkit(find_toolkits(), target);
+    if (opening.built) {
+        stack.built = *opening.built;
+    } else {
+        breadcrumb.enter("compiling the kernels", Site::host_code, false);
+        KernelImage image = build_kernels(stack.toolkit, target);
+        stack.built = std::move(image.info);
+        stack.ptx = std::move(image.ptx);
+        open.image = std::move(image.bytes);
+    }
+    breadcrumb.enter("opening the GPU", Site::host_code, false);
+    try {
+        open.device = open_cuda_device(ordinal, facts, open.image);
+    } catch (const KernelsRejected& error) {
+        throw CannotTest(explain_rejection(stack.built, target, error.what()));
+    } catch (const DeviceError& error) {
+        stack.lacks_memory = error.kind == DeviceError::Kind::out_of_memory;
+        throw CannotTest(
+            formatted("cannot open GPU {}: {}. Another process may hold {}", ordinal, error.what(),
+                      stack.lacks_memory ? "its memory" : "it, or its compute mode may forbid it"));
+    }
+    load_libraries(opening.libraries, breadcrumb, open);
+}
+
+} // namespace
+
+void open_stack(const Opening& opening, std::string image, Breadcrumb& breadcrumb,
+                OpenStack& open) {
+    open.image = std::move(image);
+    if (opening.purpose == Purpose::describe_gpus) {
+        find_gpus(breadcrumb, open.stack);
+        return;
+    }
+    if (opening.purpose == Purpose::describe_toolkit) {
+        breadcrumb.enter("loading the toolkit", Site::host_code, false);
+        open.stack.toolkit = opening.toolkit.value();
+        open.stack.built = describe_toolkit(open.stack.toolkit);
+        load_libraries(opening.libraries, breadcrumb, open);
+        return;
+    }
+    if (opening.device == kHostDevice) {
+        open.stack.built = {.kernels = KernelSource::host, .compiler = host_compiler_version()};
+        open.device = open_host_device();
+    } else {
+        open_gpu(opening, breadcrumb, open);
+    }
+    DeviceFacts facts = open.device->facts();
+    facts.usable_memory =
+        Admission{facts, opening.safety, read_host_memory().usable()}.usable_memory();
+    open.stack.devices = {facts};
+}
+
+} // namespace culimit

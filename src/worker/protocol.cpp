@@ -1,0 +1,25 @@
+#include "worker/protocol.h"
+
+#include "support/json.h"
+
+namespace culimit {
+
+CULIMIT_JSON_TEXT(Opening);
+CULIMIT_JSON_TEXT(Stack);
+CULIMIT_JSON_TEXT(Order);
+CULIMIT_JSON_TEXT(Execution);
+CULIMIT_JSON_TEXT(Compilation);
+CULIMIT_JSON_TEXT(Program);
+CULIMIT_JSON_TEXT(Reading);
+
+void add_stack(Environment& environment, const Stack& stack) {
+    environment.driver = stack.driver;
+    if (!stack.devices.empty()) {
+        environment.device = stack.devices.front();
+    }
+    if (!stack.built.compiler.empty()) {
+        environment.toolkit = stack.built;
+    }
+}
+
+} // namespace culimit

@@ -1,0 +1,99 @@
+// What a supervisor and its worker say to each other. An Opening is answered by a Stack, and then
+// each Order by an Execution. One that asks to compile is answered by a Compilation alone, and
+// one that asks to watch by Readings.
+#pragma once
+
+#include "model/plan/admission.h"
+#include "model/result/environment.h"
+#include "model/result/observation.h"
+#include "model/result/reading.h"
+#include "probes/job.h"
+#include "support/json_text.h"
+#include "worker/cuda/inventory.h"
+#include "worker/toolkit/kernel_image.h"
+#include "worker/user_kernel/compilation.h"
+
+namespace culimit {
+
+inline constexpr std::string_view kHostDevice = "host";
+
+enum class Purpose { run_cases, describe_gpus, describe_toolkit, compile, watch };
+
+constexpr auto names_of(Purpose /*tag*/) {
+    return std::to_array<std::string_view>(
+        {"run_cases", "describe_gpus", "describe_toolkit", "compile", "watch"});
+}
+
+struct Opening {
+    Purpose purpose = Purpose::run_cases;
+    // As --device takes it.
+    std::string device;
+    // With none, the worker chooses among those it finds. One with no libraries is the fatbin.
+    std::optional<Toolkit> toolkit;
+    // The libraries to load at once, so that the report can name them.
+    std::vector<std::string> libraries;
+    // The optional groups of built-in kernels that the cases need.
+    std::vector<std::string> kernel_groups;
+    // For DeviceFacts::usable_memory.
+    SafetyLimits safety;
+    // Describes the attached kernel image, which an earlier worker built.
+    std::optional<ToolkitInfo> built;
+    // Whether cases will be run under the sanitizer too.
+    bool sanitizes = false;
+    std::optional<CompileRequest> request;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("purpose", self.purpose);
+        visit("device", self.device);
+        visit("toolkit", self.toolkit);
+        visit("libraries", self.libraries);
+        visit("kernel_groups", self.kernel_groups);
+        visit("safety", self.safety);
+        visit("built", self.built);
+        visit("sanitizes", self.sanitizes);
+        visit("request", self.request);
+    }
+};
+
+// What a worker really loaded, or why it could not. The kernel image is attached.
+struct Stack {
+    std::string failure;
+    // To run cases, just the one that was opened.
+    std::vector<DeviceFacts> devices;
+    std::optional<DriverInfo> driver;
+    Toolkit toolkit;
+    ToolkitInfo built;
+    std::string ptx;
+    // The failure is that the device's memory was taken.
+    bool lacks_memory = false;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("failure", self.failure);
+        visit("devices", self.devices);
+        visit("driver", self.driver);
+        visit("toolkit", self.toolkit);
+        visit("built", self.built);
+        visit("ptx", self.ptx);
+        visit("lacks_memory", self.lacks_memory);
+    }
+};
+
+// Enters as much of the stack as started.
+void add_stack(Environment& environment, const Stack& stack);
+
+// For a user's kernel, its image and then that of its formulas are attached.
+struct Order {
+    Job job;
+    bool timed = true;
+    std::string symbol;
+    u64 kernel_bytes = 0;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("job", self.job);
+        visit("timed", self.timed);
+        visit("symbol", self.symbol);
+        visit("kernel_bytes", self.kernel_bytes);
+    }
+};
+
+} // namespace culimit

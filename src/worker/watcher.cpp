@@ -1,0 +1,32 @@
+#include "worker/watcher.h"
+
+#include "support/clock.h"
+#include "worker/nvml.h"
+#include "worker/protocol.h"
+
+namespace culimit {
+
+void watch_card(const std::string& uuid, Channel& channel) {
+    constexpr int kIntervalMilliseconds = 200;
+    constexpr double kCountIntervalSeconds = 1;
+    try {
+        const Nvml nvml(uuid);
+        u64 requests = 0;
+        double counts_due_s = 0;
+        for (bool connected = true; connected;) {
+            const bool with_counts = monotonic_seconds() >= counts_due_s;
+            Reading reading = nvml.read(with_counts);
+            reading.requests = requests;
+            counts_due_s = with_counts ? monotonic_seconds() + kCountIntervalSeconds : counts_due_s;
+            connected = channel.send(to_json_text(reading)) &&
+                        (!channel.has_news_within(kIntervalMilliseconds) || channel.pull());
+            for (; channel.take(); ++requests) {
+                counts_due_s = 0;
+            }
+        }
+    } catch (const CannotTest& error) {
+        channel.send(to_json_text(Reading{.error = error.what()}));
+    }
+}
+
+} // namespace culimit

@@ -1,0 +1,133 @@
+#include "worker/worker.h"
+
+#include "support/channel.h"
+#include "support/files.h"
+#include "worker/executor/executor.h"
+#include "worker/open_stack.h"
+#include "worker/watcher.h"
+
+#include <execinfo.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+namespace culimit {
+namespace {
+
+Breadcrumb* shared_breadcrumb = nullptr;
+
+// The backtrace follows the breadcrumb in its file.
+void note_crash(int signal, siginfo_t* info, void* /*context*/) {
+    // A signal that a process sent has no address.
+    if (info->si_code > 0 && (signal == SIGSEGV || signal == SIGBUS)) {
+        shared_breadcrumb->fault_address = reinterpret_cast<u64>(info->si_addr);
+    }
+    std::array<void*, 48> frames{};
+    lseek(kBreadcrumbDescriptor, sizeof(Breadcrumb), SEEK_SET);
+    backtrace_symbols_fd(frames.data(), backtrace(frames.data(), frames.size()),
+                         kBreadcrumbDescriptor);
+    std::raise(signal);
+}
+
+Breadcrumb& attach_breadcrumb() {
+    void* const memory = mmap(nullptr, sizeof(Breadcrumb), PROT_READ | PROT_WRITE, MAP_SHARED,
+                              kBreadcrumbDescriptor, 0);
+    if (memory == MAP_FAILED) {
+        throw InputError(formatted("{} is for culimit's own use", kWorkerArgument));
+    }
+    shared_breadcrumb = static_cast<Breadcrumb*>(memory);
+    struct sigaction action {};
+    action.sa_sigaction = note_crash;
+    action.sa_flags = static_cast<int>(SA_SIGINFO | SA_RESETHAND);
+    for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL}) {
+        sigaction(signal, &action, nullptr);
+    }
+    // Its first call loads the unwinder, which a signal handler must not do.
+    void* frame = nullptr;
+    backtrace(&frame, 1);
+    return *shared_breadcrumb;
+}
+
+// A sanitizer stands between this worker and its supervisor, so that the signal of a parent's death
+// would not reach it.
+void end_with_supervisor() {
+    std::thread([] {
+        pollfd channel{kChannelDescriptor, POLLHUP};
+        while (poll(&channel, 1, -1) <= 0) {
+        }
+        kill(0, SIGKILL);
+    }).detach();
+}
+
+void answer_compile(const Opening& opening, const Channel& channel) {
+    // Line information would hold the folder's path, and the code goes into bug filings.
+    fs::current_path("/");
+    const Compilation compilation = compile(opening.request.value(), opening.toolkit.value());
+    channel.send(to_json_text(compilation), compilation.cubin);
+}
+
+Execution obey(const Message& message, Executor& executor, const DeviceFacts& facts) {
+    try {
+        const auto order = from_json_text<Order>(message.text);
+        return executor.run(make_plan(order.job, facts), order.timed,
+                            {order.symbol, message.attachment.substr(0, order.kernel_bytes),
+                             message.attachment.substr(order.kernel_bytes)});
+    } catch (const std::exception& error) {
+        return {.seen = {.reason = error.what()}, .harness_error = true};
+    }
+}
+
+} // namespace
+
+int worker_main() {
+    prctl(PR_SET_NAME, "culimit-worker");
+    Breadcrumb& breadcrumb = attach_breadcrumb();
+    Channel channel(kChannelDescriptor);
+    std::optional<Message> message = channel.receive();
+    if (!message) {
+        return kExitCouldNotTest;
+    }
+    const auto opening = from_json_text<Opening>(message->text);
+    if (opening.purpose == Purpose::compile) {
+        breadcrumb.enter("compiling", Site::host_code, false);
+        answer_compile(opening, channel);
+        return kExitPassed;
+    }
+    if (opening.purpose == Purpose::watch) {
+        watch_card(opening.device, channel);
+        return kExitPassed;
+    }
+    if (opening.sanitizes) {
+        end_with_supervisor();
+    }
+    OpenStack open;
+    std::optional<Executor> executor;
+    try {
+        open_stack(opening, std::move(message->attachment), breadcrumb, open);
+        if (open.device) {
+            executor.emplace(*open.device, open.libraries, breadcrumb);
+        }
+    } catch (const DeviceError& error) {
+        open.stack.lacks_memory = error.kind == DeviceError::Kind::out_of_memory;
+        open.stack.failure = error.what();
+    } catch (const std::exception& error) {
+        open.stack.failure = error.what();
+    }
+    channel.send(to_json_text(open.stack), open.image);
+    while (executor) {
+        breadcrumb.enter("waiting for a case", Site::host_code, false);
+        message = channel.receive();
+        if (!message) {
+            break;
+        }
+        const Execution execution = obey(*message, *executor, open.device->facts());
+        channel.send(to_json_text(execution), execution.cubin);
+    }
+    return kExitPassed;
+}
+
+} // namespace culimit
