@@ -46,7 +46,7 @@ public:
 private:
     void measure(const std::string& what, ElementType type, Source source, Goals goals) {
         const u64 size = size_of(type);
-        const Filling all{span_of(memory_.data, 0, static_cast<i64>(bytes_ / size), size),
+        const SpanData all{span_of(memory_.data, 0, static_cast<i64>(bytes_ / size), size),
                           std::move(source)};
         figures.push_back(
             {"fill " + what, rate([&] { checker_.fill(all); }), "GB/s", goals.fill, true});

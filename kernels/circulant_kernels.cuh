@@ -2,7 +2,7 @@
 #pragma once
 
 #include "circulant.cuh"
-#include "findings.cuh"
+#include "thread_tally.cuh"
 #include "pack.cuh"
 
 namespace culimit {
@@ -27,7 +27,7 @@ CULIMIT_FUNCTION void check_circulant(const T* result, const Circulant& product,
     const u32 row = (blockIdx.x * blockDim.x + threadIdx.x) * kLanes;
     const u32 first_column = blockIdx.y * kColumnsPerCheck;
     const i64 leading = product.rows.count;
-    Findings findings;
+    ThreadTally own_tally;
     if (row < product.rows.count) {
         Pack<T> packs[kColumnsPerCheck];
         CULIMIT_UNROLL
@@ -38,7 +38,7 @@ CULIMIT_FUNCTION void check_circulant(const T* result, const Circulant& product,
         for (u32 at = 0; at < kColumnsPerCheck; ++at) {
             const u32 column = first_column + at;
             const i64 index = column * leading + row;
-            note_seen(findings, index, kLanes);
+            note_seen(own_tally, index, kLanes);
             CULIMIT_UNROLL
             for (u32 lane = 0; lane < kLanes; ++lane) {
                 const T answer = answers[lag_of(product, row + lane, column)];
@@ -47,12 +47,12 @@ CULIMIT_FUNCTION void check_circulant(const T* result, const Circulant& product,
                         ? -answer
                         : answer;
                 const T actual = packs[at].lanes[lane];
-                log_if_wrong(findings, log, {index + lane, bits_of(value * scale), bits_of(actual)},
+                log_if_wrong(own_tally, log, {index + lane, bits_of(value * scale), bits_of(actual)},
                              actual == value * stale_scale);
             }
         }
     }
-    report_findings(findings, 0, leading * product.columns.count, stripes);
+    add_to_tally(own_tally, 0, leading * product.columns.count, stripes);
 }
 
 #define CULIMIT_CHECK_CIRCULANT(name, T)                                                         \

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "content.cuh"
-#include "findings.cuh"
+#include "thread_tally.cuh"
 
 namespace culimit {
 
@@ -23,7 +23,7 @@ extern "C" __global__ void fill_content(Span span, Content content) {
 }
 
 extern "C" __global__ void verify_content(Span span, Content content, Tally* stripes) {
-    Findings findings;
+    ThreadTally own_tally;
     double largest_error = 0;
     CULIMIT_KEEP_ROLLED
     for (i64 turn = 0; turn < kContentElementsPerThread && content_index(span, turn) < span.end;
@@ -32,9 +32,9 @@ extern "C" __global__ void verify_content(Span span, Content content, Tally* str
         const u64 actual = load_element(span, index);
         const Cell cell = cell_at(content.view, static_cast<u64>(index));
         const Expected expected = expected_at(content, cell, index);
-        note_seen(findings, index, 1);
+        note_seen(own_tally, index, 1);
         if (!is_right(content, cell, expected.bits, actual)) {
-            note_wrong(findings, index, actual == expected.before);
+            note_wrong(own_tally, index, actual == expected.before);
         }
         if (content.formula == Formula::spectrum && cell.inside) {
             const double error = wave_error(content, cell, expected.bits, actual);
@@ -44,7 +44,7 @@ extern "C" __global__ void verify_content(Span span, Content content, Tally* str
     if (largest_error > 0) {
         atomic_max(stripes[blockIdx.x % kTallyStripes].largest_error_bits, bits_of(largest_error));
     }
-    report_findings(findings, span.first, span.end, stripes);
+    add_to_tally(own_tally, span.first, span.end, stripes);
 }
 
 } // namespace culimit

@@ -6,7 +6,7 @@
 #include "gpu_primitives.cuh"
 #endif
 
-#include "findings.cuh"
+#include "thread_tally.cuh"
 #include "formula.cuh"
 
 namespace culimit {
@@ -101,24 +101,24 @@ CULIMIT_FUNCTION bool is_all_right(const Span& span, const Formulas& formulas,
     return right;
 }
 
-template <class Own> CULIMIT_FUNCTION void note_all_seen(Findings& findings, const Own& own) {
+template <class Own> CULIMIT_FUNCTION void note_all_seen(ThreadTally& own_tally, const Own& own) {
     constexpr u64 kSlots = Own::kSlots;
     constexpr u64 kLastOffset =
         (Own::kChunks - 1) * Own::kPerChunk * kSpanBlock + Own::kPerChunk - 1;
     const u64 first = static_cast<u64>(own.first);
-    findings.count += kSlots;
-    findings.low_word_sum += (first & 0xffffffffU) * kSlots + kLastOffset * kSlots / 2;
-    findings.high_word_sum += (first >> 32) * kSlots;
+    own_tally.count += kSlots;
+    own_tally.low_word_sum += (first & 0xffffffffU) * kSlots + kLastOffset * kSlots / 2;
+    own_tally.high_word_sum += (first >> 32) * kSlots;
 }
 
 // Each element is read once, so that a read that fails only now and then is not lost.
 template <class Rule, class Formulas, class Own>
 CULIMIT_FUNCTION void check_share(const Span& span, const Formulas& formulas,
-                                  const Tolerance& tolerance, const Own& own, Findings& findings) {
+                                  const Tolerance& tolerance, const Own& own, ThreadTally& own_tally) {
     typename Own::Elements seen[Own::kChunks];
     const bool plain = is_plain(own);
     if (plain && is_all_right<Rule>(span, formulas, tolerance, own, seen)) {
-        note_all_seen(findings, own);
+        note_all_seen(own_tally, own);
         return;
     }
     CULIMIT_KEEP_ROLLED
@@ -126,9 +126,9 @@ CULIMIT_FUNCTION void check_share(const Span& span, const Formulas& formulas,
         if (const i64 index = own.index(slot); holds_element(span, index)) {
             const auto actual =
                 plain ? seen[slot / Own::kPerChunk].at[slot % Own::kPerChunk] : own.elements[index];
-            note_seen(findings, index, 1);
+            note_seen(own_tally, index, 1);
             if (!Rule::is_right(formulas, tolerance, index, actual)) {
-                note_wrong(findings, index, actual == Rule::before(formulas, index));
+                note_wrong(own_tally, index, actual == Rule::before(formulas, index));
             }
         }
     }
@@ -137,20 +137,20 @@ CULIMIT_FUNCTION void check_share(const Span& span, const Formulas& formulas,
 template <class Rule, class Formulas>
 CULIMIT_FUNCTION void verify_by_rule(const Span& span, const Formulas& formulas,
                                      const Tolerance& tolerance, Tally* stripes) {
-    Findings findings;
+    ThreadTally own_tally;
     CULIMIT_KEEP_ROLLED
     for (i64 turn = 0; turn < kFormulaTilesPerCheck; ++turn) {
         const Share<typename Rule::Bits> own(span, blockIdx.x * kFormulaTilesPerCheck + turn);
         if (own.first < span.end) {
-            check_share<Rule>(span, formulas, tolerance, own, findings);
+            check_share<Rule>(span, formulas, tolerance, own, own_tally);
         }
     }
-    report_findings(findings, span.first, span.end, stripes);
+    add_to_tally(own_tally, span.first, span.end, stripes);
 }
 
 // For the host, which cannot evaluate a formula.
 template <class Rule, class Formulas>
-CULIMIT_FUNCTION void tell_by_rule(const Span& span, const Formulas& formulas, u64* expected) {
+CULIMIT_FUNCTION void list_by_rule(const Span& span, const Formulas& formulas, u64* expected) {
     const i64 place = i64{blockIdx.x} * blockDim.x + threadIdx.x;
     if (span.first + place < span.end) {
         expected[place] = Rule::expected(formulas, span.first + place);

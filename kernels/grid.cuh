@@ -1,12 +1,12 @@
-// A census of a launch: every thread adds its own number to sums that have closed forms.
+// Shows that each thread of a launch ran once: every thread adds its own number to sums that have closed forms.
 #pragma once
 
 #include "tally.cuh"
 
 namespace culimit {
 
-// `absent` is a thread that does not answer, to test the census itself; otherwise kNoIndex.
-extern "C" __global__ void grid_census(Tally* stripes, u64 absent) {
+// `absent` is a thread that does not answer, to test this check itself; otherwise kNoIndex.
+extern "C" __global__ void grid_thread_sums(Tally* stripes, u64 absent) {
     const u64 block = (u64{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     const u32 in_block = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
     const u32 block_size = blockDim.x * blockDim.y * blockDim.z;

@@ -5,7 +5,7 @@
 
 namespace culimit {
 
-// Elements [first, end) of the buffer at origin, which is 16-byte aligned. A moat lies before
+// Elements [first, end) of the buffer at origin, which is 16-byte aligned. A guard zone lies before
 // element 0 or after the last.
 struct Span {
     u8* origin;

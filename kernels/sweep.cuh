@@ -1,22 +1,22 @@
 // Checks and rewrites memory in one visit, at memory speed.
 #pragma once
 
-#include "findings.cuh"
-#include "motif.cuh"
+#include "thread_tally.cuh"
+#include "word_pattern.cuh"
 
 namespace culimit {
 
 // A chunk with a wrong word is left as it is, for the host to read a second time.
-CULIMIT_FUNCTION bool holds_motif(const Motif& motif, i64 word, const Chunk& chunk,
-                                  Findings& findings, ErrorLog* log) {
-    const u64 low = motif_word(motif, word);
-    const u64 high = motif_word(motif, word + 1);
-    note_seen(findings, word, 2);
+CULIMIT_FUNCTION bool holds_pattern(const WordPattern& pattern, i64 word, const Chunk& chunk,
+                                  ThreadTally& own_tally, ErrorLog* log) {
+    const u64 low = word_at(pattern, word);
+    const u64 high = word_at(pattern, word + 1);
+    note_seen(own_tally, word, 2);
     if (chunk.low == low && chunk.high == high) {
         return true;
     }
-    log_if_wrong(findings, log, {word, low, chunk.low}, false);
-    log_if_wrong(findings, log, {word + 1, high, chunk.high}, false);
+    log_if_wrong(own_tally, log, {word, low, chunk.low}, false);
+    log_if_wrong(own_tally, log, {word + 1, high, chunk.high}, false);
     return false;
 }
 
@@ -32,19 +32,19 @@ extern "C" __global__ void sweep_memory(Chunk* memory, Sweep sweep, Tally* strip
             chunks[turn] = memory[(own >> 1) + turn * kSpanBlock];
         }
     }
-    Findings findings;
+    ThreadTally own_tally;
     CULIMIT_UNROLL
     for (i64 turn = 0; turn < kSweepChunksPerThread; ++turn) {
         const i64 word = own + turn * kStride;
         if (word < sweep.end &&
-            (!sweep.checks || holds_motif(sweep.held, word, chunks[turn], findings, log)) &&
+            (!sweep.checks || holds_pattern(sweep.held, word, chunks[turn], own_tally, log)) &&
             sweep.writes) {
-            memory[(own >> 1) + turn * kSpanBlock] = {motif_word(sweep.next, word),
-                                                      motif_word(sweep.next, word + 1)};
+            memory[(own >> 1) + turn * kSpanBlock] = {word_at(sweep.next, word),
+                                                      word_at(sweep.next, word + 1)};
         }
     }
     if (sweep.checks) {
-        report_findings(findings, sweep.first, sweep.end, stripes);
+        add_to_tally(own_tally, sweep.first, sweep.end, stripes);
     }
 }
 

@@ -2,43 +2,43 @@
 // Each byte is read once, so that a read that fails only now and then is not read again and lost.
 #pragma once
 
-#include "findings.cuh"
+#include "thread_tally.cuh"
 #include "pattern.cuh"
 
 namespace culimit {
 
 // `difference` is expected XOR actual. Poison is the complement, so it differs in every bit.
-CULIMIT_FUNCTION void note_difference(Findings& findings, i64 index, u64 difference, u64 mask) {
+CULIMIT_FUNCTION void note_difference(ThreadTally& own_tally, i64 index, u64 difference, u64 mask) {
     if (difference != 0) {
-        note_wrong(findings, index, difference == mask);
+        note_wrong(own_tally, index, difference == mask);
     }
 }
 
-CULIMIT_FUNCTION void note_word(Findings& findings, const Span& span, i64 offset, u64 difference) {
+CULIMIT_FUNCTION void note_word(ThreadTally& own_tally, const Span& span, i64 offset, u64 difference) {
     const u64 size = u64{1} << span.log2_element_size;
     const u64 mask = element_mask(size);
     i64 index = offset >> span.log2_element_size;
     for (u64 bit = 0; bit < 64; bit += 8 * size) {
-        note_difference(findings, index++, (difference >> bit) & mask, mask);
+        note_difference(own_tally, index++, (difference >> bit) & mask, mask);
     }
 }
 
 template <class Words>
-CULIMIT_FUNCTION void check_chunk(Findings& findings, const Span& span, const Words& pattern,
+CULIMIT_FUNCTION void check_chunk(ThreadTally& own_tally, const Span& span, const Words& pattern,
                                   i64 offset, const Chunk& chunk) {
-    note_seen(findings, offset >> span.log2_element_size,
+    note_seen(own_tally, offset >> span.log2_element_size,
               u32{kChunkBytes} >> span.log2_element_size);
     const u64 low = chunk.low ^ pattern_word(pattern, offset >> 3);
     const u64 high = chunk.high ^ pattern_word(pattern, (offset >> 3) + 1);
     if ((low | high) != 0) {
-        note_word(findings, span, offset, low);
-        note_word(findings, span, offset + 8, high);
+        note_word(own_tally, span, offset, low);
+        note_word(own_tally, span, offset + 8, high);
     }
 }
 
 // Goes byte by byte, since the rest of the chunk may not be mapped.
 template <class Words>
-CULIMIT_FUNCTION void check_edge_chunk(Findings& findings, const Span& span, const Words& pattern,
+CULIMIT_FUNCTION void check_edge_chunk(ThreadTally& own_tally, const Span& span, const Words& pattern,
                                        i64 offset) {
     const i64 size = i64{1} << span.log2_element_size;
     for (i64 start = offset; start < offset + kChunkBytes; start += size) {
@@ -49,8 +49,8 @@ CULIMIT_FUNCTION void check_edge_chunk(Findings& findings, const Span& span, con
             }
             const i64 index = start >> span.log2_element_size;
             const u64 width = static_cast<u64>(size);
-            note_seen(findings, index, 1);
-            note_difference(findings, index, actual ^ pattern_element(pattern, index, width),
+            note_seen(own_tally, index, 1);
+            note_difference(own_tally, index, actual ^ pattern_element(pattern, index, width),
                             element_mask(width));
         }
     }
@@ -61,7 +61,7 @@ CULIMIT_FUNCTION void verify_words(const Span& span, const Words& pattern, Tally
     constexpr i64 kStride = kSpanBlock * kChunkBytes;
     const i64 start = tile_start(span, blockIdx.x, kVerifyChunksPerThread);
     const i64 own = start + i64{threadIdx.x} * kChunkBytes;
-    Findings findings;
+    ThreadTally own_tally;
     if (holds_bytes(span, start, kVerifyChunksPerThread * kStride)) {
         // All loads are in flight before the first is used.
         Chunk chunks[kVerifyChunksPerThread];
@@ -71,20 +71,20 @@ CULIMIT_FUNCTION void verify_words(const Span& span, const Words& pattern, Tally
         }
         CULIMIT_UNROLL
         for (i64 turn = 0; turn < kVerifyChunksPerThread; ++turn) {
-            check_chunk(findings, span, pattern, own + turn * kStride, chunks[turn]);
+            check_chunk(own_tally, span, pattern, own + turn * kStride, chunks[turn]);
         }
     } else {
         const i64 stop = start + kVerifyChunksPerThread * kStride;
         for (i64 offset = own; offset < stop && offset < end_byte(span); offset += kStride) {
             if (holds_bytes(span, offset, kChunkBytes)) {
                 const Chunk chunk = at_offset<Chunk>(span, offset);
-                check_chunk(findings, span, pattern, offset, chunk);
+                check_chunk(own_tally, span, pattern, offset, chunk);
             } else {
-                check_edge_chunk(findings, span, pattern, offset);
+                check_edge_chunk(own_tally, span, pattern, offset);
             }
         }
     }
-    report_findings(findings, span.first, span.end, stripes);
+    add_to_tally(own_tally, span.first, span.end, stripes);
 }
 
 extern "C" __global__ void verify_pattern(Span span, Pattern pattern, Tally* stripes) {

@@ -149,7 +149,7 @@ int perform(const BisectArguments& arguments) {
     };
     try {
         const auto [good, bad] = bisect(
-            {request.head, opening_for(request), request.known_faults, scenario_at, show_try},
+            {request.head, setup_for(request), request.known_faults, scenario_at, show_try},
             likely_right(earlier, failure, parameter, std::get<i64>(*start)),
             std::get<i64>(*start));
         console.status({});

@@ -68,22 +68,22 @@ bool calls_users_kernel(const std::vector<Scenario>& scenarios) {
     });
 }
 
-Opening opening_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
+WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
                     std::optional<Toolkit> toolkit) {
-    Opening opening{.device = options.device,
+    WorkerSetup setup{.device = options.device,
                     .toolkit = std::move(toolkit),
                     .safety = options.safety,
                     .sanitizes = options.sanitize.has_value()};
     for (const Scenario& scenario : scenarios) {
         for (const auto& spec : scenario.cases) {
             const Probe& probe = *spec->probe;
-            add_missing(opening.libraries, {probe.libraries.begin(), probe.libraries.end()});
+            add_missing(setup.libraries, {probe.libraries.begin(), probe.libraries.end()});
             if (!probe.kernels.empty()) {
-                add_missing(opening.kernel_groups, {std::string(probe.kernels)});
+                add_missing(setup.kernel_groups, {std::string(probe.kernels)});
             }
         }
     }
-    return opening;
+    return setup;
 }
 
 std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const DeviceFacts& facts,
@@ -100,7 +100,7 @@ std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const Dev
     return cases;
 }
 
-void share_duration(std::vector<Case>& cases, const Gate& gate, double seconds) {
+void share_duration(std::vector<Case>& cases, const SkipRules& skip_rules, double seconds) {
     std::vector<Scalar*> durations;
     bool has_any = false;
     double total_s = 0;
@@ -110,7 +110,7 @@ void share_duration(std::vector<Case>& cases, const Gate& gate, double seconds) 
             if (parameter != nullptr && name == kDurationParameter && !one.search &&
                 seconds_in(value) > 0) {
                 has_any = true;
-                if (!gate.obstacle(one)) {
+                if (!skip_rules.obstacle(one)) {
                     total_s += seconds_in(*durations.emplace_back(&value));
                 }
             }

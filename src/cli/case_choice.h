@@ -3,7 +3,7 @@
 
 #include "cli/arguments.h"
 #include "model/result/run_head.h"
-#include "runner/gate.h"
+#include "runner/skip_rules.h"
 #include "scenario/case.h"
 #include "worker/protocol.h"
 
@@ -24,7 +24,7 @@ Toolkit compiling_toolkit(const std::string& name);
 bool calls_users_kernel(const std::vector<Scenario>& scenarios);
 
 // What a worker must load for the scenarios.
-Opening opening_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
+WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
                     std::optional<Toolkit> toolkit);
 
 // Throws InputError, also for a --filter or --require that matches no case.
@@ -33,6 +33,6 @@ std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const Dev
 
 // Scales the durations of the cases that can run, so that together they take that long. Throws
 // InputError where no case has one.
-void share_duration(std::vector<Case>& cases, const Gate& gate, double seconds);
+void share_duration(std::vector<Case>& cases, const SkipRules& skip_rules, double seconds);
 
 } // namespace culimit

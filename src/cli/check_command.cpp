@@ -15,7 +15,7 @@ namespace {
 // Scenarios are often written on a machine with no GPU.
 Stack sizing_stack(const CheckArguments& arguments, const RunOptions& options,
                    const std::vector<Scenario>& scenarios) {
-    Supervisor supervisor(opening_for(scenarios, options, named_toolkit(arguments.toolkit)), [] {});
+    Supervisor supervisor(setup_for(scenarios, options, named_toolkit(arguments.toolkit)), [] {});
     const Stack& stack = supervisor.start();
     if (stack.failure.empty()) {
         return stack;
@@ -44,9 +44,9 @@ void vet_kernels(const CheckArguments& arguments, const Stack& stack,
     }
 }
 
-Result size_case(const Case& sized, const Gate& gate) {
-    const DeviceFacts& facts = gate.facts;
-    if (std::optional<Skip> skip = gate.obstacle(sized)) {
+Result size_case(const Case& sized, const SkipRules& skip_rules) {
+    const DeviceFacts& facts = skip_rules.facts;
+    if (std::optional<Skip> skip = skip_rules.obstacle(sized)) {
         return judge(sized, Execution::skipped(std::move(*skip)), facts);
     }
     // A search may go as far as its range does.

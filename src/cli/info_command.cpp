@@ -45,8 +45,8 @@ struct Inventory {
 };
 
 // Each in a worker of its own: toolkits cannot share a process, and a driver may hang.
-Stack ask_worker(Opening opening) {
-    return Supervisor(std::move(opening), [] {}).start();
+Stack ask_worker(WorkerSetup setup) {
+    return Supervisor(std::move(setup), [] {}).start();
 }
 
 std::vector<std::string> library_names(const Toolkit& toolkit) {

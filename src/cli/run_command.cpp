@@ -32,7 +32,7 @@ void vet_with_later_toolkits(const std::vector<RunRequest*>& requests) {
         !calls_users_kernel(first.scenarios)) {
         return;
     }
-    const Stack stack = Supervisor(opening_for(first), [] {}).start();
+    const Stack stack = Supervisor(setup_for(first), [] {}).start();
     if (!stack.failure.empty()) {
         return;
     }

@@ -18,7 +18,7 @@ class RunLaunch {
 public:
     RunLaunch(RunRequest request, double deadline)
         : request_(std::move(request)), deadline_(deadline), report_{request_.head},
-          supervisor_(opening_for(request_), [this] { while_waiting(); }) {}
+          supervisor_(setup_for(request_), [this] { while_waiting(); }) {}
 
     FinishedRun perform() {
         const double start_s = monotonic_seconds();
@@ -39,22 +39,22 @@ private:
     void run_cases() {
         const RunHead& head = report_.head;
         const KnownFaults known(request_.known_faults, head.environment);
-        const Gate gate{head.environment.device.value(), supervisor_.stack().toolkit,
+        const SkipRules skip_rules{head.environment.device.value(), supervisor_.stack().toolkit,
                         head.options.safety, known};
-        std::vector<Case> cases = choose_cases(request_.scenarios, gate.facts, head.options);
+        std::vector<Case> cases = choose_cases(request_.scenarios, skip_rules.facts, head.options);
         if (head.options.duration_s) {
-            share_duration(cases, gate, *head.options.duration_s);
+            share_duration(cases, skip_rules, *head.options.duration_s);
         }
         KernelBuilder kernels(
-            gate.toolkit, architecture_of(gate.facts), [this] { while_waiting(); },
+            skip_rules.toolkit, architecture_of(skip_rules.facts), [this] { while_waiting(); },
             head.options.sanitize.has_value());
         if (!vet_kernels(kernels, cases)) {
             return;
         }
         open_folder();
-        const Bench bench{supervisor_, head, gate, kernels, request_.folder};
+        const RunContext context{supervisor_, head, skip_rules, kernels, request_.folder};
         const bool resumed = request_.journal.has_value();
-        Run run(report_, bench, cases, request_.folder,
+        Run run(report_, context, cases, request_.folder,
                 resumed ? std::move(*request_.journal)
                         : Journal::create(request_.folder / kJournalFile, head));
         if (resumed) {
@@ -63,7 +63,7 @@ private:
         const Stack& stack = supervisor_.stack();
         save_code(request_.folder, kBuiltInCode,
                   {{"ptx", stack.ptx}, {stack.built.code, supervisor_.image()}});
-        RunDisplay display(console_, report_, cases, gate);
+        RunDisplay display(console_, report_, cases, skip_rules);
         run_ = &run;
         const bool saved = run.carry_out(display, deadline_);
         run_ = nullptr;
@@ -171,8 +171,8 @@ private:
 
 } // namespace
 
-Opening opening_for(const RunRequest& request) {
-    return opening_for(request.scenarios, request.head.options, request.toolkit);
+WorkerSetup setup_for(const RunRequest& request) {
+    return setup_for(request.scenarios, request.head.options, request.toolkit);
 }
 
 FinishedRun launch_run(RunRequest request, double deadline) {

@@ -12,7 +12,7 @@ struct FinishedRun {
     Report report;
 };
 
-Opening opening_for(const RunRequest& request);
+WorkerSetup setup_for(const RunRequest& request);
 
 // `deadline` is that of the budget. Throws InputError and CannotTest.
 FinishedRun launch_run(RunRequest request, double deadline);

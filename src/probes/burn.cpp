@@ -32,12 +32,12 @@ Plan plan_burn(const ProbeInput& input) {
     burn.c = add("C", result_type(burn.type), input.size("m") * input.size("n"));
     burn.sequences = add("sequences", ElementType::int64, 2 * k);
     burn.answers = add("answers", result_type(burn.type), k);
-    Sustain sustain{std::nullopt, burn, input.size("passes"), input.seconds(kDurationParameter)};
+    Load load{std::nullopt, burn, input.size("passes"), input.seconds(kDurationParameter)};
     if (const u64 bytes = input.size("memory"); bytes != 0) {
-        sustain.memory =
+        load.memory =
             add_memory_test(plan, input, std::max<u64>(bytes, 16), MemoryPattern::random, 0);
     }
-    plan.test(sustain);
+    plan.test(load);
     return plan;
 }
 

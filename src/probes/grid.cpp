@@ -8,8 +8,8 @@ Plan plan_grid(const ProbeInput& input) {
     const LaunchShape shape{{axis("grid_x"), axis("grid_y"), axis("grid_z")},
                             {axis("block_x"), axis("block_y"), axis("block_z")}};
     Plan plan;
-    plan.test(Launch{"grid_census", shape, {CensusAddress{}, AbsentThread{}}});
-    plan.test(VerifyCensus{shape.threads()});
+    plan.test(Launch{"grid_thread_sums", shape, {TallyAddress{}, AbsentThread{}}});
+    plan.test(VerifyThreadSums{shape.threads()});
     return plan;
 }
 

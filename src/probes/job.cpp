@@ -6,7 +6,7 @@ void strip_for_sanitizer(Plan& plan) {
     plan.guard = Guard::none;
     plan.faults_only = true;
     for (Step& step : plan.steps) {
-        if (Sustain* const load = std::get_if<Sustain>(&step.action)) {
+        if (Load* const load = std::get_if<Load>(&step.action)) {
             load->passes = 1;
             load->seconds = 0;
         }
@@ -17,7 +17,7 @@ void strip_for_sanitizer(Plan& plan) {
             return plan.call->buffer_named(plan.buffers[fill->buffer].name).fill.empty();
         }
         return std::holds_alternative<Verify>(step.action) ||
-               std::holds_alternative<VerifyCensus>(step.action) ||
+               std::holds_alternative<VerifyThreadSums>(step.action) ||
                std::holds_alternative<VerifyTrial>(step.action);
     });
 }

@@ -90,7 +90,7 @@ void use_blocks(Plan& plan, u32 blocks, const Pattern& pattern, Grouping groupin
     } else {
         plan.test(Launch{"use_cooperative",
                          {{blocks}, {kCooperativeBlock}, 0, grouping},
-                         {BufferAddress{out}, pattern, CensusAddress{}}});
+                         {BufferAddress{out}, pattern, TallyAddress{}}});
     }
 }
 

@@ -8,7 +8,7 @@ Plan plan_memory(const ProbeInput& input) {
     const MemoryTest test =
         add_memory_test(plan, input, input.size("bytes"), input.choice<MemoryPattern>("pattern"),
                         input.seconds("hold"));
-    plan.test(Sustain{test, std::nullopt, input.size("passes"), input.seconds(kDurationParameter)});
+    plan.test(Load{test, std::nullopt, input.size("passes"), input.seconds(kDurationParameter)});
     return plan;
 }
 

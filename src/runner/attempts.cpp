@@ -17,17 +17,17 @@ std::optional<Skip> WorkerAttempts::obstacle(const Case& tried) const {
     if (ends_sweep_) {
         return Skip{SkipCause::sweep_ended, "an earlier try faulted or timed out on the device"};
     }
-    return bench_.gate.obstacle(tried);
+    return context_.skip_rules.obstacle(tried);
 }
 
 Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     if (std::optional<Skip> skip = obstacle(tried)) {
         return Execution::skipped(std::move(*skip));
     }
-    const RunOptions& options = bench_.head.options;
+    const RunOptions& options = context_.head.options;
     Job job = tried.job;
-    job.memory_limit = bench_.gate.memory_limit();
-    job.salt = case_salt(bench_.head.seed, tried.id, pass_);
+    job.memory_limit = context_.skip_rules.memory_limit();
+    job.salt = case_salt(context_.head.seed, tried.id, pass_);
     Execution execution = execute(tried, job, timed);
     ends_sweep_ = execution.hurt_device &&
                   (execution.seen.outcome != Outcome::fault || !options.safety.allow_faults);
@@ -35,14 +35,14 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
 }
 
 Execution WorkerAttempts::execute(const Case& tried, const Job& job, bool timed) const {
-    const auto& [supervisor, head, gate, kernels, folder] = bench_;
+    const auto& [supervisor, head, skip_rules, kernels, folder] = context_;
     const std::optional<BuiltCall> built =
         job.call ? std::optional(kernels.build(tried)) : std::nullopt;
     const CallCode code = built ? built->code() : CallCode{};
-    const Plan plan = make_plan(job, gate.facts);
+    const Plan plan = make_plan(job, skip_rules.facts);
     Execution execution = supervisor.execute({job, timed}, code, plan, timeout_of(tried));
     if (built && !execution.skip && !execution.harness_error && !job.injection) {
-        execution.seen.diagnosis = diagnose(plan, job.params, gate.facts, execution.seen);
+        execution.seen.diagnosis = diagnose(plan, job.params, skip_rules.facts, execution.seen);
     }
     if (const std::optional<SanitizerTool> tool = head.options.sanitize;
         tool && suits_sanitizer(execution, *tool)) {
@@ -63,8 +63,8 @@ Execution WorkerAttempts::execute(const Case& tried, const Job& job, bool timed)
 }
 
 double WorkerAttempts::timeout_of(const Case& tried) const {
-    return tried.spec->timeout_s.value_or(bench_.head.options.timeout_s.value_or(
-        bench_.gate.facts.kind == DeviceKind::host ? kHostTimeoutSeconds : kGpuTimeoutSeconds));
+    return tried.spec->timeout_s.value_or(context_.head.options.timeout_s.value_or(
+        context_.skip_rules.facts.kind == DeviceKind::host ? kHostTimeoutSeconds : kGpuTimeoutSeconds));
 }
 
 } // namespace culimit

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/result/run_head.h"
-#include "runner/gate.h"
+#include "runner/skip_rules.h"
 #include "runner/kernel_builder.h"
 #include "runner/supervisor.h"
 #include "scenario/case.h"
@@ -22,10 +22,10 @@ public:
 };
 
 // What the cases of one run are run with.
-struct Bench {
+struct RunContext {
     Supervisor& supervisor;
     const RunHead& head;
-    const Gate& gate;
+    const SkipRules& skip_rules;
     KernelBuilder& kernels;
     // The run's, for the code that a failing case compiled; empty where none is kept.
     fs::path folder;
@@ -34,7 +34,7 @@ struct Bench {
 // The tries of one run of one case.
 class WorkerAttempts final : public Attempts {
 public:
-    WorkerAttempts(const Bench& bench, u64 pass) : bench_(bench), pass_(pass) {}
+    WorkerAttempts(const RunContext& context, u64 pass) : context_(context), pass_(pass) {}
 
     std::optional<Skip> obstacle(const Case& tried) const override;
     Execution attempt(const Case& tried, bool timed) override;
@@ -46,7 +46,7 @@ private:
     Execution execute(const Case& tried, const Job& job, bool timed) const;
     double timeout_of(const Case& tried) const;
 
-    const Bench& bench_;
+    const RunContext& context_;
     u64 pass_;
     bool ends_sweep_ = false;
 };

@@ -13,8 +13,8 @@ constexpr u64 kTriesForAPass = 3;
 
 class Narrowing {
 public:
-    Narrowing(const Bisection& bisection, const Bench& bench)
-        : bisection_(bisection), bench_(bench) {}
+    Narrowing(const Bisection& bisection, const RunContext& context)
+        : bisection_(bisection), context_(context) {}
 
     std::pair<i64, i64> from(i64 low, i64 bad) {
         if (is_right(bad) != false) {
@@ -52,16 +52,16 @@ private:
         bisection_.on_try(value);
         std::vector<Case> cases;
         try {
-            cases = expand({read_scenario(bisection_.scenario_at({value}))}, bench_.gate.facts);
-            bench_.kernels.vet(cases);
+            cases = expand({read_scenario(bisection_.scenario_at({value}))}, context_.skip_rules.facts);
+            context_.kernels.vet(cases);
         } catch (const InputError& error) {
             why_void_ = formatted(": {}", error.what());
             return std::nullopt;
         }
         for (u64 pass = 0; pass < kTriesForAPass; ++pass) {
-            WorkerAttempts attempts(bench_, pass);
+            WorkerAttempts attempts(context_, pass);
             const Execution execution = attempts.attempt(cases.front(), false);
-            if (attempts.ends_sweep() && !bench_.gate.limits.allow_faults) {
+            if (attempts.ends_sweep() && !context_.skip_rules.limits.allow_faults) {
                 throw CannotTest(formatted("at {}: {}. Going on needs --allow-faults",
                                            with_commas(value), execution.seen.reason));
             }
@@ -75,25 +75,25 @@ private:
     }
 
     const Bisection& bisection_;
-    const Bench& bench_;
+    const RunContext& context_;
     std::string why_void_;
 };
 
 } // namespace
 
 std::pair<i64, i64> bisect(Bisection bisection, i64 likely_right, i64 failing) {
-    Supervisor supervisor(bisection.opening, [] { stop_if_asked(kNever); });
+    Supervisor supervisor(bisection.setup, [] { stop_if_asked(kNever); });
     const Stack& stack = supervisor.start();
     if (!stack.failure.empty()) {
         throw CannotTest(stack.failure);
     }
     add_stack(bisection.head.environment, stack);
     const KnownFaults known(bisection.known_faults, bisection.head.environment);
-    const Gate gate{stack.devices.front(), stack.toolkit, bisection.head.options.safety, known};
+    const SkipRules skip_rules{stack.devices.front(), stack.toolkit, bisection.head.options.safety, known};
     KernelBuilder kernels(
-        stack.toolkit, architecture_of(gate.facts), [] { stop_if_asked(kNever); },
+        stack.toolkit, architecture_of(skip_rules.facts), [] { stop_if_asked(kNever); },
         bisection.head.options.sanitize.has_value());
-    return Narrowing(bisection, {supervisor, bisection.head, gate, kernels})
+    return Narrowing(bisection, {supervisor, bisection.head, skip_rules, kernels})
         .from(likely_right, failing);
 }
 

@@ -11,7 +11,7 @@ namespace culimit {
 
 struct Bisection {
     RunHead head;
-    Opening opening;
+    WorkerSetup setup;
     std::vector<KnownFault> known_faults;
     // A scenario with the case at these values.
     std::function<ScenarioSource(const std::vector<i64>& values)> scenario_at;

@@ -6,9 +6,9 @@
 namespace culimit {
 namespace {
 
-Result run_once(const Case& to_run, const Bench& bench, u64 pass) {
-    const DeviceFacts& facts = bench.gate.facts;
-    WorkerAttempts attempts(bench, pass);
+Result run_once(const Case& to_run, const RunContext& context, u64 pass) {
+    const DeviceFacts& facts = context.skip_rules.facts;
+    WorkerAttempts attempts(context, pass);
     Result result = to_run.search ? run_search(to_run, attempts, facts)
                                   : judge(to_run, attempts.attempt(to_run, pass == 0), facts);
     if (attempts.ends_sweep()) {
@@ -17,7 +17,7 @@ Result run_once(const Case& to_run, const Bench& bench, u64 pass) {
     if (pass != 0) {
         result.evidence_run = pass;
     }
-    bench.gate.known.explain(result, to_run.spec->shipped);
+    context.skip_rules.known.explain(result, to_run.spec->shipped);
     return result;
 }
 
@@ -44,18 +44,18 @@ void count_run(Result& kept, Result latest) {
 
 } // namespace
 
-Result run_case(const Case& to_run, const Bench& bench) {
-    Result first = run_once(to_run, bench, 0);
-    if (bench.head.options.repeat == 1 || first.verdict == Verdict::skip) {
+Result run_case(const Case& to_run, const RunContext& context) {
+    Result first = run_once(to_run, context, 0);
+    if (context.head.options.repeat == 1 || first.verdict == Verdict::skip) {
         return first;
     }
     Result kept;
     count_run(kept, std::move(first));
     try {
         for (u64 pass = 1;
-             pass < bench.head.options.repeat && !kept.ends_sweep && kept.verdict != Verdict::error;
+             pass < context.head.options.repeat && !kept.ends_sweep && kept.verdict != Verdict::error;
              ++pass) {
-            Result latest = run_once(to_run, bench, pass);
+            Result latest = run_once(to_run, context, pass);
             if (latest.verdict == Verdict::skip) {
                 break;
             }
@@ -66,7 +66,7 @@ Result run_case(const Case& to_run, const Bench& bench) {
             throw;
         }
         // The run meets the same cause before its next case.
-        bench.supervisor.dismiss();
+        context.supervisor.dismiss();
     }
     return kept;
 }

@@ -7,6 +7,6 @@
 namespace culimit {
 
 // Lets Stop and CannotTest through, unless that would lose a failure.
-Result run_case(const Case& to_run, const Bench& bench);
+Result run_case(const Case& to_run, const RunContext& context);
 
 } // namespace culimit

@@ -40,7 +40,7 @@ Compilation compile_in_worker(const CompileRequest& request, const Toolkit& tool
     log_line(formatted("compiling {} {}", name, request.entry));
     WorkerProcess worker;
     std::optional<Message> answer =
-        worker.ask({to_json_text(Opening{
+        worker.ask({to_json_text(WorkerSetup{
                        .purpose = Purpose::compile, .toolkit = toolkit, .request = request})},
                    kCompileSeconds, while_waiting);
     if (!answer) {

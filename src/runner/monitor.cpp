@@ -25,7 +25,7 @@ Monitor::Monitor(const std::string& uuid, Telemetry& record, double origin_s,
     : record_(record), origin_s_(origin_s), max_temperature_c_(max_temperature_c),
       watcher_({}, kReapSeconds) {
     record_.error.clear();
-    watcher_.tell({to_json_text(Opening{.purpose = Purpose::watch, .device = uuid})});
+    watcher_.tell({to_json_text(WorkerSetup{.purpose = Purpose::watch, .device = uuid})});
     read_afresh(kWatcherStartSeconds);
 }
 

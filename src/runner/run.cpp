@@ -27,13 +27,13 @@ void when_due(double& due_s, double least_interval_s, double rest_per_work, Work
 
 } // namespace
 
-Run::Run(Report& report, const Bench& bench, const std::vector<Case>& cases, fs::path folder,
+Run::Run(Report& report, const RunContext& context, const std::vector<Case>& cases, fs::path folder,
          Journal journal)
-    : report_(report), bench_(bench), cases_(cases), folder_(std::move(folder)),
+    : report_(report), context_(context), cases_(cases), folder_(std::move(folder)),
       journal_(std::move(journal)), start_s_(monotonic_seconds() - report.ending.wall_s) {
     report_.cases.reserve(cases.size());
     for (const Case& pending : cases) {
-        report_.cases.push_back(pending_result(pending, bench_.gate.facts));
+        report_.cases.push_back(pending_result(pending, context_.skip_rules.facts));
     }
 }
 
@@ -70,7 +70,7 @@ void Run::adopt(JournalContent earlier) {
             .seen = {.reason = "the run died while this case was in flight; it may have been the "
                                "cause, so it is not tried again"},
             .harness_error = true};
-        record(position, judge(cases_[position], lost, bench_.gate.facts));
+        record(position, judge(cases_[position], lost, context_.skip_rules.facts));
         journal_.finish(report_.cases[position]);
     }
 }
@@ -87,7 +87,7 @@ bool Run::carry_out(RunListener& listener, double deadline) {
         ending = {.stopped = error.what(), .could_not_test = true};
     }
     // The heat cannot wait for the report.
-    bench_.supervisor.interrupt();
+    context_.supervisor.interrupt();
     log_line(ending.stopped.empty() ? "complete" : "stopped: " + ending.stopped);
     for (Result& result : report_.cases) {
         if (result.skip == SkipCause::not_reached) {
@@ -97,12 +97,12 @@ bool Run::carry_out(RunListener& listener, double deadline) {
     // First, since a stuck worker takes long to give up on, and whoever sent a signal may not wait.
     const bool saved = save(ending);
     journal_.sync();
-    bench_.supervisor.dismiss();
+    context_.supervisor.dismiss();
     return saved;
 }
 
 void Run::start_monitor() {
-    if (const DeviceFacts& facts = bench_.gate.facts; facts.kind == DeviceKind::cuda) {
+    if (const DeviceFacts& facts = context_.skip_rules.facts; facts.kind == DeviceKind::cuda) {
         Telemetry& record = report_.telemetry ? *report_.telemetry : report_.telemetry.emplace();
         monitor_.emplace(facts.uuid, record, start_s_, report_.head.options.max_temperature_c);
     }
@@ -158,19 +158,19 @@ Result Run::run_one(std::size_t position) {
         return judge(next,
                      Execution::skipped({SkipCause::sweep_ended,
                                          formatted("its sweep was ended by {}", ended->second)}),
-                     bench_.gate.facts);
+                     context_.skip_rules.facts);
     }
-    if (std::optional<Skip> skip = bench_.supervisor.ensure_worker()) {
-        return judge(next, Execution::skipped(std::move(*skip)), bench_.gate.facts);
+    if (std::optional<Skip> skip = context_.supervisor.ensure_worker()) {
+        return judge(next, Execution::skipped(std::move(*skip)), context_.skip_rules.facts);
     }
     journal_.start(next.id);
     in_flight_ = position;
     const double started_s = elapsed_s();
     if (monitor_) {
         monitor_->case_started(next.id, next.expects(Outcome::fault) ||
-                                            bench_.gate.known.hazard(next) != nullptr);
+                                            context_.skip_rules.known.hazard(next) != nullptr);
     }
-    Result result = run_case(next, bench_);
+    Result result = run_case(next, context_);
     in_flight_.reset();
     result.started_s = rounded(started_s, 4);
     result.wall_ms = rounded((elapsed_s() - started_s) * 1000, 3);
@@ -210,14 +210,14 @@ void Run::keep_up() {
     }
     if (listener_ != nullptr) {
         listener_->still_running(monitor_ ? monitor_->now() : std::nullopt,
-                                 in_flight_ ? bench_.supervisor.vitals() : Vitals{});
+                                 in_flight_ ? context_.supervisor.load_progress() : LoadProgress{});
     }
 }
 
 void Run::write_report(Ending ending) {
     report_.ending = std::move(ending);
     report_.ending.wall_s = reported_s_ = elapsed_s();
-    report_.known_faults = bench_.gate.known.review(report_.cases);
+    report_.known_faults = context_.skip_rules.known.review(report_.cases);
     replace_file(folder_ / kReportFile, report_text(report_));
     report_is_stale_ = false;
 }

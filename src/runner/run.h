@@ -21,13 +21,13 @@ public:
     // Each is a position among the report's cases. Those that an earlier run did are never started.
     virtual void case_started(std::size_t position) = 0;
     virtual void case_done(std::size_t position) = 0;
-    virtual void still_running(const std::optional<Point>& card, const Vitals& load) = 0;
+    virtual void still_running(const std::optional<Point>& card, const LoadProgress& load) = 0;
 };
 
 class Run {
 public:
     // `report` has the head; it gets an entry for each of the cases.
-    Run(Report& report, const Bench& bench, const std::vector<Case>& cases, fs::path folder,
+    Run(Report& report, const RunContext& context, const std::vector<Case>& cases, fs::path folder,
         Journal journal);
 
     // Takes over what an earlier run of the same cases recorded.
@@ -51,7 +51,7 @@ private:
     double elapsed_s() const;
 
     Report& report_;
-    const Bench& bench_;
+    const RunContext& context_;
     const std::vector<Case>& cases_;
     fs::path folder_;
     Journal journal_;

@@ -14,7 +14,7 @@ constexpr double kGraceSeconds = 3;
 // Then it must not find some of the memory held by libraries that it does not call.
 bool needs_all_memory(const Plan& plan, const DeviceFacts& facts) {
     constexpr u64 kHeldAtMost = 2 * kGiB;
-    return plan.tests_allocation || (!plan.all<Sustain>().empty() && plan.burn() == nullptr &&
+    return plan.tests_allocation || (!plan.all<Load>().empty() && plan.burn() == nullptr &&
                                      footprint_of(plan).total + kHeldAtMost > facts.free_memory);
 }
 
@@ -34,11 +34,11 @@ bool may_hold_error(const Plan& plan, const Execution& execution) {
 
 const Stack& Supervisor::start() {
     stack_ = start_worker();
-    if (stack_.failure.empty() && opening_.purpose == Purpose::run_cases) {
-        opening_.toolkit = stack_.toolkit;
-        opening_.built = stack_.built;
-        opening_.libraries.clear();
-        if (opening_.sanitizes) {
+    if (stack_.failure.empty() && setup_.purpose == Purpose::run_cases) {
+        setup_.toolkit = stack_.toolkit;
+        setup_.built = stack_.built;
+        setup_.libraries.clear();
+        if (setup_.sanitizes) {
             find_sanitizer_for_stack();
         }
     }
@@ -61,7 +61,7 @@ void Supervisor::find_sanitizer_for_stack() {
 Stack Supervisor::start_worker(std::vector<std::string> wrapper) {
     WorkerProcess& worker = worker_.emplace(std::move(wrapper));
     std::optional<Message> answer =
-        worker.ask({to_json_text(opening_), image_}, kWorkerStartSeconds, while_waiting_);
+        worker.ask({to_json_text(setup_), image_}, kWorkerStartSeconds, while_waiting_);
     if (!answer) {
         return {.failure = describe_end(worker.end(), kWorkerStartSeconds)};
     }
@@ -97,9 +97,9 @@ std::optional<Skip> Supervisor::ensure_worker() {
 }
 
 // None where the worker has died or is too slow.
-std::optional<Execution> Supervisor::ask(Order order, const CallCode& code, double timeout_s) {
-    order.symbol = code.symbol;
-    order.kernel_bytes = code.kernel.size();
+std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& code, double timeout_s) {
+    request.symbol = code.symbol;
+    request.kernel_bytes = code.kernel.size();
     WorkerProcess& worker = worker_.value();
     std::optional<double> grace_ends_s;
     // A load that has found errors gets a moment to report them. The run stops before its next
@@ -109,14 +109,14 @@ std::optional<Execution> Supervisor::ask(Order order, const CallCode& code, doub
             while_waiting_();
         } catch (const Stop&) {
             grace_ends_s = grace_ends_s.value_or(monotonic_seconds() + kGraceSeconds);
-            if (worker.vitals().errors == 0 || monotonic_seconds() > *grace_ends_s) {
+            if (worker.load_progress().errors == 0 || monotonic_seconds() > *grace_ends_s) {
                 throw;
             }
-            worker.vitals().asked_to_end = true;
+            worker.load_progress().asked_to_end = true;
         }
     };
     std::optional<Message> answer =
-        worker.ask({to_json_text(order), code.kernel + code.formulas}, timeout_s, while_waiting);
+        worker.ask({to_json_text(request), code.kernel + code.formulas}, timeout_s, while_waiting);
     if (!answer) {
         return std::nullopt;
     }
@@ -125,7 +125,7 @@ std::optional<Execution> Supervisor::ask(Order order, const CallCode& code, doub
     return execution;
 }
 
-Execution Supervisor::execute(Order order, const CallCode& code, const Plan& plan,
+Execution Supervisor::execute(CaseRequest request, const CallCode& code, const Plan& plan,
                               double timeout_s) {
     if (holds_libraries_ && needs_all_memory(plan, stack_.devices.front())) {
         dismiss();
@@ -134,8 +134,8 @@ Execution Supervisor::execute(Order order, const CallCode& code, const Plan& pla
         return Execution::skipped(std::move(*skip));
     }
     holds_libraries_ |= plan.burn() != nullptr || !plan.library().empty();
-    std::optional<Execution> answer = ask(std::move(order), code, timeout_s);
-    const u64 errors = worker_->vitals().errors;
+    std::optional<Execution> answer = ask(std::move(request), code, timeout_s);
+    const u64 errors = worker_->load_progress().errors;
     Execution execution =
         answer ? std::move(*answer)
                : post_mortem(worker_->end(), timeout_s, plan, stack_.devices.front().kind);
@@ -153,19 +153,19 @@ Execution Supervisor::execute(Order order, const CallCode& code, const Plan& pla
     return execution;
 }
 
-SanitizerRun Supervisor::execute_sanitized(Order order, const CallCode& code, SanitizerTool tool,
+SanitizerRun Supervisor::execute_sanitized(CaseRequest request, const CallCode& code, SanitizerTool tool,
                                            double timeout_s) {
     constexpr double kSlowdown = 10;
     constexpr double kSummarySeconds = 30;
     dismiss();
     require_not_stuck();
-    order.timed = false;
-    order.job.under_sanitizer = true;
+    request.timed = false;
+    request.job.under_sanitizer = true;
     const Stack stack = start_worker(sanitizer_command(
         find_named(stack_.built.components, kSanitizer)->path, tool, kWrapperLogDescriptor));
     SanitizerRun run{.execution = {.seen = {.reason = stack.failure}, .harness_error = true}};
     std::optional<Execution> answer =
-        stack.failure.empty() ? ask(std::move(order), code, kSlowdown * timeout_s) : std::nullopt;
+        stack.failure.empty() ? ask(std::move(request), code, kSlowdown * timeout_s) : std::nullopt;
     // Only one that has answered is worth waiting for.
     run.log = worker_->finish(answer ? kSummarySeconds : 0, while_waiting_);
     if (answer) {

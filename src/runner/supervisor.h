@@ -12,8 +12,8 @@ namespace culimit {
 class Supervisor {
 public:
     // `while_waiting` is called several times a second while a worker is busy, and may throw.
-    Supervisor(Opening opening, std::function<void()> while_waiting)
-        : opening_(std::move(opening)), while_waiting_(std::move(while_waiting)) {}
+    Supervisor(WorkerSetup setup, std::function<void()> while_waiting)
+        : setup_(std::move(setup)), while_waiting_(std::move(while_waiting)) {}
 
     // Starts the first worker. Where it could not open the stack, `failure` says why.
     const Stack& start();
@@ -27,15 +27,15 @@ public:
     std::optional<Skip> ensure_worker();
 
     // `code` is for a user's kernel.
-    Execution execute(Order order, const CallCode& code, const Plan& plan, double timeout_s);
+    Execution execute(CaseRequest request, const CallCode& code, const Plan& plan, double timeout_s);
 
-    // In a worker of its own, so that all that the sanitizer says is of this order. The Opening
+    // In a worker of its own, so that all that the sanitizer says is of this case. The WorkerSetup
     // asked for a sanitizer.
-    SanitizerRun execute_sanitized(Order order, const CallCode& code, SanitizerTool tool,
+    SanitizerRun execute_sanitized(CaseRequest request, const CallCode& code, SanitizerTool tool,
                                    double timeout_s);
 
     // Of the case in flight; all zero unless it is a sustained load.
-    Vitals vitals() const { return worker_ ? worker_->vitals() : Vitals{}; }
+    LoadProgress load_progress() const { return worker_ ? worker_->load_progress() : LoadProgress{}; }
 
     // Kills the worker, and does not wait for it.
     void interrupt() const {
@@ -48,11 +48,11 @@ public:
 
 private:
     Stack start_worker(std::vector<std::string> wrapper = {});
-    std::optional<Execution> ask(Order order, const CallCode& code, double timeout_s);
+    std::optional<Execution> ask(CaseRequest request, const CallCode& code, double timeout_s);
     void find_sanitizer_for_stack();
     void require_not_stuck() const;
 
-    Opening opening_;
+    WorkerSetup setup_;
     std::function<void()> while_waiting_;
     Stack stack_;
     std::string image_;

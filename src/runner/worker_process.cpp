@@ -126,8 +126,8 @@ WorkerProcess::~WorkerProcess() {
 
 std::optional<Message> WorkerProcess::ask(const Message& question, double timeout_s,
                                           const std::function<void()>& while_waiting) {
-    vitals() = {};
-    u64 beats = 0;
+    load_progress() = {};
+    u64 heartbeats = 0;
     double deadline = monotonic_seconds() + timeout_s;
     std::array<pollfd, 2> watched{{{socket_.get(), POLLIN}, {output_.get(), POLLIN}}};
     bool connected = channel_.send(question.text, question.attachment);
@@ -144,8 +144,8 @@ std::optional<Message> WorkerProcess::ask(const Message& question, double timeou
             return answer;
         }
         while_waiting();
-        if (vitals().beats != beats) {
-            beats = vitals().beats;
+        if (load_progress().heartbeats != heartbeats) {
+            heartbeats = load_progress().heartbeats;
             deadline = monotonic_seconds() + timeout_s;
         } else if (connected && wait_ms == 0) {
             // Only after a last look, so that a supervisor that was suspended blames no one.

@@ -41,7 +41,7 @@ public:
     std::optional<Message> listen(double timeout_s);
     bool has_gone() const { return !connected_; }
 
-    Vitals& vitals() const { return breadcrumb_->vitals; }
+    LoadProgress& load_progress() const { return breadcrumb_->load_progress; }
 
     // Lets a wrapped worker end by itself, and gives what the wrapper wrote to
     // kWrapperLogDescriptor.

@@ -11,9 +11,9 @@ namespace culimit {
 enum class Site { host_code, host_access, device };
 
 // How a sustained load is going.
-struct Vitals {
+struct LoadProgress {
     // It rises with each turn of work, so a time-out is of one turn and not of the whole.
-    u64 beats = 0;
+    u64 heartbeats = 0;
     u64 errors = 0;
     double tflop_per_s = 0;
     double gb_per_s = 0;
@@ -33,7 +33,7 @@ struct Breadcrumb {
     // The address of element 0 of each of the plan's buffers.
     std::array<u64, kMostBuffers> buffers{};
 
-    Vitals vitals;
+    LoadProgress load_progress;
 
     void enter(std::string_view doing, Site where, bool is_subject) {
         activity.at(doing.copy(activity.data(), activity.size() - 1)) = '\0';

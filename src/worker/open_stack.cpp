@@ -27,18 +27,18 @@ void load_libraries(const std::vector<std::string>& names, Breadcrumb& breadcrum
                                        loaded.end());
 }
 
-void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
+void open_gpu(const WorkerSetup& setup, Breadcrumb& breadcrumb, OpenStack& open) {
     Stack& stack = open.stack;
     find_gpus(breadcrumb, stack);
     const std::vector<DeviceFacts> gpus = std::exchange(stack.devices, {});
-    const int ordinal = find_gpu(gpus, opening.device);
+    const int ordinal = find_gpu(gpus, setup.device);
     const DeviceFacts& facts =
         stack.devices.emplace_back(gpus.at(static_cast<std::size_t>(ordinal)));
-    const Target target{architecture_of(facts), stack.driver->cuda_version, opening.kernel_groups,
-                        opening.sanitizes};
-    stack.toolkit = opening.toolkit ? *opening.toolkit : choose_toolkit(find_toolkits(), target);
-    if (opening.built) {
-        stack.built = *opening.built;
+    const Target target{architecture_of(facts), stack.driver->cuda_version, setup.kernel_groups,
+                        setup.sanitizes};
+    stack.toolkit = setup.toolkit ? *setup.toolkit : choose_toolkit(find_toolkits(), target);
+    if (setup.built) {
+        stack.built = *setup.built;
     } else {
         breadcrumb.enter("compiling the kernels", Site::host_code, false);
         KernelImage image = build_kernels(stack.toolkit, target);
@@ -57,34 +57,34 @@ void open_gpu(const Opening& opening, Breadcrumb& breadcrumb, OpenStack& open) {
             formatted("cannot open GPU {}: {}. Another process may hold {}", ordinal, error.what(),
                       stack.lacks_memory ? "its memory" : "it, or its compute mode may forbid it"));
     }
-    load_libraries(opening.libraries, breadcrumb, open);
+    load_libraries(setup.libraries, breadcrumb, open);
 }
 
 } // namespace
 
-void open_stack(const Opening& opening, std::string image, Breadcrumb& breadcrumb,
+void open_stack(const WorkerSetup& setup, std::string image, Breadcrumb& breadcrumb,
                 OpenStack& open) {
     open.image = std::move(image);
-    if (opening.purpose == Purpose::describe_gpus) {
+    if (setup.purpose == Purpose::describe_gpus) {
         find_gpus(breadcrumb, open.stack);
         return;
     }
-    if (opening.purpose == Purpose::describe_toolkit) {
+    if (setup.purpose == Purpose::describe_toolkit) {
         breadcrumb.enter("loading the toolkit", Site::host_code, false);
-        open.stack.toolkit = opening.toolkit.value();
+        open.stack.toolkit = setup.toolkit.value();
         open.stack.built = describe_toolkit(open.stack.toolkit);
-        load_libraries(opening.libraries, breadcrumb, open);
+        load_libraries(setup.libraries, breadcrumb, open);
         return;
     }
-    if (opening.device == kHostDevice) {
+    if (setup.device == kHostDevice) {
         open.stack.built = {.kernels = KernelSource::host, .compiler = host_compiler_version()};
         open.device = open_host_device();
     } else {
-        open_gpu(opening, breadcrumb, open);
+        open_gpu(setup, breadcrumb, open);
     }
     DeviceFacts facts = open.device->facts();
     facts.usable_memory =
-        Admission{facts, opening.safety, read_host_memory().usable()}.usable_memory();
+        SafetyCheck{facts, setup.safety, read_host_memory().usable()}.usable_memory();
     open.stack.devices = {facts};
 }
 

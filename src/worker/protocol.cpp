@@ -4,9 +4,9 @@
 
 namespace culimit {
 
-CULIMIT_JSON_TEXT(Opening);
+CULIMIT_JSON_TEXT(WorkerSetup);
 CULIMIT_JSON_TEXT(Stack);
-CULIMIT_JSON_TEXT(Order);
+CULIMIT_JSON_TEXT(CaseRequest);
 CULIMIT_JSON_TEXT(Execution);
 CULIMIT_JSON_TEXT(Compilation);
 CULIMIT_JSON_TEXT(Program);

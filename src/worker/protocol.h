@@ -1,9 +1,9 @@
-// What a supervisor and its worker say to each other. An Opening is answered by a Stack, and then
-// each Order by an Execution. One that asks to compile is answered by a Compilation alone, and
+// What a supervisor and its worker say to each other. A WorkerSetup is answered by a Stack, and then
+// each CaseRequest by an Execution. One that asks to compile is answered by a Compilation alone, and
 // one that asks to watch by Readings.
 #pragma once
 
-#include "model/plan/admission.h"
+#include "model/plan/safety.h"
 #include "model/result/environment.h"
 #include "model/result/observation.h"
 #include "model/result/reading.h"
@@ -24,7 +24,7 @@ constexpr auto names_of(Purpose /*tag*/) {
         {"run_cases", "describe_gpus", "describe_toolkit", "compile", "watch"});
 }
 
-struct Opening {
+struct WorkerSetup {
     Purpose purpose = Purpose::run_cases;
     // As --device takes it.
     std::string device;
@@ -82,7 +82,7 @@ struct Stack {
 void add_stack(Environment& environment, const Stack& stack);
 
 // For a user's kernel, its image and then that of its formulas are attached.
-struct Order {
+struct CaseRequest {
     Job job;
     bool timed = true;
     std::string symbol;

@@ -63,19 +63,19 @@ void end_with_supervisor() {
     }).detach();
 }
 
-void answer_compile(const Opening& opening, const Channel& channel) {
+void answer_compile(const WorkerSetup& setup, const Channel& channel) {
     // Line information would hold the folder's path, and the code goes into bug filings.
     fs::current_path("/");
-    const Compilation compilation = compile(opening.request.value(), opening.toolkit.value());
+    const Compilation compilation = compile(setup.request.value(), setup.toolkit.value());
     channel.send(to_json_text(compilation), compilation.cubin);
 }
 
 Execution obey(const Message& message, Executor& executor, const DeviceFacts& facts) {
     try {
-        const auto order = from_json_text<Order>(message.text);
-        return executor.run(make_plan(order.job, facts), order.timed,
-                            {order.symbol, message.attachment.substr(0, order.kernel_bytes),
-                             message.attachment.substr(order.kernel_bytes)});
+        const auto request = from_json_text<CaseRequest>(message.text);
+        return executor.run(make_plan(request.job, facts), request.timed,
+                            {request.symbol, message.attachment.substr(0, request.kernel_bytes),
+                             message.attachment.substr(request.kernel_bytes)});
     } catch (const std::exception& error) {
         return {.seen = {.reason = error.what()}, .harness_error = true};
     }
@@ -91,23 +91,23 @@ int worker_main() {
     if (!message) {
         return kExitCouldNotTest;
     }
-    const auto opening = from_json_text<Opening>(message->text);
-    if (opening.purpose == Purpose::compile) {
+    const auto setup = from_json_text<WorkerSetup>(message->text);
+    if (setup.purpose == Purpose::compile) {
         breadcrumb.enter("compiling", Site::host_code, false);
-        answer_compile(opening, channel);
+        answer_compile(setup, channel);
         return kExitPassed;
     }
-    if (opening.purpose == Purpose::watch) {
-        watch_card(opening.device, channel);
+    if (setup.purpose == Purpose::watch) {
+        watch_card(setup.device, channel);
         return kExitPassed;
     }
-    if (opening.sanitizes) {
+    if (setup.sanitizes) {
         end_with_supervisor();
     }
     OpenStack open;
     std::optional<Executor> executor;
     try {
-        open_stack(opening, std::move(message->attachment), breadcrumb, open);
+        open_stack(setup, std::move(message->attachment), breadcrumb, open);
         if (open.device) {
             executor.emplace(*open.device, open.libraries, breadcrumb);
         }

@@ -170,7 +170,7 @@ TEST_F(Driver, AGpuWithADisplayIsSpared) {
     EXPECT_EQ(report()["cases"][1]["skip"], "max_memory");
 }
 
-TEST_F(Driver, MoatsWorkWithoutVirtualMemory) {
+TEST_F(Driver, GuardZonesWorkWithoutVirtualMemory) {
     environment["FAKE_VIRTUAL_MEMORY"] = "0";
     culimit({"run", "pitfalls", "--filter", "*bounds*", "--toolkit", "embedded", "--allow-faults",
              "--out", "run"});

@@ -91,9 +91,9 @@ int nvmlDeviceRegisterEvents() {
 }
 
 int nvmlEventSetWait_v2(const char* /*set*/, unsigned long* event, unsigned /*timeout*/) {
-    static bool told = false;
+    static bool listed = false;
     event[2] = 31;
-    return befell("xid") && !std::exchange(told, true) ? 0 : kTimeout;
+    return befell("xid") && !std::exchange(listed, true) ? 0 : kTimeout;
 }
 }
 // NOLINTEND(readability-identifier-naming)

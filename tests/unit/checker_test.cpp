@@ -1,8 +1,8 @@
 #include "model/data/boundary.h"
 #include "model/data/index_sums.h"
 #include "tests/assertions.h"
-#include "worker/checks/census.h"
-#include "worker/checks/inspection.h"
+#include "worker/checks/thread_sums.h"
+#include "worker/checks/check_queue.h"
 #include "worker/host/host_device.h"
 
 #include <cstring>
@@ -35,18 +35,18 @@ TEST(IndexSums, MatchPlainSumsAcrossEveryWordBoundary) {
     }
 }
 
-TEST(Census, AnIndexThatWrapsAt2To32IsSeenThoughTheCountIsRight) {
+TEST(ThreadSums, AnIndexThatWrapsAt2To32IsSeenThoughTheCountIsRight) {
     Tally wrapped = index_sums(0, 1L << 32);
     add_sums(wrapped, index_sums(0, 256));
-    EXPECT_TRUE(examine_census(wrapped, (1UL << 32) + 256).has_value());
-    EXPECT_FALSE(examine_census(index_sums(0, (1L << 32) + 256), (1UL << 32) + 256).has_value());
+    EXPECT_TRUE(examine_thread_sums(wrapped, (1UL << 32) + 256).has_value());
+    EXPECT_FALSE(examine_thread_sums(index_sums(0, (1L << 32) + 256), (1UL << 32) + 256).has_value());
 }
 
-TEST(Census, LocatesALostTailAndARepeatedBlock) {
-    EXPECT_EQ(examine_census(index_sums(0, 1L << 32), 1UL << 40)->first_bad, 1L << 32);
+TEST(ThreadSums, LocatesALostTailAndARepeatedBlock) {
+    EXPECT_EQ(examine_thread_sums(index_sums(0, 1L << 32), 1UL << 40)->first_bad, 1L << 32);
     Tally repeated = index_sums(0, 5000);
     add_sums(repeated, index_sums(1024, 1280));
-    EXPECT_TRUE(has(examine_census(repeated, 5000)->reason,
+    EXPECT_TRUE(has(examine_thread_sums(repeated, 5000)->reason,
                     "256 of 5,000 threads ran twice; the first is thread 1,024"));
 }
 
@@ -94,7 +94,7 @@ TEST_F(Checking, FindsExactlyTheDamagedElementsOfAnySpan) {
         const u64 size = u64{1} << random() % 4;
         const i64 first = static_cast<i64>(random() % 100) - 50;
         const u64 count = 1 + random() % (turn % 2 == 0 ? 40 : 100000);
-        const Filling target{span_of(memory.data, first, first + static_cast<i64>(count), size),
+        const SpanData target{span_of(memory.data, first, first + static_cast<i64>(count), size),
                              noise(random())};
         checker.fill(target);
         std::set<i64> damaged;
@@ -131,12 +131,12 @@ TEST_F(Checking, TheHostCatchesACheckerThatPassesWrongData) {
 
 TEST_F(Checking, AStrayWriteComesBeforeTheWrongOutputThatItMayExplain) {
     const Buffer buffer{"out", ElementType::uint8, 100};
-    Inspection inspection;
-    EXPECT_THROW(inspection.conclusion(), CheckerFailed);
-    inspection.queue(
+    CheckQueue checks;
+    EXPECT_THROW(checks.conclusion(), CheckerFailed);
+    checks.queue(
         {&buffer, Region::output, {span_of(memory.data, 0, 100, 1), Pattern{.flip = 1}}});
-    inspection.queue({&buffer, Region::moat, {span_of(memory.data, -8, 0, 1), Pattern{.flip = 1}}});
-    inspection.run_queued(checker);
-    EXPECT_EQ(inspection.conclusion().outcome, Outcome::out_of_bounds);
-    EXPECT_EQ(inspection.conclusion().first_bad, -8);
+    checks.queue({&buffer, Region::zone, {span_of(memory.data, -8, 0, 1), Pattern{.flip = 1}}});
+    checks.run_queued(checker);
+    EXPECT_EQ(checks.conclusion().outcome, Outcome::out_of_bounds);
+    EXPECT_EQ(checks.conclusion().first_bad, -8);
 }

@@ -1,6 +1,6 @@
 #include "model/plan/burn.h"
 #include "model/result/telemetry.h"
-#include "worker/load/pace.h"
+#include "worker/load/sampled_times.h"
 
 #include <gtest/gtest.h>
 
@@ -34,12 +34,12 @@ TEST(Correlation, EverySumIsExactInAnyOrderAndUsesMuchOfItsRoom) {
 TEST(Telemetry, ADayOfReadingsStaysSmallAndKeepsItsExtremes) {
     constexpr int kReadings = 24 * 3600 * 5;
     Telemetry record;
-    Pace pace;
+    SampledTimes times;
     for (int at = 0; at < kReadings; ++at) {
         const bool is_spike = at == 123456;
         record.add(Point{at / 5.0, is_spike ? 99 : 60, 300, is_spike ? 200 : 1900});
         record.add(Xid{.xid = is_spike ? 79U : 31U, .deliberate = !is_spike});
-        pace.add(at);
+        times.add(at);
     }
     EXPECT_LE(record.points.size(), Telemetry::kMostPoints);
     EXPECT_GT(record.points.back().t_s, 0.99 * 24 * 3600);
@@ -52,6 +52,6 @@ TEST(Telemetry, ADayOfReadingsStaysSmallAndKeepsItsExtremes) {
     EXPECT_EQ(record.xid_count, kReadings);
     EXPECT_EQ(record.xids.size(), Telemetry::kMostXids);
     EXPECT_EQ(record.xids.back().xid, 79);
-    EXPECT_LT(pace.milliseconds().size(), 4096);
-    EXPECT_GT(pace.milliseconds().back(), 0.99 * kReadings);
+    EXPECT_LT(times.milliseconds().size(), 4096);
+    EXPECT_GT(times.milliseconds().back(), 0.99 * kReadings);
 }

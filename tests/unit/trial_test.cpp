@@ -24,9 +24,9 @@ long __mul64hi(__int128 a, __int128 b) { return a * b >> 64; }
 unsigned long __umul64hi(unsigned __int128 a, unsigned __int128 b) { return a * b >> 64; }
 )";
 
-std::vector<u64> results_on_the_host(const TrialSheet& sheet) {
+std::vector<u64> results_on_the_host(const TrialProgram& program) {
     const TemporaryFolder folder;
-    folder.write("trial.cpp", std::string(kCudaBuiltIns) + sheet.source());
+    folder.write("trial.cpp", std::string(kCudaBuiltIns) + program.source());
     const std::string base = folder.path() / "trial";
     const std::string command =
         formatted("c++ -std=c++20 -w -shared -fPIC -fsanitize=undefined,float-cast-overflow "
@@ -34,21 +34,21 @@ std::vector<u64> results_on_the_host(const TrialSheet& sheet) {
                   shell_quoted(base));
     EXPECT_EQ(std::system(command.c_str()), 0);
     const SharedLibrary library(base + ".so");
-    std::vector<u64> results = sheet.poison();
-    for (u32 thread = 0; thread < sheet.operands().size() / 3; ++thread) {
+    std::vector<u64> results = program.poison();
+    for (u32 thread = 0; thread < program.operands().size() / 3; ++thread) {
         library.required<void (*)(u32)>("set_thread")(thread);
         library.required<void (*)(const u64*, const u8*, u64*)>(kTrialKernel)(
-            sheet.operands().data(), sheet.defined().data(), results.data());
+            program.operands().data(), program.defined().data(), results.data());
     }
     return results;
 }
 
 void expect_agreement(const Trial& trial) {
-    const TrialSheet sheet(trial);
-    const std::optional<Observation> wrong = examine_trial(sheet, results_on_the_host(sheet));
+    const TrialProgram program(trial);
+    const std::optional<Observation> wrong = examine_trial(program, results_on_the_host(program));
     EXPECT_FALSE(wrong.has_value()) << wrong->reason;
-    EXPECT_GT(std::count(sheet.defined().begin(), sheet.defined().end(), 1),
-              sheet.defined().size() / 8)
+    EXPECT_GT(std::count(program.defined().begin(), program.defined().end(), 1),
+              program.defined().size() / 8)
         << trial.first;
 }
 
@@ -69,11 +69,11 @@ TEST(Trial, SoDoLiterals) {
 }
 
 TEST(Trial, AWrongResultIsFoundAndSpeltOut) {
-    const TrialSheet sheet({"mul24", "negative", Operands::masked, 0});
-    std::vector<u64> results = sheet.answers();
-    const u64 slot = 2 * sheet.operands().size() / 3;
+    const TrialProgram program({"mul24", "negative", Operands::masked, 0});
+    std::vector<u64> results = program.answers();
+    const u64 slot = 2 * program.operands().size() / 3;
     results[slot] ^= 1;
-    const Observation seen = examine_trial(sheet, results).value();
+    const Observation seen = examine_trial(program, results).value();
     EXPECT_EQ(seen.first_bad, slot);
     EXPECT_TRUE(has(seen.reason, "all where the inner operation wraps; the first is "
                                  "negative(mul24(46341, 65537)), which gave 0 and not 1"));

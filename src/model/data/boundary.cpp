@@ -46,7 +46,7 @@ std::string nearest_boundary(i64 index, u64 count, u64 element_size) {
                                       : counted(apart, "element"));
 }
 
-std::vector<i64> telling_indices(u64 count, u64 element_size) {
+std::vector<i64> boundary_indices(u64 count, u64 element_size) {
     std::vector<i64> indices;
     for (const Boundary& boundary : boundaries(count, element_size)) {
         for (const i64 index : {boundary.index - 1, boundary.index}) {

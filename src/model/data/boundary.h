@@ -12,6 +12,6 @@ namespace culimit {
 std::string nearest_boundary(i64 index, u64 count, u64 element_size);
 
 // The first and the last element, and the two beside each boundary that lies between them.
-std::vector<i64> telling_indices(u64 count, u64 element_size);
+std::vector<i64> boundary_indices(u64 count, u64 element_size);
 
 } // namespace culimit

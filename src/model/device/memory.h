@@ -1,5 +1,5 @@
 // Where a buffer lives and how it is guarded:
-//     unmapped range | moat | buffer | moat | unmapped range
+//     unmapped range | guard zone | buffer | guard zone | unmapped range
 #pragma once
 
 #include "support/names.h"
@@ -22,8 +22,8 @@ constexpr auto names_of(Guard /*tag*/) {
     return std::to_array<std::string_view>({"canary", "end", "start", "none"});
 }
 
-// The least width of a moat. What rounding to the granule leaves over is moat too.
-inline constexpr u64 kMoatBytes = 64 * kKiB;
+// The least width of a guard zone. What rounding to the granule leaves over is guard zone too.
+inline constexpr u64 kGuardZoneBytes = 64 * kKiB;
 
 struct MemoryRequest {
     u64 bytes;
@@ -36,9 +36,9 @@ struct MemoryRequest {
 };
 
 struct Layout {
-    u64 moat_before;
-    u64 moat_after;
-    // The moats and the buffer together.
+    u64 zone_before;
+    u64 zone_after;
+    // The guard zones and the buffer together.
     u64 mapped;
 };
 

@@ -105,20 +105,20 @@ double operations_of(const Burn& burn) {
     return 2.0 * burn.product.rows.count * burn.product.columns.count * burn.product.terms;
 }
 
-KernelLaunch filling_of(const CirculantOperand& operand) {
+KernelLaunch fill_launch_of(const CirculantOperand& operand) {
     const auto [run_length, runs] = operand.terms_adjacent
                                         ? std::pair(operand.terms, operand.lines.count)
                                         : std::pair(operand.lines.count, operand.terms);
     return {"fill_circulant", {{run_length / kBurnTile, runs}, {kBurnTile}}};
 }
 
-KernelLaunch own_product_of(const Burn& burn) {
+KernelLaunch product_launch_of(const Burn& burn) {
     return {formatted("multiply_{}", name_of(burn.type)),
             {{burn.product.rows.count / kBurnTile, burn.product.columns.count / kBurnTile},
              uses_tensor_cores(burn.type) ? Dim3{32, 2, 2} : Dim3{kTileThreads, kTileThreads}}};
 }
 
-KernelLaunch checking_of(const Burn& burn) {
+KernelLaunch check_launch_of(const Burn& burn) {
     const ElementType type = result_type(burn.type);
     LaunchShape shape =
         linear_launch(burn.product.rows.count * size_of(type) / kChunkBytes, kSpanBlock);

@@ -34,8 +34,8 @@ CirculantOperand operand_of(const Burn& burn, const Lines& lines);
 Gemm gemm_of(const Burn& burn, i32 scale);
 double operations_of(const Burn& burn);
 
-KernelLaunch filling_of(const CirculantOperand& operand);
-KernelLaunch own_product_of(const Burn& burn);
-KernelLaunch checking_of(const Burn& burn);
+KernelLaunch fill_launch_of(const CirculantOperand& operand);
+KernelLaunch product_launch_of(const Burn& burn);
+KernelLaunch check_launch_of(const Burn& burn);
 
 } // namespace culimit

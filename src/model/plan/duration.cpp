@@ -1,7 +1,7 @@
 #include "model/plan/duration.h"
 
 #include "model/plan/burn.h"
-#include "model/plan/strokes.h"
+#include "model/plan/memory_patterns.h"
 
 namespace culimit {
 namespace {
@@ -39,17 +39,17 @@ double product_seconds(const Burn& burn, const DeviceFacts& facts) {
            (burn.type == BurnType::f64 ? 6e9 : 1.5e11);
 }
 
-double estimate_seconds(const Sustain& load, const DeviceFacts& facts) {
+double estimate_seconds(const Load& load, const DeviceFacts& facts) {
     double pass_s = 0;
     if (load.burn) {
         pass_s = product_seconds(*load.burn, facts);
     } else if (load.memory) {
-        const double stroke_s =
+        const double step_s =
             16 * static_cast<double>(load.memory->words) / rates_of(facts).bytes;
-        for (const Exercise& exercise : exercises_of(*load.memory, 0, 0)) {
-            for (const Stroke& stroke : exercise.strokes) {
-                const Hold* const hold = std::get_if<Hold>(&stroke);
-                pass_s += hold != nullptr ? hold->seconds : stroke_s;
+        for (const PatternSteps& pattern : patterns_of(*load.memory, 0, 0)) {
+            for (const MemoryStep& step : pattern.steps) {
+                const Hold* const hold = std::get_if<Hold>(&step);
+                pass_s += hold != nullptr ? hold->seconds : step_s;
             }
         }
     }
@@ -75,7 +75,7 @@ double estimate_seconds(const Plan& plan, const DeviceFacts& facts) {
     for (const Launch* const launch : plan.all<Launch>()) {
         seconds += estimate_seconds(*launch, facts);
     }
-    for (const Sustain* const load : plan.all<Sustain>()) {
+    for (const Load* const load : plan.all<Load>()) {
         seconds += estimate_seconds(*load, facts);
     }
     return seconds;

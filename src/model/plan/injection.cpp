@@ -6,9 +6,9 @@ namespace {
 bool checks_output(const Step& step) {
     const Verify* const verify = std::get_if<Verify>(&step.action);
     return verify != nullptr ? verify->role == Role::output
-                             : std::holds_alternative<VerifyCensus>(step.action) ||
+                             : std::holds_alternative<VerifyThreadSums>(step.action) ||
                                    std::holds_alternative<VerifyTrial>(step.action) ||
-                                   std::holds_alternative<Sustain>(step.action);
+                                   std::holds_alternative<Load>(step.action);
 }
 
 void require_inside(u64 index, u64 count) {
@@ -19,7 +19,7 @@ void require_inside(u64 index, u64 count) {
 }
 
 // The lowest, unless a tolerance would forgive it; then the highest of the exponent.
-u64 telling_bit(const Verify& verify, const Plan& plan) {
+u64 noticed_bit(const Verify& verify, const Plan& plan) {
     const Content* const content = std::get_if<Content>(&verify.expected);
     const UserFormula* const formula = std::get_if<UserFormula>(&verify.expected);
     const bool forgives = formula != nullptr ? plan.call->arguments[formula->argument].is_tolerant()
@@ -48,18 +48,18 @@ void inject(Plan& plan, const Injection& injection) {
     } else if (const Verify* const verify = std::get_if<Verify>(&check->action)) {
         require_inside(injection.index.value(), verify->count);
         plan.steps.insert(
-            check, {Corrupt{verify->buffer, *injection.index, telling_bit(*verify, plan)}, true});
+            check, {Corrupt{verify->buffer, *injection.index, noticed_bit(*verify, plan)}, true});
     } else if (const VerifyTrial* const trial = std::get_if<VerifyTrial>(&check->action)) {
         require_inside(injection.index.value(), trial->count);
         plan.steps.insert(check, {Corrupt{trial->results, *injection.index}, true});
-    } else if (Sustain* const load = std::get_if<Sustain>(&check->action)) {
+    } else if (Load* const load = std::get_if<Load>(&check->action)) {
         require_inside(
             injection.index.value(),
             plan.buffers[load->burn ? load->burn->c : load->memory.value().buffer].capacity());
         load->corrupt = injection.index;
     } else {
-        // A census has no buffer: its output elements are the threads' answers.
-        require_inside(injection.index.value(), std::get<VerifyCensus>(check->action).threads);
+        // A grid has no buffer: its output elements are the threads' answers.
+        require_inside(injection.index.value(), std::get<VerifyThreadSums>(check->action).threads);
         silence_thread(std::get<Launch>(std::prev(check)->action), *injection.index);
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/circulant.cuh"
-#include "kernels/motif.cuh"
+#include "kernels/word_pattern.cuh"
 #include "model/plan/routines.h"
 
 namespace culimit {
@@ -50,7 +50,7 @@ struct Burn {
     BufferId answers = 0;
 };
 
-struct Sustain {
+struct Load {
     std::optional<MemoryTest> memory;
     std::optional<Burn> burn;
     // It goes on until it has done both.

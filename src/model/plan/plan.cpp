@@ -53,7 +53,7 @@ std::string_view Plan::library() const {
 }
 
 const Burn* Plan::burn() const {
-    for (const Sustain* const load : all<Sustain>()) {
+    for (const Load* const load : all<Load>()) {
         if (const std::optional<Burn>& held = load->burn) {
             return &*held;
         }

@@ -21,7 +21,7 @@ struct Buffer {
     std::string name;
     ElementType type;
     u64 bytes;
-    // What its moats hold.
+    // What its guard zones hold.
     Pattern canary;
     MemorySpace space = MemorySpace::device;
 
@@ -41,15 +41,15 @@ struct BufferAddress {
     BufferId buffer;
 };
 
-// The zeroed tallies that the next VerifyCensus reads.
-struct CensusAddress {};
+// The zeroed tallies that the next VerifyThreadSums reads.
+struct TallyAddress {};
 
-// The thread that stays out of a census: none, unless a fault is injected.
+// The thread that adds nothing to the sums: none, unless a fault is injected.
 struct AbsentThread {
     u64 index = kNoIndex;
 };
 
-using Argument = std::variant<BufferAddress, std::nullptr_t, CensusAddress, AbsentThread, Pattern,
+using Argument = std::variant<BufferAddress, std::nullptr_t, TallyAddress, AbsentThread, Pattern,
                               u64, u32, bool, std::vector<u8>>;
 
 struct Launch {
@@ -95,7 +95,7 @@ struct Verify {
 };
 
 // Each thread from 0 to threads - 1 answered exactly once.
-struct VerifyCensus {
+struct VerifyThreadSums {
     u64 threads;
 };
 
@@ -122,8 +122,8 @@ struct Corrupt {
 struct Crash {};
 struct Hang {};
 
-using Action = std::variant<Fill, Compile, Launch, Copy, Prefetch, LibraryCall, RunTrial, Sustain,
-                            Verify, VerifyCensus, VerifyTrial, Corrupt, Crash, Hang>;
+using Action = std::variant<Fill, Compile, Launch, Copy, Prefetch, LibraryCall, RunTrial, Load,
+                            Verify, VerifyThreadSums, VerifyTrial, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;
@@ -156,7 +156,7 @@ struct Plan {
     void test(Action action) { steps.push_back({std::move(action), true}); }
 
     // A buffer filled with `content`, or poisoned against `expected`. Either pattern runs on
-    // through the moats, so that one element too many always changes a canary.
+    // through the guard zones, so that one element too many always changes a canary.
     BufferId add_input(std::string name, ElementType type, u64 count, const Pattern& content,
                        MemorySpace space);
     BufferId add_output(std::string name, ElementType type, u64 count, const Pattern& expected,

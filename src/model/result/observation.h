@@ -107,7 +107,7 @@ struct Observation {
     std::optional<u64> checked;
     // In place of `checked`, for a user's kernel with no `expect`.
     std::optional<bool> faults_only;
-    // The rest describes this buffer. Its moats have indices below 0 and past its end.
+    // The rest describes this buffer. Its guard zones have indices below 0 and past its end.
     std::string buffer;
     std::optional<u64> mismatches;
     std::optional<u64> unwritten;

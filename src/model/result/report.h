@@ -25,7 +25,7 @@ struct Report {
     // Every case in order, those not reached too.
     std::vector<Result> cases;
     Ending ending;
-    std::vector<Sighting> known_faults;
+    std::vector<KnownFaultCount> known_faults;
     // Of a GPU.
     std::optional<Telemetry> telemetry;
 

@@ -86,7 +86,7 @@ struct Result {
 };
 
 // How a known fault fared in a run.
-struct Sighting {
+struct KnownFaultCount {
     std::string name;
     std::string note;
     std::string source;

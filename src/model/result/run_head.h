@@ -1,7 +1,7 @@
 // All that is fixed when a run starts. It heads both the journal and the report.
 #pragma once
 
-#include "model/plan/admission.h"
+#include "model/plan/safety.h"
 #include "model/result/environment.h"
 #include "model/result/sanitizer_report.h"
 #include "model/scenario_source.h"

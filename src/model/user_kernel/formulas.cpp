@@ -15,7 +15,7 @@ extern "C" __global__ __launch_bounds__(kSpanBlock, 3) void {2}(Span span, Formu
     verify_by_rule<Rule{0}>(span, formulas, tolerance, stripes);
 }}
 extern "C" __global__ void {3}(Span span, Formulas formulas, u64* expected) {{
-    tell_by_rule<Rule{0}>(span, formulas, expected);
+    list_by_rule<Rule{0}>(span, formulas, expected);
 }}
 )";
 
@@ -70,7 +70,7 @@ std::vector<std::string> formula_kernels(const KernelCall& call) {
     for (std::size_t at = 0; at < call.arguments.size(); ++at) {
         if (call.arguments[at].has_formula()) {
             names.insert(names.end(), {formula_kernel("fill", at), formula_kernel("verify", at),
-                                       formula_kernel("tell", at)});
+                                       formula_kernel("list", at)});
         }
     }
     return names;
@@ -121,7 +121,7 @@ std::string formula_source(const KernelCall& call) {
     for (std::size_t at = 0; at < call.arguments.size(); ++at) {
         if (call.arguments[at].has_formula()) {
             kernels += formatted(kKernels, at, formula_kernel("fill", at),
-                                 formula_kernel("verify", at), formula_kernel("tell", at));
+                                 formula_kernel("verify", at), formula_kernel("list", at));
         }
     }
     return kernels.empty()

@@ -6,7 +6,7 @@
 
 namespace culimit {
 
-// The kernels of the buffer that is that argument. `job` is "fill", "verify" or "tell".
+// The kernels of the buffer that is that argument. `job` is "fill", "verify" or "list".
 std::string formula_kernel(std::string_view job, std::size_t argument);
 std::vector<std::string> formula_kernels(const KernelCall& call);
 

@@ -35,7 +35,7 @@ template <class F> int check(const char* name, const u8* data, size_t bytes, F v
 // With room after it, for an overrun to show in.
 std::string allocation_of(const Buffer& buffer) {
     return formatted("    const size_t {0}_bytes = {1};\n    u8* {0};\n    SETUP({2});\n",
-                     buffer.name, checked_add(buffer.bytes, kMoatBytes),
+                     buffer.name, checked_add(buffer.bytes, kGuardZoneBytes),
                      buffer.space == MemorySpace::pageable
                          ? formatted("!({0} = (u8*)malloc({0}_bytes))", buffer.name)
                          : formatted("cudaMalloc{1}(&{0}, {0}_bytes)", buffer.name,

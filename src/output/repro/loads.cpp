@@ -1,7 +1,7 @@
 #include "output/repro/loads.h"
 
 #include "model/plan/burn.h"
-#include "model/plan/strokes.h"
+#include "model/plan/memory_patterns.h"
 #include "output/repro/snippets.h"
 #include "worker/libraries/call.h"
 
@@ -37,33 +37,33 @@ constexpr std::string_view kSweep = R"(int sweep(u64* memory, unsigned blocks, S
 }
 )";
 
-std::string motif_literal(const Motif& motif) {
-    return formatted("{{{:#x}, {:#x}, {:#x}, {}, {:#x}, {:#x}}}", motif.salt, motif.keep,
-                     motif.address, motif.stride, motif.walkers, motif.flip);
+std::string pattern_literal(const WordPattern& pattern) {
+    return formatted("{{{:#x}, {:#x}, {:#x}, {}, {:#x}, {:#x}}}", pattern.salt, pattern.keep,
+                     pattern.address, pattern.stride, pattern.walkers, pattern.flip);
 }
 
-std::string stroke_statement(const Stroke& stroke) {
-    if (const Sweep* const sweep = std::get_if<Sweep>(&stroke)) {
+std::string step_statement(const MemoryStep& step) {
+    if (const Sweep* const sweep = std::get_if<Sweep>(&step)) {
         return formatted("wrong = wrong || sweep(memory, {}, {{{}, {}, {}, {}, {}, {}, {}}});",
                          shape_of(*sweep).grid.x, sweep->first, sweep->end, sweep->checks,
-                         motif_literal(sweep->held), sweep->writes, motif_literal(sweep->next),
+                         pattern_literal(sweep->held), sweep->writes, pattern_literal(sweep->next),
                          sweep->descending);
     }
-    if (const Move* const move = std::get_if<Move>(&stroke)) {
+    if (const Move* const move = std::get_if<Move>(&step)) {
         return formatted("TEST(cudaMemcpy(memory + {}, memory + {}, {}, cudaMemcpyDefault));",
                          move->to, move->from, 8 * move->words);
     }
     return formatted("this_thread::sleep_for(chrono::duration<double>({}));",
-                     std::get<Hold>(stroke).seconds);
+                     std::get<Hold>(step).seconds);
 }
 
 // Of the first pass.
 Statements memory_statements(const MemoryTest& test) {
     Statements lines;
-    for (const Exercise& exercise : exercises_of(test, 0, 0)) {
-        lines.push_back(formatted("// {}", name_of(exercise.pattern)));
-        for (const Stroke& stroke : exercise.strokes) {
-            lines.push_back(stroke_statement(stroke));
+    for (const PatternSteps& pattern : patterns_of(test, 0, 0)) {
+        lines.push_back(formatted("// {}", name_of(pattern.pattern)));
+        for (const MemoryStep& step : pattern.steps) {
+            lines.push_back(step_statement(step));
         }
     }
     return lines;
@@ -100,7 +100,7 @@ std::string burn_setup(const Burn& burn) {
 {14})",
                      rows.count, rows.salt, columns.count, columns.salt, terms, correlation.left[0],
                      burn.salt, correlation.largest, type_in_source(result_type(burn.type)),
-                     launch_of(filling_of(a)), launch_of(filling_of(operand_of(burn, columns))),
+                     launch_of(fill_launch_of(a)), launch_of(fill_launch_of(operand_of(burn, columns))),
                      a.terms_adjacent, static_cast<u32>(a.encoding), a.log2_element_size,
                      burn.engine == Engine::cublas
                          ? "    cublasHandle_t handle;\n    SETUP(cublasCreate(&handle));\n"
@@ -116,12 +116,12 @@ Statements burn_statements(const Burn& burn, const BufferNames& names) {
             burn.engine == Engine::cublas
                 ? print(gemm_of(burn, scale), names)
                 : Statements{formatted("{0}({1}A, {1}B, C, product, {2});",
-                                       launch_of(own_product_of(burn)), cast, scale)};
+                                       launch_of(product_launch_of(burn)), cast, scale)};
         product.insert(product.begin(), "start_check();");
         product.insert(
             product.end(),
             {formatted("{}(C, product, answers, {}, 0, tallies, errors);",
-                       launch_of(checking_of(burn)), scale),
+                       launch_of(check_launch_of(burn)), scale),
              "wrong = found_wrong(\"C\", u64(product.rows.count) * product.columns.count);"});
         for (const std::string& line : product) {
             lines.push_back("    " + line);
@@ -137,7 +137,7 @@ Statements burn_statements(const Burn& burn, const BufferNames& names) {
 
 } // namespace
 
-std::string load_program(const Plan& plan, const Sustain& load) {
+std::string load_program(const Plan& plan, const Load& load) {
     std::vector<std::string> files{"gpu_primitives.cuh"};
     BufferNames names;
     std::string setup;

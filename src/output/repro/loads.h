@@ -5,6 +5,6 @@
 
 namespace culimit {
 
-std::string load_program(const Plan& plan, const Sustain& load);
+std::string load_program(const Plan& plan, const Load& load);
 
 } // namespace culimit

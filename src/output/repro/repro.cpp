@@ -1,6 +1,6 @@
 #include "output/repro/repro.h"
 
-#include "model/compiler/trial_sheet.h"
+#include "model/compiler/trial_program.h"
 #include "output/repro/copies.h"
 #include "output/repro/formulas.h"
 #include "output/repro/loads.h"
@@ -62,11 +62,11 @@ std::string includes_of(const Plan& plan, std::vector<std::string>& nvcc_argumen
 }
 
 std::string trial_program(const Trial& trial, std::optional<u64> slot) {
-    const TrialSheet sheet(trial);
+    const TrialProgram program(trial);
     const auto first_defined = static_cast<u64>(
-        std::find(sheet.defined().begin(), sheet.defined().end(), 1) - sheet.defined().begin());
-    const TrialSheet::Excerpt excerpt =
-        sheet.excerpt(std::min(slot.value_or(first_defined), trial.slots() - 1));
+        std::find(program.defined().begin(), program.defined().end(), 1) - program.defined().begin());
+    const TrialProgram::Excerpt excerpt =
+        program.excerpt(std::min(slot.value_or(first_defined), trial.slots() - 1));
     return formatted(R"({0}
 __device__ long operands[] = {{{1}}};
 __device__ {2} result;
@@ -90,7 +90,7 @@ std::string program_of(const Plan& plan, std::optional<u64> slot) {
     if (const std::vector<const RunTrial*> trials = plan.all<RunTrial>(); !trials.empty()) {
         return trial_program(trials.front()->trial, slot);
     }
-    if (const std::vector<const Sustain*> loads = plan.all<Sustain>(); !loads.empty()) {
+    if (const std::vector<const Load*> loads = plan.all<Load>(); !loads.empty()) {
         return load_program(plan, *loads.front());
     }
     if (const std::vector<const Copy*> copies = plan.all<Copy>(); !copies.empty()) {

@@ -125,7 +125,7 @@ std::string allocation_helper(const Plan& plan) {
                          plan.guard == Guard::end ? " + mapped - (bytes + 15) / 16 * 16" : "");
     }
     const std::string text =
-        formatted(kPlainAllocation, plan.guard == Guard::canary ? kMoatBytes : 0,
+        formatted(kPlainAllocation, plan.guard == Guard::canary ? kGuardZoneBytes : 0,
                   space == MemorySpace::managed  ? "cudaMallocManaged"
                   : space == MemorySpace::pinned ? "cudaMallocHost"
                                                  : "cudaMalloc");

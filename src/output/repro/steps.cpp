@@ -64,7 +64,7 @@ private:
             [&]<class Held>(const Held& held) -> std::string {
                 if constexpr (std::is_same_v<Held, BufferAddress>) {
                     return names_[held.buffer];
-                } else if constexpr (std::is_same_v<Held, CensusAddress>) {
+                } else if constexpr (std::is_same_v<Held, TallyAddress>) {
                     line("Tally* tallies;");
                     line("SETUP(cudaMalloc(&tallies, kTallyStripes * sizeof(Tally)));");
                     line("SETUP(cudaMemset(tallies, 0, kTallyStripes * sizeof(Tally)));");
@@ -162,8 +162,8 @@ private:
             verify.count, name, value));
     }
 
-    void add(const VerifyCensus& census) {
-        const Tally sums = index_sums(0, static_cast<i64>(census.threads));
+    void add(const VerifyThreadSums& verify) {
+        const Tally sums = index_sums(0, static_cast<i64>(verify.threads));
         text_ += formatted(R"(    Tally seen[kTallyStripes];
     SETUP(cudaMemcpy(seen, tallies, sizeof seen, cudaMemcpyDeviceToHost));
     u64 count = 0, low = 0, high = 0, squares = 0;

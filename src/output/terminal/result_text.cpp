@@ -82,16 +82,16 @@ std::string describe_libraries(const ToolkitInfo& toolkit) {
     return joined(parts, ", ");
 }
 
-std::vector<std::string> sighting_lines(const std::vector<Sighting>& sightings, bool reproduced) {
+std::vector<std::string> known_fault_lines(const std::vector<KnownFaultCount>& fault_counts, bool reproduced) {
     std::vector<std::string> lines;
-    for (const Sighting& sighting : sightings) {
-        if (reproduced && sighting.reproduced != 0) {
+    for (const KnownFaultCount& fault_count : fault_counts) {
+        if (reproduced && fault_count.reproduced != 0) {
             lines.push_back(
-                formatted("{}, in {}", sighting.name, counted(sighting.reproduced, "case")));
-            lines.push_back("  " + sighting.note);
-        } else if (!reproduced && sighting.reproduced == 0) {
-            lines.push_back(formatted("{}, which {} could have shown", sighting.name,
-                                      counted(sighting.cases, "case")));
+                formatted("{}, in {}", fault_count.name, counted(fault_count.reproduced, "case")));
+            lines.push_back("  " + fault_count.note);
+        } else if (!reproduced && fault_count.reproduced == 0) {
+            lines.push_back(formatted("{}, which {} could have shown", fault_count.name,
+                                      counted(fault_count.cases, "case")));
         }
     }
     return lines;

@@ -17,14 +17,14 @@ constexpr double kFirstLiveLineSeconds = 5;
 constexpr double kLiveLineSeconds = 60;
 
 std::vector<double> estimates(const Report& report, const std::vector<Case>& cases,
-                              const Gate& gate) {
+                              const SkipRules& skip_rules) {
     // About as many of its tries are near the limit and succeed.
     constexpr double kTriesOfSearch = 8;
-    const DeviceFacts& facts = gate.facts;
+    const DeviceFacts& facts = skip_rules.facts;
     std::vector<double> seconds(cases.size());
     for (std::size_t at = 0; at < cases.size(); ++at) {
         const Case& one = cases[at];
-        if (report.cases[at].skip == SkipCause::not_reached && !gate.obstacle(one)) {
+        if (report.cases[at].skip == SkipCause::not_reached && !skip_rules.obstacle(one)) {
             const Job job = one.search ? case_at(one, one.search->to, facts).job : one.job;
             seconds[at] = estimate_seconds(make_plan(job, facts), facts) *
                           (one.search ? kTriesOfSearch : 1) *
@@ -77,9 +77,9 @@ std::vector<std::string> found_limit_lines(const Report& report) {
 } // namespace
 
 RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector<Case>& cases,
-                       const Gate& gate)
+                       const SkipRules& skip_rules)
     : console_(console), report_(report), cases_(cases),
-      progress_(console.is_interactive() ? estimates(report, cases, gate) : std::vector<double>{}),
+      progress_(console.is_interactive() ? estimates(report, cases, skip_rules) : std::vector<double>{}),
       start_s_(monotonic_seconds()) {
     for (const Result& result : report.cases) {
         name_width_ = std::max(name_width_, result.scenario.size());
@@ -115,20 +115,20 @@ void RunDisplay::case_done(std::size_t position) {
     }
 }
 
-void RunDisplay::still_running(const std::optional<Point>& card, const Vitals& load) {
+void RunDisplay::still_running(const std::optional<Point>& card, const LoadProgress& load) {
     constexpr double kDrawIntervalSeconds = 0.1;
     const double now = monotonic_seconds();
     const std::string& id = cases_[running_].id;
     if (console_.is_interactive() && now >= next_draw_s_) {
         next_draw_s_ = now + kDrawIntervalSeconds;
-        const bool is_load = load.beats != 0;
+        const bool is_load = load.heartbeats != 0;
         const std::string progress =
             progress_.describe(running_, now - start_s_, is_load ? now - case_start_s_ : 0);
         // A load's figures take the place of the bar, so that a narrow terminal shows them.
         console_.status(is_load ? formatted("{}  {}  {}", live_text(card, load, errors_),
                                             progress.substr(progress.find(' ') + 1), id)
                                 : formatted("{}  {}", progress, id));
-    } else if (!console_.is_interactive() && load.beats != 0 && now >= next_line_s_) {
+    } else if (!console_.is_interactive() && load.heartbeats != 0 && now >= next_line_s_) {
         next_line_s_ = now + kLiveLineSeconds;
         console_.line(formatted("      {} at {}: {}", id, human_seconds(std::round(now - start_s_)),
                                 live_text(card, load, errors_)));
@@ -209,9 +209,9 @@ void RunDisplay::conclude(const fs::path& folder) {
         show_scenario();
     }
     show_section("Caught as expected", caught_lines(report_, cases_));
-    show_section("Known faults that reproduced", sighting_lines(report_.known_faults, true));
+    show_section("Known faults that reproduced", known_fault_lines(report_.known_faults, true));
     show_section("Known faults that did not reproduce",
-                 sighting_lines(report_.known_faults, false));
+                 known_fault_lines(report_.known_faults, false));
     show_table("Launch limits", limits_as_table(report_));
     show_section("Limits found", found_limit_lines(report_));
     show_table("Sustained load", load_table(report_.cases));

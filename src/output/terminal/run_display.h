@@ -12,11 +12,11 @@ class RunDisplay final : public RunListener {
 public:
     // Prints what is being tested.
     RunDisplay(Console& console, const Report& report, const std::vector<Case>& cases,
-               const Gate& gate);
+               const SkipRules& skip_rules);
 
     void case_started(std::size_t position) override;
     void case_done(std::size_t position) override;
-    void still_running(const std::optional<Point>& card, const Vitals& load) override;
+    void still_running(const std::optional<Point>& card, const LoadProgress& load) override;
 
     void conclude(const fs::path& folder);
 

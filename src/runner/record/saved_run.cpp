@@ -67,7 +67,7 @@ Report parse_report(std::string_view text) {
              .could_not_test = !complete && code == kExitCouldNotTest,
              .wall_s = json.value("wall_s", 0.0),
              .final = complete || json.contains("exit_code")},
-            decode<std::vector<Sighting>>(json.value("known_faults", Json::array())),
+            decode<std::vector<KnownFaultCount>>(json.value("known_faults", Json::array())),
             telemetry_in(json)};
 }
 

@@ -79,20 +79,20 @@ void KnownFaults::explain(Result& result, bool shipped_scenario) const {
     }
 }
 
-std::vector<Sighting> KnownFaults::review(const std::vector<Result>& results) const {
-    std::vector<Sighting> sightings;
+std::vector<KnownFaultCount> KnownFaults::review(const std::vector<Result>& results) const {
+    std::vector<KnownFaultCount> fault_counts;
     for (const KnownFault& fault : faults_) {
-        Sighting sighting{fault.name, fault.note, fault.source};
+        KnownFaultCount fault_count{fault.name, fault.note, fault.source};
         for (const Result& result : results) {
             const bool ran = result.verdict != Verdict::skip && result.verdict != Verdict::error;
-            sighting.cases += ran && covers_case(fault, result.probe, result.params) ? 1 : 0;
-            sighting.reproduced += result.known == fault.name ? 1 : 0;
+            fault_count.cases += ran && covers_case(fault, result.probe, result.params) ? 1 : 0;
+            fault_count.reproduced += result.known == fault.name ? 1 : 0;
         }
-        if (sighting.cases != 0) {
-            sightings.push_back(std::move(sighting));
+        if (fault_count.cases != 0) {
+            fault_counts.push_back(std::move(fault_count));
         }
     }
-    return sightings;
+    return fault_counts;
 }
 
 } // namespace culimit

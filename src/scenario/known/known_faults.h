@@ -21,7 +21,7 @@ public:
     void explain(Result& result, bool shipped_scenario) const;
 
     // Each fault that some case which ran could have shown, whatever the component's version.
-    std::vector<Sighting> review(const std::vector<Result>& results) const;
+    std::vector<KnownFaultCount> review(const std::vector<Result>& results) const;
 
 private:
     bool covers_version(const KnownFault& fault) const;

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kSlots = 16;
 constexpr u64 kSlotBytes = kTallyStripes * sizeof(Tally);
 
-LaunchShape tiles_over(const Filling& target, i64 chunks_per_thread) {
+LaunchShape tiles_over(const SpanData& target, i64 chunks_per_thread) {
     const Span& span = target.span;
     if (std::holds_alternative<Content>(target.source)) {
         return linear_launch(
@@ -69,27 +69,27 @@ void Checker::use_formulas(const std::string& image, const std::vector<std::stri
     }
 }
 
-std::vector<u64> Checker::tell(Filling target) {
-    static_assert(kMostTold * sizeof(u64) <= kSlots * kSlotBytes);
+std::vector<u64> Checker::list_expected(SpanData target) {
+    static_assert(kMostListed * sizeof(u64) <= kSlots * kSlotBytes);
     std::vector<u64> expected(static_cast<std::size_t>(target.span.end - target.span.first));
     auto& formula = std::get<UserFormula>(target.source);
     std::array<void*, 3> arguments{&target.span, formula.words.data(), &tallies_.data};
-    formulas_->launch(formula_kernel("tell", formula.argument),
+    formulas_->launch(formula_kernel("list", formula.argument),
                       linear_launch(expected.size(), kSpanBlock), arguments.data());
     device_.read(expected.data(), tallies_.data, expected.size() * sizeof(u64));
     return expected;
 }
 
-void Checker::fill(Filling target) {
+void Checker::fill(SpanData target) {
     launch_over(target, "fill", kFillChunksPerThread, nullptr);
 }
 
-void Checker::launch_verify(Filling target, std::size_t slot) {
+void Checker::launch_verify(SpanData target, std::size_t slot) {
     launch_over(target, "verify", kVerifyChunksPerThread, tallies_.data + slot * kSlotBytes);
 }
 
 // Each kernel takes as many of the arguments as it has parameters.
-void Checker::launch_over(Filling& target, std::string_view job, i64 chunks_per_thread,
+void Checker::launch_over(SpanData& target, std::string_view job, i64 chunks_per_thread,
                           u8* stripes) {
     if (target.span.first >= target.span.end) {
         return;
@@ -112,7 +112,7 @@ void Checker::launch_over(Filling& target, std::string_view job, i64 chunks_per_
                    tiles_over(target, chunks_per_thread), arguments.data());
 }
 
-std::vector<Tally> Checker::verify(const std::vector<Filling>& targets) {
+std::vector<Tally> Checker::verify(const std::vector<SpanData>& targets) {
     std::vector<Tally> tallies;
     while (tallies.size() < targets.size()) {
         const std::size_t slots = std::min(kSlots, targets.size() - tallies.size());
@@ -129,12 +129,12 @@ std::vector<Tally> Checker::verify(const std::vector<Filling>& targets) {
     return tallies;
 }
 
-u8* Checker::start_census() {
+u8* Checker::clear_tallies() {
     device_.clear(tallies_.data, kSlotBytes);
     return tallies_.data;
 }
 
-Tally Checker::read_census() {
+Tally Checker::read_tallies() {
     return read_slots(1).front();
 }
 

@@ -13,9 +13,9 @@ struct CheckerFailed : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-inline constexpr i64 kMostTold = 4096;
+inline constexpr i64 kMostListed = 4096;
 
-struct Filling {
+struct SpanData {
     Span span;
     Source source;
 };
@@ -39,21 +39,21 @@ public:
     // The code of the UserFormula sources that follow. It stays loaded for the rest of a sweep.
     void use_formulas(const std::string& image, const std::vector<std::string>& kernels);
     // The bits that a UserFormula expects, for a span of at most kMostTold elements.
-    std::vector<u64> tell(Filling target);
+    std::vector<u64> list_expected(SpanData target);
 
     // These only queue their work.
-    void fill(Filling target);
-    void launch_verify(Filling target, std::size_t slot);
+    void fill(SpanData target);
+    void launch_verify(SpanData target, std::size_t slot);
 
     // One tally for each span, with one wait for many. Throws CheckerFailed.
-    std::vector<Tally> verify(const std::vector<Filling>& targets);
+    std::vector<Tally> verify(const std::vector<SpanData>& targets);
 
     // Zeroed tallies for a kernel of a plan's own, and then their total.
-    u8* start_census();
-    Tally read_census();
+    u8* clear_tallies();
+    Tally read_tallies();
 
 private:
-    void launch_over(Filling& target, std::string_view job, i64 chunks_per_thread, u8* stripes);
+    void launch_over(SpanData& target, std::string_view job, i64 chunks_per_thread, u8* stripes);
     std::vector<Tally> read_slots(std::size_t slots);
 
     Device& device_;

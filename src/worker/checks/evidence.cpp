@@ -41,8 +41,8 @@ bool meets_formula(const Check& check, const Tolerance& tolerance, u64 expected,
            is_near_integer(tolerance, integer_value(type, expected), integer_value(type, actual));
 }
 
-// A sample of the element, if it is wrong. `told` is what a user's formula expects there.
-std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual, u64 told) {
+// A sample of the element, if it is wrong. `listed` is what a user's formula expects there.
+std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual, u64 listed) {
     const ElementType type = check.buffer->type;
     const u64 size = size_of(type);
     const auto wrong = [&](u64 expected, std::string place) {
@@ -56,9 +56,9 @@ std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual, u
                    : std::optional(wrong(expected, place_of(*content, cell)));
     }
     if (const UserFormula* const formula = std::get_if<UserFormula>(&check.target.source)) {
-        return meets_formula(check, formula->tolerance, told, actual)
+        return meets_formula(check, formula->tolerance, listed, actual)
                    ? std::nullopt
-                   : std::optional(wrong(told, {}));
+                   : std::optional(wrong(listed, {}));
     }
     if (const Copied* const copied = std::get_if<Copied>(&check.target.source)) {
         const u64 expected = pattern_element(*copied, index, size);
@@ -84,23 +84,23 @@ void sample(const Check& check, i64 first, i64 end, Checker& checker,
     std::vector<u8> bytes(static_cast<u64>(end - first) * size);
     checker.device().read(bytes.data(), check.target.span.origin + first * static_cast<i64>(size),
                           bytes.size());
-    const std::vector<u64> told =
+    const std::vector<u64> listed =
         std::holds_alternative<UserFormula>(check.target.source)
-            ? checker.tell(
+            ? checker.list_expected(
                   {span_of(check.target.span.origin, first, end, size), check.target.source})
             : std::vector<u64>(static_cast<u64>(end - first));
     for (i64 index = first; index < end && samples.size() < kMostSamples; ++index) {
         u64 actual = 0;
         const auto at = static_cast<u64>(index - first);
         std::memcpy(&actual, &bytes[at * size], size);
-        if (std::optional<Sample> wrong = judge_element(check, index, actual, told[at])) {
+        if (std::optional<Sample> wrong = judge_element(check, index, actual, listed[at])) {
             samples.push_back(std::move(*wrong));
         }
     }
 }
 
 Observation located(const Check& check, u64 mismatches, i64 first_bad, i64 last_bad) {
-    return {.outcome = check.region == Region::moat || is_in_gap(check, first_bad)
+    return {.outcome = check.region == Region::zone || is_in_gap(check, first_bad)
                            ? Outcome::out_of_bounds
                            : Outcome::wrong_result,
             .buffer = check.buffer->name,
@@ -113,7 +113,7 @@ Observation located(const Check& check, u64 mismatches, i64 first_bad, i64 last_
 
 std::string describe_damage(const Check& check, const Tally& tally) {
     const std::string& name = check.buffer->name;
-    if (check.region == Region::moat) {
+    if (check.region == Region::zone) {
         return formatted("buffer '{}' was overrun: {} written {} its {}", name,
                          counted(tally.mismatches, "element"),
                          check.target.span.first < 0 ? "before the start of" : "past the end of",
@@ -134,7 +134,7 @@ std::string describe_damage(const Check& check, const Tally& tally) {
 std::optional<Observation> read_back(const Check& check, Checker& checker) {
     std::vector<Sample> samples;
     for (const i64 index :
-         telling_indices(static_cast<u64>(check.target.span.end), size_of(check.buffer->type))) {
+         boundary_indices(static_cast<u64>(check.target.span.end), size_of(check.buffer->type))) {
         sample(check, index, index + 1, checker, samples);
     }
     if (samples.empty()) {
@@ -180,7 +180,7 @@ std::optional<Observation> examine(const Check& check, const Tally& tally, Check
     }
     seen.reason = formatted("{}; the first is at index {} ({})", describe_damage(check, tally),
                             with_commas(first_bad), seen.boundary);
-    sample(check, first_bad, std::min(last_bad + 1, first_bad + kMostTold), checker, seen.samples);
+    sample(check, first_bad, std::min(last_bad + 1, first_bad + kMostListed), checker, seen.samples);
     if (seen.samples.empty() || seen.samples.front().index != first_bad) {
         seen.reason += ". The host then read that element back right, so it was the checker's read "
                        "that went wrong";

@@ -8,12 +8,12 @@
 namespace culimit {
 
 // In rising order of what a mismatch there tells: a stray write may explain a wrong output.
-enum class Region { output, input, moat };
+enum class Region { output, input, zone };
 
 struct Check {
     const Buffer* buffer;
     Region region;
-    Filling target;
+    SpanData target;
 };
 
 // Such as "0x3f80" for a bf16.

@@ -10,7 +10,7 @@ void look_for_unwritten_tail(const Check& check, Checker& checker, Observation& 
         return;
     }
     const auto tally_of = [&](i64 first, i64 end) {
-        Filling part = check.target;
+        SpanData part = check.target;
         part.span.first = first;
         part.span.end = end;
         return checker.verify({part}).front();

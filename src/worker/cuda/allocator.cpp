@@ -29,7 +29,7 @@ Allocation allocate_plainly(const MemoryRequest& request) {
         }
         owner = owned(start, driver().free.unchecked);
     }
-    return {static_cast<u8*>(owner.get()) + layout.moat_before, layout, owner};
+    return {static_cast<u8*>(owner.get()) + layout.zone_before, layout, owner};
 }
 
 } // namespace
@@ -109,7 +109,7 @@ Allocation Allocator::allocate_mapped(const MemoryRequest& request) {
         }
         kept_.push_back(mapping);
     }
-    return {static_cast<u8*>(mapping.memory.get()) + layout.moat_before, layout, mapping.memory};
+    return {static_cast<u8*>(mapping.memory.get()) + layout.zone_before, layout, mapping.memory};
 }
 
 Allocation Allocator::allocate(const MemoryRequest& request) {

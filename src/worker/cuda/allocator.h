@@ -1,4 +1,4 @@
-// GPU memory with moats and, where the GPU can map memory by hand, unmapped ranges around it.
+// GPU memory with guard zones and, where the GPU can map memory by hand, unmapped ranges around it.
 #pragma once
 
 #include "worker/cuda/driver.h"

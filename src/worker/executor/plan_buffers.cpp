@@ -1,4 +1,4 @@
-// The buffers of a plan, and their moats.
+// The buffers of a plan, and their guard zones.
 #include "worker/executor/plan_run.h"
 
 #include <cstring>
@@ -6,8 +6,8 @@
 namespace culimit {
 namespace {
 
-// Then one launch fills the buffer and both its moats.
-bool runs_through_moats(const Step& step, const Plan& plan, BufferId buffer) {
+// Then one launch fills the buffer and both its guard zones.
+bool runs_through_guard_zones(const Step& step, const Plan& plan, BufferId buffer) {
     const Fill* const fill = std::get_if<Fill>(&step.action);
     const Pattern* const pattern = fill != nullptr ? std::get_if<Pattern>(&fill->source) : nullptr;
     return pattern != nullptr && !step.subject && fill->side == Side::device &&
@@ -39,14 +39,14 @@ void PlanRun::allocate() {
     }
 }
 
-std::size_t PlanRun::fill_moats() {
-    begin("filling the buffers' moats", Site::device);
+std::size_t PlanRun::fill_guard_zones() {
+    begin("filling the buffers' guard zones", Site::device);
     std::size_t steps_done = 0;
     for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
-        auto [before, after] = moats_of(id);
+        auto [before, after] = guard_zones_of(id);
         Checker& checker = checker_of(plan_.buffers[id]);
         if (steps_done < plan_.steps.size() &&
-            runs_through_moats(plan_.steps[steps_done], plan_, id)) {
+            runs_through_guard_zones(plan_.steps[steps_done], plan_, id)) {
             before.target.span.end = after.target.span.end;
             ++steps_done;
         } else {
@@ -57,7 +57,7 @@ std::size_t PlanRun::fill_moats() {
     return steps_done;
 }
 
-Filling PlanRun::target(BufferId buffer, i64 first, i64 end, const Source& source) const {
+SpanData PlanRun::target(BufferId buffer, i64 first, i64 end, const Source& source) const {
     return {span_of(allocations_[buffer].data, first, end, size_of(plan_.buffers[buffer].type)),
             source};
 }
@@ -66,14 +66,14 @@ Checker& PlanRun::checker_of(const Buffer& buffer) const {
     return buffer.space == MemorySpace::pageable ? host_checker_ : checker_;
 }
 
-std::array<Check, 2> PlanRun::moats_of(BufferId id) const {
+std::array<Check, 2> PlanRun::guard_zones_of(BufferId id) const {
     const Buffer& buffer = plan_.buffers[id];
     const Layout& layout = allocations_[id].layout;
     const auto elements = [&](u64 bytes) { return static_cast<i64>(bytes / size_of(buffer.type)); };
     return {
-        Check{&buffer, Region::moat, target(id, -elements(layout.moat_before), 0, buffer.canary)},
-        Check{&buffer, Region::moat,
-              target(id, elements(buffer.bytes), elements(buffer.bytes + layout.moat_after),
+        Check{&buffer, Region::zone, target(id, -elements(layout.zone_before), 0, buffer.canary)},
+        Check{&buffer, Region::zone,
+              target(id, elements(buffer.bytes), elements(buffer.bytes + layout.zone_after),
                      buffer.canary)}};
 }
 

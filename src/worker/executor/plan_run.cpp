@@ -1,6 +1,6 @@
 #include "worker/executor/plan_run.h"
 
-#include "worker/checks/census.h"
+#include "worker/checks/thread_sums.h"
 #include "worker/executor/timing.h"
 
 #include <unistd.h>
@@ -36,7 +36,7 @@ struct ArgumentBinder {
         return allocations[address.buffer].data;
     }
     KernelValue operator()(std::nullptr_t /*none*/) const { return static_cast<u8*>(nullptr); }
-    KernelValue operator()(const CensusAddress& /*census*/) const { return checker.start_census(); }
+    KernelValue operator()(const TallyAddress& /*sums*/) const { return checker.clear_tallies(); }
     KernelValue operator()(const AbsentThread& absent) const { return absent.index; }
     template <class Plain> KernelValue operator()(const Plain& value) const { return value; }
 };
@@ -49,7 +49,7 @@ Observation PlanRun::check() {
         load_users_code();
     }
     allocate();
-    for (const Step& step : std::span(plan_.steps).subspan(fill_moats())) {
+    for (const Step& step : std::span(plan_.steps).subspan(fill_guard_zones())) {
         if (!std::holds_alternative<Verify>(step.action)) {
             run_checks();
         }
@@ -61,13 +61,13 @@ Observation PlanRun::check() {
         std::visit([this](const auto& action) { this->perform(action); }, step.action);
     }
     for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
-        for (const Check& moat : moats_of(id)) {
-            moat.buffer->space == MemorySpace::pageable ? check_on_host(moat)
-                                                        : inspection_.queue(moat);
+        for (const Check& zone : guard_zones_of(id)) {
+            zone.buffer->space == MemorySpace::pageable ? check_on_host(zone)
+                                                        : checks_.queue(zone);
         }
     }
     run_checks();
-    Observation seen = inspection_.conclusion(plan_.faults_only);
+    Observation seen = checks_.conclusion(plan_.faults_only);
     seen.load = load_figures_;
     return seen;
 }
@@ -98,9 +98,9 @@ void PlanRun::begin(std::string_view activity, Site site) {
 }
 
 void PlanRun::run_checks() {
-    if (inspection_.has_queued()) {
+    if (checks_.has_queued()) {
         begin("checking the results", Site::device);
-        inspection_.run_queued(checker_);
+        checks_.run_queued(checker_);
     }
 }
 
@@ -177,21 +177,21 @@ void PlanRun::perform(const Verify& verify) {
     const Check check{&plan_.buffers[verify.buffer],
                       verify.role == Role::output ? Region::output : Region::input,
                       target(verify.buffer, 0, static_cast<i64>(verify.count), verify.expected)};
-    verify.side == Side::device ? inspection_.queue(check) : check_on_host(check);
+    verify.side == Side::device ? checks_.queue(check) : check_on_host(check);
 }
 
 void PlanRun::check_on_host(const Check& check) {
     run_checks();
     device_.synchronize();
     begin(formatted("checking '{}' on the host", check.buffer->name), Site::host_access);
-    inspection_.queue(check);
-    inspection_.run_queued(host_checker_);
+    checks_.queue(check);
+    checks_.run_queued(host_checker_);
 }
 
-void PlanRun::perform(const VerifyCensus& census) {
-    begin("reading the census", Site::device);
-    inspection_.count_output(census.threads,
-                             examine_census(checker_.read_census(), census.threads));
+void PlanRun::perform(const VerifyThreadSums& sums) {
+    begin("reading the threads' sums", Site::device);
+    checks_.count_output(sums.threads,
+                             examine_thread_sums(checker_.read_tallies(), sums.threads));
 }
 
 void PlanRun::perform(const Corrupt& corrupt) {

@@ -1,16 +1,16 @@
 // One run of one plan: its buffers, and what each kind of step does.
 #pragma once
 
-#include "model/compiler/trial_sheet.h"
+#include "model/compiler/trial_program.h"
 #include "worker/breadcrumb.h"
-#include "worker/checks/inspection.h"
+#include "worker/checks/check_queue.h"
 #include "worker/libraries/call.h"
 #include "worker/libraries/libraries.h"
 
 namespace culimit {
 
 // What outlasts a plan.
-struct Workshop {
+struct WorkerResources {
     Checker& device_checker;
     Checker& host_checker;
     Libraries& libraries;
@@ -24,12 +24,12 @@ struct OverLimit : std::runtime_error {
 
 class PlanRun {
 public:
-    PlanRun(const Plan& plan, const CallCode& code, const Workshop& workshop)
-        : plan_(plan), code_(code), device_(workshop.device_checker.device()),
-          checker_(workshop.device_checker), host_checker_(workshop.host_checker),
-          libraries_(workshop.libraries), breadcrumb_(workshop.breadcrumb) {}
+    PlanRun(const Plan& plan, const CallCode& code, const WorkerResources& resources)
+        : plan_(plan), code_(code), device_(resources.device_checker.device()),
+          checker_(resources.device_checker), host_checker_(resources.host_checker),
+          libraries_(resources.libraries), breadcrumb_(resources.breadcrumb) {}
 
-    // Runs every step and checks every moat. Throws DeviceError, CheckerFailed, Unsupported and
+    // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported and
     // OverLimit.
     Observation check();
     // Comes after `check`, so it can neither hide a lost write nor apply an update twice.
@@ -52,13 +52,13 @@ private:
     void make_room();
     void allocate();
     // Gives the number of the plan's first steps that this has done on the way.
-    std::size_t fill_moats();
-    Filling target(BufferId buffer, i64 first, i64 end, const Source& source) const;
+    std::size_t fill_guard_zones();
+    SpanData target(BufferId buffer, i64 first, i64 end, const Source& source) const;
     void* workspace(u64 bytes);
     const CallSite& call_site_of(std::string_view library);
     Checker& checker_of(const Buffer& buffer) const;
     // Before and after the buffer.
-    std::array<Check, 2> moats_of(BufferId id) const;
+    std::array<Check, 2> guard_zones_of(BufferId id) const;
     void check_on_host(const Check& check);
     void begin(std::string_view activity, Site site);
     void run_checks();
@@ -71,10 +71,10 @@ private:
     void perform(const Prefetch& prefetch);
     void perform(const LibraryCall& call);
     void perform(const RunTrial& run);
-    void perform(const Sustain& load);
+    void perform(const Load& load);
     void perform(const Verify& verify);
     void perform(const VerifyTrial& verify);
-    void perform(const VerifyCensus& census);
+    void perform(const VerifyThreadSums& sums);
     void perform(const Corrupt& corrupt);
     [[noreturn]] void perform(const Crash& crash);
     [[noreturn]] void perform(const Hang& hang);
@@ -90,11 +90,11 @@ private:
     std::vector<Allocation> allocations_;
     Named<Scalar> details_;
     std::optional<CallSite> call_site_;
-    std::optional<TrialSheet> trial_;
+    std::optional<TrialProgram> trial_;
     CompiledCode compiled_;
     // Of a kernel that is not built in.
     std::unique_ptr<Module> module_;
-    Inspection inspection_;
+    CheckQueue checks_;
     bool in_subject_ = false;
     std::optional<TimedWork> timed_;
     std::optional<LoadFigures> load_figures_;

@@ -67,12 +67,12 @@ void PlanRun::perform(const Compile& compile) {
 void PlanRun::perform(const RunTrial& run) {
     breadcrumb_.enter("preparing the trial", Site::host_code, false);
     const Nvrtc& nvrtc = libraries_.nvrtc();
-    const TrialSheet& sheet = trial_.emplace(run.trial);
+    const TrialProgram& program = trial_.emplace(run.trial);
     begin("compiling the trial", Site::host_code);
-    compiled_ = compile_under_test({"trial.cu", sheet.source()}, nvrtc, device_.facts());
+    compiled_ = compile_under_test({"trial.cu", program.source()}, nvrtc, device_.facts());
     module_ = device_.load(compiled_.image(), {kTrialKernel});
     begin("running the trial", Site::device);
-    launch_trial(sheet,
+    launch_trial(program,
                  {allocations_[run.operands].data, allocations_[run.defined].data,
                   allocations_[run.results].data},
                  device_, *module_);
@@ -80,12 +80,12 @@ void PlanRun::perform(const RunTrial& run) {
 
 void PlanRun::perform(const VerifyTrial& verify) {
     begin("reading the trial's results", Site::device);
-    const TrialSheet& sheet = trial_.value();
+    const TrialProgram& program = trial_.value();
     std::vector<u64> results(verify.count);
     device_.read(results.data(), allocations_[verify.results].data, results.size() * sizeof(u64));
-    inspection_.count_output(
-        static_cast<u64>(std::count(sheet.defined().begin(), sheet.defined().end(), 1)),
-        examine_trial(sheet, results));
+    checks_.count_output(
+        static_cast<u64>(std::count(program.defined().begin(), program.defined().end(), 1)),
+        examine_trial(program, results));
 }
 
 } // namespace culimit

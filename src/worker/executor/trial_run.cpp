@@ -4,20 +4,20 @@
 
 namespace culimit {
 
-void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device, Module& module) {
+void launch_trial(const TrialProgram& program, TrialMemory memory, Device& device, Module& module) {
     constexpr u64 kBlock = 64;
-    device.write(memory.operands, sheet.operands().data(), sheet.operands().size() * sizeof(u64));
-    device.write(memory.defined, sheet.defined().data(), sheet.defined().size());
-    device.write(memory.results, sheet.poison().data(), sheet.poison().size() * sizeof(u64));
-    launch_on(module, {kTrialKernel, linear_launch(sheet.operands().size() / 3, kBlock)},
+    device.write(memory.operands, program.operands().data(), program.operands().size() * sizeof(u64));
+    device.write(memory.defined, program.defined().data(), program.defined().size());
+    device.write(memory.results, program.poison().data(), program.poison().size() * sizeof(u64));
+    launch_on(module, {kTrialKernel, linear_launch(program.operands().size() / 3, kBlock)},
               memory.operands, memory.defined, memory.results);
     device.synchronize();
 }
 
-std::optional<Observation> examine_trial(const TrialSheet& sheet, const std::vector<u64>& results) {
+std::optional<Observation> examine_trial(const TrialProgram& program, const std::vector<u64>& results) {
     std::vector<u64> wrong;
     for (u64 slot = 0; slot < results.size(); ++slot) {
-        if (results[slot] != sheet.answers()[slot]) {
+        if (results[slot] != program.answers()[slot]) {
             wrong.push_back(slot);
         }
     }
@@ -31,17 +31,17 @@ std::optional<Observation> examine_trial(const TrialSheet& sheet, const std::vec
                      .buffer = "results",
                      .mismatches = wrong.size(),
                      .unwritten =
-                         count([&](u64 slot) { return results[slot] == sheet.poison()[slot]; }),
+                         count([&](u64 slot) { return results[slot] == program.poison()[slot]; }),
                      .first_bad = wrong.front(),
                      .last_bad = wrong.back()};
     for (const u64 slot : std::span(wrong).first(std::min(wrong.size(), kMostSamples))) {
-        const u64 answer = sheet.answers()[slot];
+        const u64 answer = program.answers()[slot];
         seen.samples.push_back({static_cast<i64>(slot), formatted("0x{:016x}", answer),
                                 formatted("0x{:016x}", results[slot]),
-                                sheet.result_text(slot, answer),
-                                sheet.result_text(slot, results[slot]), sheet.describe(slot)});
+                                program.result_text(slot, answer),
+                                program.result_text(slot, results[slot]), program.describe(slot)});
     }
-    const u64 wrapping = count([&](u64 slot) { return sheet.first_wraps(slot); });
+    const u64 wrapping = count([&](u64 slot) { return program.first_wraps(slot); });
     seen.details.emplace_back("wrong_where_first_wraps", static_cast<i64>(wrapping));
     const Sample& first = seen.samples.front();
     seen.reason = formatted("{} wrong{}; the first is {}, which gave {} and not {}",

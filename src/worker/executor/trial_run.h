@@ -1,7 +1,7 @@
 // Runs a trial of the compiler, and reads its results.
 #pragma once
 
-#include "model/compiler/trial_sheet.h"
+#include "model/compiler/trial_program.h"
 #include "model/result/observation.h"
 #include "worker/device.h"
 
@@ -13,9 +13,9 @@ struct TrialMemory {
     u8* results;
 };
 
-void launch_trial(const TrialSheet& sheet, TrialMemory memory, Device& device, Module& module);
+void launch_trial(const TrialProgram& program, TrialMemory memory, Device& device, Module& module);
 
 // What is wrong with the results, if anything.
-std::optional<Observation> examine_trial(const TrialSheet& sheet, const std::vector<u64>& results);
+std::optional<Observation> examine_trial(const TrialProgram& program, const std::vector<u64>& results);
 
 } // namespace culimit

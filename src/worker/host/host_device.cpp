@@ -38,7 +38,7 @@ public:
                               "the host device's mprotect");
         }
         madvise(mapped, layout.mapped, MADV_HUGEPAGE);
-        return {mapped + layout.moat_before, layout, std::move(owner)};
+        return {mapped + layout.zone_before, layout, std::move(owner)};
     }
 
     std::unique_ptr<Module> load(const std::string& /*image*/,

@@ -19,7 +19,7 @@ const std::vector<HostKernel>& host_kernels() {
     static const std::vector<HostKernel> kernels{
         CULIMIT_KERNEL(fill_pattern),        CULIMIT_KERNEL(verify_pattern),
         CULIMIT_KERNEL(fill_content),        CULIMIT_KERNEL(verify_content),
-        CULIMIT_KERNEL(grid_census),         CULIMIT_KERNEL(index_width_1),
+        CULIMIT_KERNEL(grid_thread_sums),         CULIMIT_KERNEL(index_width_1),
         CULIMIT_KERNEL(index_width_4),       CULIMIT_KERNEL(index_width_8),
         CULIMIT_KERNEL(vector_add_u8),       CULIMIT_KERNEL(vector_add_i32),
         CULIMIT_KERNEL(vector_add_f32),      CULIMIT_KERNEL(vector_add_f64),

@@ -37,7 +37,7 @@ void BurnRun::fill_operand(BufferId matrix, const Lines& lines, const std::vecto
     u8* const numbers = buffers_[burn_.sequences].data + offset * sizeof(i64);
     device_.write(numbers, sequence.data(), sequence.size() * sizeof(i64));
     const CirculantOperand operand = operand_of(burn_, lines);
-    launch_on(device_, filling_of(operand), buffers_[matrix].data, operand, numbers);
+    launch_on(device_, fill_launch_of(operand), buffers_[matrix].data, operand, numbers);
 }
 
 void BurnRun::use_cublas(const CallSite& site) {
@@ -52,11 +52,11 @@ void BurnRun::advance(double seconds, u64 most_products) {
         most_products,
         last_ms_ > 0 ? static_cast<u64>(std::clamp(1000 * seconds / last_ms_, 1.0, kMostQueued))
                      : 1);
-    const ErrorBook::Slate slate = errors_.open();
+    const LoadErrors::Counters counters = errors_.open();
     const bool is_warm = products_ != 0;
     const auto work = [&] {
         for (u64 turn = 0; turn < count; ++turn) {
-            queue_product(slate);
+            queue_product(counters);
         }
     };
     last_ms_ = device_.time(work, 1).front() / static_cast<double>(count);
@@ -67,15 +67,15 @@ void BurnRun::advance(double seconds, u64 most_products) {
                          with_commas(products_));
     });
     if (is_warm) {
-        pace_.add(last_ms_);
+        times_.add(last_ms_);
     }
 }
 
-void BurnRun::queue_product(ErrorBook::Slate slate) {
+void BurnRun::queue_product(LoadErrors::Counters counters) {
     u8* const result = buffers_[burn_.c].data;
     const i32 scale = scale_of(products_);
     if (library_calls_.empty()) {
-        launch_on(device_, own_product_of(burn_), buffers_[burn_.a].data, buffers_[burn_.b].data,
+        launch_on(device_, product_launch_of(burn_), buffers_[burn_.a].data, buffers_[burn_.b].data,
                   result, burn_.product, scale);
     } else {
         library_calls_[products_ % library_calls_.size()]();
@@ -84,8 +84,8 @@ void BurnRun::queue_product(ErrorBook::Slate slate) {
         flip_bit(device_, result + *corrupt_ * size_of(result_type(burn_.type)), 0);
         corrupt_.reset();
     }
-    launch_on(device_, checking_of(burn_), result, burn_.product, buffers_[burn_.answers].data,
-              scale, products_ != 0 ? scale_of(products_ - 1) : 0, slate.stripes, slate.log);
+    launch_on(device_, check_launch_of(burn_), result, burn_.product, buffers_[burn_.answers].data,
+              scale, products_ != 0 ? scale_of(products_ - 1) : 0, counters.stripes, counters.log);
     ++products_;
 }
 
@@ -93,7 +93,7 @@ void BurnRun::read_back() {
     const ElementType type = result_type(burn_.type);
     const Circulant& product = burn_.product;
     const u64 rows = product.rows.count;
-    for (const i64 index : telling_indices(rows * product.columns.count, size_of(type))) {
+    for (const i64 index : boundary_indices(rows * product.columns.count, size_of(type))) {
         const auto row = static_cast<u32>(static_cast<u64>(index) % rows);
         const auto column = static_cast<u32>(static_cast<u64>(index) / rows);
         const i64 answer = correlation_.answers[lag_of(product, row, column)];

@@ -3,8 +3,8 @@
 
 #include "model/plan/burn.h"
 #include "worker/libraries/call.h"
-#include "worker/load/error_book.h"
-#include "worker/load/pace.h"
+#include "worker/load/load_errors.h"
+#include "worker/load/sampled_times.h"
 
 namespace culimit {
 
@@ -24,25 +24,25 @@ public:
     void read_back();
 
     u64 products() const { return products_; }
-    const ErrorBook& errors() const { return errors_; }
+    const LoadErrors& errors() const { return errors_; }
     // Of one product with its check.
-    const Pace& pace() const { return pace_; }
+    const SampledTimes& times() const { return times_; }
 
 private:
     void fill_operand(BufferId matrix, const Lines& lines, const std::vector<i64>& sequence,
                       u64 offset);
-    void queue_product(ErrorBook::Slate slate);
+    void queue_product(LoadErrors::Counters counters);
     std::string place_of(i64 index) const;
 
     const Burn& burn_;
     Device& device_;
     const std::vector<Allocation>& buffers_;
     std::optional<u64> corrupt_;
-    ErrorBook errors_;
+    LoadErrors errors_;
     Correlation correlation_;
     // One for each scale.
     std::vector<Work> library_calls_;
-    Pace pace_;
+    SampledTimes times_;
     u64 products_ = 0;
     double last_ms_ = 0;
 };

@@ -26,7 +26,7 @@ void LoadRun::run() {
             rest_at_s = elapsed_s() + pulse_s;
         }
         work();
-        show_vitals();
+        show_progress();
     }
     seconds_ = elapsed_s();
     if (burn_ != nullptr && errors() == 0) {
@@ -36,7 +36,7 @@ void LoadRun::run() {
 
 bool LoadRun::is_done() const {
     if (first_error_s_ &&
-        (vitals_.is_asked_to_end() || elapsed_s() > *first_error_s_ + kSecondsAfterError)) {
+        (progress_.is_asked_to_end() || elapsed_s() > *first_error_s_ + kSecondsAfterError)) {
         return true;
     }
     const u64 passes = burn_ != nullptr ? burn_->products() : memory_->passes();
@@ -65,26 +65,26 @@ void LoadRun::work() {
 
 void LoadRun::rest(double seconds) {
     const double end_s = elapsed_s() + seconds;
-    while (elapsed_s() < end_s && !vitals_.is_asked_to_end()) {
+    while (elapsed_s() < end_s && !progress_.is_asked_to_end()) {
         std::this_thread::sleep_for(
             std::chrono::duration<double>(std::min(end_s - elapsed_s(), kTurnSeconds)));
-        show_vitals();
+        show_progress();
     }
 }
 
-void LoadRun::show_vitals() {
+void LoadRun::show_progress() {
     const Mark now{elapsed_s(), burn_ != nullptr ? burn_->products() : 0,
                    memory_ != nullptr ? memory_->bytes_moved() : 0};
     if (const double seconds = now.at_s - shown_.at_s; seconds >= 1) {
-        vitals_.tflop_per_s = load_.burn ? static_cast<double>(now.products - shown_.products) *
+        progress_.tflop_per_s = load_.burn ? static_cast<double>(now.products - shown_.products) *
                                                operations_of(*load_.burn) / seconds / 1e12
                                          : 0;
-        vitals_.gb_per_s = (now.bytes - shown_.bytes) / seconds / 1e9;
+        progress_.gb_per_s = (now.bytes - shown_.bytes) / seconds / 1e9;
         shown_ = now;
     }
-    vitals_.errors = errors();
-    ++vitals_.beats;
-    if (vitals_.errors != 0 && !first_error_s_) {
+    progress_.errors = errors();
+    ++progress_.heartbeats;
+    if (progress_.errors != 0 && !first_error_s_) {
         first_error_s_ = now.at_s;
     }
 }
@@ -98,12 +98,12 @@ double LoadRun::elapsed_s() const {
     return monotonic_seconds() - start_s_;
 }
 
-void LoadRun::account(Inspection& inspection) const {
+void LoadRun::account(CheckQueue& checks) const {
     if (burn_ != nullptr) {
-        inspection.count_output(burn_->errors().checked(), burn_->errors().finding());
+        checks.count_output(burn_->errors().checked(), burn_->errors().finding());
     }
     if (memory_ != nullptr) {
-        inspection.count_output(memory_->errors().checked(), memory_->errors().finding());
+        checks.count_output(memory_->errors().checked(), memory_->errors().finding());
     }
 }
 
@@ -125,12 +125,12 @@ LoadFigures LoadRun::figures(const DeviceFacts& facts) const {
 }
 
 std::optional<Timing> LoadRun::timing(const DeviceFacts& facts) const {
-    const Pace& pace = burn_ != nullptr ? burn_->pace() : memory_->pace();
-    if (pace.milliseconds().empty() || errors() != 0) {
+    const SampledTimes& times = burn_ != nullptr ? burn_->times() : memory_->times();
+    if (times.milliseconds().empty() || errors() != 0) {
         return std::nullopt;
     }
     const u64 words = burn_ != nullptr ? 0 : static_cast<u64>(load_.memory.value().words);
-    return summarize_timing(pace.milliseconds(), 16 * words, facts);
+    return summarize_timing(times.milliseconds(), 16 * words, facts);
 }
 
 } // namespace culimit

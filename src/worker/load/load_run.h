@@ -2,7 +2,7 @@
 #pragma once
 
 #include "worker/breadcrumb.h"
-#include "worker/checks/inspection.h"
+#include "worker/checks/check_queue.h"
 #include "worker/load/burn_run.h"
 #include "worker/load/memory_run.h"
 
@@ -11,12 +11,12 @@ namespace culimit {
 class LoadRun {
 public:
     // Either run is null where the load has none.
-    LoadRun(const Sustain& load, BurnRun* burn, MemoryRun* memory, Vitals& vitals)
-        : load_(load), burn_(burn), memory_(memory), vitals_(vitals) {}
+    LoadRun(const Load& load, BurnRun* burn, MemoryRun* memory, LoadProgress& load_progress)
+        : load_(load), burn_(burn), memory_(memory), progress_(load_progress) {}
 
     void run();
     // Enters what was checked and found.
-    void account(Inspection& inspection) const;
+    void account(CheckQueue& checks) const;
     LoadFigures figures(const DeviceFacts& facts) const;
     // None where it found errors. Throws CheckerFailed.
     std::optional<Timing> timing(const DeviceFacts& facts) const;
@@ -25,14 +25,14 @@ private:
     bool is_done() const;
     void work();
     void rest(double seconds);
-    void show_vitals();
+    void show_progress();
     u64 errors() const;
     double elapsed_s() const;
 
-    const Sustain& load_;
+    const Load& load_;
     BurnRun* burn_;
     MemoryRun* memory_;
-    Vitals& vitals_;
+    LoadProgress& progress_;
     double start_s_ = 0;
     double seconds_ = 0;
     double burn_s_ = 0;

@@ -4,7 +4,7 @@
 
 namespace culimit {
 
-void PlanRun::perform(const Sustain& load) {
+void PlanRun::perform(const Load& load) {
     breadcrumb_.enter("preparing the load", Site::device, false);
     std::optional<BurnRun> burn;
     std::optional<MemoryRun> memory;
@@ -28,9 +28,9 @@ void PlanRun::perform(const Sustain& load) {
                        load.burn ? std::nullopt : load.corrupt);
     }
     begin(load.burn ? "multiplying and checking" : "testing the memory", Site::device);
-    LoadRun run(load, burn ? &*burn : nullptr, memory ? &*memory : nullptr, breadcrumb_.vitals);
+    LoadRun run(load, burn ? &*burn : nullptr, memory ? &*memory : nullptr, breadcrumb_.load_progress);
     run.run();
-    run.account(inspection_);
+    run.account(checks_);
     load_figures_ = run.figures(device_.facts());
     load_timing_ = run.timing(device_.facts());
 }

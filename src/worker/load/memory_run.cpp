@@ -8,27 +8,27 @@ MemoryRun::MemoryRun(const MemoryTest& test, Checker& checker, const Buffer& buf
                      std::optional<u64> corrupt)
     : test_(test), device_(checker.device()), data_(data), corrupt_(corrupt),
       errors_(checker, buffer, data),
-      exercises_(exercises_of(test, 0, reinterpret_cast<u64>(data))) {}
+      patterns_(patterns_of(test, 0, reinterpret_cast<u64>(data))) {}
 
 double MemoryRun::advance() {
-    const std::vector<Stroke>& strokes = exercises_[exercise_].strokes;
+    const std::vector<MemoryStep>& steps = patterns_[pattern_].steps;
     double hold_s = 0;
     bool right = true;
-    if (const Sweep* const sweep = std::get_if<Sweep>(&strokes[stroke_])) {
+    if (const Sweep* const sweep = std::get_if<Sweep>(&steps[step_])) {
         right = perform(*sweep);
-    } else if (const Move* const move = std::get_if<Move>(&strokes[stroke_])) {
+    } else if (const Move* const move = std::get_if<Move>(&steps[step_])) {
         const auto bytes = static_cast<u64>(8 * move->words);
         device_.transfer({data_ + 8 * move->to, data_ + 8 * move->from, bytes});
         device_.synchronize();
         bytes_moved_ += 2 * static_cast<double>(bytes);
     } else {
-        hold_s = std::get<Hold>(strokes[stroke_]).seconds;
+        hold_s = std::get<Hold>(steps[step_]).seconds;
     }
     // A wrong word was not rewritten, so the rest of this pattern would only find it again.
-    stroke_ = right ? (stroke_ + 1) % strokes.size() : 0;
-    if (stroke_ == 0 && ++exercise_ == exercises_.size()) {
-        exercise_ = 0;
-        exercises_ = exercises_of(test_, ++pass_, reinterpret_cast<u64>(data_));
+    step_ = right ? (step_ + 1) % steps.size() : 0;
+    if (step_ == 0 && ++pattern_ == patterns_.size()) {
+        pattern_ = 0;
+        patterns_ = patterns_of(test_, ++pass_, reinterpret_cast<u64>(data_));
     }
     return hold_s;
 }
@@ -39,10 +39,10 @@ bool MemoryRun::perform(const Sweep& sweep) {
         flip_bit(device_, data_ + 8 * *corrupt_, 0);
         corrupt_.reset();
     }
-    const ErrorBook::Slate slate = errors_.open();
+    const LoadErrors::Counters counters = errors_.open();
     const KernelLaunch what{"sweep_memory", shape_of(sweep)};
     const double milliseconds =
-        device_.time([&] { launch_on(device_, what, data_, sweep, slate.stripes, slate.log); }, 1)
+        device_.time([&] { launch_on(device_, what, data_, sweep, counters.stripes, counters.log); }, 1)
             .front();
     const i64 words = sweep.end - sweep.first;
     bytes_moved_ += (sweep.checks && sweep.writes ? 16 : 8) * static_cast<double>(words);
@@ -55,21 +55,21 @@ bool MemoryRun::perform(const Sweep& sweep) {
     if (!sweep.writes) {
         read_back(sweep);
     } else if (words == test_.words) {
-        pace_.add(milliseconds);
+        times_.add(milliseconds);
     }
     return true;
 }
 
 void MemoryRun::read_back(const Sweep& sweep) {
-    for (const i64 word : telling_indices(static_cast<u64>(test_.words), 8)) {
+    for (const i64 word : boundary_indices(static_cast<u64>(test_.words), 8)) {
         if (word >= sweep.first && word < sweep.end) {
-            errors_.read_back(word, motif_word(sweep.held, word), place());
+            errors_.read_back(word, word_at(sweep.held, word), place());
         }
     }
 }
 
 std::string MemoryRun::place() const {
-    return formatted("{} in pass {}", name_of(exercises_[exercise_].pattern),
+    return formatted("{} in pass {}", name_of(patterns_[pattern_].pattern),
                      with_commas(pass_ + 1));
 }
 

@@ -1,9 +1,9 @@
-// Runs a test of memory, a stroke at a time.
+// Runs a test of memory, a step at a time.
 #pragma once
 
-#include "model/plan/strokes.h"
-#include "worker/load/error_book.h"
-#include "worker/load/pace.h"
+#include "model/plan/memory_patterns.h"
+#include "worker/load/load_errors.h"
+#include "worker/load/sampled_times.h"
 
 namespace culimit {
 
@@ -13,16 +13,16 @@ public:
     MemoryRun(const MemoryTest& test, Checker& checker, const Buffer& buffer, u8* data,
               std::optional<u64> corrupt);
 
-    // Does the next stroke, and waits for it. Of a hold it does nothing, and gives the seconds.
+    // Does the next step, and waits for it. Of a hold it does nothing, and gives the seconds.
     double advance();
 
     // Whether all that has been written has been checked.
-    bool is_between_patterns() const { return stroke_ == 0; }
+    bool is_between_patterns() const { return step_ == 0; }
     u64 passes() const { return pass_; }
     double bytes_moved() const { return bytes_moved_; }
-    const ErrorBook& errors() const { return errors_; }
+    const LoadErrors& errors() const { return errors_; }
     // Of the sweeps that check and rewrite all of it.
-    const Pace& pace() const { return pace_; }
+    const SampledTimes& times() const { return times_; }
 
 private:
     bool perform(const Sweep& sweep);
@@ -33,12 +33,12 @@ private:
     Device& device_;
     u8* data_;
     std::optional<u64> corrupt_;
-    ErrorBook errors_;
-    Pace pace_;
-    std::vector<Exercise> exercises_;
+    LoadErrors errors_;
+    SampledTimes times_;
+    std::vector<PatternSteps> patterns_;
     u64 pass_ = 0;
-    std::size_t exercise_ = 0;
-    std::size_t stroke_ = 0;
+    std::size_t pattern_ = 0;
+    std::size_t step_ = 0;
     double bytes_moved_ = 0;
 };
 

@@ -1,13 +1,13 @@
 // Everything that can keep a case from running on one stack.
 #pragma once
 
-#include "model/plan/admission.h"
+#include "model/plan/safety.h"
 #include "scenario/known/known_faults.h"
 #include "worker/toolkit/toolkit.h"
 
 namespace culimit {
 
-struct Gate {
+struct SkipRules {
     const DeviceFacts& facts;
     const Toolkit& toolkit;
     const SafetyLimits& limits;

@@ -1,4 +1,4 @@
-#include "model/compiler/trial_sheet.h"
+#include "model/compiler/trial_program.h"
 
 #include "kernels/pattern.cuh"
 
@@ -71,7 +71,7 @@ u64 Trial::expressions() const {
            (operands == Operands::folded ? kValues : seconds_of(*this).size());
 }
 
-TrialSheet::TrialSheet(const Trial& trial)
+TrialProgram::TrialProgram(const Trial& trial)
     : first_(find_operation(trial.first)), masked_(trial.operands == Operands::masked),
       threads_(trial.threads()), operands_(3 * threads_) {
     const std::vector<u64> values = boundary_values(trial.salt);
@@ -104,18 +104,18 @@ TrialSheet::TrialSheet(const Trial& trial)
     }
 }
 
-i128 TrialSheet::operand_at(u64 slot, std::size_t position) const {
+i128 TrialProgram::operand_at(u64 slot, std::size_t position) const {
     const u64 loaded = operands_[position * threads_ + slot % threads_];
     return expressions_[slot / threads_].literals.at(position).value_or(
         static_cast<i64>(position == 0 && masked_ ? loaded & kMask : loaded));
 }
 
-std::optional<i128> TrialSheet::first_value(u64 slot) const {
+std::optional<i128> TrialProgram::first_value(u64 slot) const {
     return first_.exact(first_.operand.wrap(operand_at(slot, 0)),
                         first_.operand.wrap(operand_at(slot, 1)));
 }
 
-std::optional<i128> TrialSheet::answer(u64 slot) const {
+std::optional<i128> TrialProgram::answer(u64 slot) const {
     const Operation& second = *expressions_[slot / threads_].second;
     const std::optional<i128> inner = first_value(slot);
     return inner ? second.exact(second.operand.wrap(first_.result.wrap(*inner)),
@@ -123,12 +123,12 @@ std::optional<i128> TrialSheet::answer(u64 slot) const {
                  : std::nullopt;
 }
 
-bool TrialSheet::first_wraps(u64 slot) const {
+bool TrialProgram::first_wraps(u64 slot) const {
     const std::optional<i128> inner = first_value(slot);
     return inner && first_.result.wrap(*inner) != *inner;
 }
 
-std::string TrialSheet::text_of(const Expression& expression,
+std::string TrialProgram::text_of(const Expression& expression,
                                 const std::array<std::string, 3>& loads) const {
     const auto operand = [&](std::size_t position) {
         const std::optional<i64>& value = expression.literals.at(position);
@@ -139,7 +139,7 @@ std::string TrialSheet::text_of(const Expression& expression,
                      operand(1), operand(2));
 }
 
-std::string TrialSheet::source() const {
+std::string TrialProgram::source() const {
     std::string text;
     for (const Operation& operation : all_operations()) {
         text += function_of(operation);
@@ -165,7 +165,7 @@ extern "C" __global__ void {}(const volatile long* operands, const unsigned char
     return text + "}\n";
 }
 
-std::string TrialSheet::describe(u64 slot) const {
+std::string TrialProgram::describe(u64 slot) const {
     const Expression& expression = expressions_[slot / threads_];
     const auto spelt = [&](const Operation& operation, const std::string& a,
                            std::size_t b_position) {
@@ -179,11 +179,11 @@ std::string TrialSheet::describe(u64 slot) const {
                  spelt(first_, formatted("{}", first_.operand.wrap(operand_at(slot, 0))), 1), 2);
 }
 
-std::string TrialSheet::result_text(u64 slot, u64 bits) const {
+std::string TrialProgram::result_text(u64 slot, u64 bits) const {
     return formatted("{}", expressions_[slot / threads_].second->result.wrap(bits));
 }
 
-TrialSheet::Excerpt TrialSheet::excerpt(u64 slot) const {
+TrialProgram::Excerpt TrialProgram::excerpt(u64 slot) const {
     const Expression& expression = expressions_[slot / threads_];
     const Operation& second = *expression.second;
     const auto loaded = [&](u64 position) {

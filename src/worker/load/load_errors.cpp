@@ -1,23 +1,23 @@
-#include "worker/load/error_book.h"
+#include "worker/load/load_errors.h"
 
 #include "model/data/boundary.h"
 #include "worker/checks/evidence.h"
 
 namespace culimit {
 
-ErrorBook::ErrorBook(Checker& checker, const Buffer& buffer, u8* data)
+LoadErrors::LoadErrors(Checker& checker, const Buffer& buffer, u8* data)
     : checker_(checker), buffer_(buffer), data_(data),
       log_(checker.device().allocate({sizeof(ErrorLog)})), seen_{.outcome = Outcome::wrong_result,
                                                                  .buffer = buffer.name} {}
 
-ErrorBook::Slate ErrorBook::open() {
+LoadErrors::Counters LoadErrors::open() {
     checker_.device().clear(log_.data, sizeof(ErrorLog::claimed));
-    return {checker_.start_census(), log_.data};
+    return {checker_.clear_tallies(), log_.data};
 }
 
-bool ErrorBook::close(i64 first, i64 end, u64 checks, bool rereads,
+bool LoadErrors::close(i64 first, i64 end, u64 checks, bool rereads,
                       const std::function<std::string(i64 index)>& describe) {
-    const Tally tally = checker_.read_census();
+    const Tally tally = checker_.read_tallies();
     require_complete(tally, first, end, checks);
     checked_ += tally.count;
     ++rounds_;
@@ -44,7 +44,7 @@ bool ErrorBook::close(i64 first, i64 end, u64 checks, bool rereads,
     return false;
 }
 
-void ErrorBook::read_back(i64 index, u64 expected, std::string place) {
+void LoadErrors::read_back(i64 index, u64 expected, std::string place) {
     if (const u64 actual = read_element(index); actual != expected) {
         passed_wrongly_ = true;
         count(1, 0, index, index);
@@ -52,21 +52,21 @@ void ErrorBook::read_back(i64 index, u64 expected, std::string place) {
     }
 }
 
-u64 ErrorBook::read_element(i64 index) const {
+u64 LoadErrors::read_element(i64 index) const {
     u64 bits = 0;
     const u64 size = size_of(buffer_.type);
     checker_.device().read(&bits, data_ + index * static_cast<i64>(size), size);
     return bits;
 }
 
-void ErrorBook::count(u64 mismatches, u64 unwritten, i64 first_bad, i64 last_bad) {
+void LoadErrors::count(u64 mismatches, u64 unwritten, i64 first_bad, i64 last_bad) {
     seen_.mismatches = seen_.mismatches.value_or(0) + mismatches;
     seen_.unwritten = seen_.unwritten.value_or(0) + unwritten;
     seen_.first_bad = std::min(seen_.first_bad.value_or(first_bad), first_bad);
     seen_.last_bad = std::max(seen_.last_bad.value_or(last_bad), last_bad);
 }
 
-void ErrorBook::note(const LoggedError& error, bool rereads, std::string place) {
+void LoadErrors::note(const LoggedError& error, bool rereads, std::string place) {
     const ElementType type = buffer_.type;
     seen_.flipped_bits.resize(8 * size_of(type));
     for (std::size_t bit = 0; bit < seen_.flipped_bits.size(); ++bit) {
@@ -81,7 +81,7 @@ void ErrorBook::note(const LoggedError& error, bool rereads, std::string place) 
     }
 }
 
-std::optional<Observation> ErrorBook::finding() const {
+std::optional<Observation> LoadErrors::finding() const {
     if (!seen_.first_bad) {
         return std::nullopt;
     }

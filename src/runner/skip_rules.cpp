@@ -1,4 +1,4 @@
-#include "runner/gate.h"
+#include "runner/skip_rules.h"
 
 #include "support/host_memory.h"
 
@@ -10,7 +10,7 @@ constexpr u64 kAlwaysSpared = 16 * kMiB;
 
 } // namespace
 
-std::optional<Skip> Gate::obstacle(const Case& coming) const {
+std::optional<Skip> SkipRules::obstacle(const Case& coming) const {
     const Plan plan = make_plan(coming.job, facts);
     if (facts.kind == DeviceKind::cuda && !plan.library().empty()) {
         if (const std::string missing = toolkit.missing_for(plan.library()); !missing.empty()) {
@@ -27,13 +27,13 @@ std::optional<Skip> Gate::obstacle(const Case& coming) const {
                               fault->note)};
     }
     const bool small = host_bytes(footprint_of(plan), facts) <= kAlwaysSpared;
-    return Admission{facts, limits, small ? kAlwaysSpared : read_host_memory().usable()}.obstacle(
+    return SafetyCheck{facts, limits, small ? kAlwaysSpared : read_host_memory().usable()}.obstacle(
         plan, coming.expects(Outcome::fault));
 }
 
-std::optional<u64> Gate::memory_limit() const {
+std::optional<u64> SkipRules::memory_limit() const {
     const bool shares_host_memory = facts.integrated && facts.kind == DeviceKind::cuda;
-    return Admission{facts, limits, shares_host_memory ? read_host_memory().usable() : kLargestSize}
+    return SafetyCheck{facts, limits, shares_host_memory ? read_host_memory().usable() : kLargestSize}
         .memory_limit();
 }
 

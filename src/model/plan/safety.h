@@ -19,7 +19,7 @@ struct SafetyLimits {
     }
 };
 
-struct Admission {
+struct SafetyCheck {
     const DeviceFacts& facts;
     const SafetyLimits& limits;
     // What the host can spare.

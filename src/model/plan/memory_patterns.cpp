@@ -1,4 +1,4 @@
-#include "model/plan/strokes.h"
+#include "model/plan/memory_patterns.h"
 
 #include "kernels/span.cuh"
 #include "model/data/patterns.h"
@@ -9,35 +9,35 @@ namespace {
 constexpr u64 kOnes = ~u64{0};
 constexpr u64 kInEachByte = kOnes / 0xff;
 
-Motif inverse(Motif motif) {
-    motif.flip = ~motif.flip;
-    return motif;
+WordPattern inverse(WordPattern pattern) {
+    pattern.flip = ~pattern.flip;
+    return pattern;
 }
 
-Sweep write(i64 first, i64 end, const Motif& next) {
+Sweep write(i64 first, i64 end, const WordPattern& next) {
     return {.first = first, .end = end, .writes = true, .next = next};
 }
 
-Sweep check(i64 first, i64 end, const Motif& held) {
+Sweep check(i64 first, i64 end, const WordPattern& held) {
     return {.first = first, .end = end, .checks = true, .held = held};
 }
 
-Sweep rewrite(i64 first, i64 end, const Motif& held, const Motif& next, bool descending = false) {
+Sweep rewrite(i64 first, i64 end, const WordPattern& held, const WordPattern& next, bool descending = false) {
     return {first, end, true, held, true, next, descending};
 }
 
 // Writes the first, replaces each by the next, upwards and downwards in turn, and checks the last.
-std::vector<Stroke> in_turn(i64 words, const std::vector<Motif>& motifs) {
-    std::vector<Stroke> strokes{write(0, words, motifs.front())};
-    for (std::size_t at = 1; at < motifs.size(); ++at) {
-        strokes.emplace_back(rewrite(0, words, motifs[at - 1], motifs[at], at % 2 == 0));
+std::vector<MemoryStep> in_turn(i64 words, const std::vector<WordPattern>& patterns) {
+    std::vector<MemoryStep> steps{write(0, words, patterns.front())};
+    for (std::size_t at = 1; at < patterns.size(); ++at) {
+        steps.emplace_back(rewrite(0, words, patterns[at - 1], patterns[at], at % 2 == 0));
     }
-    strokes.emplace_back(check(0, words, motifs.back()));
-    return strokes;
+    steps.emplace_back(check(0, words, patterns.back()));
+    return steps;
 }
 
 // Solid, then stripes that tell each two bits of a word apart, then any.
-Motif background(u64 pass, u64 salt) {
+WordPattern background(u64 pass, u64 salt) {
     constexpr u64 kStripes = 6;
     return {.flip = pass == 0          ? 0
                     : pass <= kStripes ? kOnes / ((u64{1} << (u64{1} << (pass - 1))) + 1)
@@ -45,20 +45,20 @@ Motif background(u64 pass, u64 salt) {
 }
 
 // Each bit is once the only one set in its byte, and once the only one clear.
-std::vector<Motif> walk() {
-    std::vector<Motif> motifs;
+std::vector<WordPattern> walk() {
+    std::vector<WordPattern> patterns;
     for (u64 step = 0; step < 8; ++step) {
-        const Motif ones{.salt = step, .walkers = kInEachByte};
-        motifs.insert(motifs.end(), {ones, inverse(ones)});
+        const WordPattern ones{.salt = step, .walkers = kInEachByte};
+        patterns.insert(patterns.end(), {ones, inverse(ones)});
     }
-    return motifs;
+    return patterns;
 }
 
 // The lower half is copied over the upper, and then back; each target holds the complement first.
-std::vector<Stroke> block_moves(i64 words, const Motif& data) {
+std::vector<MemoryStep> block_moves(i64 words, const WordPattern& data) {
     const i64 half = words / 4 * 2;
     const i64 upper = words - half;
-    Motif moved = data;
+    WordPattern moved = data;
     moved.salt -= static_cast<u64>(upper);
     return {write(0, upper, data), write(upper, words, inverse(moved)),
             Move{0, upper, half},  rewrite(0, half, data, inverse(data)),
@@ -66,13 +66,13 @@ std::vector<Stroke> block_moves(i64 words, const Motif& data) {
             check(0, upper, data)};
 }
 
-std::vector<Stroke> strokes_of(MemoryPattern pattern, const MemoryTest& test, u64 pass,
+std::vector<MemoryStep> steps_of(MemoryPattern pattern, const MemoryTest& test, u64 pass,
                                u64 address) {
     const i64 words = test.words;
     const u64 salt = derive_salt(test.salt + pass, name_of(pattern));
-    const Motif random{.salt = salt, .keep = kOnes};
-    const Motif own{.address = address, .stride = 8};
-    const Motif plain = background(pass, salt);
+    const WordPattern random{.salt = salt, .keep = kOnes};
+    const WordPattern own{.address = address, .stride = 8};
+    const WordPattern plain = background(pass, salt);
     switch (pattern) {
     case MemoryPattern::address:
         return in_turn(words, {own, inverse(own)});
@@ -93,15 +93,15 @@ std::vector<Stroke> strokes_of(MemoryPattern pattern, const MemoryTest& test, u6
 
 } // namespace
 
-std::vector<Exercise> exercises_of(const MemoryTest& test, u64 pass, u64 address) {
-    std::vector<Exercise> exercises;
+std::vector<PatternSteps> patterns_of(const MemoryTest& test, u64 pass, u64 address) {
+    std::vector<PatternSteps> patterns;
     for (int number = 0; number < static_cast<int>(MemoryPattern::all); ++number) {
         const auto pattern = static_cast<MemoryPattern>(number);
         if (test.pattern == pattern || test.pattern == MemoryPattern::all) {
-            exercises.push_back({pattern, strokes_of(pattern, test, pass, address)});
+            patterns.push_back({pattern, steps_of(pattern, test, pass, address)});
         }
     }
-    return exercises;
+    return patterns;
 }
 
 LaunchShape shape_of(const Sweep& sweep) {

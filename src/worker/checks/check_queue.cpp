@@ -1,13 +1,13 @@
-#include "worker/checks/inspection.h"
+#include "worker/checks/check_queue.h"
 
 #include "worker/checks/lost_tail.h"
 #include "worker/checks/unwritten_tail.h"
 
 namespace culimit {
 
-void Inspection::run_queued(Checker& checker) {
+void CheckQueue::run_queued(Checker& checker) {
     const std::vector<Check> checks = std::exchange(queued_, {});
-    std::vector<Filling> targets(checks.size());
+    std::vector<SpanData> targets(checks.size());
     std::transform(checks.begin(), checks.end(), targets.begin(),
                    [](const Check& check) { return check.target; });
     const std::vector<Tally> tallies = checker.verify(targets);
@@ -33,12 +33,12 @@ void Inspection::run_queued(Checker& checker) {
     }
 }
 
-void Inspection::count_output(u64 elements, std::optional<Observation> finding) {
+void CheckQueue::count_output(u64 elements, std::optional<Observation> finding) {
     checked_ += elements;
     note(Region::output, std::move(finding));
 }
 
-void Inspection::note(Region region, std::optional<Observation> finding) {
+void CheckQueue::note(Region region, std::optional<Observation> finding) {
     if (finding) {
         const auto place = std::find_if(findings_.begin(), findings_.end(),
                                         [&](const auto& noted) { return noted.first < region; });
@@ -46,7 +46,7 @@ void Inspection::note(Region region, std::optional<Observation> finding) {
     }
 }
 
-Observation Inspection::conclusion(bool faults_only) const {
+Observation CheckQueue::conclusion(bool faults_only) const {
     if (checked_ == 0 && !faults_only) {
         throw CheckerFailed("the case has no output, so nothing shows that it ran");
     }

@@ -1,4 +1,4 @@
-#include "worker/checks/census.h"
+#include "worker/checks/thread_sums.h"
 
 #include "model/data/boundary.h"
 #include "model/data/index_sums.h"
@@ -33,7 +33,7 @@ std::optional<i64> locate_run(const Tally& run, u64 threads) {
 
 } // namespace
 
-std::optional<Observation> examine_census(const Tally& answers, u64 threads) {
+std::optional<Observation> examine_thread_sums(const Tally& answers, u64 threads) {
     const Tally asked = index_sums(0, static_cast<i64>(threads));
     if (same_threads(answers, asked)) {
         return std::nullopt;

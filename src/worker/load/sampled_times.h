@@ -7,7 +7,7 @@
 
 namespace culimit {
 
-class Pace {
+class SampledTimes {
 public:
     void add(double milliseconds) {
         if (count_++ % every_ == 0) {

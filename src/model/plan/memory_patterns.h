@@ -17,16 +17,16 @@ struct Hold {
     double seconds;
 };
 
-using Stroke = std::variant<Sweep, Move, Hold>;
+using MemoryStep = std::variant<Sweep, Move, Hold>;
 
-// One pattern's strokes. They start with a write, so they count on nothing before them.
-struct Exercise {
+// One pattern's steps. They start with a write, so they count on nothing before them.
+struct PatternSteps {
     MemoryPattern pattern;
-    std::vector<Stroke> strokes;
+    std::vector<MemoryStep> steps;
 };
 
 // `address` is that of the first word. The data differs from pass to pass.
-std::vector<Exercise> exercises_of(const MemoryTest& test, u64 pass, u64 address);
+std::vector<PatternSteps> patterns_of(const MemoryTest& test, u64 pass, u64 address);
 
 // Of the kernel sweep_memory.
 LaunchShape shape_of(const Sweep& sweep);

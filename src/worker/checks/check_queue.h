@@ -5,7 +5,7 @@
 
 namespace culimit {
 
-class Inspection {
+class CheckQueue {
 public:
     void queue(const Check& check) { queued_.push_back(check); }
     bool has_queued() const { return !queued_.empty(); }

@@ -8,9 +8,9 @@ namespace culimit {
 
 inline constexpr const char* kTrialKernel = "trial";
 
-class TrialSheet {
+class TrialProgram {
 public:
-    explicit TrialSheet(const Trial& trial);
+    explicit TrialProgram(const Trial& trial);
 
     // Of trial(operands, defined, results). A 32-bit result takes the low half of its slot.
     std::string source() const;

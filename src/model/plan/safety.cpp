@@ -1,4 +1,4 @@
-#include "model/plan/admission.h"
+#include "model/plan/safety.h"
 
 #include "model/plan/burn.h"
 #include "model/plan/duration.h"
@@ -65,8 +65,8 @@ u64 beside_display(const DeviceFacts& facts) {
     return free - std::min(free, std::max(512 * kMiB, facts.total_memory / 16));
 }
 
-std::optional<Skip> memory_obstacle(const Plan& plan, const Admission& admission) {
-    const auto& [facts, limits, host_memory] = admission;
+std::optional<Skip> memory_obstacle(const Plan& plan, const SafetyCheck& safety) {
+    const auto& [facts, limits, host_memory] = safety;
     const Footprint need = footprint_of(plan);
     const u64 on_card = need.device + need.managed;
     const u64 free = facts.free_memory.value_or(facts.total_memory);
@@ -101,13 +101,13 @@ u64 host_bytes(const Footprint& footprint, const DeviceFacts& facts) {
     return facts.integrated ? footprint.total : footprint.host + footprint.managed;
 }
 
-std::optional<u64> Admission::memory_limit() const {
+std::optional<u64> SafetyCheck::memory_limit() const {
     const std::optional<u64> limit =
         facts.watchdog ? limits.max_memory.value_or(beside_display(facts)) : limits.max_memory;
     return facts.integrated ? std::min(limit.value_or(host_memory), host_memory) : limit;
 }
 
-u64 Admission::usable_memory() const {
+u64 SafetyCheck::usable_memory() const {
     // Guards, the checker and the driver's own tables need some too.
     const u64 free = facts.free_memory.value_or(facts.total_memory);
     const u64 left = free - std::min(free / 2, std::max(128 * kMiB, free / 256));
@@ -116,7 +116,7 @@ u64 Admission::usable_memory() const {
         {left, memory_limit().value_or(left), facts.integrated ? host_memory / 2 : left});
 }
 
-std::optional<Skip> Admission::obstacle(const Plan& plan, bool expects_fault) const {
+std::optional<Skip> SafetyCheck::obstacle(const Plan& plan, bool expects_fault) const {
     if (std::string missing = missing_feature(plan, facts); !missing.empty()) {
         return Skip{SkipCause::unsupported, std::move(missing)};
     }

@@ -7,6 +7,6 @@
 namespace culimit {
 
 // What went wrong, unless each of the threads answered exactly once.
-std::optional<Observation> examine_census(const Tally& answers, u64 threads);
+std::optional<Observation> examine_thread_sums(const Tally& answers, u64 threads);
 
 } // namespace culimit

@@ -8,16 +8,16 @@
 
 namespace culimit {
 
-class ErrorBook {
+class LoadErrors {
 public:
-    ErrorBook(Checker& checker, const Buffer& buffer, u8* data);
+    LoadErrors(Checker& checker, const Buffer& buffer, u8* data);
 
     // Zeroed, for the checking kernels that follow.
-    struct Slate {
+    struct Counters {
         u8* stripes;
         u8* log;
     };
-    Slate open();
+    Counters open();
 
     // Reads what `checks` kernels over [first, end) have found, and says whether all was right.
     // `describe` gives a wrong element's place; `rereads` where it is still as the kernel saw it.

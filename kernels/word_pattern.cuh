@@ -6,7 +6,7 @@
 namespace culimit {
 
 // A hash, an address, a walking bit and a constant; each is off where its fields are zero.
-struct Motif {
+struct WordPattern {
     u64 salt;
     u64 keep;
     u64 address;
@@ -15,10 +15,10 @@ struct Motif {
     u64 flip;
 };
 
-CULIMIT_FUNCTION u64 motif_word(const Motif& motif, i64 word) {
-    const u64 position = static_cast<u64>(word) + motif.salt;
-    return (scramble(position) & motif.keep) ^ (motif.address + position * motif.stride) ^
-           (motif.walkers << (position & 7)) ^ motif.flip;
+CULIMIT_FUNCTION u64 word_at(const WordPattern& pattern, i64 word) {
+    const u64 position = static_cast<u64>(word) + pattern.salt;
+    return (scramble(position) & pattern.keep) ^ (pattern.address + position * pattern.stride) ^
+           (pattern.walkers << (position & 7)) ^ pattern.flip;
 }
 
 // One visit of each of the 8-byte words [first, end), both even.
@@ -26,9 +26,9 @@ struct Sweep {
     i64 first;
     i64 end;
     bool checks;
-    Motif held;
+    WordPattern held;
     bool writes;
-    Motif next;
+    WordPattern next;
     bool descending;
 };
 
