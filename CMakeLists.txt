@@ -16,7 +16,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(CULIMIT_TESTS "Build the tests" OFF)
 option(CULIMIT_FUZZ "Build everything under ASan and UBSan, and the fuzzers; needs Clang" OFF)
-option(CULIMIT_UNITY "Compile the files of each folder as one" ON)
+option(CULIMIT_UNITY "Compile the files of each layer as one" ON)
 option(CULIMIT_WERROR "Treat compiler warnings as errors" OFF)
 
 find_package(CUDAToolkit 12.0 REQUIRED)
@@ -26,6 +26,7 @@ find_package(spdlog REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 # Statically, so that the binary needs only the C library.
+find_library(FFI_LIBRARY libffi.a REQUIRED)
 find_library(MINIZIP_LIBRARY libminizip.a REQUIRED)
 find_library(ZLIB_STATIC_LIBRARY libz.a REQUIRED)
 
@@ -47,8 +48,13 @@ include(cmake/Embed.cmake)
 include(cmake/Unity.cmake)
 
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
-file(GLOB data_files CONFIGURE_DEPENDS scenarios/*.json scenarios/kernels/*.cu known/*.json web/*)
-culimit_fatbin(${PROJECT_BINARY_DIR}/kernels.fatbin ${kernel_files})
+file(GLOB data_files CONFIGURE_DEPENDS scenarios/*.json scenarios/*/* known/*.json reproducer/* web/*)
+if(CULIMIT_FUZZ)
+  # The fuzzers start no device.
+  file(CONFIGURE OUTPUT kernels.fatbin CONTENT "")
+else()
+  culimit_fatbin(${PROJECT_BINARY_DIR}/kernels.fatbin ${kernel_files})
+endif()
 culimit_embed(${PROJECT_BINARY_DIR}/embedded_files.cpp
               ${kernel_files} ${data_files} ${PROJECT_BINARY_DIR}/kernels.fatbin)
 
@@ -66,10 +72,10 @@ add_library(culimit_embedded STATIC ${PROJECT_BINARY_DIR}/embedded_files.cpp)
 target_link_libraries(culimit_embedded PRIVATE culimit_headers)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/src/cli/main.cpp$")
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(culimit_core STATIC ${core_sources})
-target_link_libraries(culimit_core PUBLIC culimit_headers ${MINIZIP_LIBRARY} ${ZLIB_STATIC_LIBRARY}
-  INTERFACE culimit_embedded)
+target_link_libraries(culimit_core PUBLIC culimit_headers
+  ${FFI_LIBRARY} ${MINIZIP_LIBRARY} ${ZLIB_STATIC_LIBRARY} INTERFACE culimit_embedded)
 target_precompile_headers(culimit_core PRIVATE cmake/precompiled.h)
 set_property(SOURCE src/support/version.cpp PROPERTY COMPILE_DEFINITIONS
   "CULIMIT_VERSION=\"${PROJECT_VERSION}\"" "CULIMIT_NVCC_VERSION=\"${CUDAToolkit_VERSION}\""
@@ -78,7 +84,8 @@ set_property(SOURCE src/support/version.cpp PROPERTY COMPILE_DEFINITIONS
 set_source_files_properties(src/worker/host/host_kernels.cpp PROPERTIES COMPILE_OPTIONS
   -fno-strict-aliasing)
 
-add_executable(culimit src/cli/main.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(culimit ${cli_sources})
 target_link_libraries(culimit PRIVATE culimit_core)
 # Parts of libstdc++ that are never called would ask for a newer C library.
 target_link_options(culimit PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
@@ -88,7 +95,7 @@ add_executable(culimit-benchmark
 target_link_libraries(culimit-benchmark PRIVATE culimit_core)
 target_link_options(culimit-benchmark PRIVATE -static-libstdc++ -static-libgcc)
 
-culimit_join_sources(culimit_core culimit-benchmark)
+culimit_join_sources(culimit_core culimit culimit-benchmark)
 
 include(cmake/Package.cmake)
 

@@ -47,7 +47,7 @@ private:
     void measure(const std::string& what, ElementType type, Source source, Goals goals) {
         const u64 size = size_of(type);
         const SpanData all{span_of(memory_.data, 0, static_cast<i64>(bytes_ / size), size),
-                          std::move(source)};
+                           std::move(source)};
         figures.push_back(
             {"fill " + what, rate([&] { checker_.fill(all); }), "GB/s", goals.fill, true});
         figures.push_back({"verify " + what, rate([&] { checker_.launch_verify(all, 0); }), "GB/s",

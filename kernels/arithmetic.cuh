@@ -1,4 +1,4 @@
-// Arithmetic that a GPU and a CPU spell differently, and fast division by a run-time constant.
+// Floating-point functions that a GPU and a CPU spell differently.
 #pragma once
 
 #include "types.cuh"
@@ -12,9 +12,6 @@
 namespace culimit {
 
 #ifdef __CUDACC__
-CULIMIT_FUNCTION u64 high_product(u64 left, u64 right) {
-    return __umul64hi(left, right);
-}
 CULIMIT_FUNCTION u32 bits_of(float value) {
     return __float_as_uint(value);
 }
@@ -31,9 +28,6 @@ CULIMIT_FUNCTION double cos_pi(double half_turns) {
     return cospi(half_turns);
 }
 #else
-CULIMIT_FUNCTION u64 high_product(u64 left, u64 right) {
-    return static_cast<u64>(__uint128_t{left} * right >> 64);
-}
 CULIMIT_FUNCTION u32 bits_of(float value) {
     return std::bit_cast<u32>(value);
 }
@@ -50,20 +44,5 @@ CULIMIT_FUNCTION double cos_pi(double half_turns) {
     return static_cast<double>(std::cos(std::numbers::pi_v<long double> * half_turns));
 }
 #endif
-
-// Divides numbers below 2^63 by a multiplication. model/data/contents.h makes these.
-struct Divider {
-    u64 divisor = 1;
-    u64 multiplier = u64{1} << 63;
-    u64 shift = 0;
-};
-
-CULIMIT_FUNCTION u64 quotient(u64 dividend, const Divider& by) {
-    return high_product(2 * dividend, by.multiplier) >> by.shift;
-}
-
-CULIMIT_FUNCTION u64 residue(u64 dividend, const Divider& by) {
-    return dividend - quotient(dividend, by) * by.divisor;
-}
 
 } // namespace culimit

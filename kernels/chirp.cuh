@@ -5,7 +5,7 @@
 // Phases are reduced in integers, and so are exact at any length below 2^40.
 #pragma once
 
-#include "arithmetic.cuh"
+#include "content.cuh"
 
 namespace culimit {
 
@@ -31,6 +31,40 @@ CULIMIT_FUNCTION double chirp(u64 t, u64 n, u64 c, bool imaginary) {
 CULIMIT_FUNCTION double chirp_spectrum(u64 k, u64 n, u64 c, bool imaginary) {
     const u64 distance = c > 2 * k ? c - 2 * k : 2 * k - c;
     return part_of_turn(9 * n - product_modulo(distance, distance, 8 * n), n, imaginary);
+}
+
+// Each column is a signal, or its transform. Each of a batch has an amplitude and a c of its own.
+struct Chirp {
+    bool is_spectrum;
+    double magnitude;
+    Periodic amplitudes;
+    u64 salt;
+    // The error allowed, as a share of the amplitude.
+    double tolerance;
+};
+
+CULIMIT_FUNCTION double amplitude_at(const Chirp& values, const Cell& cell) {
+    return values.magnitude * static_cast<double>(1 + periodic_at(values.amplitudes, cell.batch));
+}
+
+CULIMIT_FUNCTION Expected expected_in(const Content<Chirp>& content, const Cell& cell) {
+    const u64 n = content.view.run_length;
+    const u64 c = n % 2 + 2 * high_product(scramble(cell.batch + content.values.salt), n);
+    const double unit = content.values.is_spectrum ? chirp_spectrum(cell.row, n, c, cell.imaginary)
+                                                   : chirp(cell.row, n, c, cell.imaginary);
+    // The poison is a NaN, which no tolerance lets through.
+    return {encode_real(amplitude_at(content.values, cell) * unit, content.encoding),
+            element_mask(content.encoding.bytes)};
+}
+
+CULIMIT_FUNCTION ElementCheck compare_in(const Content<Chirp>& content, const Cell& cell,
+                                         u64 actual) {
+    const Expected expected = expected_in(content, cell);
+    const double difference =
+        (decode_real(actual, content.encoding) - decode_real(expected.bits, content.encoding)) /
+        amplitude_at(content.values, cell);
+    const double error = difference < 0 ? -difference : difference;
+    return {expected.bits, error <= content.values.tolerance, actual == expected.before, error};
 }
 
 } // namespace culimit

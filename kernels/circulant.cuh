@@ -8,7 +8,7 @@
 namespace culimit {
 
 // Never zero, and of either sign, so that many bits of the arithmetic change.
-CULIMIT_FUNCTION i64 sequence_number(u64 salt, u32 term, i64 largest, bool odd) {
+CULIMIT_HOST_AND_DEVICE i64 sequence_number(u64 salt, u32 term, i64 largest, bool odd) {
     const u64 hash = scramble(scramble(salt + term));
     const i64 below = static_cast<i64>(hash >> 1) % largest;
     const i64 size = odd ? below | 1 : below + 1;

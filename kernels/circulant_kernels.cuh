@@ -2,8 +2,8 @@
 #pragma once
 
 #include "circulant.cuh"
-#include "thread_tally.cuh"
 #include "pack.cuh"
+#include "thread_tally.cuh"
 
 namespace culimit {
 
@@ -15,8 +15,7 @@ extern "C" __global__ void fill_circulant(u8* matrix, CirculantOperand operand,
     const i64 value = sequence[(blockIdx.y + in_run) & (operand.terms - 1)];
     const bool negated = is_negated(operand.lines, operand.terms_adjacent ? blockIdx.y : in_run);
     store_element({matrix, 0, 0, operand.log2_element_size}, i64{blockIdx.y} * run_length + in_run,
-                  encode_whole(negated ? -value : value, operand.encoding,
-                               u64{1} << operand.log2_element_size));
+                  encode_whole(negated ? -value : value, operand.encoding));
 }
 
 // The scale differs from one product to the next, so the last result is the poison for this one.
@@ -47,7 +46,8 @@ CULIMIT_FUNCTION void check_circulant(const T* result, const Circulant& product,
                         ? -answer
                         : answer;
                 const T actual = packs[at].lanes[lane];
-                log_if_wrong(own_tally, log, {index + lane, bits_of(value * scale), bits_of(actual)},
+                log_if_wrong(own_tally, log,
+                             {index + lane, bits_of(value * scale), bits_of(actual)},
                              actual == value * stale_scale);
             }
         }

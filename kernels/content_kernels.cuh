@@ -1,8 +1,8 @@
 // Fills and verifies a span by a Content, an element at a time.
 #pragma once
 
-#include "content.cuh"
 #include "thread_tally.cuh"
+#include "value_kinds.cuh"
 
 namespace culimit {
 
@@ -11,40 +11,46 @@ CULIMIT_FUNCTION i64 content_index(const Span& span, i64 turn) {
            threadIdx.x;
 }
 
-extern "C" __global__ void fill_content(Span span, Content content) {
+template <class Values>
+CULIMIT_FUNCTION void fill_content(const Span& span, const Content<Values>& content) {
     CULIMIT_KEEP_ROLLED
     for (i64 turn = 0; turn < kContentElementsPerThread && content_index(span, turn) < span.end;
          ++turn) {
         const i64 index = content_index(span, turn);
-        const Expected expected =
-            expected_at(content, cell_at(content.view, static_cast<u64>(index)), index);
-        store_element(span, index, content.before_call ? expected.before : expected.bits);
+        store_element(span, index, bits_to_fill(content, index));
     }
 }
 
-extern "C" __global__ void verify_content(Span span, Content content, Tally* stripes) {
+template <class Values>
+CULIMIT_FUNCTION void verify_content(const Span& span, const Content<Values>& content,
+                                     Tally* stripes) {
     ThreadTally own_tally;
     double largest_error = 0;
     CULIMIT_KEEP_ROLLED
     for (i64 turn = 0; turn < kContentElementsPerThread && content_index(span, turn) < span.end;
          ++turn) {
         const i64 index = content_index(span, turn);
-        const u64 actual = load_element(span, index);
-        const Cell cell = cell_at(content.view, static_cast<u64>(index));
-        const Expected expected = expected_at(content, cell, index);
+        const ElementCheck seen = compare_element(content, index, load_element(span, index));
         note_seen(own_tally, index, 1);
-        if (!is_right(content, cell, expected.bits, actual)) {
-            note_wrong(own_tally, index, actual == expected.before);
+        if (!seen.is_right) {
+            note_wrong(own_tally, index, seen.is_unwritten);
         }
-        if (content.formula == Formula::spectrum && cell.inside) {
-            const double error = wave_error(content, cell, expected.bits, actual);
-            largest_error = error > largest_error ? error : largest_error;
-        }
+        largest_error = seen.error > largest_error ? seen.error : largest_error;
     }
     if (largest_error > 0) {
         atomic_max(stripes[blockIdx.x % kTallyStripes].largest_error_bits, bits_of(largest_error));
     }
     add_to_tally(own_tally, span.first, span.end, stripes);
 }
+
+#define CULIMIT_CONTENT_KERNELS(Kind)                                                            \
+    extern "C" __global__ void fill_##Kind(Span span, Content<Kind> content) {                   \
+        fill_content(span, content);                                                             \
+    }                                                                                            \
+    extern "C" __global__ void verify_##Kind(Span span, Content<Kind> content, Tally* stripes) { \
+        verify_content(span, content, stripes);                                                  \
+    }
+
+CULIMIT_VALUE_KINDS(CULIMIT_CONTENT_KERNELS)
 
 } // namespace culimit

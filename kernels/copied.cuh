@@ -1,7 +1,7 @@
 // What the target of a copy or a memset holds, as a pure function of position.
 #pragma once
 
-#include "arithmetic.cuh"
+#include "divider.cuh"
 #include "pattern.cuh"
 
 namespace culimit {
@@ -26,7 +26,7 @@ struct RowPlace {
     i64 source_byte;
 };
 
-CULIMIT_FUNCTION RowPlace row_place(const Copied& copied, i64 byte) {
+CULIMIT_HOST_AND_DEVICE RowPlace row_place(const Copied& copied, i64 byte) {
     const i64 past = byte - static_cast<i64>(copied.to_offset);
     if (past < 0) {
         return {0, 0};
@@ -37,7 +37,7 @@ CULIMIT_FUNCTION RowPlace row_place(const Copied& copied, i64 byte) {
             static_cast<i64>(copied.from_offset + row * copied.from_pitch + column)};
 }
 
-CULIMIT_FUNCTION u64 pattern_word(const Copied& copied, i64 word) {
+CULIMIT_HOST_AND_DEVICE u64 pattern_word(const Copied& copied, i64 word) {
     if (const RowPlace place = row_place(copied, 8 * word); place.left >= 8) {
         const i64 shift = 8 * (place.source_byte & 7);
         const u64 low = pattern_word(copied.source, place.source_byte >> 3);

@@ -6,37 +6,43 @@
 
 namespace culimit {
 
-enum class Encoding : u32 { integer, half, bfloat, single, twice };
+// An integer, or a binary float of any width from FP8 to f64.
+struct Encoding {
+    u32 bytes;
+    // 0 for an integer.
+    u32 exponent_bits;
+};
 
 // For a whole number that the type holds exactly.
-CULIMIT_FUNCTION u64 encode_whole(i64 value, Encoding encoding, u64 element_size) {
-    if (encoding == Encoding::integer || value == 0) {
-        return static_cast<u64>(value) & element_mask(element_size);
+CULIMIT_FUNCTION u64 encode_whole(i64 value, Encoding encoding) {
+    if (encoding.exponent_bits == 0 || value == 0) {
+        return static_cast<u64>(value) & element_mask(encoding.bytes);
     }
-    if (encoding == Encoding::twice) {
+    if (encoding.bytes == 8) {
         return bits_of(static_cast<double>(value));
     }
+    // An f32 with its fraction cut short, and its exponent given the narrower bias.
     const u32 single = bits_of(static_cast<float>(value));
-    if (encoding == Encoding::half) {
-        constexpr u32 kBiasDifference = (127 - 15) << 10;
-        return (single >> 16 & 0x8000) | (((single & 0x7fffffff) >> 13) - kBiasDifference);
-    }
-    return encoding == Encoding::bfloat ? single >> 16 : single;
+    const u32 sign_bit = 8 * encoding.bytes - 1;
+    const u32 fraction_bits = sign_bit - encoding.exponent_bits;
+    const u32 bias_difference = 128 - (1U << (encoding.exponent_bits - 1));
+    return (single >> 31 << sign_bit) |
+           (((single & 0x7fffffff) >> (23 - fraction_bits)) - (bias_difference << fraction_bits));
 }
 
-// By value: the two zeros of a float are one.
-CULIMIT_FUNCTION bool same_value(u64 left, u64 right, Encoding encoding, u64 element_size) {
-    const u64 magnitude = element_mask(element_size) >> 1;
-    return left == right || (encoding != Encoding::integer && ((left | right) & magnitude) == 0);
+// The two zeros of a float have the same value.
+CULIMIT_FUNCTION bool same_value(u64 left, u64 right, Encoding encoding) {
+    const u64 magnitude = element_mask(encoding.bytes) >> 1;
+    return left == right || (encoding.exponent_bits != 0 && ((left | right) & magnitude) == 0);
 }
 
 // These two are for f32 and f64.
 CULIMIT_FUNCTION u64 encode_real(double value, Encoding encoding) {
-    return encoding == Encoding::twice ? bits_of(value) : bits_of(static_cast<float>(value));
+    return encoding.bytes == 8 ? bits_of(value) : bits_of(static_cast<float>(value));
 }
 
 CULIMIT_FUNCTION double decode_real(u64 bits, Encoding encoding) {
-    return encoding == Encoding::twice ? double_from(bits) : float_from(static_cast<u32>(bits));
+    return encoding.bytes == 8 ? double_from(bits) : float_from(static_cast<u32>(bits));
 }
 
 } // namespace culimit

@@ -2,12 +2,10 @@
 // do by a pattern.
 #pragma once
 
-#ifdef __CUDACC__
 #include "gpu_primitives.cuh"
-#endif
 
-#include "thread_tally.cuh"
 #include "formula.cuh"
+#include "thread_tally.cuh"
 
 namespace culimit {
 
@@ -114,7 +112,8 @@ template <class Own> CULIMIT_FUNCTION void note_all_seen(ThreadTally& own_tally,
 // Each element is read once, so that a read that fails only now and then is not lost.
 template <class Rule, class Formulas, class Own>
 CULIMIT_FUNCTION void check_share(const Span& span, const Formulas& formulas,
-                                  const Tolerance& tolerance, const Own& own, ThreadTally& own_tally) {
+                                  const Tolerance& tolerance, const Own& own,
+                                  ThreadTally& own_tally) {
     typename Own::Elements seen[Own::kChunks];
     const bool plain = is_plain(own);
     if (plain && is_all_right<Rule>(span, formulas, tolerance, own, seen)) {

@@ -4,6 +4,7 @@
 
 #include "types.cuh"
 
+#ifdef __CUDACC__
 namespace culimit {
 
 CULIMIT_FUNCTION void atomic_add(u64& total, u64 value) {
@@ -87,3 +88,4 @@ template <int N> CULIMIT_FUNCTION bool block_sum(u64 (&values)[N]) {
 }
 
 } // namespace culimit
+#endif

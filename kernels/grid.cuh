@@ -1,4 +1,5 @@
-// Shows that each thread of a launch ran once: every thread adds its own number to sums that have closed forms.
+// Shows that each thread of a launch ran once: every thread adds its own number to sums that have
+// closed forms.
 #pragma once
 
 #include "tally.cuh"

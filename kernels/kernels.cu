@@ -1,7 +1,5 @@
 // Every built-in kernel. NVRTC, nvcc and the host device's C++ compiler all compile this file.
-#ifdef __CUDACC__
 #include "gpu_primitives.cuh"
-#endif
 
 #include "fill.cuh"
 #include "grid.cuh"

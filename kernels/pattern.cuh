@@ -6,7 +6,6 @@
 namespace culimit {
 
 // One hash, or the sum of two, cut to the bits that keep arithmetic on the element type exact.
-// model/data/patterns.h makes these.
 struct Pattern {
     u64 salt;
     u64 keep;
@@ -17,26 +16,26 @@ struct Pattern {
 };
 
 // A bijection, so no two words of a buffer repeat, at a power of two or anywhere else.
-CULIMIT_FUNCTION u64 scramble(u64 position) {
+CULIMIT_HOST_AND_DEVICE u64 scramble(u64 position) {
     const u64 product = position * 0x9e3779b97f4a7c15UL;
     return product ^ (product >> 32);
 }
 
 // The 8 bytes at offset 8 * word. Words before the buffer's start have negative numbers.
-CULIMIT_FUNCTION u64 pattern_word(const Pattern& pattern, i64 word) {
+CULIMIT_HOST_AND_DEVICE u64 pattern_word(const Pattern& pattern, i64 word) {
     const u64 position = static_cast<u64>(word);
     const u64 sum = (scramble(position + pattern.salt) & pattern.keep) +
                     (scramble(position + pattern.addend_salt) & pattern.addend_keep);
     return (sum >> pattern.shift) ^ pattern.flip;
 }
 
-CULIMIT_FUNCTION u64 element_mask(u64 element_size) {
+CULIMIT_HOST_AND_DEVICE u64 element_mask(u64 element_size) {
     return ~u64{0} >> (64 - 8 * element_size);
 }
 
 // Of a Pattern, or of anything else that has a pattern_word.
 template <class Words>
-CULIMIT_FUNCTION u64 pattern_element(const Words& pattern, i64 index, u64 element_size) {
+CULIMIT_HOST_AND_DEVICE u64 pattern_element(const Words& pattern, i64 index, u64 element_size) {
     const i64 byte = index * static_cast<i64>(element_size);
     return (pattern_word(pattern, byte >> 3) >> (8 * (byte & 7))) & element_mask(element_size);
 }

@@ -8,7 +8,7 @@ namespace culimit {
 
 // A chunk with a wrong word is left as it is, for the host to read a second time.
 CULIMIT_FUNCTION bool holds_pattern(const WordPattern& pattern, i64 word, const Chunk& chunk,
-                                  ThreadTally& own_tally, ErrorLog* log) {
+                                    ThreadTally& own_tally, ErrorLog* log) {
     const u64 low = word_at(pattern, word);
     const u64 high = word_at(pattern, word + 1);
     note_seen(own_tally, word, 2);

@@ -45,7 +45,7 @@ CULIMIT_FUNCTION void log_if_wrong(ThreadTally& own_tally, ErrorLog* log, const 
 }
 
 CULIMIT_FUNCTION void add_to_tally(const ThreadTally& own_tally, i64 first, i64 end,
-                                      Tally* stripes) {
+                                   Tally* stripes) {
     Tally& tally = stripes[blockIdx.x % kTallyStripes];
     if (own_tally.mismatches != 0) {
         atomic_max(tally.first_bad_from_end, static_cast<u64>(end - own_tally.first_bad));

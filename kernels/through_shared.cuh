@@ -1,9 +1,7 @@
 // Passes a pattern through all of a block's shared memory, static or dynamic.
 #pragma once
 
-#ifdef __CUDACC__
 #include "gpu_primitives.cuh"
-#endif
 
 #include "pattern.cuh"
 

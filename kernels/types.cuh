@@ -3,11 +3,14 @@
 
 #ifdef __CUDACC__
 #define CULIMIT_FUNCTION __device__ __forceinline__
+// Reproducers call these on the host too.
+#define CULIMIT_HOST_AND_DEVICE __host__ __device__ __forceinline__
 #define CULIMIT_UNROLL _Pragma("unroll")
 #define CULIMIT_UNROLL_BY_4 _Pragma("unroll 4")
 #define CULIMIT_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define CULIMIT_FUNCTION __attribute__((always_inline)) inline
+#define CULIMIT_HOST_AND_DEVICE CULIMIT_FUNCTION
 #define CULIMIT_UNROLL
 #define CULIMIT_UNROLL_BY_4
 #define CULIMIT_KEEP_ROLLED

@@ -2,8 +2,8 @@
 // Each byte is read once, so that a read that fails only now and then is not read again and lost.
 #pragma once
 
-#include "thread_tally.cuh"
 #include "pattern.cuh"
+#include "thread_tally.cuh"
 
 namespace culimit {
 
@@ -14,7 +14,8 @@ CULIMIT_FUNCTION void note_difference(ThreadTally& own_tally, i64 index, u64 dif
     }
 }
 
-CULIMIT_FUNCTION void note_word(ThreadTally& own_tally, const Span& span, i64 offset, u64 difference) {
+CULIMIT_FUNCTION void note_word(ThreadTally& own_tally, const Span& span, i64 offset,
+                                u64 difference) {
     const u64 size = u64{1} << span.log2_element_size;
     const u64 mask = element_mask(size);
     i64 index = offset >> span.log2_element_size;
@@ -38,8 +39,8 @@ CULIMIT_FUNCTION void check_chunk(ThreadTally& own_tally, const Span& span, cons
 
 // Goes byte by byte, since the rest of the chunk may not be mapped.
 template <class Words>
-CULIMIT_FUNCTION void check_edge_chunk(ThreadTally& own_tally, const Span& span, const Words& pattern,
-                                       i64 offset) {
+CULIMIT_FUNCTION void check_edge_chunk(ThreadTally& own_tally, const Span& span,
+                                       const Words& pattern, i64 offset) {
     const i64 size = i64{1} << span.log2_element_size;
     for (i64 start = offset; start < offset + kChunkBytes; start += size) {
         if (holds_bytes(span, start, size)) {

@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
+# The tests hold the routines' descriptions against these.
+math_libraries=(cublas cusparse cufft)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -33,15 +35,23 @@ install_packages() {
 
 conda_program() { command -v micromamba || command -v mamba || command -v conda; }
 
-# conda_install FOLDER PACKAGE... makes an environment, unless it has been made whole before.
+# holds_packages FOLDER PACKAGE... says whether they have all been fetched into it.
+holds_packages() {
+    local package
+    for package in "${@:2}"; do
+        grep -qsxF -- "$package" "$1/.packages" || return 1
+    done
+}
+
+# conda_install FOLDER PACKAGE... makes an environment, unless it has them already.
 conda_install() {
     local folder=$1
     shift
-    [[ ! -e $folder/.complete ]] || return 0
+    ! holds_packages "$folder" "$@" || return 0
     say "Fetching $* from conda-forge"
     rm -rf "$folder"
     "$(conda_program)" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2
-    touch "$folder/.complete"
+    printf '%s\n' "$@" >"$folder/.packages"
 }
 
 # find_nvcc [MAJOR] prints the path of an nvcc of that CUDA, or of any from 12.0.
@@ -60,24 +70,26 @@ find_nvcc() {
 
 # Sets cuda_root to NVIDIA's wheels of CUDA 13; those of 12 have no nvcc.
 install_wheels() {
-    local folder=$root/.toolkits/wheels
+    local folder=$root/.toolkits/wheels parts=(nvcc nvvm crt cudart cccl nvrtc)
+    [[ -z ${with_libraries:-} ]] || parts+=("${math_libraries[@]}")
     cuda_root=$folder/nvidia/cu13
-    [[ ! -e $folder/.complete ]] || return 0
+    ! holds_packages "$folder" "${parts[@]}" || return 0
     install_packages python3-pip ca-certificates
     say "Fetching CUDA 13.0 with pip"
     rm -rf "$folder"
     python3 -m pip install -q --only-binary :all: --target "$folder" \
-        'cuda-toolkit[nvcc,nvvm,crt,cudart,cccl,nvrtc]==13.0.*' >&2 ||
+        "cuda-toolkit[$(IFS=, && echo "${parts[*]}")]==13.0.*" >&2 ||
         die "Could not fetch it. Install CUDA 12.0 or later, and for an unusual place set CUDA_HOME."
     # CMake knows a toolkit by this name, and a wheel cannot hold a link.
     ln -s libcudart.so.13 "$cuda_root/lib/libcudart.so"
     ln -s lib "$cuda_root/lib64"
-    touch "$folder/.complete"
+    printf '%s\n' "${parts[@]}" >"$folder/.packages"
 }
 
-# provide_cuda [MAJOR] sets cuda_root to an installed toolkit, or to one that it fetches.
+# provide_cuda [MAJOR] sets cuda_root to an installed toolkit, or to one that it fetches, with the
+# math libraries if with_libraries is set.
 provide_cuda() {
-    local nvcc
+    local nvcc library packages=(cuda-version=12.9 cuda-nvcc-impl cuda-cudart-dev cuda-nvrtc-dev)
     if nvcc=$(find_nvcc "${1:-}"); then
         cuda_root=$(cd "$(dirname "$nvcc")/.." && pwd)
         if [[ ! -e $cuda_root/include/cuda.h && ! -d $cuda_root/targets ]]; then
@@ -87,7 +99,10 @@ provide_cuda() {
     elif conda_program >/dev/null; then
         # A fatbin of CUDA 12 loads on more drivers and GPUs than one of 13.
         cuda_root=$root/.toolkits/build
-        conda_install "$cuda_root" cuda-version=12.9 cuda-nvcc-impl cuda-cudart-dev cuda-nvrtc-dev
+        for library in ${with_libraries:+"${math_libraries[@]}"}; do
+            packages+=("lib$library-dev")
+        done
+        conda_install "$cuda_root" "${packages[@]}"
     elif [[ -z ${1:-} ]]; then
         install_wheels
     else
@@ -98,7 +113,7 @@ provide_cuda() {
 # configure [CMAKE OPTION...], with the CUDA of cuda_major where that is set.
 configure() {
     install_packages g++ ninja-build cmake libcli11-dev nlohmann-json3-dev libspdlog-dev libfmt-dev \
-        libminizip-dev zlib1g-dev
+        libffi-dev libminizip-dev zlib1g-dev
     provide_cuda "${cuda_major:-}"
     CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING -DCUDAToolkit_ROOT="$cuda_root" "$@" >&2
 }
@@ -106,7 +121,7 @@ configure() {
 # configure_with_tests [CMAKE OPTION...]
 configure_with_tests() {
     install_packages libgtest-dev libvalijson-dev libopenblas-serial-dev unzip libxml2-utils dpkg-dev file
-    configure -DCULIMIT_TESTS=ON -DCULIMIT_WERROR=ON "$@"
+    with_libraries=1 configure -DCULIMIT_TESTS=ON -DCULIMIT_WERROR=ON "$@"
 }
 
 build_targets() { cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2; }

@@ -1,6 +1,14 @@
 find_package(GTest REQUIRED)
 find_path(VALIJSON_INCLUDE_DIR valijson/validator.hpp REQUIRED)
 include(GoogleTest)
+# clang-tidy looks for it above each joined unit.
+configure_file(.clang-tidy .clang-tidy COPYONLY)
+foreach(header cublas_v2.h cusparse.h cufft.h)
+  find_file(HEADER_${header} ${header} PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
+  if(NOT HEADER_${header})
+    message(FATAL_ERROR "The tests need ${header}, which the CUDA toolkit lacks. Install its math libraries.")
+  endif()
+endforeach()
 
 # A stand-in for libcuda.so.1 that runs the host device's kernels and misbehaves on request.
 add_library(fake_driver SHARED fake_driver/fake_device.cpp fake_driver/fake_launch.cpp
@@ -25,9 +33,26 @@ target_include_directories(fake_toolkit SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
 target_link_libraries(fake_toolkit PRIVATE culimit_headers ${OPENBLAS_LIBRARY})
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/fake-toolkit/lib)
 foreach(name cublas.so.12 cublasLt.so.12 cusparse.so.12 cufft.so.11 nvJitLink.so.12)
-  add_custom_command(TARGET fake_toolkit POST_BUILD COMMAND ${CMAKE_COMMAND} -E copy
-    $<TARGET_FILE:fake_toolkit> ${PROJECT_BINARY_DIR}/fake-toolkit/lib/lib${name})
+  cmake_path(GET name STEM stem)
+  add_custom_command(TARGET fake_toolkit POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:fake_toolkit> lib${name}
+    COMMAND ${CMAKE_COMMAND} -E create_symlink lib${name} lib${stem}.so
+    WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/fake-toolkit/lib)
 endforeach()
+
+# A stand-in for any library, which a test links with the symbols that it needs.
+add_library(scripted_library STATIC scripted_library/scripted.cpp fake_toolkit/identity.cpp)
+target_link_libraries(scripted_library PRIVATE culimit_headers)
+
+# A stand-in for nvcc and the CUDA runtime, which build reproducers for the CPU.
+add_library(fake_runtime STATIC fake_nvcc/runtime.cpp)
+target_link_libraries(fake_runtime PRIVATE culimit_headers)
+set_target_properties(scripted_library fake_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
+configure_file(fake_nvcc/nvcc.in nvcc.in @ONLY)
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/fake-toolkit/bin/nvcc
+  INPUT ${CMAKE_CURRENT_BINARY_DIR}/nvcc.in USE_SOURCE_PERMISSIONS)
 
 # A stand-in for NVRTC, whose cubins the fake driver can run.
 add_library(fake_nvrtc SHARED fake_nvrtc/nvrtc.cpp)
@@ -39,17 +64,18 @@ target_compile_definitions(fake_nvrtc PRIVATE "HOST_COMPILE_COMMAND=\"'${CMAKE_C
 set_target_properties(fake_nvrtc PROPERTIES OUTPUT_NAME nvrtc NO_SONAME ON SUFFIX .so.12
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-nvrtc/lib)
 
-file(GLOB test_sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp routines/*.cpp)
 add_executable(culimit-tests ${test_sources})
 target_include_directories(culimit-tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
 target_compile_definitions(culimit-tests PRIVATE VALIJSON_USE_EXCEPTIONS=1)
 target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest_main)
 # Tests build several times faster unoptimized.
 target_compile_options(culimit-tests PRIVATE -O0)
-add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_toolkit fake_nvrtc)
+add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_toolkit fake_nvrtc
+  fake_runtime scripted_library)
 culimit_join_sources(culimit-tests fake_driver fake_toolkit)
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60
-  TEST_FILTER -Large*:Gpu* PROPERTIES TIMEOUT 900)
+  NO_PRETTY_VALUES TEST_FILTER -Large*:Gpu* PROPERTIES TIMEOUT 900)
 # These take much of the machine's memory, or of the GPU's.
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60
   TEST_FILTER Large*:Gpu* PROPERTIES TIMEOUT 1800 RUN_SERIAL ON)

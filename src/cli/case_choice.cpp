@@ -69,11 +69,11 @@ bool calls_users_kernel(const std::vector<Scenario>& scenarios) {
 }
 
 WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
-                    std::optional<Toolkit> toolkit) {
+                      std::optional<Toolkit> toolkit) {
     WorkerSetup setup{.device = options.device,
-                    .toolkit = std::move(toolkit),
-                    .safety = options.safety,
-                    .sanitizes = options.sanitize.has_value()};
+                      .toolkit = std::move(toolkit),
+                      .safety = options.safety,
+                      .sanitizes = options.sanitize.has_value()};
     for (const Scenario& scenario : scenarios) {
         for (const auto& spec : scenario.cases) {
             const Probe& probe = *spec->probe;

@@ -25,7 +25,7 @@ bool calls_users_kernel(const std::vector<Scenario>& scenarios);
 
 // What a worker must load for the scenarios.
 WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
-                    std::optional<Toolkit> toolkit);
+                      std::optional<Toolkit> toolkit);
 
 // Throws InputError, also for a --filter or --require that matches no case.
 std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const DeviceFacts& facts,

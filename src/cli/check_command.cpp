@@ -47,11 +47,10 @@ void vet_kernels(const CheckArguments& arguments, const Stack& stack,
 Result size_case(const Case& sized, const SkipRules& skip_rules) {
     const DeviceFacts& facts = skip_rules.facts;
     if (std::optional<Skip> skip = skip_rules.obstacle(sized)) {
-        return judge(sized, Execution::skipped(std::move(*skip)), facts);
+        return judge(sized, Execution::skipped(std::move(*skip)));
     }
     // A search may go as far as its range does.
-    Result result =
-        pending_result(sized.search ? case_at(sized, sized.search->to, facts) : sized, facts);
+    Result result = pending_result(sized.search ? case_at(sized, sized.search->to, facts) : sized);
     result.skip.reset();
     result.seen.reason.clear();
     return result;

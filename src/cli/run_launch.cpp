@@ -40,7 +40,7 @@ private:
         const RunHead& head = report_.head;
         const KnownFaults known(request_.known_faults, head.environment);
         const SkipRules skip_rules{head.environment.device.value(), supervisor_.stack().toolkit,
-                        head.options.safety, known};
+                                   head.options.safety, known};
         std::vector<Case> cases = choose_cases(request_.scenarios, skip_rules.facts, head.options);
         if (head.options.duration_s) {
             share_duration(cases, skip_rules, *head.options.duration_s);

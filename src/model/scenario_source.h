@@ -9,7 +9,8 @@ struct ScenarioSource {
     std::string file;
     std::string text;
     bool shipped = false;
-    // The kernels that it names and the files that they include, by their paths from its folder.
+    // The lists and kernels that it names, and the files that those include, by their paths from
+    // its folder.
     std::vector<SourceFile> files;
 
     static void fields(auto& self, auto&& visit) {

@@ -1,5 +1,6 @@
 #include "model/plan/burn.h"
 
+#include "probes/description/cublas.h"
 #include "probes/load_parameters.h"
 
 namespace culimit {
@@ -19,6 +20,33 @@ Circulant product_of(const ProbeInput& input) {
     return {lines("m"), lines("n"), static_cast<u32>(input.size("k"))};
 }
 
+// One cublasGemmEx for each scale, with the operands laid out as `operand_of` has them.
+void add_cublas_calls(Burn& burn, Plan& plan, const ProbeInput& input) {
+    using namespace routines;
+    CallBuilder calls(input, plan, "cublas");
+    const SlotValue handle = calls.slot("handle", "cublasHandle_t", sizeof(void*));
+    burn.create_handle =
+        calls.call(LibraryCall::Purpose::create_handle, "cublasCreate_v2", {SlotAddress{handle}});
+    const bool tensor = uses_tensor_cores(burn.type);
+    const ElementType in = operand_type(burn.type);
+    const ElementType out = result_type(burn.type);
+    const SizedInteger m = int32_value(input.number("m"));
+    const SizedInteger n = int32_value(input.number("n"));
+    const SizedInteger k = int32_value(input.number("k"));
+    const SlotAddress zero{calls.slot("beta", out, 0)};
+    for (const i32 scale : kBurnScales) {
+        burn.products.push_back(calls.call(
+            LibraryCall::Purpose::under_test, "cublasGemmEx",
+            {handle, operation_of(tensor), operation_of(!tensor), m, n, k,
+             SlotAddress{calls.slot("alpha", out, scale)}, OperandAddress{burn.a, in},
+             data_type_of(in), tensor ? k : m, OperandAddress{burn.b, in}, data_type_of(in),
+             tensor ? k : n, zero, OperandAddress{burn.c, out}, data_type_of(out), m,
+             burn.type == BurnType::tf32 ? Constant{"CUBLAS_COMPUTE_32F_FAST_TF32", 77}
+                                         : compute_type_of(out),
+             kDefaultGemmAlgorithm}));
+    }
+}
+
 Plan plan_burn(const ProbeInput& input) {
     Burn burn{input.choice<BurnType>("type"), input.choice<Engine>("engine"), product_of(input),
               input.salt_for("sequences"), input.seconds("pulse")};
@@ -32,6 +60,7 @@ Plan plan_burn(const ProbeInput& input) {
     burn.c = add("C", result_type(burn.type), input.size("m") * input.size("n"));
     burn.sequences = add("sequences", ElementType::int64, 2 * k);
     burn.answers = add("answers", result_type(burn.type), k);
+    add_cublas_calls(burn, plan, input);
     Load load{std::nullopt, burn, input.size("passes"), input.seconds(kDurationParameter)};
     if (const u64 bytes = input.size("memory"); bytes != 0) {
         load.memory =

@@ -25,8 +25,9 @@ struct IndexedAccess {
     Launch launch() const {
         return {formatted("index_width_{}", size_of(type)),
                 linear_launch(count, block),
-                {BufferAddress{out}, source ? Argument(BufferAddress{*source}) : Argument(nullptr),
-                 content, count, static_cast<u32>(index), in_bytes},
+                {BufferAddress{out},
+                 source ? LaunchArgument(BufferAddress{*source}) : LaunchArgument(nullptr), content,
+                 count, static_cast<u32>(index), in_bytes},
                 checked_multiply(count, size_of(type) * (source ? 2 : 1))};
     }
 };

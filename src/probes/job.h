@@ -36,8 +36,8 @@ inline u64 case_salt(u64 seed, std::string_view id, u64 run) {
     return derive_salt(derive_salt(seed, id), std::to_string(run));
 }
 
-// Guard zones would hide an overrun from the sanitizer, and poison a read of what was never written. The
-// results have been checked already, in a run of their own.
+// Guard zones would hide an overrun from the sanitizer, and poison a read of what was never
+// written. The results have been checked already, in a run of their own.
 void strip_for_sanitizer(Plan& plan);
 
 // Throws ValueError.

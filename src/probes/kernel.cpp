@@ -12,6 +12,7 @@ Plan plan_kernel(const ProbeInput& input) {
                   {{axis("grid"), axis("grid_y"), axis("grid_z")},
                    {axis("block"), axis("block_y"), axis("block_z")},
                    axis("shared")}};
+    launch.origin = KernelOrigin::users;
     // Throws where the threads cannot be counted.
     launch.shape.threads();
 

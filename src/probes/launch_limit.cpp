@@ -7,6 +7,13 @@ namespace {
 constexpr u32 kBlock = 256;
 constexpr const char* kCompiledKernel = "use_resource";
 
+void launch_compiled(Plan& plan, std::string source, u32 blocks,
+                     std::vector<LaunchArgument> arguments) {
+    plan.test(Compile{std::move(source), kCompiledKernel});
+    plan.test(Launch{
+        kCompiledKernel, {{blocks}, {kBlock}}, std::move(arguments), 0, KernelOrigin::compiled});
+}
+
 // Each block fills its own `bytes` of the output.
 void use_shared(Plan& plan, const ProbeInput& input, const Pattern& pattern, bool is_static) {
     const auto bytes = static_cast<u32>(input.size("amount"));
@@ -14,14 +21,14 @@ void use_shared(Plan& plan, const ProbeInput& input, const Pattern& pattern, boo
     const BufferId out = plan.add_output("out", ElementType::uint8, checked_multiply(blocks, bytes),
                                          pattern, MemorySpace::device);
     if (is_static) {
-        plan.test(Compile{formatted(R"(extern "C" __global__ void {0}(u8* out, Pattern pattern) {{
+        launch_compiled(plan,
+                        formatted(R"(extern "C" __global__ void {0}(u8* out, Pattern pattern) {{
     __shared__ u8 shared[{1}];
     pass_through_shared(out, pattern, shared, {1});
 }}
 )",
-                                    kCompiledKernel, bytes),
-                          kCompiledKernel});
-        plan.test(Launch{kCompiledKernel, {{blocks}, {kBlock}}, {BufferAddress{out}, pattern}});
+                                  kCompiledKernel, bytes),
+                        blocks, {BufferAddress{out}, pattern});
     } else {
         plan.test(Launch{"use_dynamic_shared",
                          {{blocks}, {kBlock}, bytes},
@@ -29,7 +36,7 @@ void use_shared(Plan& plan, const ProbeInput& input, const Pattern& pattern, boo
     }
 }
 
-std::vector<u8> bytes_of(const Pattern& pattern, u64 count) {
+std::vector<u8> pattern_bytes(const Pattern& pattern, u64 count) {
     std::vector<u8> bytes(count);
     for (u64 at = 0; at < count; ++at) {
         bytes[at] = static_cast<u8>(pattern_element(pattern, static_cast<i64>(at), 1));
@@ -53,21 +60,20 @@ void use_parameters(Plan& plan, u64 amount, const Pattern& pattern) {
     const u64 bytes = amount - sizeof(void*);
     const BufferId out =
         plan.add_output("out", ElementType::uint8, bytes, pattern, MemorySpace::device);
-    plan.test(Compile{formatted("struct Bytes {{ u8 at[{}]; }};\n{}", bytes,
-                                copying_kernel(", const Bytes given", "given.at", bytes)),
-                      kCompiledKernel});
-    plan.test(
-        Launch{kCompiledKernel, {{}, {kBlock}}, {BufferAddress{out}, bytes_of(pattern, bytes)}});
+    launch_compiled(plan,
+                    formatted("struct Bytes {{ u8 at[{}]; }};\n{}", bytes,
+                              copying_kernel(", const Bytes given", "given.at", bytes)),
+                    1, {BufferAddress{out}, pattern_bytes(pattern, bytes)});
 }
 
 void use_constant(Plan& plan, u64 bytes, const Pattern& pattern) {
     const BufferId out =
         plan.add_output("out", ElementType::uint8, bytes, pattern, MemorySpace::device);
-    plan.test(Compile{formatted("__constant__ u8 table[] = {};\n{}",
-                                list_literal(bytes_of(pattern, bytes)),
-                                copying_kernel("", "table", bytes)),
-                      kCompiledKernel});
-    plan.test(Launch{kCompiledKernel, {{}, {kBlock}}, {BufferAddress{out}}});
+    launch_compiled(plan,
+                    formatted("__constant__ u8 table[] = {};\n{}",
+                              list_literal(pattern_bytes(pattern, bytes)),
+                              copying_kernel("", "table", bytes)),
+                    1, {BufferAddress{out}});
 }
 
 void use_registers(Plan& plan, u32 threads, const Pattern& pattern) {

@@ -18,8 +18,9 @@ inline Parameter load_duration_parameter() {
 inline MemoryTest add_memory_test(Plan& plan, const ProbeInput& input, u64 bytes,
                                   MemoryPattern pattern, double hold_s) {
     const u64 words = bytes / 16 * 2;
-    return {plan.add({"memory", ElementType::uint64, 8 * words, noise(input.salt_for("guard zones"))}),
-            static_cast<i64>(words), pattern, hold_s, input.salt_for("memory")};
+    return {
+        plan.add({"memory", ElementType::uint64, 8 * words, noise(input.salt_for("guard zones"))}),
+        static_cast<i64>(words), pattern, hold_s, input.salt_for("memory")};
 }
 
 } // namespace culimit

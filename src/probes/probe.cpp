@@ -2,15 +2,6 @@
 
 namespace culimit {
 
-const std::vector<Probe>& all_probes() {
-    static const std::vector<Probe> probes{
-        vector_add_probe(), managed_fill_probe(), grid_probe(),   index_width_probe(),
-        memory_probe(),     burn_probe(),         copy_probe(),   launch_limit_probe(),
-        gemm_probe(),       gemv_probe(),         level1_probe(), spmm_probe(),
-        fft_probe(),        compiler_probe(),     kernel_probe()};
-    return probes;
-}
-
 const Probe& find_probe(std::string_view name) {
     return all_probes()[choose("probe", name, names_of_each(all_probes()))];
 }

@@ -4,6 +4,8 @@
 #include "model/device/facts.h"
 #include "model/plan/plan.h"
 
+#include <functional>
+
 namespace culimit {
 
 // A list is read by its probe's own reader, and is no part of a case's values.
@@ -14,38 +16,44 @@ constexpr auto names_of(ParameterKind /*tag*/) {
         {"number", "flag", "choice", "text", "list", "duration"});
 }
 
+// What a parameter is to a library routine. A routine's table lists them in this order.
+enum class ParameterRole { interface, size, type, layout, stride, workspace, other };
+
 struct Parameter {
     std::string_view name;
     // As a scenario would write it. Empty where the parameter is required.
-    std::string_view default_value;
-    std::string_view help;
+    std::string default_value;
+    std::string help;
     ParameterKind kind = ParameterKind::number;
     i64 least = 1;
     i64 most = kLargestSize;
     std::vector<std::string_view> choices;
+    ParameterRole role = ParameterRole::other;
 
     bool is_word() const { return kind == ParameterKind::choice || kind == ParameterKind::text; }
 };
 
 inline Parameter number_parameter(std::string_view name, std::string_view default_value,
                                   std::string_view help, i64 least = 1, i64 most = kLargestSize) {
-    return {name, default_value, help, ParameterKind::number, least, most, {}};
+    return {name, std::string(default_value), std::string(help), ParameterKind::number, least, most,
+            {}};
 }
 
 inline Parameter flag_parameter(std::string_view name, std::string_view default_value,
                                 std::string_view help) {
-    return {name, default_value, help, ParameterKind::flag, 0, 1, {}};
+    return {name, std::string(default_value), std::string(help), ParameterKind::flag, 0, 1, {}};
 }
 
 inline Parameter choice_parameter(std::string_view name, std::string_view default_value,
                                   std::string_view help, std::vector<std::string_view> choices) {
-    return {name, default_value, help, ParameterKind::choice, 0, 0, std::move(choices)};
+    return {name, std::string(default_value), std::string(help), ParameterKind::choice, 0,
+            0,    std::move(choices)};
 }
 
 // Its value is in seconds.
 inline Parameter duration_parameter(std::string_view name, std::string_view default_value,
                                     std::string_view help) {
-    return {name, default_value, help, ParameterKind::duration, 0, 0, {}};
+    return {name, std::string(default_value), std::string(help), ParameterKind::duration, 0, 0, {}};
 }
 
 inline constexpr std::string_view kKernelProbe = "kernel";
@@ -66,6 +74,7 @@ struct ProbeInput {
     const DeviceFacts& facts;
     u64 salt;
     const std::optional<KernelCall>& call;
+    Guard guard;
 
     u64 size(std::string_view name) const { return static_cast<u64>(get<i64>(name)); }
     // Throws ValueError, whose text ends with `cause`.
@@ -96,7 +105,7 @@ struct Probe {
     std::string_view summary;
     std::vector<Parameter> parameters;
     // Throws ValueError for values that cannot go together.
-    Plan (*plan)(const ProbeInput& input);
+    std::function<Plan(const ProbeInput& input)> plan;
     // The math libraries that its plans may call.
     std::vector<std::string_view> libraries = {};
     // The optional group of kernels/kernels.cu that they need.
@@ -105,23 +114,6 @@ struct Probe {
     const Parameter* find(std::string_view parameter) const;
     std::vector<std::string_view> parameter_names() const;
 };
-
-// Each is defined in the file of its name.
-Probe vector_add_probe();
-Probe managed_fill_probe();
-Probe grid_probe();
-Probe index_width_probe();
-Probe memory_probe();
-Probe burn_probe();
-Probe copy_probe();
-Probe launch_limit_probe();
-Probe gemm_probe();
-Probe gemv_probe();
-Probe level1_probe();
-Probe spmm_probe();
-Probe fft_probe();
-Probe compiler_probe();
-Probe kernel_probe();
 
 const std::vector<Probe>& all_probes();
 

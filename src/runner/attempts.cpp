@@ -14,32 +14,37 @@ constexpr double kHostTimeoutSeconds = 600;
 } // namespace
 
 std::optional<Skip> WorkerAttempts::obstacle(const Case& tried) const {
+    return obstacle(tried, make_plan(tried.job, context_.skip_rules.facts));
+}
+
+std::optional<Skip> WorkerAttempts::obstacle(const Case& tried, const Plan& plan) const {
     if (ends_sweep_) {
         return Skip{SkipCause::sweep_ended, "an earlier try faulted or timed out on the device"};
     }
-    return context_.skip_rules.obstacle(tried);
+    return context_.skip_rules.obstacle(tried, plan);
 }
 
 Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
-    if (std::optional<Skip> skip = obstacle(tried)) {
-        return Execution::skipped(std::move(*skip));
-    }
     const RunOptions& options = context_.head.options;
     Job job = tried.job;
     job.memory_limit = context_.skip_rules.memory_limit();
     job.salt = case_salt(context_.head.seed, tried.id, pass_);
-    Execution execution = execute(tried, job, timed);
+    const Plan plan = make_plan(job, context_.skip_rules.facts);
+    if (std::optional<Skip> skip = obstacle(tried, plan)) {
+        return Execution::skipped(std::move(*skip));
+    }
+    Execution execution = execute(tried, job, plan, timed);
     ends_sweep_ = execution.hurt_device &&
                   (execution.seen.outcome != Outcome::fault || !options.safety.allow_faults);
     return execution;
 }
 
-Execution WorkerAttempts::execute(const Case& tried, const Job& job, bool timed) const {
+Execution WorkerAttempts::execute(const Case& tried, const Job& job, const Plan& plan,
+                                  bool timed) const {
     const auto& [supervisor, head, skip_rules, kernels, folder] = context_;
     const std::optional<BuiltCall> built =
         job.call ? std::optional(kernels.build(tried)) : std::nullopt;
     const CallCode code = built ? built->code() : CallCode{};
-    const Plan plan = make_plan(job, skip_rules.facts);
     Execution execution = supervisor.execute({job, timed}, code, plan, timeout_of(tried));
     if (built && !execution.skip && !execution.harness_error && !job.injection) {
         execution.seen.diagnosis = diagnose(plan, job.params, skip_rules.facts, execution.seen);
@@ -64,7 +69,8 @@ Execution WorkerAttempts::execute(const Case& tried, const Job& job, bool timed)
 
 double WorkerAttempts::timeout_of(const Case& tried) const {
     return tried.spec->timeout_s.value_or(context_.head.options.timeout_s.value_or(
-        context_.skip_rules.facts.kind == DeviceKind::host ? kHostTimeoutSeconds : kGpuTimeoutSeconds));
+        context_.skip_rules.facts.kind == DeviceKind::host ? kHostTimeoutSeconds
+                                                           : kGpuTimeoutSeconds));
 }
 
 } // namespace culimit

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/result/run_head.h"
-#include "runner/skip_rules.h"
 #include "runner/kernel_builder.h"
+#include "runner/skip_rules.h"
 #include "runner/supervisor.h"
 #include "scenario/case.h"
 
@@ -43,7 +43,8 @@ public:
     bool ends_sweep() const { return ends_sweep_; }
 
 private:
-    Execution execute(const Case& tried, const Job& job, bool timed) const;
+    std::optional<Skip> obstacle(const Case& tried, const Plan& plan) const;
+    Execution execute(const Case& tried, const Job& job, const Plan& plan, bool timed) const;
     double timeout_of(const Case& tried) const;
 
     const RunContext& context_;

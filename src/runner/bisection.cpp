@@ -52,7 +52,8 @@ private:
         bisection_.on_try(value);
         std::vector<Case> cases;
         try {
-            cases = expand({read_scenario(bisection_.scenario_at({value}))}, context_.skip_rules.facts);
+            cases =
+                expand({read_scenario(bisection_.scenario_at({value}))}, context_.skip_rules.facts);
             context_.kernels.vet(cases);
         } catch (const InputError& error) {
             why_void_ = formatted(": {}", error.what());
@@ -89,7 +90,8 @@ std::pair<i64, i64> bisect(Bisection bisection, i64 likely_right, i64 failing) {
     }
     add_stack(bisection.head.environment, stack);
     const KnownFaults known(bisection.known_faults, bisection.head.environment);
-    const SkipRules skip_rules{stack.devices.front(), stack.toolkit, bisection.head.options.safety, known};
+    const SkipRules skip_rules{stack.devices.front(), stack.toolkit, bisection.head.options.safety,
+                               known};
     KernelBuilder kernels(
         stack.toolkit, architecture_of(skip_rules.facts), [] { stop_if_asked(kNever); },
         bisection.head.options.sanitize.has_value());

@@ -10,7 +10,7 @@ Result run_once(const Case& to_run, const RunContext& context, u64 pass) {
     const DeviceFacts& facts = context.skip_rules.facts;
     WorkerAttempts attempts(context, pass);
     Result result = to_run.search ? run_search(to_run, attempts, facts)
-                                  : judge(to_run, attempts.attempt(to_run, pass == 0), facts);
+                                  : judge(to_run, attempts.attempt(to_run, pass == 0));
     if (attempts.ends_sweep()) {
         result.ends_sweep = true;
     }
@@ -52,8 +52,8 @@ Result run_case(const Case& to_run, const RunContext& context) {
     Result kept;
     count_run(kept, std::move(first));
     try {
-        for (u64 pass = 1;
-             pass < context.head.options.repeat && !kept.ends_sweep && kept.verdict != Verdict::error;
+        for (u64 pass = 1; pass < context.head.options.repeat && !kept.ends_sweep &&
+                           kept.verdict != Verdict::error;
              ++pass) {
             Result latest = run_once(to_run, context, pass);
             if (latest.verdict == Verdict::skip) {

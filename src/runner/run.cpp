@@ -33,7 +33,7 @@ Run::Run(Report& report, const RunContext& context, const std::vector<Case>& cas
       journal_(std::move(journal)), start_s_(monotonic_seconds() - report.ending.wall_s) {
     report_.cases.reserve(cases.size());
     for (const Case& pending : cases) {
-        report_.cases.push_back(pending_result(pending, context_.skip_rules.facts));
+        report_.cases.push_back(pending_result(pending));
     }
 }
 
@@ -70,7 +70,7 @@ void Run::adopt(JournalContent earlier) {
             .seen = {.reason = "the run died while this case was in flight; it may have been the "
                                "cause, so it is not tried again"},
             .harness_error = true};
-        record(position, judge(cases_[position], lost, context_.skip_rules.facts));
+        record(position, judge(cases_[position], lost));
         journal_.finish(report_.cases[position]);
     }
 }
@@ -157,11 +157,10 @@ Result Run::run_one(std::size_t position) {
     if (const auto ended = ended_sweeps_.find(next.spec.get()); ended != ended_sweeps_.end()) {
         return judge(next,
                      Execution::skipped({SkipCause::sweep_ended,
-                                         formatted("its sweep was ended by {}", ended->second)}),
-                     context_.skip_rules.facts);
+                                         formatted("its sweep was ended by {}", ended->second)}));
     }
     if (std::optional<Skip> skip = context_.supervisor.ensure_worker()) {
-        return judge(next, Execution::skipped(std::move(*skip)), context_.skip_rules.facts);
+        return judge(next, Execution::skipped(std::move(*skip)));
     }
     journal_.start(next.id);
     in_flight_ = position;

@@ -49,7 +49,7 @@ private:
 
     Point try_at(i64 value) {
         const Case tried = case_at(searching_, value, facts_);
-        return {value, judge(tried, attempts_.attempt(tried, false), facts_)};
+        return {value, judge(tried, attempts_.attempt(tried, false))};
     }
 
     // Nothing is run to find it.

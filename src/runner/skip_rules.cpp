@@ -10,8 +10,7 @@ constexpr u64 kAlwaysSpared = 16 * kMiB;
 
 } // namespace
 
-std::optional<Skip> SkipRules::obstacle(const Case& coming) const {
-    const Plan plan = make_plan(coming.job, facts);
+std::optional<Skip> SkipRules::obstacle(const Case& coming, const Plan& plan) const {
     if (facts.kind == DeviceKind::cuda && !plan.library().empty()) {
         if (const std::string missing = toolkit.missing_for(plan.library()); !missing.empty()) {
             return Skip{
@@ -33,7 +32,8 @@ std::optional<Skip> SkipRules::obstacle(const Case& coming) const {
 
 std::optional<u64> SkipRules::memory_limit() const {
     const bool shares_host_memory = facts.integrated && facts.kind == DeviceKind::cuda;
-    return SafetyCheck{facts, limits, shares_host_memory ? read_host_memory().usable() : kLargestSize}
+    return SafetyCheck{facts, limits,
+                       shares_host_memory ? read_host_memory().usable() : kLargestSize}
         .memory_limit();
 }
 

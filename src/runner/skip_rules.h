@@ -13,7 +13,10 @@ struct SkipRules {
     const SafetyLimits& limits;
     const KnownFaults& known;
 
-    std::optional<Skip> obstacle(const Case& coming) const;
+    std::optional<Skip> obstacle(const Case& coming, const Plan& plan) const;
+    std::optional<Skip> obstacle(const Case& coming) const {
+        return obstacle(coming, make_plan(coming.job, facts));
+    }
     // For Job::memory_limit.
     std::optional<u64> memory_limit() const;
 };

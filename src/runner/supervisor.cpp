@@ -97,7 +97,8 @@ std::optional<Skip> Supervisor::ensure_worker() {
 }
 
 // None where the worker has died or is too slow.
-std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& code, double timeout_s) {
+std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& code,
+                                         double timeout_s) {
     request.symbol = code.symbol;
     request.kernel_bytes = code.kernel.size();
     WorkerProcess& worker = worker_.value();
@@ -153,8 +154,8 @@ Execution Supervisor::execute(CaseRequest request, const CallCode& code, const P
     return execution;
 }
 
-SanitizerRun Supervisor::execute_sanitized(CaseRequest request, const CallCode& code, SanitizerTool tool,
-                                           double timeout_s) {
+SanitizerRun Supervisor::execute_sanitized(CaseRequest request, const CallCode& code,
+                                           SanitizerTool tool, double timeout_s) {
     constexpr double kSlowdown = 10;
     constexpr double kSummarySeconds = 30;
     dismiss();

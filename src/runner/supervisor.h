@@ -27,7 +27,8 @@ public:
     std::optional<Skip> ensure_worker();
 
     // `code` is for a user's kernel.
-    Execution execute(CaseRequest request, const CallCode& code, const Plan& plan, double timeout_s);
+    Execution execute(CaseRequest request, const CallCode& code, const Plan& plan,
+                      double timeout_s);
 
     // In a worker of its own, so that all that the sanitizer says is of this case. The WorkerSetup
     // asked for a sanitizer.
@@ -35,7 +36,9 @@ public:
                                    double timeout_s);
 
     // Of the case in flight; all zero unless it is a sustained load.
-    LoadProgress load_progress() const { return worker_ ? worker_->load_progress() : LoadProgress{}; }
+    LoadProgress load_progress() const {
+        return worker_ ? worker_->load_progress() : LoadProgress{};
+    }
 
     // Kills the worker, and does not wait for it.
     void interrupt() const {

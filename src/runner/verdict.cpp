@@ -20,7 +20,7 @@ bool expects_only_ok(const Case& judged) {
 
 } // namespace
 
-Result pending_result(const Case& pending, const DeviceFacts& facts) {
+Result pending_result(const Case& pending) {
     return {.id = pending.id,
             .scenario = pending.spec->scenario,
             .probe = pending.job.probe,
@@ -28,13 +28,13 @@ Result pending_result(const Case& pending, const DeviceFacts& facts) {
             .guard = pending.job.guard,
             .inject = pending.job.injection,
             .expect = expects_only_ok(pending) ? std::vector<Expectation>{} : pending.expect,
-            .bytes = footprint_of(make_plan(pending.job, facts)).total,
+            .bytes = pending.bytes,
             .seen = {.reason = "the run did not reach it"},
             .skip = SkipCause::not_reached};
 }
 
-Result judge(const Case& judged, Execution execution, const DeviceFacts& facts) {
-    Result result = pending_result(judged, facts);
+Result judge(const Case& judged, Execution execution) {
+    Result result = pending_result(judged);
     Observation& seen = result.seen = std::move(execution.seen);
     result.skip = execution.skip;
     if (execution.skip) {

@@ -7,8 +7,8 @@
 namespace culimit {
 
 // The entry of a case that has not been reached.
-Result pending_result(const Case& pending, const DeviceFacts& facts);
+Result pending_result(const Case& pending);
 
-Result judge(const Case& judged, Execution execution, const DeviceFacts& facts);
+Result judge(const Case& judged, Execution execution);
 
 } // namespace culimit

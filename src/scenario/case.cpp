@@ -62,7 +62,8 @@ Case evaluate_case(const std::shared_ptr<const CaseSpec>& spec, const Named<Sett
         std::any_of(made.expect.begin(), made.expect.end(), [](const Expectation& one) {
             return contains(one.outcomes, Outcome::refused) && one.allows_error(kOutOfMemory);
         });
-    spec->place.blame([&] { return footprint_of(make_plan(made.job, facts.device)); });
+    made.bytes =
+        spec->place.blame([&] { return footprint_of(make_plan(made.job, facts.device)).total; });
     return made;
 }
 

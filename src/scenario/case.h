@@ -22,6 +22,8 @@ struct Case {
     std::shared_ptr<const CaseSpec> spec;
     // For a search, the job at its `from`.
     Job job;
+    // What its buffers take.
+    u64 bytes = 0;
     // Any one of these is right.
     std::vector<Expectation> expect;
     std::optional<SearchRange> search;

@@ -1,4 +1,5 @@
 #include "model/case_id.h"
+#include "scenario/lists.h"
 #include "scenario/name_check.h"
 #include "scenario/setting_reader.h"
 #include "scenario/user_kernel/kernel_reader.h"
@@ -222,14 +223,31 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
     return spec;
 }
 
+// A file that is not among `files` is added to them, if `read_more` finds it.
+SourceReader keeping_in(std::vector<SourceFile>& files, const SourceReader& read_more) {
+    return [&](const std::string& path) -> std::optional<std::string> {
+        for (const SourceFile& file : files) {
+            if (file.path == path) {
+                return file.text;
+            }
+        }
+        std::optional<std::string> text = read_more ? read_more(path) : std::nullopt;
+        if (text) {
+            files.push_back({path, *text});
+        }
+        return text;
+    };
+}
+
 } // namespace
 
 Scenario read_scenario(ScenarioSource source, const SourceReader& read_more) {
-    const JsonNode root = parse_json(source.text, source.file);
+    JsonNode root = parse_json(source.text, source.file);
     if (root.kind == JsonNode::Kind::list || root.find("probe") != nullptr) {
         root.place.fail(R"(a scenario holds its cases in a list: {"cases": [ ... ]})");
     }
-    root.allow_only({"$schema", "name", "description", "tags", "vars", "cases"});
+    root.allow_only(
+        {"$schema", "name", "description", "tags", "vars", "include", "lists", "cases"});
     const JsonNode* const name = root.find("name");
     Scenario scenario;
     scenario.name =
@@ -245,7 +263,9 @@ Scenario read_scenario(ScenarioSource source, const SourceReader& read_more) {
         }
     }
     const Named<Setting> vars = read_vars(root, nullptr);
-    KernelReader kernels(scenario.source.files, read_more);
+    const SourceReader read = keeping_in(scenario.source.files, read_more);
+    expand_lists(root, read);
+    KernelReader kernels(read);
     for (const JsonNode* const entry : root.require("cases").one_or_many()) {
         scenario.cases.push_back(
             std::make_shared<const CaseSpec>(read_case(*entry, scenario, vars, kernels)));

@@ -16,12 +16,16 @@ constexpr std::string_view kFrame = R"({
     "$schema": {"type": "string"}, "name": {"type": "string"}, "description": {"type": "string"},
     "tags": {"type": ["string", "array"], "items": {"type": "string"}},
     "vars": {"$ref": "#/definitions/vars"},
+    "include": {"description": "Files of lists, as paths from the scenario's folder.", "type": ["string", "array"], "items": {"type": "string"}},
+    "lists": {"type": "object", "additionalProperties": {"$ref": "#/definitions/values"}},
     "cases": {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/case"}}
   },
   "definitions": {
     "number": {"description": "A number, or an expression such as '2^32 + 1'.", "type": ["number", "string"]},
     "value": {"type": ["number", "string", "boolean"]},
-    "values": {"type": ["number", "string", "boolean", "array"], "minItems": 1, "items": {"$ref": "#/definitions/value"}},
+    "item": {"anyOf": [{"$ref": "#/definitions/value"},
+      {"type": "object", "required": ["list"], "additionalProperties": false, "properties": {"list": {"type": "string"}}}]},
+    "values": {"anyOf": [{"$ref": "#/definitions/item"}, {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/item"}}]},
     "vars": {"type": "object", "additionalProperties": {"$ref": "#/definitions/value"}},
     "axis": {"anyOf": [
       {"$ref": "#/definitions/values"},

@@ -2,6 +2,7 @@
 
 #include "model/result/report.h"
 #include "scenario/known/known_fault.h"
+#include "scenario/lists.h"
 #include "support/embedded.h"
 #include "support/files.h"
 
@@ -89,9 +90,16 @@ private:
     }
 
     void add_folder(const fs::path& folder) {
-        const std::vector<fs::path> files = json_files_in(folder);
+        std::vector<fs::path> files = json_files_in(folder);
         if (files.empty()) {
             throw InputError(formatted("{}: the folder holds no .json file", folder.string()));
+        }
+        std::erase_if(files, [](const fs::path& file) {
+            return holds_only_lists(parse_json(read_file(file, kLargestScenarioFile), file));
+        });
+        if (files.empty()) {
+            throw InputError(
+                formatted("{}: the folder holds lists, and no scenario", folder.string()));
         }
         for (const fs::path& file : files) {
             add_file(file);
@@ -116,7 +124,8 @@ const std::vector<Scenario>& shipped_scenarios() {
     static const std::vector<Scenario> scenarios = [] {
         std::vector<Scenario> all;
         for (const EmbeddedFile& file : embedded_files()) {
-            if (file.name.ends_with(".json") && file.name != kShippedKnownFaults) {
+            if (file.name.ends_with(".json") && file.name != kShippedKnownFaults &&
+                file.name != kBuiltInLists) {
                 all.push_back(read_scenario(
                     {std::string(file.name), std::string(file.content), true}, read_embedded));
             }

@@ -40,6 +40,11 @@ inline std::size_t choose(std::string_view kind, std::string_view word,
 }
 
 template <class Enum> Enum parse_name(std::string_view kind, std::string_view word) {
+    // Most words have been checked already, and planning a case reads many.
+    static constexpr auto kNames = names_of(Enum{});
+    if (const auto exact = std::find(kNames.begin(), kNames.end(), word); exact != kNames.end()) {
+        return static_cast<Enum>(exact - kNames.begin());
+    }
     return static_cast<Enum>(choose(kind, word, all_names<Enum>()));
 }
 

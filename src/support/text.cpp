@@ -16,9 +16,9 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     for (const char letter : from) {
         std::size_t diagonal = row[0]++;
         for (std::size_t column = 1; column < row.size(); ++column) {
-            const std::size_t replaced = diagonal + (letter == to[column - 1] ? 0 : 1);
+            const std::size_t substituted = diagonal + (letter == to[column - 1] ? 0 : 1);
             diagonal = row[column];
-            row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+            row[column] = std::min({substituted, row[column] + 1, row[column - 1] + 1});
         }
     }
     return row.back();
@@ -73,6 +73,14 @@ std::string lowered(std::string_view text) {
         letter = static_cast<char>(std::tolower(static_cast<u8>(letter)));
     }
     return lower;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = text.find(from); at != std::string::npos;
+         at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
 }
 
 std::string trimmed(std::string_view text) {

@@ -27,6 +27,7 @@ std::string human_seconds(double seconds);
 
 std::string lowered(std::string_view text);
 std::string trimmed(std::string_view text);
+std::string replaced(std::string text, std::string_view from, std::string_view to);
 
 // Control characters written as escapes, so that a scenario's text cannot drive a terminal.
 std::string printable(std::string_view text);

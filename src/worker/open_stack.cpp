@@ -5,6 +5,8 @@
 #include "worker/cuda/cuda_device.h"
 #include "worker/host/host_device.h"
 
+#include <thread>
+
 namespace culimit {
 namespace {
 
@@ -37,6 +39,8 @@ void open_gpu(const WorkerSetup& setup, Breadcrumb& breadcrumb, OpenStack& open)
     const Target target{architecture_of(facts), stack.driver->cuda_version, setup.kernel_groups,
                         setup.sanitizes};
     stack.toolkit = setup.toolkit ? *setup.toolkit : choose_toolkit(find_toolkits(), target);
+    // Making the context is slow, and so is compiling the kernels.
+    std::jthread context_maker(prepare_context, ordinal);
     if (setup.built) {
         stack.built = *setup.built;
     } else {
@@ -47,6 +51,7 @@ void open_gpu(const WorkerSetup& setup, Breadcrumb& breadcrumb, OpenStack& open)
         open.image = std::move(image.bytes);
     }
     breadcrumb.enter("opening the GPU", Site::host_code, false);
+    context_maker.join();
     try {
         open.device = open_cuda_device(ordinal, facts, open.image);
     } catch (const KernelsRejected& error) {

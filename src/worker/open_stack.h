@@ -17,6 +17,7 @@ struct OpenStack {
 };
 
 // Throws with the cause, and leaves in `open` what it had learnt by then.
-void open_stack(const WorkerSetup& setup, std::string image, Breadcrumb& breadcrumb, OpenStack& open);
+void open_stack(const WorkerSetup& setup, std::string image, Breadcrumb& breadcrumb,
+                OpenStack& open);
 
 } // namespace culimit

@@ -1,6 +1,6 @@
-// What a supervisor and its worker say to each other. A WorkerSetup is answered by a Stack, and then
-// each CaseRequest by an Execution. One that asks to compile is answered by a Compilation alone, and
-// one that asks to watch by Readings.
+// What a supervisor and its worker say to each other. A WorkerSetup is answered by a Stack, and
+// then each CaseRequest by an Execution. One that asks to compile is answered by a Compilation
+// alone, and one that asks to watch by Readings.
 #pragma once
 
 #include "model/plan/safety.h"

@@ -53,6 +53,21 @@ TEST_F(Manual, TheExampleScenarioRunsWithTheExampleListOfKnownFaults) {
     EXPECT_EQ(report()["summary"]["pass"], 6);
 }
 
+TEST_F(Manual, TheExampleOfListsRuns) {
+    const std::string page = culimit::read_file("docs/scenarios.md", culimit::kMiB);
+    folder.write("lists.md", page.substr(page.find("## Lists")));
+    folder.write("s.json", block_of(folder.path() / "lists.md", "json"));
+    folder.write("our-lists.json", R"({"lists": {}})");
+    const Finished run = culimit({"run", "s.json", "--device", "host", "--out", "run"});
+    EXPECT_EQ(run.code, 0) << run.out << run.err;
+    EXPECT_EQ(report()["summary"]["pass"], 42);
+}
+
+TEST_F(Manual, TheExampleRoutineIsTheRealOne) {
+    EXPECT_EQ(block_of("docs/development.md", "cpp"),
+              culimit::read_file("src/probes/routines/gemv.cpp", culimit::kMiB));
+}
+
 TEST_F(LargeManual, TheReadmesExamplePrintsWhatItShows) {
     folder.write("mine.json", block_of("README.md", "json"));
     const Finished run = culimit({"run", "mine.json", "--device", "host"});

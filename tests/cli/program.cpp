@@ -23,6 +23,10 @@ Words test_toolkits() {
     return roots.empty() ? Words{culimit::find_toolkits().at(0).root} : roots;
 }
 
+std::string stand_in_nvcc() {
+    return build_folder() / "fake-toolkit/bin/nvcc";
+}
+
 bool is_running(pid_t process) {
     const auto lines = culimit::read_lines("/proc/" + std::to_string(process) + "/stat");
     return !lines.empty() && lines[0].find(") Z ") == std::string::npos;

@@ -27,6 +27,9 @@ std::filesystem::path build_folder();
 // The roots of real toolkits: those of CULIMIT_TEST_TOOLKITS, or else the first found.
 Words test_toolkits();
 
+// It builds a reproducer for the CPU.
+std::string stand_in_nvcc();
+
 bool is_running(pid_t process);
 
 // Gives up after a minute.
@@ -39,7 +42,7 @@ protected:
     Finished finish(pid_t process);
     Finished culimit(const Words& arguments) { return finish(start(arguments)); }
 
-    // A command of the shell, in the same folder.
+    // A command of the shell, in the same folder. `environment` does not apply to it.
     Finished shell(const std::string& command);
 
     // Saves the cases as s.json, and gives the command that runs them into run/.

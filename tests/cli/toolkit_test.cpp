@@ -1,9 +1,22 @@
 // Real NVRTCs, named by CULIMIT_TEST_TOOLKITS, with the fake driver to take what they compile.
 #include "program.h"
 
+#include "model/user_kernel/signature.h"
+#include "support/embedded.h"
+
 namespace {
 
 const std::string kOneCase = R"({"probe": "grid"})";
+
+// Every kernel that nvcc has put into the fatbin, whose PTX is not compressed.
+void expect_every_kernel_in(const std::string& ptx) {
+    const auto built_in = culimit::entries_in(culimit::embedded_file("kernels.fatbin").content);
+    EXPECT_GT(built_in.size(), 30);
+    const auto compiled = culimit::entries_in(ptx);
+    for (const std::string& kernel : built_in) {
+        EXPECT_TRUE(culimit::contains(compiled, kernel)) << kernel;
+    }
+}
 
 class Toolkits : public ProgramTest {
 protected:
@@ -31,15 +44,20 @@ TEST_F(Toolkits, EachCompilesEveryKernelAndGetsItsOwnReport) {
         flags.insert(flags.end(), {"--toolkit", root});
         environment["LD_LIBRARY_PATH"] += ":" + root + "/lib";
     }
-    // With a library among the probes, no kernel is left out.
-    const Finished run =
-        run_cases(kOneCase + R"(, {"probe": "fft", "params": {"n": "2^36"}})", flags);
+    // A run compiles the groups of kernels that its probes name. These cases are too large to run.
+    const Finished run = run_cases(kOneCase + R"(, {"probe": "fft", "params": {"n": "2^36"}},
+        {"probe": "copy", "params": {"bytes": "2^40"}}, {"probe": "burn", "params": {"memory": "2^40"}})",
+                                   flags);
     EXPECT_EQ(run.code, 0) << run.err;
     EXPECT_EQ(report("run/gpu0-embedded")["environment"]["toolkit"]["kernels"], "embedded");
     std::map<std::string, json> by_root;
     for (const auto& file : culimit::glob_in(folder.path(), "run/*/report.json")) {
         json toolkit = report("run" / file.parent_path().filename())["environment"]["toolkit"];
         by_root[toolkit.value("root", "")] = toolkit;
+        if (toolkit["kernels"] == "nvrtc") {
+            expect_every_kernel_in(
+                culimit::read_file(file.parent_path() / "code/kernels.ptx", culimit::kGiB));
+        }
     }
     for (const std::string& root : roots) {
         json& toolkit = by_root[std::filesystem::canonical(root)];

@@ -16,7 +16,10 @@ using fake::pointer;
 
 CUdeviceptr map_memory(void* at, std::size_t bytes, int protection) {
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at != nullptr ? MAP_FIXED : 0);
-    return reinterpret_cast<CUdeviceptr>(mmap(at, bytes, protection, flags, -1, 0));
+    void* const start = mmap(at, bytes, protection, flags, -1, 0);
+    // Small pages would take most of a large case's time.
+    madvise(start, bytes, bytes > 4 * kGranule ? MADV_HUGEPAGE : MADV_NORMAL);
+    return reinterpret_cast<CUdeviceptr>(start);
 }
 
 bool fits(std::size_t bytes) {

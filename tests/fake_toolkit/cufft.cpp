@@ -3,6 +3,7 @@
 
 #include <complex>
 #include <numbers>
+#include <vector>
 
 using namespace fake;
 
@@ -13,13 +14,18 @@ long batches = 0;
 
 int transform(const void* in, void* out, Type type, int direction) {
     using Complex = std::complex<long double>;
+    std::vector<Complex> roots;
+    for (long step = 0; step < length; ++step) {
+        roots.push_back(
+            std::polar(1.0L, direction * 2 * std::numbers::pi_v<long double> * step / length));
+    }
+    const long terms = asked_to("drop_term") ? length - 1 : length;
     for (long bin = 0; bin < length * batches; ++bin) {
         const long start = bin / length * length;
         Complex sum;
-        for (long t = 0; t < (asked_to("drop_term") ? length - 1 : length); ++t) {
-            const long double turns = static_cast<long double>(t * bin % length) / length;
+        for (long t = 0; t < terms; ++t) {
             sum += Complex(load(in, type, 2 * (start + t)), load(in, type, 2 * (start + t) + 1)) *
-                   std::polar(1.0L, direction * 2 * std::numbers::pi_v<long double> * turns);
+                   roots[static_cast<std::size_t>(t * bin % length)];
         }
         store(out, type, 2 * bin, static_cast<double>(sum.real()));
         store(out, type, 2 * bin + 1, static_cast<double>(sum.imag()));
@@ -32,6 +38,9 @@ int transform(const void* in, void* out, Type type, int direction) {
 extern "C" {
 
 int cufftCreate(int* /*plan*/) {
+    return 0;
+}
+int cufftDestroy(int /*plan*/) {
     return 0;
 }
 int cufftSetAutoAllocation(int /*plan*/, int /*on*/) {

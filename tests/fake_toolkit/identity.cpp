@@ -1,4 +1,4 @@
-// What every stand-in library has: a version, a handle, and names for its statuses.
+// What every stand-in library has: a version and names for its statuses.
 #include "support/environment_variable.h"
 
 #include <sstream>
@@ -16,22 +16,18 @@ int version_part(int part, int* value) {
 
 } // namespace
 
-#define IDENTITY(library, create, namer)                                                      \
+#define IDENTITY(library, namer)                                                              \
     int library##GetProperty(int part, int* value) {                                          \
         return version_part(part, value);                                                     \
-    }                                                                                         \
-    int create(void** handle) {                                                               \
-        *handle = handle;                                                                     \
-        return 0;                                                                             \
     }                                                                                         \
     const char* namer(int status) {                                                           \
         return status == 15 ? "CUBLAS_STATUS_NOT_SUPPORTED" : "CUBLAS_STATUS_INTERNAL_ERROR"; \
     }
 
 extern "C" {
-IDENTITY(cublas, cublasCreate_v2, cublasGetStatusName)
-IDENTITY(cublasLt, cublasLtCreate, cublasLtGetStatusName)
-IDENTITY(cusparse, cusparseCreate, cusparseGetErrorName)
+IDENTITY(cublas, cublasGetStatusName)
+IDENTITY(cublasLt, cublasLtGetStatusName)
+IDENTITY(cusparse, cusparseGetErrorName)
 
 int cufftGetProperty(int part, int* value) {
     return version_part(part, value);

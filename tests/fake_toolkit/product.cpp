@@ -4,6 +4,7 @@
 
 #include <cblas.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -47,19 +48,17 @@ void spoil(std::vector<double>& a, long m, long k) {
     };
     const long chosen = std::atol(culimit::environment_variable("FAKE_TERM").c_str());
     const long term = chosen < 0 ? k + chosen : chosen;
+    const bool misplaces = asked_to("misplace_term");
+    const double factor = asked_to("drop_term") ? 0 : asked_to("double_term") ? 2 : 1;
+    const long first_lost = asked_to("drop_tail") ? k - k % 64 : k;
     for (long row = 0; row < m; ++row) {
-        at(row, term) = asked_to("misplace_term") ? at(row, 0)
-                                                  : at(row, term) * (asked_to("drop_term")     ? 0
-                                                                     : asked_to("double_term") ? 2
-                                                                                               : 1);
-    }
-    for (long lost = k - k % 64; lost < k && asked_to("drop_tail"); ++lost) {
-        for (long row = 0; row < m; ++row) {
+        at(row, term) = misplaces ? at(row, 0) : at(row, term) * factor;
+        for (long lost = first_lost; lost < k; ++lost) {
             at(row, lost) = 0;
         }
     }
-    for (long moved = 0; moved < k && asked_to("misplace_row"); ++moved) {
-        at(m - 1, moved) = at(0, moved);
+    if (asked_to("misplace_row")) {
+        std::copy_n(&at(0, 0), k, &at(m - 1, 0));
     }
 }
 

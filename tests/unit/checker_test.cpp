@@ -1,8 +1,8 @@
 #include "model/data/boundary.h"
 #include "model/data/index_sums.h"
 #include "tests/assertions.h"
-#include "worker/checks/thread_sums.h"
 #include "worker/checks/check_queue.h"
+#include "worker/checks/thread_sums.h"
 #include "worker/host/host_device.h"
 
 #include <cstring>
@@ -39,7 +39,8 @@ TEST(ThreadSums, AnIndexThatWrapsAt2To32IsSeenThoughTheCountIsRight) {
     Tally wrapped = index_sums(0, 1L << 32);
     add_sums(wrapped, index_sums(0, 256));
     EXPECT_TRUE(examine_thread_sums(wrapped, (1UL << 32) + 256).has_value());
-    EXPECT_FALSE(examine_thread_sums(index_sums(0, (1L << 32) + 256), (1UL << 32) + 256).has_value());
+    EXPECT_FALSE(
+        examine_thread_sums(index_sums(0, (1L << 32) + 256), (1UL << 32) + 256).has_value());
 }
 
 TEST(ThreadSums, LocatesALostTailAndARepeatedBlock) {
@@ -95,7 +96,7 @@ TEST_F(Checking, FindsExactlyTheDamagedElementsOfAnySpan) {
         const i64 first = static_cast<i64>(random() % 100) - 50;
         const u64 count = 1 + random() % (turn % 2 == 0 ? 40 : 100000);
         const SpanData target{span_of(memory.data, first, first + static_cast<i64>(count), size),
-                             noise(random())};
+                              noise(random())};
         checker.fill(target);
         std::set<i64> damaged;
         for (u64 left = random() % 4; left != 0; --left) {
@@ -133,8 +134,7 @@ TEST_F(Checking, AStrayWriteComesBeforeTheWrongOutputThatItMayExplain) {
     const Buffer buffer{"out", ElementType::uint8, 100};
     CheckQueue checks;
     EXPECT_THROW(checks.conclusion(), CheckerFailed);
-    checks.queue(
-        {&buffer, Region::output, {span_of(memory.data, 0, 100, 1), Pattern{.flip = 1}}});
+    checks.queue({&buffer, Region::output, {span_of(memory.data, 0, 100, 1), Pattern{.flip = 1}}});
     checks.queue({&buffer, Region::zone, {span_of(memory.data, -8, 0, 1), Pattern{.flip = 1}}});
     checks.run_queued(checker);
     EXPECT_EQ(checks.conclusion().outcome, Outcome::out_of_bounds);

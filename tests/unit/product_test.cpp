@@ -38,29 +38,29 @@ TEST(ProductProperty, TheClosedFormIsTheSumAndFitsItsTypes) {
     for (int turn = 0; turn < 300; ++turn) {
         const auto [type, out_type] = types.at(random() % types.size());
         const u64 terms = 1 + (random() >> (47 + random() % 17));
-        const Product product = exact_product(
+        const ExactProduct product = exact_product(
             {5000, 1 + random() % 2, terms, type, out_type, 1 + turn % 3, 0, random()});
         const u64 row = random() % 5000;
         i64 sum = 0;
         u64 present = 0;
         for (u64 term = 0; term < terms; ++term) {
-            const i64 left = whole_value(product.left, {true, row, term, 0});
+            const i64 left = whole_at(product.left, {true, row, term, 0});
             ASSERT_LE(left, traits_of(type).largest_whole);
-            sum += left * whole_value(product.right, {true, 0, term, 0});
+            sum += left * whole_at(product.right, {true, term, 0, 0});
             present += left != 0 ? 1 : 0;
         }
-        ASSERT_EQ(product.out.alpha * sum, whole_value(product.out, {true, row, 0, 0}));
+        ASSERT_EQ(product.out.alpha * sum, whole_at(product.out, {true, row, 0, 0}));
         ASSERT_LE(product.out.alpha * sum, traits_of(out_type).largest_whole);
-        ASSERT_EQ(present, product.out.ranks.count);
+        ASSERT_EQ(present, product.out.weights.count);
     }
 }
 
 TEST(Product, ATermThatWrapsAt2To32IsNotItsTwin) {
-    const Product product =
+    const ExactProduct product =
         exact_product({1, 1, (1UL << 32) + 1, ElementType::f16, ElementType::f16, 1, 0, 3});
     for (const u64 term : {1UL << 32, 1UL << 31}) {
-        EXPECT_NE(rank_of(product.left.terms, term), 0);
-        EXPECT_NE(rank_of(product.left.terms, term), rank_of(product.left.terms, 0));
+        EXPECT_NE(weight_of(product.left.terms, term), 0);
+        EXPECT_NE(weight_of(product.left.terms, term), weight_of(product.left.terms, 0));
     }
 }
 

@@ -129,7 +129,7 @@ bool TrialProgram::first_wraps(u64 slot) const {
 }
 
 std::string TrialProgram::text_of(const Expression& expression,
-                                const std::array<std::string, 3>& loads) const {
+                                  const std::array<std::string, 3>& loads) const {
     const auto operand = [&](std::size_t position) {
         const std::optional<i64>& value = expression.literals.at(position);
         return value ? literal(*value)

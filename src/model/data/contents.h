@@ -1,9 +1,9 @@
-// The layouts of library operands, and the parts that a Content is made of.
+// What a buffer can be filled with, and the shapes of library operands.
 #pragma once
 
-#include "kernels/content.cuh"
 #include "kernels/copied.cuh"
 #include "kernels/tolerance.cuh"
+#include "kernels/value_kinds.cuh"
 #include "model/data/element_type.h"
 
 namespace culimit {
@@ -17,10 +17,21 @@ struct UserFormula {
 };
 
 // What a buffer is filled with, or should hold.
-using Source = std::variant<Pattern, Content, Copied, UserFormula>;
+#define CULIMIT_CONTENT_OF(Kind) , Content<Kind>
+using Source = std::variant<Pattern, Copied, UserFormula CULIMIT_VALUE_KINDS(CULIMIT_CONTENT_OF)>;
+#undef CULIMIT_CONTENT_OF
 
-Divider divider(u64 divisor);
-Cycle cycle(u64 length, u64 salt);
+#define CULIMIT_KIND_NAME(Kind)                                              \
+    constexpr std::string_view kind_name(const Content<Kind>& /*content*/) { \
+        return #Kind;                                                        \
+    }
+CULIMIT_VALUE_KINDS(CULIMIT_KIND_NAME)
+#undef CULIMIT_KIND_NAME
+
+// Null unless it is a Content.
+const View* view_of(const Source& source);
+
+Periodic periodic(u64 period, u64 salt);
 
 // A view, and the elements from its first to its last.
 struct Shape {
@@ -31,10 +42,7 @@ struct Shape {
 // Matrices back to back, with `leading` elements from one row, or column, to the next.
 Shape matrices(u64 rows, u64 columns, u64 leading, bool row_major, u64 batch = 1);
 
-// A BLAS vector, as one column or as one row.
+// A BLAS vector, as one column.
 Shape column_vector(u64 length, i64 increment);
-Shape row_vector(u64 length, i64 increment);
-
-Content content_of(Formula formula, ElementType type, u64 salt);
 
 } // namespace culimit

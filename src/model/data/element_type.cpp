@@ -3,13 +3,22 @@
 namespace culimit {
 namespace {
 
-double half_value(u64 bits) {
-    const auto exponent = static_cast<int>(bits >> 10 & 31);
-    const auto fraction = static_cast<double>(bits & 1023);
-    const double magnitude = exponent == 31  ? (fraction == 0 ? HUGE_VAL : std::nan(""))
-                             : exponent == 0 ? std::ldexp(fraction, -24)
-                                             : std::ldexp(1024 + fraction, exponent - 25);
-    return (bits & 0x8000) != 0 ? -magnitude : magnitude;
+// For floats of 8 and 16 bits.
+double narrow_float_value(ElementType type, u64 bits) {
+    const auto [bytes, exponent_bits] = traits_of(type).encoding;
+    const u32 fraction_bits = 8 * bytes - 1 - exponent_bits;
+    const u64 one = u64{1} << fraction_bits;
+    const int top = (1 << exponent_bits) - 1;
+    const int exponent = static_cast<int>(bits >> fraction_bits) & top;
+    const u64 fraction = bits & (one - 1);
+    // e4m3 has no infinity, and only one NaN of each sign.
+    const bool is_finite = exponent != top || (type == ElementType::e4m3 && fraction != one - 1);
+    const double magnitude =
+        is_finite       ? std::ldexp(static_cast<double>(exponent != 0 ? one + fraction : fraction),
+                                     std::max(exponent, 1) - top / 2 - static_cast<int>(fraction_bits))
+        : fraction == 0 ? HUGE_VAL
+                        : std::nan("");
+    return (bits >> (8 * bytes - 1) & 1) != 0 ? -magnitude : magnitude;
 }
 
 // For a type of 16 bits with that many in its fraction.
@@ -37,19 +46,14 @@ u64 nearest_real(ElementType type, double value) {
 }
 
 double value_of(ElementType type, u64 bits) {
-    switch (type) {
-    case ElementType::f16:
-        return half_value(bits);
-    case ElementType::bf16:
-        return float_from(static_cast<u32>(bits << 16));
-    case ElementType::f32:
-    case ElementType::float2:
+    if (type == ElementType::float2) {
         return float_from(static_cast<u32>(bits));
-    case ElementType::f64:
-        return double_from(bits);
-    default:
+    }
+    if (!is_floating(type)) {
         return static_cast<double>(integer_value(type, bits));
     }
+    return size_of(type) <= 2 ? narrow_float_value(type, bits)
+                              : decode_real(bits, traits_of(type).encoding);
 }
 
 std::string value_text(ElementType type, u64 bits) {
@@ -57,18 +61,11 @@ std::string value_text(ElementType type, u64 bits) {
     if (type == ElementType::float2) {
         return formatted("({}, {})", single(bits), single(bits >> 32));
     }
-    if (!is_real(type)) {
+    if (!is_floating(type)) {
         return formatted("{}", integer_value(type, bits));
     }
     return type == ElementType::f64 ? formatted("{}", value_of(type, bits))
                                     : formatted("{}", single(bits));
-}
-
-std::string_view type_in_source(ElementType type) {
-    return std::to_array<std::string_view>({"unsigned char", "signed char", "unsigned short",
-                                            "short", "unsigned", "int", "unsigned long", "long",
-                                            "__half", "__nv_bfloat16", "float", "double", "float2"})
-        .at(static_cast<std::size_t>(type));
 }
 
 } // namespace culimit

@@ -1,3 +1,4 @@
+// The types of elements, and their values.
 #pragma once
 
 #include "kernels/encoding.cuh"
@@ -18,51 +19,86 @@ enum class ElementType {
     bf16,
     f32,
     f64,
-    float2
+    float2,
+    e4m3,
+    e5m2,
+    c32,
+    c64
 };
 
-constexpr auto names_of(ElementType /*tag*/) {
-    return std::to_array<std::string_view>({"u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64",
-                                            "f16", "bf16", "f32", "f64", "float2"});
-}
-
-// All but the struct, which is the last.
-inline std::vector<std::string_view> plain_type_names() {
-    std::vector<std::string_view> names = all_names<ElementType>();
-    names.pop_back();
-    return names;
-}
-
 struct ElementTraits {
-    u64 size;
+    std::string_view name;
+    // As CUDA C++ has it.
+    std::string_view in_source;
+    // Of the whole element, or of each part of a complex one.
     Encoding encoding;
     // It holds every whole number up to this.
     u64 largest_whole;
+    // Of the toolkit, where the type needs one.
+    std::string_view header;
+    bool is_complex = false;
 };
 
-constexpr ElementTraits traits_of(ElementType type) {
-    return std::to_array<ElementTraits>({{1, Encoding::integer, 255},
-                                         {1, Encoding::integer, 127},
-                                         {2, Encoding::integer, 65535},
-                                         {2, Encoding::integer, 32767},
-                                         {4, Encoding::integer, (u64{1} << 32) - 1},
-                                         {4, Encoding::integer, (u64{1} << 31) - 1},
-                                         {8, Encoding::integer, ~u64{0}},
-                                         {8, Encoding::integer, kLargestSize},
-                                         {2, Encoding::half, u64{1} << 11},
-                                         {2, Encoding::bfloat, u64{1} << 8},
-                                         {4, Encoding::single, u64{1} << 24},
-                                         {8, Encoding::twice, u64{1} << 53},
-                                         {8, Encoding::integer, 0}})
-        .at(static_cast<std::size_t>(type));
+inline constexpr auto kElementTraits = std::to_array<ElementTraits>({
+    {"u8", "unsigned char", {1, 0}, 255},
+    {"i8", "signed char", {1, 0}, 127},
+    {"u16", "unsigned short", {2, 0}, 65535},
+    {"i16", "short", {2, 0}, 32767},
+    {"u32", "unsigned", {4, 0}, (u64{1} << 32) - 1},
+    {"i32", "int", {4, 0}, (u64{1} << 31) - 1},
+    {"u64", "unsigned long", {8, 0}, ~u64{0}},
+    {"i64", "long", {8, 0}, kLargestSize},
+    {"f16", "__half", {2, 5}, u64{1} << 11, "cuda_fp16.h"},
+    {"bf16", "__nv_bfloat16", {2, 8}, u64{1} << 8, "cuda_bf16.h"},
+    {"f32", "float", {4, 8}, u64{1} << 24},
+    {"f64", "double", {8, 11}, u64{1} << 53},
+    {"float2", "float2", {8, 0}, 0},
+    {"e4m3", "__nv_fp8_e4m3", {1, 4}, 16, "cuda_fp8.h"},
+    {"e5m2", "__nv_fp8_e5m2", {1, 5}, 8, "cuda_fp8.h"},
+    {"c32", "cuComplex", {4, 8}, u64{1} << 24, "cuComplex.h", true},
+    {"c64", "cuDoubleComplex", {8, 11}, u64{1} << 53, "cuComplex.h", true},
+});
+
+constexpr auto names_of(ElementType /*tag*/) {
+    std::array<std::string_view, kElementTraits.size()> names;
+    std::transform(kElementTraits.begin(), kElementTraits.end(), names.begin(),
+                   [](const ElementTraits& traits) { return traits.name; });
+    return names;
+}
+
+inline std::vector<std::string_view> type_names_up_to(ElementType last) {
+    std::vector<std::string_view> names = all_names<ElementType>();
+    names.resize(static_cast<std::size_t>(last) + 1);
+    return names;
+}
+
+// Those that the arguments of a user's kernel can have.
+inline std::vector<std::string_view> plain_type_names() {
+    return type_names_up_to(ElementType::f64);
+}
+
+constexpr const ElementTraits& traits_of(ElementType type) {
+    return kElementTraits.at(static_cast<std::size_t>(type));
 }
 
 constexpr u64 size_of(ElementType type) {
-    return traits_of(type).size;
+    return u64{traits_of(type).encoding.bytes} * (traits_of(type).is_complex ? 2 : 1);
 }
 
-constexpr bool is_real(ElementType type) {
-    return traits_of(type).encoding != Encoding::integer;
+constexpr bool is_floating(ElementType type) {
+    return traits_of(type).encoding.exponent_bits != 0;
+}
+
+// A buffer holds a complex operand as its parts, and each part is checked as one element.
+constexpr ElementType part_of(ElementType type) {
+    return type == ElementType::c32   ? ElementType::f32
+           : type == ElementType::c64 ? ElementType::f64
+                                      : type;
+}
+
+// For f32 and f64.
+constexpr ElementType complex_of(ElementType part) {
+    return part == ElementType::f64 ? ElementType::c64 : ElementType::c32;
 }
 
 // These two are for integer types.
@@ -71,14 +107,15 @@ constexpr bool is_unsigned(ElementType type) {
 }
 i128 integer_value(ElementType type, u64 bits);
 
-// The bits of the nearest value of a real type; infinity where it is too large.
+// For f16, bf16, f32 and f64: the bits of the nearest value, or of infinity where it is too large.
 u64 nearest_real(ElementType type, double value);
 
-// The value of an element with these bits; of a float2, its first.
+// The value of a buffer's element with these bits; of a float2, its first.
 double value_of(ElementType type, u64 bits);
 std::string value_text(ElementType type, u64 bits);
 
-// As CUDA C++ has it, such as "__half".
-std::string_view type_in_source(ElementType type);
+inline std::string_view type_in_source(ElementType type) {
+    return traits_of(type).in_source;
+}
 
 } // namespace culimit

@@ -54,8 +54,8 @@ Pattern sum_of(ElementType type, const Pattern& left, const Pattern& right) {
 Pattern canaries(ElementType type, u64 salt) {
     const u64 mask = element_mask(size_of(type));
     const u64 sign = mask - (mask >> 1);
-    const u64 fixed = is_real(type) ? nearest_real(type, -2) : sign | 1;
-    const u64 varying = is_real(type) ? nearest_real(type, -4) - fixed - 1 : mask - fixed;
+    const u64 fixed = is_floating(type) ? nearest_real(type, -2) : sign | 1;
+    const u64 varying = is_floating(type) ? nearest_real(type, -4) - fixed - 1 : mask - fixed;
     const u64 in_each_element = ~u64{0} / mask;
     return {.salt = salt, .keep = varying * in_each_element, .flip = fixed * in_each_element};
 }

@@ -18,8 +18,8 @@ Pattern addends(ElementType type, u64 salt);
 // The elementwise sum of two `addends`, in integer arithmetic alone.
 Pattern sum_of(ElementType type, const Pattern& left, const Pattern& right);
 
-// For the guard zones beside a user's buffer: values that a kernel is unlikely to write, and that a sum
-// or a product changes. Reals lie in (-4, -2].
+// For the guard zones beside a user's buffer: values that a kernel is unlikely to write, and that a
+// sum or a product changes. Reals lie in (-4, -2].
 Pattern canaries(ElementType type, u64 salt);
 
 // Differs from the pattern in every bit: the poison for an output.

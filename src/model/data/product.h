@@ -18,17 +18,16 @@ struct ProductSpec {
     u64 salt;
 };
 
-// Each still lacks its view. A row of `right` is a column of the result.
-struct Product {
-    Content left;
-    Content right;
-    Content out;
+struct ExactProduct {
+    Factor left;
+    Factor right;
+    Product out;
 };
 
 // Throws ValueError where alpha and beta leave no room for an exact sum.
-Product exact_product(const ProductSpec& spec);
+ExactProduct exact_product(const ProductSpec& spec);
 
-// Over the terms before `end` that are present.
-RankSums rank_sums(const Terms& terms, u64 end);
+// Over the terms before `end` that are kept.
+WeightSums weight_sums(const Terms& terms, u64 end);
 
 } // namespace culimit

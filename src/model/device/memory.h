@@ -1,14 +1,13 @@
-// Where a buffer lives and how it is guarded:
-//     unmapped range | guard zone | buffer | guard zone | unmapped range
+// Where a buffer lives, and what is asked of an allocator.
 #pragma once
 
+#include "kernels/guards.cuh"
 #include "support/names.h"
 
 namespace culimit {
 
 enum class Side { host, device };
 enum class MemorySpace { device, managed, pinned, pageable };
-enum class Guard { canary, end, start, none };
 
 constexpr auto names_of(Side /*tag*/) {
     return std::to_array<std::string_view>({"host", "device"});
@@ -22,26 +21,21 @@ constexpr auto names_of(Guard /*tag*/) {
     return std::to_array<std::string_view>({"canary", "end", "start", "none"});
 }
 
-// The least width of a guard zone. What rounding to the granule leaves over is guard zone too.
-inline constexpr u64 kGuardZoneBytes = 64 * kKiB;
-
 struct MemoryRequest {
     u64 bytes;
     u64 element_size = 1;
     MemorySpace space = MemorySpace::device;
     Guard guard = Guard::none;
 
-    // The unmapped range on each side: as far as a wrapped 32-bit index can reach.
-    u64 reach() const { return element_size << 32; }
+    u64 reach() const { return reach_of(element_size); }
+    // Whether it gets unmapped ranges, on a GPU that can map memory by hand.
+    bool wants_mapping() const { return space == MemorySpace::device && guard != Guard::none; }
 };
 
-struct Layout {
-    u64 zone_before;
-    u64 zone_after;
-    // The guard zones and the buffer together.
-    u64 mapped;
-};
-
-Layout lay_out(const MemoryRequest& request, u64 granule);
+inline Layout lay_out(const MemoryRequest& request, u64 granule) {
+    const Layout layout = lay_out(checked_size(request.bytes), request.guard, granule);
+    checked_size(layout.mapped);
+    return layout;
+}
 
 } // namespace culimit

@@ -86,19 +86,7 @@ Correlation correlate(const Burn& burn) {
 CirculantOperand operand_of(const Burn& burn, const Lines& lines) {
     const ElementTraits traits = traits_of(operand_type(burn.type));
     return {lines, burn.product.terms, uses_tensor_cores(burn.type), traits.encoding,
-            static_cast<u32>(std::countr_zero(traits.size))};
-}
-
-Gemm gemm_of(const Burn& burn, i32 scale) {
-    const bool tensor = uses_tensor_cores(burn.type);
-    const i64 m = burn.product.rows.count;
-    const i64 n = burn.product.columns.count;
-    const i64 k = burn.product.terms;
-    return {.product = {m, n, k, 1, operand_type(burn.type), result_type(burn.type), tensor,
-                        !tensor, false, Strided{burn.a, tensor ? k : m},
-                        Strided{burn.b, tensor ? k : n}, Strided{burn.c, m}, scale, 0},
-            .generic = true,
-            .tf32 = burn.type == BurnType::tf32};
+            static_cast<u32>(std::countr_zero(traits.encoding.bytes))};
 }
 
 double operations_of(const Burn& burn) {

@@ -30,8 +30,6 @@ struct Correlation {
 Correlation correlate(const Burn& burn);
 
 CirculantOperand operand_of(const Burn& burn, const Lines& lines);
-// The burn's product as cuBLAS is asked for it.
-Gemm gemm_of(const Burn& burn, i32 scale);
 double operations_of(const Burn& burn);
 
 KernelLaunch fill_launch_of(const CirculantOperand& operand);

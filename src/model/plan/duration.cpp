@@ -44,8 +44,7 @@ double estimate_seconds(const Load& load, const DeviceFacts& facts) {
     if (load.burn) {
         pass_s = product_seconds(*load.burn, facts);
     } else if (load.memory) {
-        const double step_s =
-            16 * static_cast<double>(load.memory->words) / rates_of(facts).bytes;
+        const double step_s = 16 * static_cast<double>(load.memory->words) / rates_of(facts).bytes;
         for (const PatternSteps& pattern : patterns_of(*load.memory, 0, 0)) {
             for (const MemoryStep& step : pattern.steps) {
                 const Hold* const hold = std::get_if<Hold>(&step);

@@ -20,15 +20,15 @@ void require_inside(u64 index, u64 count) {
 
 // The lowest, unless a tolerance would forgive it; then the highest of the exponent.
 u64 noticed_bit(const Verify& verify, const Plan& plan) {
-    const Content* const content = std::get_if<Content>(&verify.expected);
     const UserFormula* const formula = std::get_if<UserFormula>(&verify.expected);
-    const bool forgives = formula != nullptr ? plan.call->arguments[formula->argument].is_tolerant()
-                                             : content != nullptr && is_wave(*content);
+    const bool forgives = formula != nullptr
+                              ? plan.call->arguments[formula->argument].is_tolerant()
+                              : std::holds_alternative<Content<Chirp>>(verify.expected);
     return forgives ? 8 * size_of(plan.buffers[verify.buffer].type) - 2 : 0;
 }
 
 void silence_thread(Launch& launch, u64 index) {
-    for (Argument& argument : launch.arguments) {
+    for (LaunchArgument& argument : launch.arguments) {
         if (std::holds_alternative<AbsentThread>(argument)) {
             argument = AbsentThread{index};
         }

@@ -3,7 +3,9 @@
 
 #include "kernels/circulant.cuh"
 #include "kernels/word_pattern.cuh"
-#include "model/plan/routines.h"
+#include "model/plan/library_call.h"
+
+#include <optional>
 
 namespace culimit {
 
@@ -48,6 +50,9 @@ struct Burn {
     // The two sequences, and their correlations.
     BufferId sequences = 0;
     BufferId answers = 0;
+    // For the engine cublas: its handle, and a product for each scale.
+    LibraryCall create_handle;
+    std::vector<LibraryCall> products;
 };
 
 struct Load {

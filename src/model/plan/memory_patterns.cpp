@@ -22,7 +22,8 @@ Sweep check(i64 first, i64 end, const WordPattern& held) {
     return {.first = first, .end = end, .checks = true, .held = held};
 }
 
-Sweep rewrite(i64 first, i64 end, const WordPattern& held, const WordPattern& next, bool descending = false) {
+Sweep rewrite(i64 first, i64 end, const WordPattern& held, const WordPattern& next,
+              bool descending = false) {
     return {first, end, true, held, true, next, descending};
 }
 
@@ -67,7 +68,7 @@ std::vector<MemoryStep> block_moves(i64 words, const WordPattern& data) {
 }
 
 std::vector<MemoryStep> steps_of(MemoryPattern pattern, const MemoryTest& test, u64 pass,
-                               u64 address) {
+                                 u64 address) {
     const i64 words = test.words;
     const u64 salt = derive_salt(test.salt + pass, name_of(pattern));
     const WordPattern random{.salt = salt, .keep = kOnes};

@@ -15,39 +15,20 @@ BufferId Plan::add_output(std::string name, ElementType type, u64 count, const P
     return add_input(std::move(name), type, count, complement(expected), space);
 }
 
-BufferId Plan::add_operand(std::string name, ElementType type, const Shape& shape,
-                           Content content) {
-    content.view = shape.view;
-    const BufferId buffer =
-        add({std::move(name), type, checked_multiply(shape.extent, size_of(type)), content.gaps});
-    prepare(Fill{buffer, shape.extent, content});
-    return buffer;
-}
-
-BufferId Plan::add_result(std::string name, ElementType type, const Shape& shape, Content content) {
-    content.before_call = true;
-    return add_operand(std::move(name), type, shape, content);
-}
-
-void Plan::test_call(const Routine& routine) {
-    std::vector<Verify> checks;
-    for (const Fill* const fill : all<Fill>()) {
-        Content content = std::get<Content>(fill->source);
-        const Role role = std::exchange(content.before_call, false) ? Role::output : Role::input;
-        checks.push_back({fill->buffer, fill->count, content, role});
+SlotValue Plan::add(Slot slot) {
+    if (std::any_of(slots.begin(), slots.end(),
+                    [&](const Slot& other) { return other.name == slot.name; })) {
+        slot.name += formatted("_{}", slots.size());
     }
-    test(LibraryCall{routine});
-    for (const Verify& check : checks) {
-        test(check);
-    }
+    return {slots.size(), slots.emplace_back(std::move(slot)).bytes};
 }
 
 std::string_view Plan::library() const {
     if (const std::vector<const LibraryCall*> calls = all<LibraryCall>(); !calls.empty()) {
-        return calls.front()->library();
+        return calls.front()->library;
     }
     if (burn() != nullptr && burn()->engine == Engine::cublas) {
-        return Gemm::kLibrary;
+        return burn()->create_handle.library;
     }
     return all<RunTrial>().empty() && all<Compile>().empty() && !call ? "" : "nvrtc";
 }

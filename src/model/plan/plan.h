@@ -1,14 +1,8 @@
-// A Plan is what one case does, as data: buffers, then steps, with no branches or variables.
+// A Plan is what one case does, as data: buffers, then steps, with no branches.
 #pragma once
 
-#include "model/compiler/trial.h"
-#include "model/data/contents.h"
 #include "model/data/patterns.h"
-#include "model/device/launch_shape.h"
-#include "model/device/memory.h"
-#include "model/device/transfer.h"
-#include "model/plan/load.h"
-#include "model/plan/routines.h"
+#include "model/plan/steps.h"
 #include "model/user_kernel/call.h"
 
 #include <optional>
@@ -29,110 +23,9 @@ struct Buffer {
     u64 capacity() const { return bytes / size_of(type); }
 };
 
-// Writes the first `count` elements; the host writes managed memory in rising order.
-struct Fill {
-    BufferId buffer;
-    u64 count;
-    Source source;
-    Side side = Side::device;
-};
-
-struct BufferAddress {
-    BufferId buffer;
-};
-
-// The zeroed tallies that the next VerifyThreadSums reads.
-struct TallyAddress {};
-
-// The thread that adds nothing to the sums: none, unless a fault is injected.
-struct AbsentThread {
-    u64 index = kNoIndex;
-};
-
-using Argument = std::variant<BufferAddress, std::nullptr_t, TallyAddress, AbsentThread, Pattern,
-                              u64, u32, bool, std::vector<u8>>;
-
-struct Launch {
-    std::string kernel;
-    LaunchShape shape;
-    std::vector<Argument> arguments;
-    // Bytes read plus bytes written, for the rate.
-    u64 bytes_moved = 0;
-};
-
-// Compiles a kernel, after kernels/through_shared.cuh, for the launch that follows.
-struct Compile {
-    std::string source;
-    std::string kernel;
-};
-
-struct BufferPlace {
-    BufferId buffer;
-    u64 offset;
-};
-
-struct Copy {
-    // Without its addresses.
-    Transfer transfer;
-    BufferPlace to;
-    std::optional<BufferPlace> from;
-};
-
-struct Prefetch {
-    BufferId buffer;
-    Side to;
-};
-
-// An input is checked only as being unchanged.
-enum class Role { output, input };
-
-struct Verify {
-    BufferId buffer;
-    u64 count;
-    Source expected;
-    Role role = Role::output;
-    Side side = Side::device;
-};
-
-// Each thread from 0 to threads - 1 answered exactly once.
-struct VerifyThreadSums {
-    u64 threads;
-};
-
-// Compiles a trial of the compiler and runs it.
-struct RunTrial {
-    Trial trial;
-    BufferId operands;
-    BufferId defined;
-    BufferId results;
-};
-
-// The host holds the results of the trial before it against its own.
-struct VerifyTrial {
-    BufferId results;
-    u64 count;
-};
-
-// The three injected faults.
-struct Corrupt {
-    BufferId buffer;
-    u64 index;
-    u64 bit = 0;
-};
-struct Crash {};
-struct Hang {};
-
-using Action = std::variant<Fill, Compile, Launch, Copy, Prefetch, LibraryCall, RunTrial, Load,
-                            Verify, VerifyThreadSums, VerifyTrial, Corrupt, Crash, Hang>;
-
-struct Step {
-    Action action;
-    // Only the steps under test, and their checks, yield an outcome.
-    bool subject;
-};
-
 struct Plan {
     std::vector<Buffer> buffers;
+    std::vector<Slot> slots;
     std::vector<Step> steps;
     Guard guard = Guard::canary;
     // Whether a refused allocation is the outcome, and not a reason to skip.
@@ -162,11 +55,8 @@ struct Plan {
     BufferId add_output(std::string name, ElementType type, u64 count, const Pattern& expected,
                         MemorySpace space);
 
-    // A buffer that a library routine reads, or one that it writes.
-    BufferId add_operand(std::string name, ElementType type, const Shape& shape, Content content);
-    BufferId add_result(std::string name, ElementType type, const Shape& shape, Content content);
-    // The call, and the checks of all its results and operands.
-    void test_call(const Routine& routine);
+    // The slot's name gets a number if it is taken.
+    SlotValue add(Slot slot);
 
     // The toolkit's library that it needs, such as "cublas"; empty where it needs none.
     std::string_view library() const;

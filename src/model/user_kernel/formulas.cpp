@@ -21,12 +21,11 @@ extern "C" __global__ void {3}(Span span, Formulas formulas, u64* expected) {{
 
 // As kernels/formula.cuh has it.
 std::string element_type(ElementType type) {
-    const Encoding encoding = traits_of(type).encoding;
     const std::string both = formatted("<{}, u{}>", name_of(type), 8 * size_of(type));
-    return encoding == Encoding::integer  ? "Integer" + both
-           : encoding == Encoding::half   ? "Real<Half>"
-           : encoding == Encoding::bfloat ? "Real<Bfloat>"
-                                          : formatted("Real<Native{}>", both);
+    return !is_floating(type)          ? "Integer" + both
+           : type == ElementType::f16  ? "Real<Half>"
+           : type == ElementType::bf16 ? "Real<Bfloat>"
+                                       : formatted("Real<Native{}>", both);
 }
 
 struct FormulaFunction {

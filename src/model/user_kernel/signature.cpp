@@ -138,15 +138,15 @@ std::string misfit(const KernelArgument& argument, const KernelParameter& parame
                          counted(bytes, "byte"), parameter.type, parameter.bytes);
     }
     const std::optional<ElementType> plain = parameter.plain_type();
-    const bool is_null = !argument.count && argument.bits == 0 && !is_real(argument.type);
+    const bool is_null = !argument.count && argument.bits == 0 && !is_floating(argument.type);
     bool fits = true;
     if (parameter.is_pointer()) {
         // Bytes, or words, are often read through a pointer of another type. Floats are not.
         fits = is_null || (argument.count && (!plain || *plain == argument.type ||
-                                              !is_real(*plain) || !is_real(argument.type)));
+                                              !is_floating(*plain) || !is_floating(argument.type)));
     } else if (plain) {
         fits = !argument.count &&
-               (*plain == argument.type || (!is_real(*plain) && !is_real(argument.type)));
+               (*plain == argument.type || (!is_floating(*plain) && !is_floating(argument.type)));
     }
     return fits ? "" : formatted("{} is given for the kernel's {}", given, parameter.type);
 }

@@ -152,7 +152,8 @@ private:
         }
         const Reproducer reproducer = print_reproducer(
             {plan, shown_of(result).id, architecture_of(environment.device.value_or(DeviceFacts{})),
-             result.seen.first_bad, result.seen.sanitizer.has_value()});
+             result.seen.first_bad, result.seen.sanitizer.has_value(),
+             !environment.device || environment.device->virtual_memory});
         bundle_.files.emplace_back(folder + "/repro.cu",
                                    plan.call ? redactor_.in_source(reproducer.source)
                                              : reproducer.source);

@@ -1,10 +1,10 @@
-// Reproducers of sustained loads, up to their closing statements.
+// The step that keeps up a load, as a loop.
 #pragma once
 
-#include "model/plan/plan.h"
+#include "output/repro/listing.h"
 
 namespace culimit {
 
-std::string load_program(const Plan& plan, const Load& load);
+void print_load(const Load& load, Listing& listing);
 
 } // namespace culimit

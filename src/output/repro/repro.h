@@ -19,9 +19,11 @@ struct ReproRequest {
     // Such as 90; 0 where no GPU is known.
     int architecture;
     // For a trial of the compiler, the result to reproduce.
-    std::optional<u64> slot;
+    std::optional<u64> trial_result;
     // For the sanitizer.
     bool keeps_source_lines = false;
+    // Whether the device could put unmapped ranges around a buffer.
+    bool maps_memory = true;
 };
 
 // It exits 0 where all is right, 1 where it is not, and 2 where it could not be set up.

@@ -1,195 +1,212 @@
 #include "output/repro/steps.h"
 
+#include "model/compiler/trial_program.h"
 #include "model/data/index_sums.h"
-#include "output/repro/formulas.h"
-#include "worker/libraries/call.h"
+#include "output/repro/calls.h"
+#include "output/repro/data.h"
+#include "output/repro/initializer.h"
+#include "output/repro/launches.h"
+#include "output/repro/loads.h"
 
 namespace culimit {
 namespace {
 
+std::string copy_call(const Copy& copy, Listing& listing) {
+    const Transfer& transfer = copy.transfer;
+    const auto address = [&](const BufferPlace& place) {
+        return formatted("CUdeviceptr({} + {})", listing.buffer_name(place.buffer), place.offset);
+    };
+    const std::string to = address(copy.to);
+    if (!copy.from) {
+        const u64 value = transfer.value & element_mask(transfer.value_bytes);
+        const u64 count = transfer.width / transfer.value_bytes;
+        return transfer.rows == 1
+                   ? formatted("cuMemsetD{}({}, {:#x}, {})", 8 * transfer.value_bytes, to, value,
+                               count)
+                   : formatted("cuMemsetD2D{}({}, {}, {:#x}, {}, {})", 8 * transfer.value_bytes, to,
+                               transfer.to_pitch, value, count, transfer.rows);
+    }
+    if (transfer.rows == 1) {
+        return formatted("cuMemcpy({}, {}, {})", to, address(*copy.from), transfer.width);
+    }
+    listing.use("copy_rows.h");
+    return formatted("copy_rows({}, {}, {}, {}, {}, {})", to, transfer.to_pitch,
+                     address(*copy.from), transfer.from_pitch, transfer.width, transfer.rows);
+}
+
 class StepPrinter {
 public:
-    explicit StepPrinter(const Plan& plan) : plan_(plan) {
-        for (const Buffer& buffer : plan.buffers) {
-            // Patterns are bits, whatever the kernel takes them for.
-            const std::string type = plan.all<LibraryCall>().empty()
-                                         ? formatted("u{}", 8 * size_of(buffer.type))
-                                         : std::string(type_in_source(buffer.type));
-            line(formatted("{0}* {1} = allocate<{0}>({2});", type, buffer.name, buffer.bytes));
-            names_.push_back(buffer.name);
-        }
-        for (const Step& step : plan.steps) {
-            std::visit([this](const auto& action) { this->add(action); }, step.action);
-        }
-        for (const Buffer& buffer :
-             plan.guard == Guard::canary ? plan.buffers : std::vector<Buffer>{}) {
-            line(formatted("wrong |= check_moats(\"the canaries beside {0}\", {0}, {1});",
-                           buffer.name, buffer.bytes));
-        }
-    }
+    StepPrinter(const ReproRequest& request, Listing& listing)
+        : request_(request), plan_(request.plan), listing_(listing) {}
 
-    const std::string& text() const { return text_; }
+    void print_all() {
+        // A trial's reproducer is one expression of it, which needs no buffer.
+        const bool has_buffers = !plan_.buffers.empty() && plan_.all<RunTrial>().empty();
+        if (has_buffers) {
+            allocate_buffers();
+        }
+        for (const Step& step : plan_.steps) {
+            if (step.subject != listing_.is_under_test) {
+                listing_.require("cudaDeviceSynchronize()");
+                listing_.line("");
+                listing_.is_under_test = step.subject;
+            }
+            std::visit([this](const auto& action) { this->print(action); }, step.action);
+        }
+        if (has_buffers) {
+            listing_.line("wrong |= check_guard_zones();");
+        }
+        std::for_each(clean_ups_.rbegin(), clean_ups_.rend(), [&](const LibraryCall* call) {
+            listing_.line(call_text(*call, listing_) + ';');
+        });
+    }
 
 private:
-    void line(const std::string& statement) { text_ += formatted("    {}\n", statement); }
-
-    // Declares the lambda, unless one just like it has been.
-    std::string value_name(BufferId buffer, const Source& source, u64 count,
-                           std::string_view suffix) {
-        const std::string lambda = value_lambda(source, plan_.buffers[buffer].type, count);
-        if (const std::string* const earlier = find_named(lambdas_, lambda)) {
-            return *earlier;
-        }
-        std::string name = formatted("{}_{}", names_[buffer], suffix);
-        line(formatted("const auto {} = {};", name, lambda));
-        lambdas_.emplace_back(lambda, name);
-        return name;
+    std::string memory_of(const MemoryRequest& wanted) const {
+        return formatted("Memory::{}", request_.maps_memory && wanted.wants_mapping()
+                                           ? "mapped"
+                                           : name_of(wanted.space));
     }
 
-    void add(const Fill& fill) {
-        const std::string& name = names_[fill.buffer];
-        const std::string value = value_name(fill.buffer, fill.source, fill.count,
-                                             contains(filled_, name) ? "written" : "before");
-        filled_.push_back(name);
-        if (fill.side == Side::device) {
-            line(formatted("fill<<<2048, 256>>>({}, {}, {});", name, fill.count, value));
-            return;
+    void allocate_buffers() {
+        listing_.use("buffers.h");
+        if (plan_.tests_allocation) {
+            listing_.line("allocation_is_under_test = true;");
         }
-        line("SETUP(cudaDeviceSynchronize());");
-        line(formatted("for (size_t i = 0; i < {}; ++i) {}[i] = {}(i);", fill.count, name, value));
+        for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
+            const Buffer& buffer = plan_.buffers[id];
+            // A float2 is shown by its bits.
+            const std::string_view type = type_in_source(
+                buffer.type == ElementType::float2 ? ElementType::uint64 : buffer.type);
+            if (const std::string_view header = traits_of(buffer.type).header; !header.empty()) {
+                listing_.include(std::string(header));
+            }
+            listing_.line(
+                formatted("{0}* {1} = allocate<{0}>(\"{2}\", {3}, {4}, Guard::{5}, Pattern{6});",
+                          type, listing_.buffer_name(id), buffer.name, buffer.bytes,
+                          memory_of({buffer.bytes, 1, buffer.space, plan_.guard}),
+                          name_of(plan_.guard), initializer_of(buffer.canary)));
+        }
     }
 
-    std::string argument_text(const Argument& argument) {
-        return std::visit(
-            [&]<class Held>(const Held& held) -> std::string {
-                if constexpr (std::is_same_v<Held, BufferAddress>) {
-                    return names_[held.buffer];
-                } else if constexpr (std::is_same_v<Held, TallyAddress>) {
-                    line("Tally* tallies;");
-                    line("SETUP(cudaMalloc(&tallies, kTallyStripes * sizeof(Tally)));");
-                    line("SETUP(cudaMemset(tallies, 0, kTallyStripes * sizeof(Tally)));");
-                    return "tallies";
-                } else if constexpr (std::is_same_v<Held, Pattern>) {
-                    return pattern_literal(held);
-                } else if constexpr (std::is_same_v<Held, std::vector<u8>>) {
-                    return "Bytes" + list_literal(held);
-                } else if constexpr (std::is_same_v<Held, AbsentThread>) {
-                    return "~0UL";
-                } else if constexpr (std::is_same_v<Held, std::nullptr_t>) {
-                    return "(void*)nullptr";
-                } else {
-                    return formatted("{}{}", held,
-                                     std::is_same_v<Held, u64>   ? "UL"
-                                     : std::is_same_v<Held, u32> ? "U"
-                                                                 : "");
-                }
-            },
-            argument);
+    void print(const Fill& fill) {
+        const std::string data = data_name(fill.buffer, fill.source, listing_);
+        listing_.line(formatted("fill{}({}, 0, {}, {});", fill.side == Side::host ? "_on_host" : "",
+                                listing_.buffer_name(fill.buffer), fill.count, data));
     }
 
-    void add(const Launch& launch) {
-        std::vector<std::string> addresses;
-        for (const Argument& argument : launch.arguments) {
-            line(formatted("auto argument{} = {};", addresses.size(), argument_text(argument)));
-            addresses.push_back(formatted("&argument{}", addresses.size()));
-        }
-        const auto& [grid, block, shared_bytes, grouping] = launch.shape;
-        line(formatted("void* arguments[] = {{{}}};", joined(addresses, ", ")));
-        line("SETUP(cudaDeviceSynchronize());");
-        const std::string kernel = "(void*)" + launch.kernel;
-        const std::string shape = formatted("dim3({}, {}, {}), dim3({}, {}, {})", grid.x, grid.y,
-                                            grid.z, block.x, block.y, block.z);
-        if (shared_bytes != 0) {
-            line(formatted(
-                "TEST(cudaFuncSetAttribute({}, cudaFuncAttributeMaxDynamicSharedMemorySize, {}));",
-                kernel, shared_bytes));
-        }
-        if (grouping == Grouping::cluster) {
-            line(formatted(
-                "cudaFuncSetAttribute({}, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);",
-                kernel));
-            line("cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};");
-            line(formatted("cluster.val.clusterDim = {{{}, 1, 1}};", grid.x));
-            line(formatted("const cudaLaunchConfig_t config{{{}, 0, 0, &cluster, 1}};", shape));
-            line(formatted("TEST(cudaLaunchKernelExC(&config, {}, arguments));", kernel));
-        } else {
-            line(formatted("TEST(cudaLaunch{}Kernel({}, {}, arguments{}));",
-                           grouping == Grouping::cooperative ? "Cooperative" : "", kernel, shape,
-                           shared_bytes != 0 ? formatted(", {}", shared_bytes) : ""));
-        }
-        line("TEST(cudaDeviceSynchronize());");
+    void print(const Verify& verify) {
+        const std::string data = data_name(verify.buffer, verify.expected, listing_);
+        listing_.line(formatted("wrong |= check{}(\"{}\", {}, 0, {}, {});",
+                                verify.side == Side::host ? "_on_host" : "",
+                                plan_.buffers[verify.buffer].name,
+                                listing_.buffer_name(verify.buffer), verify.count, data));
     }
 
-    // The declarations have its source.
-    void add(const Compile& /*compile*/) {}
+    // nvcc stands in for NVRTC.
+    void print(const Compile& compile) {
+        listing_.use("through_shared.cuh");
+        listing_.declarations += compile.source;
+    }
 
-    void add(const Prefetch& prefetch) {
+    void print(const Launch& launch) { print_launch(launch, listing_); }
+
+    void print(const Copy& copy) {
+        listing_.require(copy_call(copy, listing_));
+        listing_.require("cudaDeviceSynchronize()");
+    }
+
+    void print(const Prefetch& prefetch) {
         const bool to_host = prefetch.to == Side::host;
-        const std::string start =
-            formatted("TEST(cudaMemPrefetchAsync({}, {}, ", names_[prefetch.buffer],
+        const std::string call =
+            formatted("cudaMemPrefetchAsync({}, {}", listing_.buffer_name(prefetch.buffer),
                       plan_.buffers[prefetch.buffer].bytes);
-        text_ += formatted("#if CUDART_VERSION >= 13000\n    {0}{{cudaMemLocationType{1}, 0}}, "
-                           "0));\n#else\n    {0}{2}));\n#endif\n",
-                           start, to_host ? "Host" : "Device", to_host ? "cudaCpuDeviceId" : "0");
+        listing_.line("#if CUDART_VERSION >= 13000");
+        listing_.require(
+            formatted("{}, {{cudaMemLocationType{}, 0}}, 0)", call, to_host ? "Host" : "Device"));
+        listing_.line("#else");
+        listing_.require(formatted("{}, {})", call, to_host ? "cudaCpuDeviceId" : "0"));
+        listing_.line("#endif");
+        listing_.require("cudaDeviceSynchronize()");
     }
 
-    void add(const LibraryCall& call) {
-        line("SETUP(cudaDeviceSynchronize());\n");
-        if (call.library() != "cufft") {
-            line(formatted("{}Handle_t handle;", call.library()));
-            line(formatted("SETUP({}Create(&handle));", call.library()));
-        }
-        for (const std::string& statement : std::visit(
-                 [&](const auto& routine) { return print(routine, names_); }, call.routine)) {
-            line(statement);
-        }
-        line("TEST(cudaDeviceSynchronize());\n");
-    }
-
-    void add(const Verify& verify) {
-        const std::string& name = names_[verify.buffer];
-        const std::string value =
-            value_name(verify.buffer, verify.expected, verify.count, "expected");
-        if (verify.side == Side::device) {
-            line(formatted("wrong |= check(\"{0}\", {0}, {1}, {2});", name, verify.count, value));
+    void print(const LibraryCall& call) {
+        if (call.purpose == LibraryCall::Purpose::clean_up) {
+            clean_ups_.push_back(&call);
             return;
         }
-        line("TEST(cudaDeviceSynchronize());");
-        line(formatted(
-            "for (size_t i = 0; i < {0} && !wrong; ++i)\n        if ((wrong = {1}[i] != {2}(i)))\n"
-            "            printf(\"{1}[%zu]: expected 0x%lx, actual 0x%lx\\n\", i, {2}(i), "
-            "u64({1}[i]));",
-            verify.count, name, value));
+        print_call(call, listing_);
+        if (call.purpose == LibraryCall::Purpose::under_test) {
+            listing_.require("cudaDeviceSynchronize()");
+            listing_.line("");
+        }
     }
 
-    void add(const VerifyThreadSums& verify) {
-        const Tally sums = index_sums(0, static_cast<i64>(verify.threads));
-        text_ += formatted(R"(    Tally seen[kTallyStripes];
-    SETUP(cudaMemcpy(seen, tallies, sizeof seen, cudaMemcpyDeviceToHost));
-    u64 count = 0, low = 0, high = 0, squares = 0;
-    for (const Tally& part : seen)
-        count += part.count, low += part.low_word_sum, high += part.high_word_sum, squares += part.square_sum;
-    printf("threads: expected {0}, actual %lu\n", count);
-    wrong = count != {0}UL || low != {1}UL || high != {2}UL || squares != {3}UL;
-)",
-                           sums.count, sums.low_word_sum, sums.high_word_sum, sums.square_sum);
+    void print(const AllocateWorkspace& workspace) {
+        declare_slot(workspace.pointer, listing_);
+        listing_.line(formatted("{} = allocate_workspace({}, {});",
+                                plan_.slots[workspace.pointer].name,
+                                argument_text(workspace.bytes, listing_),
+                                memory_of({1, 1, MemorySpace::device, Guard::canary})));
     }
 
-    template <class Other> void add(const Other& /*action*/) {
-        throw std::logic_error("this step cannot be printed");
+    void print(const RequireNonzero& requirement) {
+        listing_.line(formatted("SETUP({} == 0); // {}", argument_text(requirement.value, listing_),
+                                requirement.reason));
     }
 
+    void print(const NoteDetail& note) {
+        listing_.line(formatted("printf(\"{} %ld\\n\", long({}));", note.key,
+                                argument_text(note.value, listing_)));
+    }
+
+    void print(const RunTrial& run) {
+        const TrialProgram program(run.trial);
+        const auto first_defined =
+            static_cast<u64>(std::find(program.defined().begin(), program.defined().end(), 1) -
+                             program.defined().begin());
+        const TrialProgram::Excerpt excerpt = program.excerpt(
+            std::min(request_.trial_result.value_or(first_defined), run.trial.slots() - 1));
+        listing_.declarations +=
+            formatted("{}\n__device__ long operands[] = {{{}}};\n__device__ {} result;\n__global__ "
+                      "void evaluate() {{ result = {}; }}\n",
+                      excerpt.functions, excerpt.operands, excerpt.type, excerpt.expression);
+        listing_.line("SETUP(launch(evaluate, 1, 1, 0));");
+        listing_.line(formatted("{} actual;", excerpt.type));
+        listing_.line(formatted("const {0} expected = ({0}){1};", excerpt.type, excerpt.answer));
+        listing_.require("cudaMemcpyFromSymbol(&actual, result, sizeof actual)");
+        listing_.line(formatted("const char* const expression = \"{}\";", excerpt.description));
+    }
+
+    void print(const VerifyTrial& /*verify*/) {
+        listing_.line(
+            R"(printf("%s: expected %ld, actual %ld\n", expression, long(expected), long(actual));)");
+        listing_.line("wrong |= actual != expected;");
+    }
+
+    void print(const Load& load) { print_load(load, listing_); }
+
+    void print(const VerifyThreadSums& sums) {
+        listing_.line(formatted("wrong |= check_thread_sums({});",
+                                initializer_of(index_sums(0, static_cast<i64>(sums.threads)))));
+    }
+
+    // A case with an injected fault has no reproducer.
+    static void print(const Corrupt& /*fault*/) { refuse_injected(); }
+    static void print(const Crash& /*fault*/) { refuse_injected(); }
+    static void print(const Hang& /*fault*/) { refuse_injected(); }
+    static void refuse_injected() { throw std::logic_error("an injected fault cannot be printed"); }
+
+    const ReproRequest& request_;
     const Plan& plan_;
-    BufferNames names_;
-    std::vector<std::string> filled_;
-    Named<std::string> lambdas_;
-    std::string text_;
+    Listing& listing_;
+    std::vector<const LibraryCall*> clean_ups_;
 };
 
 } // namespace
 
-std::string step_statements(const Plan& plan) {
-    return StepPrinter(plan).text();
+void print_steps(const ReproRequest& request, Listing& listing) {
+    StepPrinter(request, listing).print_all();
 }
 
 } // namespace culimit

@@ -1,11 +1,11 @@
-// The steps of a built-in probe's plan, as statements of main.
+// A plan's buffers and steps, as statements. They set the int `wrong`.
 #pragma once
 
-#include "model/plan/plan.h"
+#include "output/repro/listing.h"
+#include "output/repro/repro.h"
 
 namespace culimit {
 
-// They set the int `wrong`.
-std::string step_statements(const Plan& plan);
+void print_steps(const ReproRequest& request, Listing& listing);
 
 } // namespace culimit

@@ -54,12 +54,13 @@ std::string counts_line(const Telemetry& telemetry) {
 
 } // namespace
 
-std::string live_text(const std::optional<Point>& now, const LoadProgress& load, u64 earlier_errors) {
+std::string live_text(const std::optional<Point>& now, const LoadProgress& load,
+                      u64 earlier_errors) {
     const auto rate = [](double value) { return value > 0 ? std::optional(value) : std::nullopt; };
-    return listed(
-        {figure(now.value_or(Point{}).temperature_c, "C"),
-         figure(now.value_or(Point{}).power_w, "W"), figure(rate(load.tflop_per_s), "TFLOP/s"),
-         figure(rate(load.gb_per_s), "GB/s"), counted(earlier_errors + load.errors, "error")});
+    return listed({figure(now.value_or(Point{}).temperature_c, "C"),
+                   figure(now.value_or(Point{}).power_w, "W"),
+                   figure(rate(load.tflop_per_s), "TFLOP/s"), figure(rate(load.gb_per_s), "GB/s"),
+                   counted(earlier_errors + load.errors, "error")});
 }
 
 Table load_table(const std::vector<Result>& results) {

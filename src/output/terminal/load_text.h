@@ -8,7 +8,8 @@
 namespace culimit {
 
 // "64 C, 698 W, 717 TFLOP/s, 0 errors".
-std::string live_text(const std::optional<Point>& now, const LoadProgress& load, u64 earlier_errors);
+std::string live_text(const std::optional<Point>& now, const LoadProgress& load,
+                      u64 earlier_errors);
 
 // A row for each load that took a second or more, or much of the memory.
 Table load_table(const std::vector<Result>& results);

@@ -82,7 +82,8 @@ std::string describe_libraries(const ToolkitInfo& toolkit) {
     return joined(parts, ", ");
 }
 
-std::vector<std::string> known_fault_lines(const std::vector<KnownFaultCount>& fault_counts, bool reproduced) {
+std::vector<std::string> known_fault_lines(const std::vector<KnownFaultCount>& fault_counts,
+                                           bool reproduced) {
     std::vector<std::string> lines;
     for (const KnownFaultCount& fault_count : fault_counts) {
         if (reproduced && fault_count.reproduced != 0) {

@@ -20,7 +20,8 @@ std::string describe(const ToolkitInfo& toolkit);
 // "cublas 13.1.0.3, cufft 12.0.0.61".
 std::string describe_libraries(const ToolkitInfo& toolkit);
 
-std::vector<std::string> known_fault_lines(const std::vector<KnownFaultCount>& fault_counts, bool reproduced);
+std::vector<std::string> known_fault_lines(const std::vector<KnownFaultCount>& fault_counts,
+                                           bool reproduced);
 
 // What the failure is consistent with, and what the sanitizer found.
 std::vector<std::string> cause_lines(const Result& result);

@@ -79,7 +79,8 @@ std::vector<std::string> found_limit_lines(const Report& report) {
 RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector<Case>& cases,
                        const SkipRules& skip_rules)
     : console_(console), report_(report), cases_(cases),
-      progress_(console.is_interactive() ? estimates(report, cases, skip_rules) : std::vector<double>{}),
+      progress_(console.is_interactive() ? estimates(report, cases, skip_rules)
+                                         : std::vector<double>{}),
       start_s_(monotonic_seconds()) {
     for (const Result& result : report.cases) {
         name_width_ = std::max(name_width_, result.scenario.size());

@@ -22,7 +22,7 @@ Named<u64> numbers_of(const KernelCall& call, const Named<Scalar>& values) {
         }
     }
     for (const KernelArgument& argument : call.arguments) {
-        if (!argument.count && !is_real(argument.type)) {
+        if (!argument.count && !is_floating(argument.type)) {
             add(argument.name, integer_value(argument.type, argument.bits));
         }
     }

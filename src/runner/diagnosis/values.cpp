@@ -9,7 +9,7 @@ void look_at_values(const Clues& clues, std::vector<Diagnosis>& found) {
     constexpr double kRoundingErrors = 4;
     const Observation& seen = clues.seen;
     // Only an output has a count of unwritten elements.
-    if (seen.unwritten != 0U || seen.samples.empty() || !is_real(clues.buffer->type)) {
+    if (seen.unwritten != 0U || seen.samples.empty() || !is_floating(clues.buffer->type)) {
         return;
     }
     const ElementType type = clues.buffer->type;

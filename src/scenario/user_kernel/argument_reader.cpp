@@ -51,8 +51,10 @@ ArgumentSpec read_scalar(const JsonNode& node) {
     node.allow_only({"name", "scalar", "value"});
     const ElementType type = read_type(node.require("scalar"));
     const JsonNode& value = node.require("value");
-    return {
-        node.place, {.type = type}, false, is_real(type) ? read_real(value) : read_setting(value)};
+    return {node.place,
+            {.type = type},
+            false,
+            is_floating(type) ? read_real(value) : read_setting(value)};
 }
 
 ArgumentSpec read_buffer(const JsonNode& node) {
@@ -85,7 +87,7 @@ u64 scalar_bits(const ArgumentSpec& scalar, Scope& scope) {
     const ElementType type = scalar.fixed.type;
     const Setting& setting = scalar.number;
     const Number value = scope.number(setting);
-    if (is_real(type)) {
+    if (is_floating(type)) {
         const u64 bits = nearest_real(type, value.to_double());
         if (std::isinf(value_of(type, bits))) {
             setting.place.fail(

@@ -149,7 +149,7 @@ private:
 
 bool is_taken_by_formulas(std::string_view name) {
     return name == "i" || name == "hash" || name == "stored" ||
-           contains(all_names<ElementType>(), name);
+           contains(type_names_up_to(ElementType::float2), name);
 }
 
 std::vector<Setting> check_formulas(const std::vector<ArgumentSpec>& arguments,

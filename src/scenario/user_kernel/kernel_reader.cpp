@@ -68,28 +68,13 @@ KernelSpec KernelReader::read(const JsonNode& params, const CaseSpec& spec,
     const std::vector<std::string> options = read_options(params.find("options"));
     std::shared_ptr<const Program>& program = programs_[{options, path}];
     if (!program) {
-        program = std::make_shared<const Program>(source.place.blame([&] {
-            return gather_program(path, options,
-                                  [this](const std::string& file) { return text_of(file); });
-        }));
+        program = std::make_shared<const Program>(
+            source.place.blame([&] { return gather_program(path, options, read_file_); }));
     }
     KernelSpec kernel{source.place, arguments != nullptr ? arguments->place : params.place, program,
                       read_arguments(arguments)};
     kernel.formula_names = check_formulas(kernel.arguments, spec, scenario_vars);
     return kernel;
-}
-
-std::optional<std::string> KernelReader::text_of(const std::string& path) {
-    for (const SourceFile& file : files_) {
-        if (file.path == path) {
-            return file.text;
-        }
-    }
-    std::optional<std::string> text = read_more_ ? read_more_(path) : std::nullopt;
-    if (text) {
-        files_.push_back({path, *text});
-    }
-    return text;
 }
 
 } // namespace culimit

@@ -12,19 +12,14 @@ std::vector<JsonNode> plain_params(const std::vector<JsonNode>& params);
 
 class KernelReader {
 public:
-    // A file that is not among `files` is added to them, if `read_more` finds it.
-    KernelReader(std::vector<SourceFile>& files, const SourceReader& read_more)
-        : files_(files), read_more_(read_more) {}
+    explicit KernelReader(const SourceReader& read_file) : read_file_(read_file) {}
 
     // `spec` has the case's other settings. Throws InputError.
     KernelSpec read(const JsonNode& params, const CaseSpec& spec,
                     const Named<Setting>& scenario_vars);
 
 private:
-    std::optional<std::string> text_of(const std::string& path);
-
-    std::vector<SourceFile>& files_;
-    const SourceReader& read_more_;
+    const SourceReader& read_file_;
     // By options and source.
     std::map<std::pair<std::vector<std::string>, std::string>, std::shared_ptr<const Program>>
         programs_;

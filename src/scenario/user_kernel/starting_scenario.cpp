@@ -38,7 +38,7 @@ std::string line_of(const Json& json) {
 
 bool is_whole_scalar(const KernelParameter& parameter) {
     return !parameter.is_pointer() && parameter.type != "bool" &&
-           !is_real(parameter.plain_type().value_or(ElementType::f32));
+           !is_floating(parameter.plain_type().value_or(ElementType::f32));
 }
 
 class CaseWriter {

@@ -22,13 +22,13 @@ void CheckQueue::run_queued(Checker& checker) {
             }
         }
         note(check.region, std::move(finding));
-        if (const Content* const content = std::get_if<Content>(&check.target.source);
-            content != nullptr && content->formula == Formula::spectrum) {
+        if (const auto* const wave = std::get_if<Content<Chirp>>(&check.target.source);
+            wave != nullptr && check.region == Region::output) {
             // JSON has no infinity.
             details_.emplace_back("largest_error",
                                   std::min(double_from(tallies[at].largest_error_bits),
                                            std::numeric_limits<double>::max()));
-            details_.emplace_back("error_bound", content->tolerance);
+            details_.emplace_back("error_bound", wave->values.tolerance);
         }
     }
 }

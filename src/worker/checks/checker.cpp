@@ -2,6 +2,7 @@
 
 #include "model/data/index_sums.h"
 #include "model/user_kernel/formulas.h"
+#include "support/overloaded.h"
 
 #include <bit>
 
@@ -13,7 +14,7 @@ constexpr u64 kSlotBytes = kTallyStripes * sizeof(Tally);
 
 LaunchShape tiles_over(const SpanData& target, i64 chunks_per_thread) {
     const Span& span = target.span;
-    if (std::holds_alternative<Content>(target.source)) {
+    if (view_of(target.source) != nullptr) {
         return linear_launch(
             ceil_div(static_cast<u64>(span.end - span.first), kContentElementsPerThread),
             kSpanBlock);
@@ -21,6 +22,15 @@ LaunchShape tiles_over(const SpanData& target, i64 chunks_per_thread) {
     const auto chunks =
         ceil_div(static_cast<u64>(end_byte(span) - tile_start(span, 0, 0)), kChunkBytes);
     return linear_launch(ceil_div(chunks, static_cast<u64>(chunks_per_thread)), kSpanBlock);
+}
+
+// What follows "fill_" and "verify_" in their names.
+std::string_view kernels_for(const Source& source) {
+    return std::visit(
+        Overloaded{[]<class Values>(const Content<Values>& content) { return kind_name(content); },
+                   [](const Copied& /*copied*/) { return std::string_view("copied"); },
+                   [](const auto& /*pattern*/) { return std::string_view("pattern"); }},
+        source);
 }
 
 void* address_of(Source& source) {
@@ -105,10 +115,7 @@ void Checker::launch_over(SpanData& target, std::string_view job, i64 chunks_per
         return;
     }
     std::array<void*, 3> arguments{&target.span, address_of(target.source), &stripes};
-    device_.launch(std::string(job) + (std::holds_alternative<Content>(target.source) ? "_content"
-                                       : std::holds_alternative<Copied>(target.source)
-                                           ? "_copied"
-                                           : "_pattern"),
+    device_.launch(formatted("{}_{}", job, kernels_for(target.source)),
                    tiles_over(target, chunks_per_thread), arguments.data());
 }
 

@@ -1,22 +1,27 @@
 #include "worker/checks/evidence.h"
 
 #include "model/data/boundary.h"
+#include "support/overloaded.h"
 
 #include <cstring>
 
 namespace culimit {
 namespace {
 
-std::string place_of(const Content& content, const Cell& cell) {
+std::string place_of(const View& view, i64 index) {
+    const Cell cell = cell_at(view, index);
     if (!cell.inside) {
         return "a gap between strides";
     }
     const std::string batch = cell.batch != 0 ? " of batch " + with_commas(cell.batch) : "";
-    return is_wave(content)
-               ? formatted("the {} part of {}{}", cell.row % 2 == 0 ? "real" : "imaginary",
-                           with_commas(cell.row / 2), batch)
-               : formatted("row {}, column {}{}", with_commas(cell.row), with_commas(cell.column),
-                           batch);
+    const std::string in_matrix =
+        formatted("row {}, column {}", with_commas(cell.row), with_commas(cell.column));
+    if (!view.is_complex) {
+        return in_matrix + batch;
+    }
+    const bool is_vector = view.runs.divisor == 1 && !view.row_major;
+    return formatted("the {} part of {}{}", cell.imaginary ? "imaginary" : "real",
+                     is_vector ? with_commas(cell.row) : in_matrix, batch);
 }
 
 std::string place_of(const Copied& copied, i64 byte) {
@@ -33,7 +38,7 @@ bool meets_formula(const Check& check, const Tolerance& tolerance, u64 expected,
     if (check.region == Region::input) {
         return actual == expected;
     }
-    if (is_real(type)) {
+    if (is_floating(type)) {
         return is_near(tolerance, value_of(type, expected), value_of(type, actual));
     }
     const bool is_poison = (expected ^ actual) == u64{1} << (8 * size_of(type) - 1);
@@ -45,36 +50,37 @@ bool meets_formula(const Check& check, const Tolerance& tolerance, u64 expected,
 std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual, u64 listed) {
     const ElementType type = check.buffer->type;
     const u64 size = size_of(type);
-    const auto wrong = [&](u64 expected, std::string place) {
-        return sample_of(type, index, expected, actual, std::move(place));
+    const auto unless = [&](bool is_right, u64 expected, std::string place) {
+        return is_right ? std::nullopt
+                        : std::optional(sample_of(type, index, expected, actual, std::move(place)));
     };
-    if (const Content* const content = std::get_if<Content>(&check.target.source)) {
-        const Cell cell = cell_at(content->view, static_cast<u64>(index));
-        const u64 expected = expected_at(*content, cell, index).bits;
-        return is_right(*content, cell, expected, actual)
-                   ? std::nullopt
-                   : std::optional(wrong(expected, place_of(*content, cell)));
-    }
-    if (const UserFormula* const formula = std::get_if<UserFormula>(&check.target.source)) {
-        return meets_formula(check, formula->tolerance, listed, actual)
-                   ? std::nullopt
-                   : std::optional(wrong(listed, {}));
-    }
-    if (const Copied* const copied = std::get_if<Copied>(&check.target.source)) {
-        const u64 expected = pattern_element(*copied, index, size);
-        return actual == expected ? std::nullopt
-                                  : std::optional(wrong(expected, place_of(*copied, index)));
-    }
-    const u64 expected = pattern_element(std::get<Pattern>(check.target.source), index, size);
-    return actual == expected ? std::nullopt : std::optional(wrong(expected, {}));
+    return std::visit(
+        Overloaded{[&]<class Values>(const Content<Values>& content) {
+                       const ElementCheck seen = compare_element(content, index, actual);
+                       return unless(seen.is_right, seen.expected,
+                                     seen.is_right ? "" : place_of(content.view, index));
+                   },
+                   [&](const UserFormula& formula) {
+                       return unless(meets_formula(check, formula.tolerance, listed, actual),
+                                     listed, {});
+                   },
+                   [&](const Copied& copied) {
+                       const u64 expected = pattern_element(copied, index, size);
+                       return unless(actual == expected, expected, place_of(copied, index));
+                   },
+                   [&](const Pattern& pattern) {
+                       const u64 expected = pattern_element(pattern, index, size);
+                       return unless(actual == expected, expected, {});
+                   }},
+        check.target.source);
 }
 
 bool is_in_gap(const Check& check, i64 index) {
     if (const Copied* const copied = std::get_if<Copied>(&check.target.source)) {
         return row_place(*copied, index).left == 0;
     }
-    const Content* const content = std::get_if<Content>(&check.target.source);
-    return content != nullptr && !cell_at(content->view, static_cast<u64>(index)).inside;
+    const View* const view = view_of(check.target.source);
+    return view != nullptr && !cell_at(*view, index).inside;
 }
 
 // Appends the elements of [first, end) that the host finds wrong.
@@ -180,7 +186,8 @@ std::optional<Observation> examine(const Check& check, const Tally& tally, Check
     }
     seen.reason = formatted("{}; the first is at index {} ({})", describe_damage(check, tally),
                             with_commas(first_bad), seen.boundary);
-    sample(check, first_bad, std::min(last_bad + 1, first_bad + kMostListed), checker, seen.samples);
+    sample(check, first_bad, std::min(last_bad + 1, first_bad + kMostListed), checker,
+           seen.samples);
     if (seen.samples.empty() || seen.samples.front().index != first_bad) {
         seen.reason += ". The host then read that element back right, so it was the checker's read "
                        "that went wrong";

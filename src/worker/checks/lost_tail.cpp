@@ -5,47 +5,53 @@
 namespace culimit {
 namespace {
 
-Content first_terms_of(Content product, u64 kept) {
-    if (product.formula == Formula::sparse_product) {
-        product.per_row = kept;
-    } else {
-        product.ranks = rank_sums(product.terms, kept);
-    }
+Product first_terms_of(Product product, u64 kept) {
+    product.weights = weight_sums(product.terms, kept);
     return product;
+}
+
+SparseProduct first_terms_of(SparseProduct product, u64 kept) {
+    product.per_row = kept;
+    return product;
+}
+
+// `sign` is that of the terms.
+template <class Values>
+void match_shorter_sum(Content<Values> content, u64 terms, double sign, const Check& check,
+                       Checker& checker, Observation& seen) {
+    const i64 first_bad = seen.first_bad.value();
+    const Cell cell = cell_at(content.view, first_bad);
+    u64 bits = 0;
+    checker.device().read(&bits, check.target.span.origin + first_bad * content.encoding.bytes,
+                          content.encoding.bytes);
+    const double actual = sign * value_of(check.buffer->type, bits);
+
+    // The longest sum that does not pass the actual value.
+    u64 kept = 0;
+    for (u64 too_long = terms; too_long - kept > 1;) {
+        const u64 middle = kept + (too_long - kept) / 2;
+        const auto sum =
+            static_cast<double>(whole_at(first_terms_of(content.values, middle), cell));
+        (sign * sum <= actual ? kept : too_long) = middle;
+    }
+    content.values = first_terms_of(content.values, kept);
+    if (checker.verify({{check.target.span, content}}).front().mismatches == 0) {
+        seen.details.emplace_back("lost_terms", static_cast<i64>(terms - kept));
+        seen.reason += formatted(". Every element lacks the last {} of its {}",
+                                 with_commas(terms - kept), counted(terms, "term"));
+    }
 }
 
 } // namespace
 
 void look_for_lost_tail(const Check& check, Checker& checker, Observation& seen) {
-    const Content* const whole = std::get_if<Content>(&check.target.source);
-    if (whole == nullptr ||
-        (whole->formula != Formula::product && whole->formula != Formula::sparse_product) ||
-        whole->alpha == 0 || !seen.first_bad) {
-        return;
-    }
-    const Cell cell = cell_at(whole->view, static_cast<u64>(*seen.first_bad));
-    u64 bits = 0;
-    checker.device().read(
-        &bits, check.target.span.origin + *seen.first_bad * static_cast<i64>(whole->element_size),
-        whole->element_size);
-    const double sign = whole->alpha < 0 ? -1 : 1;
-    const double actual = sign * value_of(check.buffer->type, bits);
-
-    // The longest sum that does not pass the actual value.
-    const u64 terms =
-        whole->formula == Formula::sparse_product ? whole->per_row : whole->terms.count;
-    u64 kept = 0;
-    for (u64 too_long = terms; too_long - kept > 1;) {
-        const u64 middle = kept + (too_long - kept) / 2;
-        (sign * static_cast<double>(product_value(first_terms_of(*whole, middle), cell)) <= actual
-             ? kept
-             : too_long) = middle;
-    }
-    if (checker.verify({{check.target.span, first_terms_of(*whole, kept)}}).front().mismatches ==
-        0) {
-        seen.details.emplace_back("lost_terms", static_cast<i64>(terms - kept));
-        seen.reason += formatted(". Every element lacks the last {} of its {}",
-                                 with_commas(terms - kept), counted(terms, "term"));
+    const auto* const dense = std::get_if<Content<Product>>(&check.target.source);
+    const auto* const sparse = std::get_if<Content<SparseProduct>>(&check.target.source);
+    if (dense != nullptr && dense->values.alpha != 0) {
+        match_shorter_sum(*dense, dense->values.terms.count, dense->values.alpha < 0 ? -1 : 1,
+                          check, checker, seen);
+    } else if (sparse != nullptr) {
+        match_shorter_sum(*sparse, sparse->values.per_row, 1, check, checker, seen);
     }
 }
 

@@ -13,8 +13,7 @@ template <class Release> std::shared_ptr<void> owned(CUdeviceptr address, Releas
 }
 
 Allocation allocate_plainly(const MemoryRequest& request) {
-    constexpr u64 kAlignment = 256;
-    const Layout layout = lay_out(request, kAlignment);
+    const Layout layout = lay_out(request, kPlainGranule);
     std::shared_ptr<void> owner;
     if (request.space == MemorySpace::pinned) {
         void* start = nullptr;
@@ -43,7 +42,7 @@ Allocator::Allocator(CUdevice device, bool has_virtual_memory) {
 }
 
 bool Allocator::is_mapped_by_hand(const MemoryRequest& request) const {
-    return granule_ != 0 && request.space == MemorySpace::device && request.guard != Guard::none;
+    return granule_ != 0 && request.wants_mapping();
 }
 
 Allocator::Piece Allocator::create(u64 bytes) const {

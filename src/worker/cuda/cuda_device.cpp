@@ -157,6 +157,14 @@ private:
 
 } // namespace
 
+void prepare_context(int ordinal) noexcept {
+    CUdevice device = 0;
+    CUcontext context = nullptr;
+    if (driver().device_get.unchecked(&device, ordinal) == CUDA_SUCCESS) {
+        driver().context_retain.unchecked(&context, device);
+    }
+}
+
 std::unique_ptr<Device> open_cuda_device(int ordinal, DeviceFacts facts, const std::string& image) {
     return std::make_unique<CudaDevice>(ordinal, std::move(facts), image);
 }

@@ -10,6 +10,9 @@ struct KernelsRejected : CannotTest {
     using CannotTest::CannotTest;
 };
 
+// Makes the GPU's context ahead of `open_cuda_device`, which meets any error again.
+void prepare_context(int ordinal) noexcept;
+
 // `image` is a cubin, PTX or fatbin of the built-in kernels. Throws CannotTest with the cause.
 std::unique_ptr<Device> open_cuda_device(int ordinal, DeviceFacts facts, const std::string& image);
 

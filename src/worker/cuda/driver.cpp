@@ -3,7 +3,7 @@
 namespace culimit {
 namespace {
 
-PFN_cuGetErrorName_v6000 error_name = nullptr;
+PFN_cuGetErrorName_v6000 get_error_name = nullptr;
 
 // After these the context is spoilt. The last three are not documented so, but deserve no trust.
 constexpr std::array kFaults{226, 700, 702, 710, 714, 715, 716, 717,
@@ -46,7 +46,7 @@ Driver start_driver() {
         throw CannotTest(
             formatted("no NVIDIA driver is installed, or it cannot be loaded ({})", error.what()));
     }
-    error_name = library->optional<PFN_cuGetErrorName_v6000>("cuGetErrorName");
+    get_error_name = library->optional<PFN_cuGetErrorName_v6000>("cuGetErrorName");
     // First, since a library that cannot start may also lack calls, and this says more.
     const CUresult code = library->required<PFN_cuInit_v2000>("cuInit")(0);
     if (code != CUDA_SUCCESS) {
@@ -67,7 +67,7 @@ const Driver& driver() {
 std::string cuda_error_name(CUresult code) {
     const char* name = nullptr;
     const bool named =
-        error_name != nullptr && error_name(code, &name) == CUDA_SUCCESS && name != nullptr;
+        get_error_name != nullptr && get_error_name(code, &name) == CUDA_SUCCESS && name != nullptr;
     return named ? name : formatted("CUDA_ERROR_{}", static_cast<int>(code));
 }
 

@@ -11,7 +11,7 @@ namespace culimit {
 namespace {
 
 constexpr double kLongestRepeatedMs = 200;
-// A hunt has hundreds of library calls and copies that take longer.
+// A suite has hundreds of library calls and copies that take longer.
 constexpr double kLongestRepeatedCallMs = 20;
 
 // One thread, in rising order, so that a fault is at the first element that the host cannot reach.
@@ -62,8 +62,7 @@ Observation PlanRun::check() {
     }
     for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
         for (const Check& zone : guard_zones_of(id)) {
-            zone.buffer->space == MemorySpace::pageable ? check_on_host(zone)
-                                                        : checks_.queue(zone);
+            zone.buffer->space == MemorySpace::pageable ? check_on_host(zone) : checks_.queue(zone);
         }
     }
     run_checks();
@@ -79,8 +78,9 @@ std::optional<Timing> PlanRun::time() {
     breadcrumb_.enter(formatted("repeating {} for timing", timed_->name), Site::device, true);
     // The check may have taken managed pages to the host.
     const bool needs_warming = footprint_of(plan_).managed != 0;
-    const double longest_ms =
-        call_site_ || !plan_.all<Copy>().empty() ? kLongestRepeatedCallMs : kLongestRepeatedMs;
+    const double longest_ms = !started_library_.empty() || !plan_.all<Copy>().empty()
+                                  ? kLongestRepeatedCallMs
+                                  : kLongestRepeatedMs;
     DeviceFacts facts = device_.facts();
     if (!plan_.all<Copy>().empty() && footprint_of(plan_).device == 0) {
         // The card's memory takes no part.
@@ -129,10 +129,13 @@ void PlanRun::perform(const Fill& fill) {
 void PlanRun::perform(const Launch& launch) {
     std::vector<KernelValue> values;
     values.reserve(launch.arguments.size());
-    for (const Argument& argument : launch.arguments) {
+    for (const LaunchArgument& argument : launch.arguments) {
         values.push_back(std::visit(ArgumentBinder{allocations_, checker_}, argument));
     }
-    const auto work = [this, &launch, values]() mutable {
+    const bool is_users = launch.origin == KernelOrigin::users;
+    Module* const module = launch.origin == KernelOrigin::compiled ? compiled_modules_.back().get()
+                                                                   : users_module_.get();
+    const auto work = [this, &launch, values, module, is_users]() mutable {
         std::vector<void*> addresses;
         addresses.reserve(values.size());
         for (KernelValue& value : values) {
@@ -141,13 +144,14 @@ void PlanRun::perform(const Launch& launch) {
                                     ? bytes->data()
                                     : std::visit([](auto& held) -> void* { return &held; }, value));
         }
-        module_ ? module_->launch(plan_.call ? code_.symbol : launch.kernel, launch.shape,
-                                  addresses.data())
-                : device_.launch(launch.kernel, launch.shape, addresses.data());
+        launch.origin == KernelOrigin::built_in
+            ? device_.launch(launch.kernel, launch.shape, addresses.data())
+            : module->launch(is_users ? code_.symbol : launch.kernel, launch.shape,
+                             addresses.data());
     };
-    if (plan_.call && launch.shape.shared_bytes != 0) {
+    if (is_users && launch.shape.shared_bytes != 0) {
         begin("asking for the shared memory of " + launch.kernel, Site::host_code);
-        module_->allow_shared(code_.symbol, launch.shape.shared_bytes);
+        module->allow_shared(code_.symbol, launch.shape.shared_bytes);
     }
     run_timed({launch.kernel, work, launch.bytes_moved});
 }
@@ -190,8 +194,7 @@ void PlanRun::check_on_host(const Check& check) {
 
 void PlanRun::perform(const VerifyThreadSums& sums) {
     begin("reading the threads' sums", Site::device);
-    checks_.count_output(sums.threads,
-                             examine_thread_sums(checker_.read_tallies(), sums.threads));
+    checks_.count_output(sums.threads, examine_thread_sums(checker_.read_tallies(), sums.threads));
 }
 
 void PlanRun::perform(const Corrupt& corrupt) {

@@ -4,8 +4,7 @@
 #include "model/compiler/trial_program.h"
 #include "worker/breadcrumb.h"
 #include "worker/checks/check_queue.h"
-#include "worker/libraries/call.h"
-#include "worker/libraries/libraries.h"
+#include "worker/libraries/call_runner.h"
 
 namespace culimit {
 
@@ -27,10 +26,11 @@ public:
     PlanRun(const Plan& plan, const CallCode& code, const WorkerResources& resources)
         : plan_(plan), code_(code), device_(resources.device_checker.device()),
           checker_(resources.device_checker), host_checker_(resources.host_checker),
-          libraries_(resources.libraries), breadcrumb_(resources.breadcrumb) {}
+          libraries_(resources.libraries), breadcrumb_(resources.breadcrumb),
+          calls_(plan, allocations_, libraries_) {}
 
-    // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported and
-    // OverLimit.
+    // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported
+    // and OverLimit.
     Observation check();
     // Comes after `check`, so it can neither hide a lost write nor apply an update twice.
     std::optional<Timing> time();
@@ -54,8 +54,7 @@ private:
     // Gives the number of the plan's first steps that this has done on the way.
     std::size_t fill_guard_zones();
     SpanData target(BufferId buffer, i64 first, i64 end, const Source& source) const;
-    void* workspace(u64 bytes);
-    const CallSite& call_site_of(std::string_view library);
+    void start_library(std::string_view library);
     Checker& checker_of(const Buffer& buffer) const;
     // Before and after the buffer.
     std::array<Check, 2> guard_zones_of(BufferId id) const;
@@ -70,6 +69,9 @@ private:
     void perform(const Copy& copy);
     void perform(const Prefetch& prefetch);
     void perform(const LibraryCall& call);
+    void perform(const AllocateWorkspace& workspace);
+    void perform(const RequireNonzero& requirement);
+    void perform(const NoteDetail& note);
     void perform(const RunTrial& run);
     void perform(const Load& load);
     void perform(const Verify& verify);
@@ -89,11 +91,14 @@ private:
     // The plan's buffers, and then any workspace.
     std::vector<Allocation> allocations_;
     Named<Scalar> details_;
-    std::optional<CallSite> call_site_;
+    u64 workspace_bytes_ = 0;
+    CallRunner calls_;
+    std::string_view started_library_;
     std::optional<TrialProgram> trial_;
     CompiledCode compiled_;
-    // Of a kernel that is not built in.
-    std::unique_ptr<Module> module_;
+    std::unique_ptr<Module> users_module_;
+    // Each stays loaded, since its launch may yet be timed.
+    std::vector<std::unique_ptr<Module>> compiled_modules_;
     CheckQueue checks_;
     bool in_subject_ = false;
     std::optional<TimedWork> timed_;

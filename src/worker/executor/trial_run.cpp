@@ -6,7 +6,8 @@ namespace culimit {
 
 void launch_trial(const TrialProgram& program, TrialMemory memory, Device& device, Module& module) {
     constexpr u64 kBlock = 64;
-    device.write(memory.operands, program.operands().data(), program.operands().size() * sizeof(u64));
+    device.write(memory.operands, program.operands().data(),
+                 program.operands().size() * sizeof(u64));
     device.write(memory.defined, program.defined().data(), program.defined().size());
     device.write(memory.results, program.poison().data(), program.poison().size() * sizeof(u64));
     launch_on(module, {kTrialKernel, linear_launch(program.operands().size() / 3, kBlock)},
@@ -14,7 +15,8 @@ void launch_trial(const TrialProgram& program, TrialMemory memory, Device& devic
     device.synchronize();
 }
 
-std::optional<Observation> examine_trial(const TrialProgram& program, const std::vector<u64>& results) {
+std::optional<Observation> examine_trial(const TrialProgram& program,
+                                         const std::vector<u64>& results) {
     std::vector<u64> wrong;
     for (u64 slot = 0; slot < results.size(); ++slot) {
         if (results[slot] != program.answers()[slot]) {

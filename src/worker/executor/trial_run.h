@@ -16,6 +16,7 @@ struct TrialMemory {
 void launch_trial(const TrialProgram& program, TrialMemory memory, Device& device, Module& module);
 
 // What is wrong with the results, if anything.
-std::optional<Observation> examine_trial(const TrialProgram& program, const std::vector<u64>& results);
+std::optional<Observation> examine_trial(const TrialProgram& program,
+                                         const std::vector<u64>& results);
 
 } // namespace culimit

@@ -16,19 +16,30 @@ const std::vector<HostKernel>& host_kernels() {
     HostKernel {                                 \
 #name, &BlockRunner < name> ::run_blocks \
     }
-    static const std::vector<HostKernel> kernels{
-        CULIMIT_KERNEL(fill_pattern),        CULIMIT_KERNEL(verify_pattern),
-        CULIMIT_KERNEL(fill_content),        CULIMIT_KERNEL(verify_content),
-        CULIMIT_KERNEL(grid_thread_sums),         CULIMIT_KERNEL(index_width_1),
-        CULIMIT_KERNEL(index_width_4),       CULIMIT_KERNEL(index_width_8),
-        CULIMIT_KERNEL(vector_add_u8),       CULIMIT_KERNEL(vector_add_i32),
-        CULIMIT_KERNEL(vector_add_f32),      CULIMIT_KERNEL(vector_add_f64),
-        CULIMIT_KERNEL(vector_add_float2),   CULIMIT_KERNEL(sweep_memory),
-        CULIMIT_KERNEL(fill_copied),         CULIMIT_KERNEL(verify_copied),
-        CULIMIT_KERNEL(use_dynamic_shared),  CULIMIT_KERNEL(use_registers),
-        CULIMIT_KERNEL(fill_circulant),      CULIMIT_KERNEL(check_circulant_f32),
-        CULIMIT_KERNEL(check_circulant_f64), CULIMIT_KERNEL(multiply_f32),
-        CULIMIT_KERNEL(multiply_f64)};
+#define CULIMIT_KERNELS_OF(Kind) , CULIMIT_KERNEL(fill_##Kind), CULIMIT_KERNEL(verify_##Kind)
+    static const std::vector<HostKernel> kernels{CULIMIT_KERNEL(fill_pattern),
+                                                 CULIMIT_KERNEL(verify_pattern),
+                                                 CULIMIT_KERNEL(grid_thread_sums),
+                                                 CULIMIT_KERNEL(index_width_1),
+                                                 CULIMIT_KERNEL(index_width_4),
+                                                 CULIMIT_KERNEL(index_width_8),
+                                                 CULIMIT_KERNEL(vector_add_u8),
+                                                 CULIMIT_KERNEL(vector_add_i32),
+                                                 CULIMIT_KERNEL(vector_add_f32),
+                                                 CULIMIT_KERNEL(vector_add_f64),
+                                                 CULIMIT_KERNEL(vector_add_float2),
+                                                 CULIMIT_KERNEL(sweep_memory),
+                                                 CULIMIT_KERNEL(fill_copied),
+                                                 CULIMIT_KERNEL(verify_copied),
+                                                 CULIMIT_KERNEL(use_dynamic_shared),
+                                                 CULIMIT_KERNEL(use_registers),
+                                                 CULIMIT_KERNEL(fill_circulant),
+                                                 CULIMIT_KERNEL(check_circulant_f32),
+                                                 CULIMIT_KERNEL(check_circulant_f64),
+                                                 CULIMIT_KERNEL(multiply_f32),
+                                                 CULIMIT_KERNEL(multiply_f64)
+                                                     CULIMIT_VALUE_KINDS(CULIMIT_KERNELS_OF)};
+#undef CULIMIT_KERNELS_OF
 #undef CULIMIT_KERNEL
     return kernels;
 }

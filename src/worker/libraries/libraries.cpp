@@ -52,16 +52,16 @@ Named<Component> Libraries::describe(const std::vector<std::string>& names) {
 
 Allocation Libraries::workspace(Device& device, u64 bytes) {
     // Mapping it anew would cost more than a small product does.
-    constexpr u64 kLargestKept = 64 * kMiB;
-    const MemoryRequest request{bytes, 1, MemorySpace::device, Guard::canary};
-    if (bytes > kLargestKept) {
+    constexpr u64 kLargestKeptWorkspace = 64 * kMiB;
+    const MemoryRequest request{std::max<u64>(bytes, 1), 1, MemorySpace::device, Guard::canary};
+    if (bytes > kLargestKeptWorkspace || kept_is_lent_.use_count() > 1) {
         return device.allocate(request);
     }
-    if (bytes > kept_bytes_) {
+    if (request.bytes > kept_bytes_) {
         kept_workspace_ = device.allocate(request);
-        kept_bytes_ = bytes;
+        kept_bytes_ = request.bytes;
     }
-    return bytes != 0 ? kept_workspace_ : Allocation{};
+    return {kept_workspace_.data, kept_workspace_.layout, kept_is_lent_};
 }
 
 } // namespace culimit

@@ -22,7 +22,8 @@ public:
     // Loads those of the libraries that the toolkit has whole, and tells of all that it has loaded.
     Named<Component> describe(const std::vector<std::string>& names);
 
-    // Scratch memory on the device, which lasts at least as long as the result is held.
+    // At least one byte of scratch memory on the device, which lasts at least as long as the result
+    // is held.
     Allocation workspace(Device& device, u64 bytes);
 
 private:
@@ -31,6 +32,8 @@ private:
     std::optional<Nvrtc> nvrtc_;
     Allocation kept_workspace_;
     u64 kept_bytes_ = 0;
+    // Shared with whoever holds the kept workspace.
+    std::shared_ptr<void> kept_is_lent_ = std::make_shared<int>();
 };
 
 } // namespace culimit

@@ -2,6 +2,8 @@
 
 #include "support/files.h"
 
+#include <ffi.h>
+
 namespace culimit {
 namespace {
 
@@ -54,12 +56,42 @@ std::string Library::version() const {
     return at != std::string::npos ? file.substr(at + std::string_view(".so.").size()) : told;
 }
 
-void* Library::handle() {
-    // A cuFFT plan is its own handle.
-    if (handle_ == nullptr && name_ != "cufft") {
-        call(name_ == "cublas" ? "cublasCreate_v2" : name_ + "Create", &handle_);
+void Library::call(const std::string& symbol, std::span<PassedValue> arguments) {
+    void (*&function)() = functions_[symbol];
+    if (function == nullptr) {
+        function = library_.optional<void (*)()>(symbol.c_str());
     }
-    return handle_;
+    if (function == nullptr) {
+        throw Unsupported(formatted("lib{} {} has no {}", name_, version(), symbol));
+    }
+    std::vector<ffi_type*> types;
+    std::vector<void*> addresses;
+    types.reserve(arguments.size());
+    addresses.reserve(arguments.size());
+    for (PassedValue& argument : arguments) {
+        types.push_back(argument.bytes == 4 ? &ffi_type_sint32 : &ffi_type_sint64);
+        // The low bytes come first, on every host that CUDA runs on.
+        addresses.push_back(&argument.bits);
+    }
+    ffi_cif signature{};
+    if (ffi_prep_cif(&signature, FFI_DEFAULT_ABI, static_cast<unsigned>(types.size()),
+                     &ffi_type_sint32, types.data()) != FFI_OK) {
+        throw std::logic_error("libffi cannot call " + symbol);
+    }
+    ffi_sarg status = 0;
+    ffi_call(&signature, function, &status, addresses.data());
+    if (status != 0) {
+        fail(symbol, static_cast<int>(status));
+    }
+}
+
+u64 Library::handle(const std::string& create) {
+    u64& made = entry_named(handles_, create);
+    if (made == 0) {
+        PassedValue address{reinterpret_cast<u64>(&made), sizeof(void*)};
+        call(create, {&address, 1});
+    }
+    return made;
 }
 
 std::string Library::status_name(int status) const {

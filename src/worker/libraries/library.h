@@ -1,11 +1,19 @@
-// One of NVIDIA's math libraries. culimit is built without their headers, so the types of the
-// arguments at each call are its declaration: enums are ints, and handles are pointers.
+// One of NVIDIA's math libraries, called through libffi. culimit is built without their headers.
 #pragma once
 
 #include "support/shared_library.h"
 #include "worker/device.h"
 
+#include <span>
+#include <unordered_map>
+
 namespace culimit {
+
+// An integer or a pointer, as a function is passed it.
+struct PassedValue {
+    u64 bits;
+    u64 bytes;
+};
 
 class Library {
 public:
@@ -16,36 +24,11 @@ public:
     // Empty where it tells none.
     std::string version() const;
 
-    // Made at first use, for the current context.
-    void* handle();
+    // Throws Unsupported or DeviceError for any status but success.
+    void call(const std::string& symbol, std::span<PassedValue> arguments);
 
-    // Throws DeviceError for any status but success.
-    template <class... Arguments>
-    void call(const std::string& symbol, Arguments... arguments) const {
-        const auto function = library_.optional<int (*)(Arguments...)>(symbol.c_str());
-        if (function == nullptr) {
-            throw Unsupported(formatted("lib{} {} has no {}", name_, version(), symbol));
-        }
-        if (const int status = function(arguments...); status != 0) {
-            fail(symbol, status);
-        }
-    }
-
-    // For a destructor, which has no use for the status.
-    template <class Object> void release(const char* destroy, Object object) const {
-        if (const auto function = library_.optional<int (*)(Object)>(destroy)) {
-            function(object);
-        }
-    }
-
-    // Calls create(&object, arguments...), and `destroy` when the last owner has gone.
-    template <class... Arguments>
-    std::shared_ptr<void> make(const std::string& create, const char* destroy,
-                               Arguments... arguments) const {
-        void* object = nullptr;
-        call(create, &object, arguments...);
-        return {object, [this, destroy](void* made) { release(destroy, made); }};
-    }
+    // What that function makes, such as cublasCreate_v2. It is called once, in the current context.
+    u64 handle(const std::string& create);
 
 private:
     std::string status_name(int status) const;
@@ -53,7 +36,8 @@ private:
 
     std::string name_;
     SharedLibrary library_;
-    void* handle_ = nullptr;
+    std::unordered_map<std::string, void (*)()> functions_;
+    Named<u64> handles_;
 };
 
 } // namespace culimit

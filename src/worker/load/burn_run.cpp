@@ -1,7 +1,6 @@
 #include "worker/load/burn_run.h"
 
 #include "model/data/boundary.h"
-#include "worker/libraries/codes.h"
 
 #include <cstring>
 
@@ -21,7 +20,7 @@ BurnRun::BurnRun(const Burn& burn, Checker& checker, const Plan& plan,
     const ElementType type = result_type(burn.type);
     std::vector<u8> answers(plan.buffers[burn.answers].bytes);
     for (std::size_t lag = 0; lag < correlation_.answers.size(); ++lag) {
-        const u64 bits = scale_bits(correlation_.answers[lag], type);
+        const u64 bits = encode_whole(correlation_.answers[lag], traits_of(type).encoding);
         std::memcpy(&answers[lag * size_of(type)], &bits, size_of(type));
     }
     device_.write(buffers[burn.answers].data, answers.data(), answers.size());
@@ -38,12 +37,6 @@ void BurnRun::fill_operand(BufferId matrix, const Lines& lines, const std::vecto
     device_.write(numbers, sequence.data(), sequence.size() * sizeof(i64));
     const CirculantOperand operand = operand_of(burn_, lines);
     launch_on(device_, fill_launch_of(operand), buffers_[matrix].data, operand, numbers);
-}
-
-void BurnRun::use_cublas(const CallSite& site) {
-    for (const i32 scale : kBurnScales) {
-        library_calls_.push_back(prepare(gemm_of(burn_, scale), site));
-    }
 }
 
 void BurnRun::advance(double seconds, u64 most_products) {
@@ -74,11 +67,11 @@ void BurnRun::advance(double seconds, u64 most_products) {
 void BurnRun::queue_product(LoadErrors::Counters counters) {
     u8* const result = buffers_[burn_.c].data;
     const i32 scale = scale_of(products_);
-    if (library_calls_.empty()) {
+    if (calls_ == nullptr) {
         launch_on(device_, product_launch_of(burn_), buffers_[burn_.a].data, buffers_[burn_.b].data,
                   result, burn_.product, scale);
     } else {
-        library_calls_[products_ % library_calls_.size()]();
+        calls_->run(burn_.products[products_ % burn_.products.size()]);
     }
     if (corrupt_) {
         flip_bit(device_, result + *corrupt_ * size_of(result_type(burn_.type)), 0);
@@ -99,7 +92,8 @@ void BurnRun::read_back() {
         const i64 answer = correlation_.answers[lag_of(product, row, column)];
         const bool negated = is_negated(product.rows, row) != is_negated(product.columns, column);
         errors_.read_back(index,
-                          scale_bits((negated ? -answer : answer) * scale_of(products_ - 1), type),
+                          encode_whole((negated ? -answer : answer) * scale_of(products_ - 1),
+                                       traits_of(type).encoding),
                           place_of(index));
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/plan/burn.h"
-#include "worker/libraries/call.h"
+#include "worker/libraries/call_runner.h"
 #include "worker/load/load_errors.h"
 #include "worker/load/sampled_times.h"
 
@@ -15,8 +15,8 @@ public:
     BurnRun(const Burn& burn, Checker& checker, const Plan& plan,
             const std::vector<Allocation>& buffers, std::optional<u64> corrupt);
 
-    // Until this is called, culimit's own kernel multiplies. The site must outlive the run.
-    void use_cublas(const CallSite& site);
+    // Until this is called, culimit's own kernel multiplies. `calls` must outlive the run.
+    void use_cublas(CallRunner& calls) { calls_ = &calls; }
 
     // Queues products and their checks for about that long, at least one, and waits for them.
     void advance(double seconds, u64 most_products);
@@ -40,8 +40,7 @@ private:
     std::optional<u64> corrupt_;
     LoadErrors errors_;
     Correlation correlation_;
-    // One for each scale.
-    std::vector<Work> library_calls_;
+    CallRunner* calls_ = nullptr;
     SampledTimes times_;
     u64 products_ = 0;
     double last_ms_ = 0;

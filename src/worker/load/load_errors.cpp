@@ -16,7 +16,7 @@ LoadErrors::Counters LoadErrors::open() {
 }
 
 bool LoadErrors::close(i64 first, i64 end, u64 checks, bool rereads,
-                      const std::function<std::string(i64 index)>& describe) {
+                       const std::function<std::string(i64 index)>& describe) {
     const Tally tally = checker_.read_tallies();
     require_complete(tally, first, end, checks);
     checked_ += tally.count;

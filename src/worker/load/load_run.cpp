@@ -77,8 +77,8 @@ void LoadRun::show_progress() {
                    memory_ != nullptr ? memory_->bytes_moved() : 0};
     if (const double seconds = now.at_s - shown_.at_s; seconds >= 1) {
         progress_.tflop_per_s = load_.burn ? static_cast<double>(now.products - shown_.products) *
-                                               operations_of(*load_.burn) / seconds / 1e12
-                                         : 0;
+                                                 operations_of(*load_.burn) / seconds / 1e12
+                                           : 0;
         progress_.gb_per_s = (now.bytes - shown_.bytes) / seconds / 1e9;
         shown_ = now;
     }

@@ -14,7 +14,9 @@ void PlanRun::perform(const Load& load) {
         const bool by_cublas =
             asked == Engine::cublas || (asked == Engine::either && libraries_.has("cublas"));
         if (by_cublas) {
-            burn->use_cublas(call_site_of("cublas"));
+            start_library("cublas");
+            calls_.run(load.burn->create_handle);
+            burn->use_cublas(calls_);
         } else if (const std::string lacking =
                        burn_obstacle(load.burn->type, Engine::own, device_.facts());
                    !lacking.empty()) {
@@ -28,7 +30,8 @@ void PlanRun::perform(const Load& load) {
                        load.burn ? std::nullopt : load.corrupt);
     }
     begin(load.burn ? "multiplying and checking" : "testing the memory", Site::device);
-    LoadRun run(load, burn ? &*burn : nullptr, memory ? &*memory : nullptr, breadcrumb_.load_progress);
+    LoadRun run(load, burn ? &*burn : nullptr, memory ? &*memory : nullptr,
+                breadcrumb_.load_progress);
     run.run();
     run.account(checks_);
     load_figures_ = run.figures(device_.facts());

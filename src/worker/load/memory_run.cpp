@@ -7,8 +7,8 @@ namespace culimit {
 MemoryRun::MemoryRun(const MemoryTest& test, Checker& checker, const Buffer& buffer, u8* data,
                      std::optional<u64> corrupt)
     : test_(test), device_(checker.device()), data_(data), corrupt_(corrupt),
-      errors_(checker, buffer, data),
-      patterns_(patterns_of(test, 0, reinterpret_cast<u64>(data))) {}
+      errors_(checker, buffer, data), patterns_(patterns_of(test, 0, reinterpret_cast<u64>(data))) {
+}
 
 double MemoryRun::advance() {
     const std::vector<MemoryStep>& steps = patterns_[pattern_].steps;
@@ -42,7 +42,9 @@ bool MemoryRun::perform(const Sweep& sweep) {
     const LoadErrors::Counters counters = errors_.open();
     const KernelLaunch what{"sweep_memory", shape_of(sweep)};
     const double milliseconds =
-        device_.time([&] { launch_on(device_, what, data_, sweep, counters.stripes, counters.log); }, 1)
+        device_
+            .time([&] { launch_on(device_, what, data_, sweep, counters.stripes, counters.log); },
+                  1)
             .front();
     const i64 words = sweep.end - sweep.first;
     bytes_moved_ += (sweep.checks && sweep.writes ? 16 : 8) * static_cast<double>(words);
@@ -69,8 +71,7 @@ void MemoryRun::read_back(const Sweep& sweep) {
 }
 
 std::string MemoryRun::place() const {
-    return formatted("{} in pass {}", name_of(patterns_[pattern_].pattern),
-                     with_commas(pass_ + 1));
+    return formatted("{} in pass {}", name_of(patterns_[pattern_].pattern), with_commas(pass_ + 1));
 }
 
 } // namespace culimit

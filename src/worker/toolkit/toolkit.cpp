@@ -1,5 +1,6 @@
 #include "worker/toolkit/toolkit.h"
 
+#include "model/result/environment.h"
 #include "support/environment_variable.h"
 #include "support/files.h"
 

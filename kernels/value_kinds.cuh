@@ -1,0 +1,10 @@
+// Every kind of Values that a Content can have. Each gets the kernels fill_KIND and verify_KIND.
+#pragma once
+
+#include "chirp.cuh"
+#include "product.cuh"
+#include "sparse.cuh"
+#include "vectors.cuh"
+
+#define CULIMIT_VALUE_KINDS(X) \
+    X(Factor) X(Product) X(SparseColumns) X(SparseProduct) X(Ramp) X(Peak) X(Chirp)

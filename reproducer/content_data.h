@@ -1,0 +1,18 @@
+// A library's operand as Data.
+#pragma once
+
+#include "buffers.h"
+#include "content.cuh"
+
+template <class Values>
+CULIMIT_FUNCTION u64 bits_before(const Content<Values>& content, i64 index, u64 /*size*/) {
+    return bits_to_fill(content, index);
+}
+
+template <class Values>
+CULIMIT_FUNCTION bool holds(const Content<Values>& content, i64 index, u64 /*size*/, u64 actual,
+                            u64& expected) {
+    const ElementCheck seen = compare_element(content, index, actual);
+    expected = seen.expected;
+    return seen.is_right;
+}

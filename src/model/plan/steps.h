@@ -1,0 +1,121 @@
+// The kinds of step. worker/executor/ runs each, and output/repro/ prints each.
+#pragma once
+
+#include "model/compiler/trial.h"
+#include "model/data/contents.h"
+#include "model/device/launch_shape.h"
+#include "model/device/memory.h"
+#include "model/device/transfer.h"
+#include "model/plan/library_call.h"
+#include "model/plan/load.h"
+
+namespace culimit {
+
+// Writes the first `count` elements; the host writes managed memory in rising order.
+struct Fill {
+    BufferId buffer;
+    u64 count;
+    Source source;
+    Side side = Side::device;
+};
+
+struct BufferAddress {
+    BufferId buffer;
+};
+
+// The zeroed tallies that the next VerifyThreadSums reads.
+struct TallyAddress {};
+
+// The thread that adds nothing to the sums: none, unless a fault is injected.
+struct AbsentThread {
+    u64 index = kNoIndex;
+};
+
+using LaunchArgument = std::variant<BufferAddress, std::nullptr_t, TallyAddress, AbsentThread,
+                                    Pattern, u64, u32, bool, std::vector<u8>>;
+
+// A compiled kernel is that of the last Compile before its launch.
+enum class KernelOrigin { built_in, compiled, users };
+
+struct Launch {
+    std::string kernel;
+    LaunchShape shape;
+    std::vector<LaunchArgument> arguments;
+    // Bytes read plus bytes written, for the rate.
+    u64 bytes_moved = 0;
+    KernelOrigin origin = KernelOrigin::built_in;
+};
+
+// Compiles a kernel, after kernels/through_shared.cuh.
+struct Compile {
+    std::string source;
+    std::string kernel;
+};
+
+struct BufferPlace {
+    BufferId buffer;
+    u64 offset;
+};
+
+struct Copy {
+    // Without its addresses.
+    Transfer transfer;
+    BufferPlace to;
+    std::optional<BufferPlace> from;
+};
+
+struct Prefetch {
+    BufferId buffer;
+    Side to;
+};
+
+// An input is checked only as being unchanged.
+enum class Role { output, input };
+
+struct Verify {
+    BufferId buffer;
+    u64 count;
+    Source expected;
+    Role role = Role::output;
+    Side side = Side::device;
+};
+
+// Each thread from 0 to threads - 1 answered exactly once.
+struct VerifyThreadSums {
+    u64 threads;
+};
+
+// Compiles a trial of the compiler and runs it.
+struct RunTrial {
+    Trial trial;
+    BufferId operands;
+    BufferId defined;
+    BufferId results;
+};
+
+// The host holds the results of the trial before it against its own.
+struct VerifyTrial {
+    BufferId results;
+    u64 count;
+};
+
+// The three injected faults.
+struct Corrupt {
+    BufferId buffer;
+    u64 index;
+    u64 bit = 0;
+};
+struct Crash {};
+struct Hang {};
+
+using Action = std::variant<Fill, Compile, Launch, Copy, Prefetch, LibraryCall, AllocateWorkspace,
+                            RequireNonzero, NoteDetail, RunTrial, Load, Verify, VerifyThreadSums,
+                            VerifyTrial, Corrupt, Crash, Hang>;
+
+struct Step {
+    Action action;
+    // Only the steps under test, and their checks, yield an outcome.
+    bool subject;
+};
+
+} // namespace culimit

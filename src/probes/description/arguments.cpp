@@ -1,0 +1,130 @@
+#include "probes/description/arguments.h"
+
+namespace culimit::routines {
+namespace {
+
+Argument scale(const char* name, std::string_view default_value, std::string_view help,
+               TypeRule type) {
+    constexpr i64 kLargestScale = 64;
+    Argument argument = scalar(name, name, std::move(type));
+    argument.parameters = {
+        number_parameter(name, default_value, help, -kLargestScale, kLargestScale)};
+    return argument;
+}
+
+} // namespace
+
+Argument::Argument(const Operand& operand)
+    : Argument(in_turn({address_of(operand), stride_of(operand)})) {}
+
+Argument::Argument(Constant constant) : pass([=](CallBuilder& call) { call.pass(constant); }) {}
+
+Parameter size_parameter(std::string_view name, std::string_view help,
+                         std::string_view default_value, i64 most) {
+    return as_role(ParameterRole::size, number_parameter(name, default_value, help, 1, most));
+}
+
+Parameter type_parameter(std::string_view name, std::string_view default_value,
+                         std::string_view help, std::vector<std::string_view> choices) {
+    return as_role(ParameterRole::type,
+                   choice_parameter(name, default_value, help, std::move(choices)));
+}
+
+Parameter order_parameter(std::string_view help) {
+    return as_role(ParameterRole::layout, choice_parameter("order", "col", help, {"col", "row"}));
+}
+
+Argument size(std::string_view name, std::string_view help, std::string_view default_value) {
+    return {[=](CallBuilder& call) {
+                call.pass(SizedInteger{call.input.number(name), call.integer_bytes});
+            },
+            {size_parameter(name, help, default_value)}};
+}
+
+Argument alpha(TypeRule type, std::string_view default_value) {
+    return scale("alpha", default_value, "A whole number, not 0.", std::move(type));
+}
+
+Argument beta(TypeRule type) {
+    return scale("beta", "0", "A whole number. With 0 the output starts as poison.",
+                 std::move(type));
+}
+
+Argument scalar(std::string_view name, Quantity value, TypeRule type) {
+    return {[name, value, type = std::move(type)](CallBuilder& call) {
+        call.pass(
+            SlotAddress{call.slot(std::string(name), type(call.input), value.in(call.input))});
+    }};
+}
+
+Argument data_type(TypeRule type) {
+    return {
+        [type = std::move(type)](CallBuilder& call) { call.pass(data_type_of(type(call.input))); }};
+}
+
+Argument null_pointer() {
+    return {[](CallBuilder& call) { call.pass(nullptr); }};
+}
+
+Argument address_of(const Operand& operand) {
+    return {[name = operand.name](CallBuilder& call) { call.pass(call.operand(name).address()); },
+            {},
+            {operand}};
+}
+
+Argument stride_of(const Operand& operand) {
+    return {[stride = operand.stride](CallBuilder& call) {
+        if (!stride.empty()) {
+            call.pass(SizedInteger{call.input.number(stride), call.integer_bytes});
+        }
+    }};
+}
+
+Argument batch_stride_of(const Operand& operand) {
+    return {[name = operand.name](CallBuilder& call) {
+        call.pass(int64_value(call.operand(name).batch_stride()));
+    }};
+}
+
+Argument in_turn(std::vector<Argument> arguments) {
+    Argument all(Argument::Pass{});
+    for (const Argument& one : arguments) {
+        all.parameters.insert(all.parameters.end(), one.parameters.begin(), one.parameters.end());
+        for (const Operand& operand : one.operands) {
+            if (!contains(names_of_each(all.operands), operand.name)) {
+                all.operands.push_back(operand);
+            }
+        }
+    }
+    all.pass = [arguments = std::move(arguments)](CallBuilder& call) {
+        for (const Argument& one : arguments) {
+            one.pass(call);
+        }
+    };
+    return all;
+}
+
+Argument either(Condition condition, Argument if_so, Argument otherwise) {
+    Argument both = in_turn({if_so, otherwise});
+    both.pass = [condition = std::move(condition), first = std::move(if_so.pass),
+                 second = std::move(otherwise.pass)](CallBuilder& call) {
+        (condition(call.input) ? first : second)(call);
+    };
+    return both;
+}
+
+Argument only_if(Condition condition, Argument argument) {
+    return either(std::move(condition), std::move(argument), in_turn({}));
+}
+
+Argument library_handle(std::string_view type, std::string_view create) {
+    return {[=](CallBuilder& call) {
+        const SlotValue handle = call.slot("handle", type, sizeof(void*));
+        // A library that cannot start says nothing of the routine.
+        call.plan.prepare(call.call(LibraryCall::Purpose::create_handle, std::string(create),
+                                    {SlotAddress{handle}}));
+        call.pass(handle);
+    }};
+}
+
+} // namespace culimit::routines

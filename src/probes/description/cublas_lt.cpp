@@ -1,0 +1,168 @@
+#include "probes/description/cublas_lt.h"
+
+namespace culimit::routines {
+namespace {
+
+// Of the report's details, and of the algorithm's configuration.
+constexpr auto kAlgorithmDetails = std::to_array<std::pair<std::string_view, Constant>>(
+    {{"algorithm", {"CUBLASLT_ALGO_CONFIG_ID", 0}},
+     {"tile", {"CUBLASLT_ALGO_CONFIG_TILE_ID", 1}},
+     {"split_k", {"CUBLASLT_ALGO_CONFIG_SPLITK_NUM", 2}},
+     {"reduction", {"CUBLASLT_ALGO_CONFIG_REDUCTION_SCHEME", 3}},
+     {"swizzling", {"CUBLASLT_ALGO_CONFIG_CTA_SWIZZLING", 4}},
+     {"custom_option", {"CUBLASLT_ALGO_CONFIG_CUSTOM_OPTION", 5}},
+     {"stages", {"CUBLASLT_ALGO_CONFIG_STAGES_ID", 6}}});
+
+constexpr auto kAlignmentPreferences =
+    std::to_array<Constant>({{"CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES", 5},
+                             {"CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES", 6},
+                             {"CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES", 7},
+                             {"CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES", 8}});
+
+// A, B, C and D.
+using MatrixNames = std::array<std::string_view, 4>;
+
+// `kind` is such as "MatrixLayout".
+void set_attribute(CallBuilder& call, std::string_view kind, SlotValue object, Constant attribute,
+                   SlotValue value) {
+    call.set_up(
+        formatted("cublasLt{}SetAttribute", kind),
+        {object, attribute, SlotAddress{value}, int64_value(static_cast<i64>(value.bytes))});
+}
+
+Argument product_descriptor(const Operand& a, const Operand& b, const TypeRule& sum_type) {
+    return {[=](CallBuilder& call) {
+        const ElementType type = sum_type(call.input);
+        const SlotValue made =
+            call.create("operation", "cublasLtMatmulDesc_t", "cublasLtMatmulDescCreate",
+                        "cublasLtMatmulDescDestroy", {compute_type_of(type), data_type_of(type)});
+        set_attribute(
+            call, "MatmulDesc", made, {"CUBLASLT_MATMUL_DESC_TRANSA", 3},
+            call.slot("trans_a", "cublasOperation_t", operation_of(a.is_transposed(call.input))));
+        set_attribute(
+            call, "MatmulDesc", made, {"CUBLASLT_MATMUL_DESC_TRANSB", 4},
+            call.slot("trans_b", "cublasOperation_t", operation_of(b.is_transposed(call.input))));
+        call.pass(made);
+    }};
+}
+
+// It is made when it is first asked for.
+SlotValue layout_of(CallBuilder& call, std::string_view name) {
+    const auto named = [&](std::string_view what) { return formatted("{}_{}", name, what); };
+    if (const std::optional<SlotValue> made = call.find_slot(named("layout"))) {
+        return *made;
+    }
+    const PlacedOperand& placed = call.operand(name);
+    const Operand& matrix = placed.described;
+    const bool is_transposed = matrix.is_transposed(call.input);
+    const SlotValue layout =
+        call.create(named("layout"), "cublasLtMatrixLayout_t", "cublasLtMatrixLayoutCreate",
+                    "cublasLtMatrixLayoutDestroy",
+                    {data_type_of(placed.type),
+                     int64_value((is_transposed ? matrix.columns : matrix.rows).in(call.input)),
+                     int64_value((is_transposed ? matrix.rows : matrix.columns).in(call.input)),
+                     int64_value(call.input.number(matrix.stride))});
+    set_attribute(call, "MatrixLayout", layout, {"CUBLASLT_MATRIX_LAYOUT_ORDER", 1},
+                  call.slot(named("order"), "cublasLtOrder_t",
+                            matrix.is_in_row_order(call.input)
+                                ? Constant{"CUBLASLT_ORDER_ROW", 1}
+                                : Constant{"CUBLASLT_ORDER_COL", 0}));
+    if (const i64 batch = matrix.batch.in(call.input); batch > 1) {
+        require_32_bits(call.input, matrix.batch.parameter, "cuBLASLt's batch count");
+        set_attribute(call, "MatrixLayout", layout, {"CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT", 5},
+                      call.slot(named("batch"), ElementType::int32, batch));
+        set_attribute(call, "MatrixLayout", layout,
+                      {"CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET", 6},
+                      call.slot(named("batch_stride"), ElementType::int64, placed.batch_stride()));
+    }
+    return layout;
+}
+
+Argument with_layout(const Operand& matrix) {
+    const Argument::Pass layout = [name = matrix.name](CallBuilder& call) {
+        call.pass(layout_of(call, name));
+    };
+    return in_turn({address_of(matrix), layout});
+}
+
+// Of every matrix of a batch, up to the 256 bytes that the heuristic assumes unless it is told.
+i64 alignment_of(const PlacedOperand& matrix, const CallBuilder& call) {
+    const u64 start =
+        lay_out(call.plan.buffers[matrix.buffer].bytes, call.input.guard, kPlainGranule)
+            .zone_before;
+    const u64 step = matrix.described.batch.in(call.input) > 1
+                         ? static_cast<u64>(matrix.batch_stride()) * size_of(matrix.type)
+                         : 0;
+    return i64{1} << std::countr_zero(start | step | kPlainGranule);
+}
+
+SlotValue preference_for(CallBuilder& call, const MatrixNames& matrices) {
+    const SlotValue made =
+        call.create("preference", "cublasLtMatmulPreference_t", "cublasLtMatmulPreferenceCreate",
+                    "cublasLtMatmulPreferenceDestroy", {});
+    set_attribute(
+        call, "MatmulPreference", made, {"CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES", 1},
+        call.slot("workspace_bytes", ElementType::uint64, call.input.number("workspace")));
+    for (std::size_t at = 0; at < matrices.size(); ++at) {
+        set_attribute(call, "MatmulPreference", made, kAlignmentPreferences.at(at),
+                      call.slot(formatted("{:c}_alignment", "ABCD"[at]), ElementType::uint32,
+                                alignment_of(call.operand(matrices.at(at)), call)));
+    }
+    return made;
+}
+
+void pass_first_algorithm(CallBuilder& call, const MatrixNames& matrices) {
+    const SlotValue chosen = call.slot("chosen", "cublasLtMatmulHeuristicResult_t", 96);
+    const SlotAddress algorithm{{chosen.slot, 64, "algo", 0}};
+    const SlotValue found = call.slot("algorithms", "int", 4);
+    // The handle and the operation come first, as in the product itself.
+    call.set_up("cublasLtMatmulAlgoGetHeuristic",
+                {call.arguments.at(0), call.arguments.at(1), layout_of(call, matrices[0]),
+                 layout_of(call, matrices[1]), layout_of(call, matrices[2]),
+                 layout_of(call, matrices[3]), preference_for(call, matrices), int32_value(1),
+                 SlotAddress{chosen}, SlotAddress{found}});
+    call.plan.test(RequireNonzero{found, "cublasLtMatmulAlgoGetHeuristic offered no algorithm"});
+    const SlotValue value = call.slot("setting", "int", 4);
+    const SlotValue written = call.slot("setting_bytes", "size_t", 8);
+    for (const auto& [key, attribute] : kAlgorithmDetails) {
+        call.set_up(
+            "cublasLtMatmulAlgoConfigGetAttribute",
+            {algorithm, attribute, SlotAddress{value}, int64_value(4), SlotAddress{written}});
+        call.plan.test(NoteDetail{key, value});
+    }
+    call.plan.test(NoteDetail{"workspace_used", {chosen.slot, 8, "workspaceSize", 64}});
+    call.pass(algorithm);
+}
+
+// Its address and its size.
+Argument given_workspace() {
+    return {
+        [](CallBuilder& call) {
+            const SizedInteger bytes = int64_value(call.input.number("workspace"));
+            call.pass(bytes.value != 0 ? CallArgument(call.allocate_workspace(bytes)) : nullptr,
+                      bytes);
+        },
+        {as_role(ParameterRole::workspace,
+                 number_parameter("workspace", "32 MiB", "Bytes of workspace for cuBLASLt.", 0))}};
+}
+
+} // namespace
+
+Routine cublas_lt_matmul(const Operand& a, const Operand& b, const Operand& c, const Operand& d) {
+    const TypeRule sum_type = [type = d.type](const ProbeInput& input) {
+        return sum_type_of(type(input));
+    };
+    const Argument::Pass algorithm =
+        [matrices = MatrixNames{a.name, b.name, c.name, d.name}](CallBuilder& call) {
+            pass_first_algorithm(call, matrices);
+        };
+    return Routine{.libraries = {"cublasLt"},
+                   .symbol = fixed_text("cublasLtMatmul"),
+                   .manual_section = fixed_text("cublasLtMatmul()"),
+                   .signature = library_handle("cublasLtHandle_t", "cublasLtCreate")}
+        .arguments(product_descriptor(a, b, sum_type), alpha(sum_type), with_layout(a),
+                   with_layout(b), beta(sum_type), with_layout(c), with_layout(d), algorithm,
+                   given_workspace(), null_pointer());
+}
+
+} // namespace culimit::routines

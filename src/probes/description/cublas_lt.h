@@ -1,0 +1,12 @@
+// cublasLtMatmul, and the descriptors that it takes.
+#pragma once
+
+#include "probes/description/cublas.h"
+
+namespace culimit::routines {
+
+// D = alpha A B + beta C, by the first algorithm that the heuristic offers. It gets the parameter
+// "workspace".
+Routine cublas_lt_matmul(const Operand& a, const Operand& b, const Operand& c, const Operand& d);
+
+} // namespace culimit::routines

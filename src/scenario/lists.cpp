@@ -1,0 +1,185 @@
+#include "scenario/lists.h"
+
+#include "scenario/expression/expression.h"
+#include "support/embedded.h"
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+namespace culimit {
+namespace {
+
+// A short file could otherwise grow without bound, by lists of lists.
+constexpr u64 kMostCopiedCharacters = 1'000'000;
+constexpr std::size_t kMostIncludes = 256;
+constexpr u64 kMostIncludedBytes = 4 * kMiB;
+
+bool is_use(const JsonNode& node) {
+    return node.kind == JsonNode::Kind::object && node.find("list") != nullptr;
+}
+
+class Lists {
+public:
+    Lists() = default;
+    explicit Lists(const Lists* built_in) : built_in_(built_in) {}
+
+    void define_those_of(const JsonNode& root) {
+        const JsonNode* const all = root.find("lists");
+        if (all == nullptr) {
+            return;
+        }
+        for (JsonNode list : all->members()) {
+            if (!is_name(list.key)) {
+                list.place.fail(
+                    "a list's name is made of letters, digits and _, and is not a reserved word");
+            }
+            if (const auto earlier = lists_.find(list.key); earlier != lists_.end()) {
+                list.place.fail(formatted("the list '{}' is already defined, at {}", list.key,
+                                          earlier->second.place.describe()));
+            }
+            expand(list);
+            for (const JsonNode* const value : list.one_or_many()) {
+                value->scalar();
+            }
+            lists_.emplace(std::string(list.key), std::move(list));
+        }
+    }
+
+    // A use may stand for all the values, or among others.
+    void expand(JsonNode& values) {
+        const auto& items = values.children;
+        if (!is_use(values) && (values.kind != JsonNode::Kind::list ||
+                                std::none_of(items.begin(), items.end(), is_use))) {
+            return;
+        }
+        std::vector<JsonNode> expanded;
+        for (const JsonNode* const item : values.one_or_many()) {
+            if (is_use(*item)) {
+                copy_values(*item, expanded);
+            } else {
+                expanded.push_back(*item);
+            }
+        }
+        values.kind = JsonNode::Kind::list;
+        values.children = std::move(expanded);
+    }
+
+private:
+    const JsonNode& named(const JsonNode& name) const {
+        for (const Lists* lists = this; lists != nullptr; lists = lists->built_in_) {
+            if (const auto found = lists->lists_.find(trimmed(name.string()));
+                found != lists->lists_.end()) {
+                return found->second;
+            }
+        }
+        std::vector<std::string_view> known;
+        for (const Lists* lists = this; lists != nullptr; lists = lists->built_in_) {
+            for (const auto& [key, list] : lists->lists_) {
+                known.emplace_back(key);
+            }
+        }
+        name.place.fail(unknown_word("list", name.string(), known));
+    }
+
+    void copy_values(const JsonNode& use, std::vector<JsonNode>& into) {
+        use.allow_only({"list"});
+        const JsonNode& list = named(use.require("list"));
+        for (const JsonNode* const value : list.one_or_many()) {
+            copied_ += std::max<u64>(value->text.size(), 1);
+            if (copied_ > kMostCopiedCharacters) {
+                use.place.fail(
+                    formatted("the uses of lists come to more than the limit of {} characters",
+                              with_commas(kMostCopiedCharacters)));
+            }
+            // A value that does not suit is a mistake of this use, and the message quotes it.
+            into.push_back({value->kind, use.place, {}, value->text});
+        }
+    }
+
+    const Lists* built_in_ = nullptr;
+    std::map<std::string, JsonNode> lists_;
+    u64 copied_ = 0;
+};
+
+const Lists& built_in_lists() {
+    static const Lists lists = [] {
+        Lists read;
+        read.define_those_of(
+            parse_json(embedded_file(kBuiltInLists).content, std::string(kBuiltInLists)));
+        return read;
+    }();
+    return lists;
+}
+
+void add_included(const JsonNode& include, const SourceReader& read, Lists& lists) {
+    if (include.one_or_many().size() > kMostIncludes) {
+        include.place.fail(formatted("more files than the limit of {}", kMostIncludes));
+    }
+    std::set<std::string> done;
+    u64 bytes = 0;
+    for (const JsonNode* const item : include.one_or_many()) {
+        const std::string path =
+            std::filesystem::path(replaced(trimmed(item->string()), "\\", "/")).lexically_normal();
+        const std::string shown = std::filesystem::path(*item->place.file).parent_path() / path;
+        if (!done.insert(path).second) {
+            continue;
+        }
+        const std::optional<std::string> text = read(path);
+        if (!text) {
+            item->place.fail(formatted("there is no file '{}'", shown));
+        }
+        bytes += text->size();
+        if (bytes > kMostIncludedBytes) {
+            item->place.fail(formatted("the included files come to more than the limit of {}",
+                                       human_bytes(kMostIncludedBytes)));
+        }
+        const JsonNode root = parse_json(*text, shown);
+        root.allow_only({"description", "lists"});
+        root.require("lists");
+        lists.define_those_of(root);
+    }
+}
+
+// Null too where `owner` is no object, which its own reader will complain of.
+JsonNode* member_of(JsonNode& owner, std::string_view key) {
+    for (JsonNode& member : owner.children) {
+        if (owner.kind == JsonNode::Kind::object && member.key == key) {
+            return &member;
+        }
+    }
+    return nullptr;
+}
+
+void expand_sweep(JsonNode& entry, Lists& lists) {
+    if (JsonNode* const sweep = member_of(entry, "sweep")) {
+        for (JsonNode& axis : sweep->children) {
+            JsonNode* const around = member_of(axis, "around");
+            lists.expand(around != nullptr ? *around : axis);
+        }
+    }
+}
+
+} // namespace
+
+void expand_lists(JsonNode& scenario, const SourceReader& read) {
+    Lists lists(&built_in_lists());
+    if (const JsonNode* const include = scenario.find("include")) {
+        add_included(*include, read, lists);
+    }
+    lists.define_those_of(scenario);
+    if (JsonNode* const cases = member_of(scenario, "cases")) {
+        // One case may stand without a list around it.
+        for (JsonNode& entry : cases->kind == JsonNode::Kind::list ? std::span(cases->children)
+                                                                   : std::span(cases, 1)) {
+            expand_sweep(entry, lists);
+        }
+    }
+}
+
+bool holds_only_lists(const JsonNode& root) {
+    return root.kind == JsonNode::Kind::object && root.find("lists") != nullptr &&
+           root.find("cases") == nullptr;
+}
+
+} // namespace culimit

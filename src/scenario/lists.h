@@ -1,0 +1,18 @@
+// Named lists of values, which a sweep uses as {"list": NAME}.
+#pragma once
+
+#include "scenario/json/node.h"
+#include "scenario/user_kernel/gather_program.h"
+
+namespace culimit {
+
+inline constexpr std::string_view kBuiltInLists = "built-in-lists.json";
+
+// Puts the values in the place of each use, in the sweeps of a scenario. `read` gives the files
+// that it includes. Throws InputError.
+void expand_lists(JsonNode& scenario, const SourceReader& read);
+
+// Whether a file has lists for others to include, and no cases.
+bool holds_only_lists(const JsonNode& root);
+
+} // namespace culimit

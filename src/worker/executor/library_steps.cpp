@@ -1,0 +1,57 @@
+// The steps of a plan that call a library.
+#include "worker/executor/plan_run.h"
+
+namespace culimit {
+
+void PlanRun::start_library(std::string_view library) {
+    breadcrumb_.enter(formatted("starting lib{}", library), Site::host_code, false);
+    libraries_.load(library);
+    started_library_ = library;
+}
+
+void PlanRun::perform(const LibraryCall& call) {
+    if (call.library != started_library_) {
+        start_library(call.library);
+    }
+    if (in_subject_ && find_named(details_, "call") == nullptr) {
+        for (const LibraryCall* const planned : plan_.all<LibraryCall>()) {
+            if (planned->purpose == LibraryCall::Purpose::under_test) {
+                details_.emplace_back("call", planned->symbol);
+                break;
+            }
+        }
+    }
+    if (call.purpose == LibraryCall::Purpose::under_test) {
+        run_timed({call.symbol, [this, &call] { calls_.run(call); }});
+        return;
+    }
+    if (call.purpose != LibraryCall::Purpose::create_handle) {
+        begin(formatted("preparing the call of lib{}", call.library), Site::host_code);
+    }
+    calls_.run(call);
+}
+
+void PlanRun::perform(const AllocateWorkspace& workspace) {
+    const u64 bytes = calls_.bits_of(workspace.bytes);
+    workspace_bytes_ = checked_add(workspace_bytes_, bytes);
+    const u64 total = checked_add(footprint_of(plan_).total, workspace_bytes_);
+    if (plan_.memory_limit && total > *plan_.memory_limit) {
+        throw OverLimit(
+            formatted("needs {} of memory with the library's workspace, and the safety limit is {}",
+                      human_bytes(total), human_bytes(*plan_.memory_limit)));
+    }
+    const Allocation& allocation = allocations_.emplace_back(libraries_.workspace(device_, bytes));
+    calls_.set(workspace.pointer, reinterpret_cast<u64>(allocation.data));
+}
+
+void PlanRun::perform(const RequireNonzero& requirement) {
+    if (calls_.number_in(requirement.value) == 0) {
+        throw Unsupported(std::string(requirement.reason));
+    }
+}
+
+void PlanRun::perform(const NoteDetail& note) {
+    details_.emplace_back(note.key, calls_.number_in(note.value));
+}
+
+} // namespace culimit
