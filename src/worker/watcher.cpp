@@ -14,15 +14,16 @@ void watch_card(const std::string& uuid, Channel& channel) {
         u64 requests = 0;
         double counts_due_s = 0;
         for (bool connected = true; connected;) {
+            // The first request may have come in with the setup.
+            for (; channel.take(); ++requests) {
+                counts_due_s = 0;
+            }
             const bool with_counts = monotonic_seconds() >= counts_due_s;
             Reading reading = nvml.read(with_counts);
             reading.requests = requests;
             counts_due_s = with_counts ? monotonic_seconds() + kCountIntervalSeconds : counts_due_s;
             connected = channel.send(to_json_text(reading)) &&
                         (!channel.has_news_within(kIntervalMilliseconds) || channel.pull());
-            for (; channel.take(); ++requests) {
-                counts_due_s = 0;
-            }
         }
     } catch (const CannotTest& error) {
         channel.send(to_json_text(Reading{.error = error.what()}));
