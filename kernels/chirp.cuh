@@ -36,6 +36,7 @@ CULIMIT_FUNCTION double chirp_spectrum(u64 k, u64 n, u64 c, bool imaginary) {
 // Each column is a signal, or its transform. Each of a batch has an amplitude and a c of its own.
 struct Chirp {
     bool is_spectrum;
+    u64 length;
     double magnitude;
     Periodic amplitudes;
     u64 salt;
@@ -48,7 +49,7 @@ CULIMIT_FUNCTION double amplitude_at(const Chirp& values, const Cell& cell) {
 }
 
 CULIMIT_FUNCTION Expected expected_in(const Content<Chirp>& content, const Cell& cell) {
-    const u64 n = content.view.run_length;
+    const u64 n = content.values.length;
     const u64 c = n % 2 + 2 * high_product(scramble(cell.batch + content.values.salt), n);
     const double unit = content.values.is_spectrum ? chirp_spectrum(cell.row, n, c, cell.imaginary)
                                                    : chirp(cell.row, n, c, cell.imaginary);

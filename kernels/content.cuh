@@ -2,47 +2,10 @@
 // lie, and a kind of Values that says what each one is.
 #pragma once
 
-#include "divider.cuh"
 #include "encoding.cuh"
+#include "view.cuh"
 
 namespace culimit {
-
-// How a batch of matrices lies in a buffer: runs of neighbouring elements, `stride` apart.
-struct View {
-    Divider stride;
-    u64 run_length = 1;
-    // In one matrix.
-    Divider runs;
-    // Whether a run is a row, and not a column.
-    bool row_major = false;
-    // Whether the last run comes first, as with a negative increment.
-    bool reversed = false;
-    // The buffer of a complex operand holds real and imaginary parts in turn.
-    bool is_complex = false;
-};
-
-struct Cell {
-    // Otherwise it is in a gap between runs.
-    bool inside;
-    u64 row;
-    u64 column;
-    u64 batch;
-    bool imaginary;
-};
-
-CULIMIT_FUNCTION Cell cell_at(const View& view, i64 index) {
-    const u64 element = static_cast<u64>(index) >> (view.is_complex ? 1 : 0);
-    const u64 run = quotient(element, view.stride);
-    const u64 in_run = element - run * view.stride.divisor;
-    if (in_run >= view.run_length) {
-        return {false, 0, 0, 0, false};
-    }
-    const u64 batch = quotient(run, view.runs);
-    const u64 stored = run - batch * view.runs.divisor;
-    const u64 in_matrix = view.reversed ? view.runs.divisor - 1 - stored : stored;
-    return {true, view.row_major ? in_matrix : in_run, view.row_major ? in_run : in_matrix, batch,
-            view.is_complex && (index & 1) != 0};
-}
 
 // 0, 1, ... period - 1, 0, ... An odd period tells apart positions that are a power of two apart.
 struct Periodic {
@@ -54,6 +17,12 @@ CULIMIT_FUNCTION u64 periodic_at(const Periodic& sequence, u64 position) {
     return residue(position + sequence.phase, sequence.period);
 }
 
+// The value of a complex element is its whole number times this.
+struct ComplexUnit {
+    i64 real = 1;
+    i64 imaginary = 0;
+};
+
 template <class Values> struct Content {
     View view;
     Encoding encoding;
@@ -61,7 +30,13 @@ template <class Values> struct Content {
     // Whether to fill in what an output holds before the call, and not what it holds after.
     bool before_call;
     Values values;
+    ComplexUnit unit = {};
 };
+
+template <class Values>
+CULIMIT_FUNCTION i64 unit_at(const Content<Values>& content, const Cell& cell) {
+    return cell.imaginary ? content.unit.imaginary : content.unit.real;
+}
 
 // What an element should hold, and what it held before the call.
 struct Expected {
@@ -86,8 +61,9 @@ CULIMIT_FUNCTION i64 start_at(const Values& /*values*/, const Cell& /*cell*/) {
 
 template <class Values>
 CULIMIT_FUNCTION Expected expected_in(const Content<Values>& content, const Cell& cell) {
-    const u64 bits = encode_whole(whole_at(content.values, cell), content.encoding);
-    const i64 start = start_at(content.values, cell);
+    const i64 unit = unit_at(content, cell);
+    const u64 bits = encode_whole(unit * whole_at(content.values, cell), content.encoding);
+    const i64 start = unit * start_at(content.values, cell);
     return {bits, start != 0 ? encode_whole(start, content.encoding)
                              : ~bits & element_mask(content.encoding.bytes)};
 }

@@ -6,7 +6,7 @@
 
 namespace culimit {
 
-CULIMIT_FUNCTION i64 content_index(const Span& span, i64 turn) {
+CULIMIT_FUNCTION i64 content_position(const Span& span, i64 turn) {
     return span.first + (i64{blockIdx.x} * kContentElementsPerThread + turn) * kSpanBlock +
            threadIdx.x;
 }
@@ -14,9 +14,9 @@ CULIMIT_FUNCTION i64 content_index(const Span& span, i64 turn) {
 template <class Values>
 CULIMIT_FUNCTION void fill_content(const Span& span, const Content<Values>& content) {
     CULIMIT_KEEP_ROLLED
-    for (i64 turn = 0; turn < kContentElementsPerThread && content_index(span, turn) < span.end;
+    for (i64 turn = 0; turn < kContentElementsPerThread && content_position(span, turn) < span.end;
          ++turn) {
-        const i64 index = content_index(span, turn);
+        const i64 index = index_at(content.view, content_position(span, turn));
         store_element(span, index, bits_to_fill(content, index));
     }
 }
@@ -27,13 +27,14 @@ CULIMIT_FUNCTION void verify_content(const Span& span, const Content<Values>& co
     ThreadTally own_tally;
     double largest_error = 0;
     CULIMIT_KEEP_ROLLED
-    for (i64 turn = 0; turn < kContentElementsPerThread && content_index(span, turn) < span.end;
+    for (i64 turn = 0; turn < kContentElementsPerThread && content_position(span, turn) < span.end;
          ++turn) {
-        const i64 index = content_index(span, turn);
+        const i64 position = content_position(span, turn);
+        const i64 index = index_at(content.view, position);
         const ElementCheck seen = compare_element(content, index, load_element(span, index));
-        note_seen(own_tally, index, 1);
+        note_seen(own_tally, position, 1);
         if (!seen.is_right) {
-            note_wrong(own_tally, index, seen.is_unwritten);
+            note_wrong(own_tally, position, seen.is_unwritten);
         }
         largest_error = seen.error > largest_error ? seen.error : largest_error;
     }

@@ -69,11 +69,26 @@ CULIMIT_FUNCTION u64 sum_of_terms(const WeightSums& weights, u64 f, u64 h) {
     return weights.count * f * h + (f + h) * weights.sum + weights.square_sum;
 }
 
-// alpha A B + beta C, where C starts from small positive numbers.
+// C, which holds small positive numbers.
+struct Addend {
+    Periodic values;
+    // One of these is 0 where a single row or column of C is broadcast.
+    u64 row_step = 1;
+    u64 column_step = 2;
+    // Whether the output is C itself.
+    bool in_place = true;
+};
+
+CULIMIT_FUNCTION i64 addend_at(const Addend& addend, const Cell& cell) {
+    const u64 position = addend.row_step * cell.row + addend.column_step * cell.column + cell.batch;
+    return static_cast<i64>(1 + periodic_at(addend.values, position));
+}
+
+// alpha A B + beta C.
 struct Product {
     Periodic row_offsets;
     Periodic column_offsets;
-    Periodic starts;
+    Addend addend;
     WeightSums weights;
     i64 alpha;
     i64 beta;
@@ -82,15 +97,14 @@ struct Product {
 };
 
 CULIMIT_FUNCTION i64 start_at(const Product& product, const Cell& cell) {
-    const u64 position = cell.row + 2 * cell.column + cell.batch;
-    return product.beta != 0 ? static_cast<i64>(1 + periodic_at(product.starts, position)) : 0;
+    return product.beta != 0 && product.addend.in_place ? addend_at(product.addend, cell) : 0;
 }
 
 CULIMIT_FUNCTION i64 whole_at(const Product& product, const Cell& cell) {
     const u64 sum =
         sum_of_terms(product.weights, periodic_at(product.row_offsets, cell.row + cell.batch),
                      periodic_at(product.column_offsets, cell.column + cell.batch));
-    return product.alpha * static_cast<i64>(sum) + product.beta * start_at(product, cell);
+    return product.alpha * static_cast<i64>(sum) + product.beta * addend_at(product.addend, cell);
 }
 
 } // namespace culimit

@@ -2,7 +2,7 @@
 // The values are those of product.cuh, with an entry's number in its row in the place of A's p.
 #pragma once
 
-#include "content.cuh"
+#include "product.cuh"
 
 namespace culimit {
 
@@ -27,7 +27,14 @@ struct SparseProduct {
     Periodic weights;
     SparseColumns columns;
     u64 per_row;
+    Addend addend;
+    i64 alpha;
+    i64 beta;
 };
+
+CULIMIT_FUNCTION i64 start_at(const SparseProduct& product, const Cell& cell) {
+    return product.beta != 0 ? addend_at(product.addend, cell) : 0;
+}
 
 CULIMIT_FUNCTION i64 whole_at(const SparseProduct& product, const Cell& cell) {
     const u64 f = periodic_at(product.row_offsets, cell.row);
@@ -38,7 +45,7 @@ CULIMIT_FUNCTION i64 whole_at(const SparseProduct& product, const Cell& cell) {
         sum += (f + 1 + periodic_at(product.weights, entry)) *
                (h + 1 + periodic_at(product.weights, column_of(product.columns, cell.row, entry)));
     }
-    return static_cast<i64>(sum);
+    return product.alpha * static_cast<i64>(sum) + product.beta * start_at(product, cell);
 }
 
 } // namespace culimit

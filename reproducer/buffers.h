@@ -12,21 +12,48 @@ enum class Memory { mapped, device, managed, pinned, pageable };
 inline bool allocation_is_under_test = false;
 #define ALLOCATE(call) REQUIRE(call, allocation_is_under_test ? 1 : 2)
 
-inline u8* map_memory(u64 bytes, u64 reach, Guard guard, Layout& layout) {
+struct Piece {
+    CUmemGenericAllocationHandle memory;
+    u64 bytes;
+};
+
+inline CUmemAllocationProp on_the_gpu() {
     CUmemAllocationProp properties{};
     properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
     properties.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
-    size_t granule;
-    SETUP(cuMemGetAllocationGranularity(&granule, &properties, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
-    layout = lay_out(bytes, guard, granule);
-    CUmemGenericAllocationHandle memory;
+    return properties;
+}
+
+inline u64 granule() {
+    const CUmemAllocationProp properties = on_the_gpu();
+    size_t bytes;
+    SETUP(cuMemGetAllocationGranularity(&bytes, &properties, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
+    return bytes;
+}
+
+inline Piece create_piece(u64 bytes) {
+    const CUmemAllocationProp properties = on_the_gpu();
+    Piece piece{0, bytes};
+    ALLOCATE(cuMemCreate(&piece.memory, bytes, &properties, 0));
+    return piece;
+}
+
+// Maps the pieces in a row, with that many unmapped bytes on each side.
+inline u8* map_pieces(const std::vector<Piece>& pieces, u64 margin) {
+    u64 bytes = 0;
+    for (const Piece& piece : pieces) {
+        bytes += piece.bytes;
+    }
     CUdeviceptr range;
-    const CUmemAccessDesc access{properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-    ALLOCATE(cuMemCreate(&memory, layout.mapped, &properties, 0));
-    ALLOCATE(cuMemAddressReserve(&range, layout.mapped + 2 * reach, granule, 0, 0));
-    ALLOCATE(cuMemMap(range + reach, layout.mapped, 0, memory, 0));
-    ALLOCATE(cuMemSetAccess(range + reach, layout.mapped, &access, 1));
-    return (u8*)(range + reach);
+    ALLOCATE(cuMemAddressReserve(&range, bytes + 2 * margin, granule(), 0, 0));
+    CUdeviceptr next = range + margin;
+    for (const Piece& piece : pieces) {
+        ALLOCATE(cuMemMap(next, piece.bytes, 0, piece.memory, 0));
+        next += piece.bytes;
+    }
+    const CUmemAccessDesc access{on_the_gpu().location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+    ALLOCATE(cuMemSetAccess(range + margin, bytes, &access, 1));
+    return (u8*)(range + margin);
 }
 
 inline void* allocate_bytes(u64 bytes, u64 element_size, Memory memory, Guard guard,
@@ -34,7 +61,8 @@ inline void* allocate_bytes(u64 bytes, u64 element_size, Memory memory, Guard gu
     layout = lay_out(bytes, guard, kPlainGranule);
     void* start = nullptr;
     if (memory == Memory::mapped) {
-        start = map_memory(bytes, reach_of(element_size), guard, layout);
+        layout = lay_out(bytes, guard, granule());
+        start = map_pieces({create_piece(layout.mapped)}, reach_of(element_size));
     } else if (memory == Memory::device) {
         ALLOCATE(cudaMalloc(&start, layout.mapped));
     } else if (memory == Memory::managed) {
@@ -52,7 +80,11 @@ inline void* allocate_workspace(u64 bytes, Memory memory) {
     return allocate_bytes(bytes != 0 ? bytes : 1, 1, memory, Guard::canary, layout);
 }
 
-// Data is anything that has these two functions. They serve a Pattern and its kin.
+// Data is anything that has these three functions. They serve a Pattern and its kin.
+template <class Data> CULIMIT_HOST_AND_DEVICE i64 index_in(const Data& /*data*/, i64 position) {
+    return position;
+}
+
 template <class Data>
 CULIMIT_HOST_AND_DEVICE u64 bits_before(const Data& data, i64 index, u64 size) {
     return pattern_element(data, index, size);
@@ -81,7 +113,8 @@ struct Mismatches {
 template <class Bits, class Data>
 __global__ void fill_range(Bits* buffer, i64 first, i64 end, Data data) {
     for (i64 i = first + blockIdx.x * 256L + threadIdx.x; i < end; i += gridDim.x * 256L) {
-        buffer[i] = static_cast<Bits>(bits_before(data, i, sizeof(Bits)));
+        const i64 index = index_in(data, i);
+        buffer[index] = static_cast<Bits>(bits_before(data, index, sizeof(Bits)));
     }
 }
 
@@ -91,8 +124,8 @@ __global__ void compare_range(const Bits* buffer, i64 first, i64 end, Data data,
     Mismatches own{};
     for (i64 i = first + blockIdx.x * 256L + threadIdx.x; i < end; i += gridDim.x * 256L) {
         u64 expected;
-        const u64 actual = buffer[i];
-        if (!holds(data, i, sizeof(Bits), actual, expected) && own.count++ == 0) {
+        const u64 actual = buffer[index_in(data, i)];
+        if (!holds(data, index_in(data, i), sizeof(Bits), actual, expected) && own.count++ == 0) {
             own = {1, static_cast<u64>(i - first), expected, actual};
         }
     }
@@ -160,6 +193,7 @@ int check(const char* name, const T* buffer, i64 first, i64 end, const Data& dat
         const Mismatches alone = compare(buffer, index, index + 1, data);
         found.expected = alone.expected;
         found.actual = alone.actual;
+        found.first = static_cast<u64>(index_in(data, index) - first);
     }
     return report<T>(name, first, end, found);
 }
@@ -180,12 +214,9 @@ int check_on_host(const char* name, const T* buffer, i64 first, i64 end, const D
 
 inline std::vector<std::function<int()>> guard_zone_checks;
 
-// A buffer whose guard zones hold the canary.
 template <class T>
-T* allocate(const char* name, u64 bytes, Memory memory, Guard guard, const Pattern& canary) {
-    Layout layout;
-    T* const buffer = (T*)allocate_bytes(bytes, sizeof(T), memory, guard, layout);
-    const bool on_host = memory == Memory::pageable;
+T* guarded(const char* name, T* buffer, u64 bytes, const Layout& layout, bool on_host,
+           const Pattern& canary) {
     const auto add_zone = [&](i64 first, i64 end) {
         on_host ? fill_on_host(buffer, first, end, canary) : fill(buffer, first, end, canary);
         guard_zone_checks.push_back([=, zone = "the guard zone beside " + std::string(name)] {
@@ -196,6 +227,14 @@ T* allocate(const char* name, u64 bytes, Memory memory, Guard guard, const Patte
     add_zone(-static_cast<i64>(layout.zone_before / sizeof(T)), 0);
     add_zone(bytes / sizeof(T), (bytes + layout.zone_after) / sizeof(T));
     return buffer;
+}
+
+// A buffer whose guard zones hold the canary.
+template <class T>
+T* allocate(const char* name, u64 bytes, Memory memory, Guard guard, const Pattern& canary) {
+    Layout layout;
+    T* const buffer = (T*)allocate_bytes(bytes, sizeof(T), memory, guard, layout);
+    return guarded(name, buffer, bytes, layout, memory == Memory::pageable, canary);
 }
 
 inline int check_guard_zones() {

@@ -5,6 +5,11 @@
 #include "content.cuh"
 
 template <class Values>
+CULIMIT_HOST_AND_DEVICE i64 index_in(const Content<Values>& content, i64 position) {
+    return index_at(content.view, position);
+}
+
+template <class Values>
 CULIMIT_FUNCTION u64 bits_before(const Content<Values>& content, i64 index, u64 /*size*/) {
     return bits_to_fill(content, index);
 }

@@ -11,7 +11,7 @@ foreach(header cublas_v2.h cusparse.h cufft.h)
 endforeach()
 
 # A stand-in for libcuda.so.1 that runs the host device's kernels and misbehaves on request.
-add_library(fake_driver SHARED fake_driver/fake_device.cpp fake_driver/fake_launch.cpp
+add_library(fake_driver SHARED fake_driver/fake_capture.cpp fake_driver/fake_device.cpp fake_driver/fake_launch.cpp
   fake_driver/fake_memory.cpp fake_driver/fake_transfer.cpp
   ${PROJECT_SOURCE_DIR}/src/worker/host/host_kernels.cpp)
 target_link_libraries(fake_driver PRIVATE culimit_headers)

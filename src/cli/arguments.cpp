@@ -33,53 +33,78 @@ void add_repeatable(CLI::App& command, const char* flag, const char* kind,
     command.add_option(flag, values, help)->type_name(kind)->allow_extra_args(false);
 }
 
+void add_safety_options(CLI::App& command, CaseArguments& cases) {
+    add_value(command, "--device", "N|UUID|all|host", cases.device, parse_device,
+              "The GPU (default: 0), or the CPU as a stand-in");
+    add_repeatable(command, "--known", "FILE", cases.known,
+                   "A list of your own known faults; repeatable");
+    command.add_flag("--allow-faults", cases.allow_faults,
+                     "Also run cases that fault the GPU on purpose, and log Xid errors");
+    add_value(command, "--max-memory", "SIZE", cases.max_memory, whole_number(0),
+              "Skip cases that need more memory");
+}
+
 void add_case_options(CLI::App& command, CaseArguments& cases) {
     command
         .add_option("scenarios", cases.names,
                     "Suites, shipped scenarios, files or folders (default: standard)")
         ->type_name("");
-    add_value(command, "--device", "N|UUID|all|host", cases.device, parse_device,
-              "The GPU (default: 0), or the CPU as a stand-in");
-    add_repeatable(command, "--filter", "GLOB", cases.filter,
-                   "Only the cases whose id matches; repeatable");
-    add_repeatable(command, "--known", "FILE", cases.known,
-                   "A list of your own known faults; repeatable");
-    command.add_flag("--allow-faults", cases.allow_faults,
-                     "Also run cases that fault the GPU on purpose, and log Xid errors");
+    add_safety_options(command, cases);
     add_value(command, "--max-managed", "SIZE", cases.max_managed, whole_number(0),
               "Skip cases with more managed memory (default: 256MiB)");
-    add_value(command, "--max-memory", "SIZE", cases.max_memory, whole_number(0),
-              "Skip cases that need more memory");
+    add_repeatable(command, "--filter", "GLOB", cases.filter,
+                   "Only the cases whose id matches; repeatable");
 }
 
-void add_run_options(CLI::App& command, RunArguments& run) {
-    add_case_options(command, run.cases);
+// What `run` and `hunt` share.
+void add_session_options(CLI::App& command, RunArguments& run) {
     add_repeatable(command, "--toolkit", "DIR|embedded", run.toolkits,
                    "The CUDA toolkit (default: the one found); repeat for a run with each");
     command
         .add_option("--out", run.out,
                     "The folder for the report (default: results/<time>-<device>)")
         ->type_name("DIR");
-    add_repeatable(command, "--require", "GLOB", run.require,
-                   "Exit 3 if a case whose id matches is skipped; repeatable");
     add_value(command, "--seed", "N", run.seed, whole_number(0),
-              "Seed of the test data (default: 1)");
+              run.is_hunt ? "Seed of the search and of the test data (default: 1)"
+                          : "Seed of the test data (default: 1)");
     add_value(command, "--timeout", "TIME", run.timeout_s, parse_duration,
-              "For cases that set none (default: 60s, or 10m on the host)");
+              run.is_hunt ? "For each case (default: 20s)"
+                          : "For cases that set none (default: 60s, or 10m on the host)");
     add_value(command, "--budget", "TIME", run.budget_s, parse_duration,
-              "End the run after this long, and record what was not run");
-    add_value(command, "--duration", "TIME", run.duration_s, parse_duration,
-              "How long the cases that have a duration take together (stress: 5m)");
+              run.is_hunt ? "How long to hunt (default: 60s)"
+                          : "End the run after this long, and record what was not run");
     add_value(command, "--max-temperature", "CELSIUS", run.max_temperature_c, parse_celsius,
               "Stop the run if the GPU gets hotter");
+    command.add_flag("--strict", run.strict, "Let known faults fail the run");
+    command.add_flag("--resume", run.resume,
+                     "Finish the run in the folder that is named, or in --out");
+}
+
+void add_run_options(CLI::App& command, RunArguments& run) {
+    add_case_options(command, run.cases);
+    add_session_options(command, run);
+    add_repeatable(command, "--require", "GLOB", run.require,
+                   "Exit 3 if a case whose id matches is skipped; repeatable");
+    add_value(command, "--duration", "TIME", run.duration_s, parse_duration,
+              "How long the cases that have a duration take together (stress: 5m)");
     add_value(command, "--repeat", "N", run.repeat, whole_number(1),
               "Run each case N times, with new data each time");
     command.add_flag("--sanitize{memcheck}", run.sanitize,
                      "Run each case under compute-sanitizer too; --sanitize=racecheck, initcheck "
                      "or synccheck for its other tools");
-    command.add_flag("--strict", run.strict, "Let known faults fail the run");
-    command.add_flag("--resume", run.resume,
-                     "Finish the run in the folder that is named, or in --out");
+}
+
+void add_hunt_options(CLI::App& command, RunArguments& hunt) {
+    command
+        .add_option("routines", hunt.cases.names,
+                    "Routines or libraries, such as gemm or cusparse (default: all)")
+        ->type_name("");
+    add_safety_options(command, hunt.cases);
+    add_session_options(command, hunt);
+    add_value(command, "--max-faults", "N", hunt.max_faults, whole_number(1),
+              "End the hunt after this many unexpected faults of the GPU (default: 3)");
+    add_value(command, "--max-cases", "N", hunt.max_cases, whole_number(1),
+              "End the hunt after this many cases (default and limit: 500,000)");
 }
 
 void add_check_options(CLI::App& command, CheckArguments& check) {
@@ -199,6 +224,8 @@ Arguments parse_arguments(int count, const char* const* words) {
     const std::vector<std::string> command(words, words + count);
     add_command(app, "run", "Run scenarios and write a report", add_run_options,
                 {.command = command}, chosen);
+    add_command(app, "hunt", "Search the libraries' kernels for faults that nobody has listed",
+                add_hunt_options, {.command = command, .is_hunt = true}, chosen);
     add_command(app, "check", "Validate scenarios, expand and size their cases; run nothing",
                 add_check_options, {}, chosen);
     add_command(app, "init", "Write a starting scenario for a kernel of your own", add_init_options,

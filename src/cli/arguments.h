@@ -37,6 +37,10 @@ struct RunArguments {
     std::string sanitize;
     bool strict = false;
     bool resume = false;
+    // For `hunt`, whose names are of routines and libraries.
+    bool is_hunt = false;
+    std::optional<u64> max_faults;
+    std::optional<u64> max_cases;
 };
 
 struct CheckArguments {

@@ -1,5 +1,6 @@
 #include "cli/case_choice.h"
 
+#include "runner/hunt/targets.h"
 #include "support/files.h"
 #include "support/rounding.h"
 
@@ -74,13 +75,20 @@ WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& 
                       .toolkit = std::move(toolkit),
                       .safety = options.safety,
                       .sanitizes = options.sanitize.has_value()};
+    const auto add_needs_of = [&](const Probe& probe) {
+        add_missing(setup.libraries, {probe.libraries.begin(), probe.libraries.end()});
+        if (!probe.kernels.empty()) {
+            add_missing(setup.kernel_groups, {std::string(probe.kernels)});
+        }
+    };
     for (const Scenario& scenario : scenarios) {
         for (const auto& spec : scenario.cases) {
-            const Probe& probe = *spec->probe;
-            add_missing(setup.libraries, {probe.libraries.begin(), probe.libraries.end()});
-            if (!probe.kernels.empty()) {
-                add_missing(setup.kernel_groups, {std::string(probe.kernels)});
-            }
+            add_needs_of(*spec->probe);
+        }
+    }
+    if (options.hunt) {
+        for (const HuntTarget& target : hunt_targets(options.hunt->names)) {
+            add_needs_of(*target.routine);
         }
     }
     return setup;

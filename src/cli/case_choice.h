@@ -23,7 +23,7 @@ Toolkit compiling_toolkit(const std::string& name);
 
 bool calls_users_kernel(const std::vector<Scenario>& scenarios);
 
-// What a worker must load for the scenarios.
+// What a worker must load for the scenarios, or for the hunt that the options ask for.
 WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
                       std::optional<Toolkit> toolkit);
 

@@ -2,7 +2,9 @@
 
 #include "cli/case_choice.h"
 #include "output/formats/report_formats.h"
+#include "output/terminal/hunt_display.h"
 #include "output/terminal/run_display.h"
+#include "runner/hunt/hunt.h"
 #include "runner/record/head_differences.h"
 #include "runner/record/host_description.h"
 #include "runner/record/report_text.h"
@@ -17,7 +19,8 @@ namespace {
 class RunLaunch {
 public:
     RunLaunch(RunRequest request, double deadline)
-        : request_(std::move(request)), deadline_(deadline), report_{request_.head},
+        : request_(std::move(request)), // A hunt ends itself, between cases.
+          deadline_(request_.head.options.hunt ? kNever : deadline), report_{request_.head},
           supervisor_(setup_for(request_), [this] { while_waiting(); }) {}
 
     FinishedRun perform() {
@@ -41,7 +44,9 @@ private:
         const KnownFaults known(request_.known_faults, head.environment);
         const SkipRules skip_rules{head.environment.device.value(), supervisor_.stack().toolkit,
                                    head.options.safety, known};
-        std::vector<Case> cases = choose_cases(request_.scenarios, skip_rules.facts, head.options);
+        std::vector<Case> cases =
+            head.options.hunt ? std::vector<Case>{}
+                              : choose_cases(request_.scenarios, skip_rules.facts, head.options);
         if (head.options.duration_s) {
             share_duration(cases, skip_rules, *head.options.duration_s);
         }
@@ -53,26 +58,48 @@ private:
         }
         open_folder();
         const RunContext context{supervisor_, head, skip_rules, kernels, request_.folder};
-        const bool resumed = request_.journal.has_value();
-        Run run(report_, context, cases, request_.folder,
-                resumed ? std::move(*request_.journal)
-                        : Journal::create(request_.folder / kJournalFile, head));
-        if (resumed) {
-            run.adopt(std::move(request_.earlier));
-        }
+        Recorder recorder(report_, context,
+                          request_.journal ? std::move(*request_.journal)
+                                           : Journal::create(request_.folder / kJournalFile, head));
         const Stack& stack = supervisor_.stack();
         save_code(request_.folder, kBuiltInCode,
                   {{"ptx", stack.ptx}, {stack.built.code, supervisor_.image()}});
-        RunDisplay display(console_, report_, cases, skip_rules);
-        run_ = &run;
-        const bool saved = run.carry_out(display, deadline_);
-        run_ = nullptr;
-        display.conclude(request_.folder);
+        recorder_ = &recorder;
+        const bool saved =
+            head.options.hunt ? hunt(recorder, *head.options.hunt) : run(recorder, cases);
+        recorder_ = nullptr;
         if (saved) {
             finish_with_page();
         } else {
             complain(report_.ending.stopped + ". The journal holds what was recorded");
         }
+    }
+
+    // These two give whether the report was saved.
+    bool run(Recorder& recorder, const std::vector<Case>& cases) {
+        Run run(recorder, cases);
+        if (request_.journal) {
+            run.adopt(request_.earlier);
+        }
+        RunDisplay display(console_, report_, cases, recorder.context().skip_rules);
+        const bool saved = run.carry_out(display, deadline_);
+        display.conclude(request_.folder);
+        return saved;
+    }
+
+    bool hunt(Recorder& recorder, const HuntOptions& options) {
+        const double opening_s = recorder.elapsed_s();
+        Hunt hunt(recorder, request_.journal ? &request_.earlier : nullptr);
+        const double until_s = request_.further_budget_s
+                                   ? recorder.elapsed_s() - opening_s + *request_.further_budget_s
+                                   : options.budget_s;
+        HuntDisplay display(console_, report_);
+        const bool saved =
+            hunt.carry_out({[&](const Finding& finding) { display.found(finding); },
+                            [&] { display.still_running(recorder.elapsed_s(), until_s); }},
+                           until_s);
+        display.conclude(request_.folder);
+        return saved;
     }
 
     // The report and the exit code stand without it.
@@ -102,8 +129,8 @@ private:
 
     void while_waiting() {
         stop_if_asked(deadline_);
-        if (run_ != nullptr) {
-            run_->keep_up();
+        if (recorder_ != nullptr) {
+            recorder_->keep_up();
         }
     }
 
@@ -123,7 +150,8 @@ private:
     void give_up() {
         complain(report_.ending.stopped);
         if (const Environment& environment = report_.head.environment;
-            report_.ending.could_not_test && !environment.driver && !environment.device) {
+            report_.ending.could_not_test && !environment.driver && !environment.device &&
+            !report_.head.options.hunt) {
             complain("'--device host' tries scenarios on the CPU, and tests no GPU");
         }
         if (!request_.journal) {
@@ -140,8 +168,9 @@ private:
             throw InputError(formatted("{}: cannot resume, since it would not be the same run: {}",
                                        request_.folder.string(), joined(changes, "; ")));
         }
-        // A run that the heat stopped may be finished with another limit.
+        // A run that the heat stopped, or a hunt that faults did, may go on with another limit.
         request_.earlier.head.options.max_temperature_c = report_.head.options.max_temperature_c;
+        request_.earlier.head.options.hunt = report_.head.options.hunt;
         report_.head = request_.earlier.head;
     }
 
@@ -166,7 +195,7 @@ private:
     Report report_;
     Supervisor supervisor_;
     // While its cases are being run.
-    Run* run_ = nullptr;
+    Recorder* recorder_ = nullptr;
 };
 
 } // namespace

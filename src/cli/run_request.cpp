@@ -1,6 +1,7 @@
 #include "cli/run_request.h"
 
 #include "cli/case_choice.h"
+#include "runner/hunt/targets.h"
 #include "runner/record/run_folder.h"
 #include "scenario/selection.h"
 #include "support/clock.h"
@@ -27,6 +28,30 @@ void choose_scenarios_of(RunRequest& request, const RunArguments& arguments) {
     request.head.scenarios.clear();
     for (const Scenario& scenario : request.scenarios) {
         request.head.scenarios.push_back(scenario.source);
+    }
+}
+
+void choose_hunt_of(RunRequest& request, const RunArguments& arguments) {
+    std::optional<HuntOptions>& earlier = request.head.options.hunt;
+    if (request.journal && !earlier) {
+        throw InputError(formatted("{}: holds a run and not a hunt; use 'culimit run --resume'",
+                                   request.folder.string()));
+    }
+    HuntOptions& hunt = earlier ? *earlier : earlier.emplace();
+    if (!arguments.cases.names.empty()) {
+        hunt.names = arguments.cases.names;
+    }
+    hunt_targets(hunt.names);
+    hunt.max_faults = arguments.max_faults.value_or(hunt.max_faults);
+    hunt.max_cases = arguments.max_cases.value_or(hunt.max_cases);
+    if (hunt.max_cases > kMostHuntedCases) {
+        throw InputError(formatted("--max-cases {}: the limit is {}", hunt.max_cases,
+                                   with_commas(kMostHuntedCases)));
+    }
+    if (request.journal) {
+        request.further_budget_s = arguments.budget_s;
+    } else {
+        hunt.budget_s = arguments.budget_s.value_or(hunt.budget_s);
     }
 }
 
@@ -75,7 +100,8 @@ RunRequest make_request(const RunArguments& arguments, const fs::path& folder,
     }
     request.known_faults = read_known_faults(head.known_lists);
     choose_toolkit_of(request, toolkit.empty() ? head.options.toolkit : toolkit);
-    choose_scenarios_of(request, arguments);
+    arguments.is_hunt || head.options.hunt ? choose_hunt_of(request, arguments)
+                                           : choose_scenarios_of(request, arguments);
     return request;
 }
 
@@ -92,7 +118,8 @@ void find_resumed_folder(RunArguments& arguments) {
     }
     if (arguments.out.empty()) {
         throw InputError(
-            "--resume: name the run's folder, as in 'culimit run --resume results/RUN'");
+            formatted("--resume: name the run's folder, as in 'culimit {} --resume results/RUN'",
+                      arguments.is_hunt ? "hunt" : "run"));
     }
     if (runs_in(arguments.out).empty()) {
         throw InputError(formatted(

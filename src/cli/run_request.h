@@ -20,6 +20,8 @@ struct RunRequest {
     // Where a run is resumed: its journal, already locked, and what that holds.
     std::optional<Journal> journal;
     JournalContent earlier;
+    // How much longer a resumed hunt goes on. With none, for the rest of its budget.
+    std::optional<double> further_budget_s;
 };
 
 inline constexpr std::string_view kAllDevices = "all";

@@ -1,9 +1,14 @@
 #include "probes/job.h"
+#include "model/plan/net.h"
 
 namespace culimit {
 
 void strip_for_sanitizer(Plan& plan) {
     plan.guard = Guard::none;
+    plan.net_bytes = 0;
+    for (Buffer& buffer : plan.buffers) {
+        buffer.ring_bytes = 0;
+    }
     plan.faults_only = true;
     for (Step& step : plan.steps) {
         if (Load* const load = std::get_if<Load>(&step.action)) {
@@ -32,6 +37,9 @@ Plan make_plan(const Job& job, const DeviceFacts& facts) {
         strip_for_sanitizer(plan);
     } else if (job.injection) {
         inject(plan, *job.injection);
+    }
+    if (plan.guard == Guard::net) {
+        add_net(plan, facts);
     }
     return plan;
 }

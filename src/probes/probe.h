@@ -16,8 +16,21 @@ constexpr auto names_of(ParameterKind /*tag*/) {
         {"number", "flag", "choice", "text", "list", "duration"});
 }
 
-// What a parameter is to a library routine. A routine's table lists them in this order.
-enum class ParameterRole { interface, size, type, layout, stride, workspace, other };
+// What a parameter is to a library routine, and so how a hunt varies it. A routine's table lists
+// them in this order.
+enum class ParameterRole {
+    interface,
+    size,
+    type,
+    layout,
+    stride,
+    batch_stride,
+    offset,
+    workspace,
+    scale,
+    rank,
+    other
+};
 
 struct Parameter {
     std::string_view name;
@@ -110,7 +123,15 @@ struct Probe {
     std::vector<std::string_view> libraries = {};
     // The optional group of kernels/kernels.cu that they need.
     std::string_view kernels = {};
+    // Only a library routine has these. `uses` gives the parameters that matter for those choices.
+    std::function<const std::vector<std::string_view>&(const ProbeInput& input)> uses = {};
+    // About how long its library takes to prepare a call.
+    double set_up_seconds = 0;
+    std::vector<std::string_view> operands = {};
+    // Those of its libraries whose functions it tests.
+    std::vector<std::string_view> tested_libraries = {};
 
+    bool is_routine() const { return uses != nullptr; }
     const Parameter* find(std::string_view parameter) const;
     std::vector<std::string_view> parameter_names() const;
 };

@@ -33,6 +33,14 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     if (std::optional<Skip> skip = obstacle(tried, plan)) {
         return Execution::skipped(std::move(*skip));
     }
+    if (context_.skip_rules.hazard(job, {})) {
+        const Preview seen = context_.supervisor.preview({job}, timeout_of(tried)).front();
+        // A call that the library does not support launches nothing.
+        if (std::optional<Skip> skip = context_.skip_rules.hazard(job, seen.kernel_text());
+            skip && !seen.is_unsupported) {
+            return Execution::skipped(std::move(*skip));
+        }
+    }
     Execution execution = execute(tried, job, plan, timed);
     ends_sweep_ = execution.hurt_device &&
                   (execution.seen.outcome != Outcome::fault || !options.safety.allow_faults);

@@ -8,26 +8,47 @@ namespace {
 // Reading what the host can spare costs as much as a small case does.
 constexpr u64 kAlwaysSpared = 16 * kMiB;
 
+// No part of a name is blank.
+constexpr std::string_view kNoKernelInParticular = " ";
+
 } // namespace
 
 std::optional<Skip> SkipRules::obstacle(const Case& coming, const Plan& plan) const {
-    if (facts.kind == DeviceKind::cuda && !plan.library().empty()) {
-        if (const std::string missing = toolkit.missing_for(plan.library()); !missing.empty()) {
-            return Skip{
-                SkipCause::no_library,
+    if (std::optional<Skip> skip = missing_library(plan.library())) {
+        return skip;
+    }
+    if (std::optional<Skip> skip = hazard(coming.job, kNoKernelInParticular)) {
+        return skip;
+    }
+    return safety_obstacle(plan, coming.expects(Outcome::fault) || coming.spec->may_fault);
+}
+
+std::optional<Skip> SkipRules::missing_library(std::string_view library) const {
+    const std::string missing =
+        facts.kind == DeviceKind::cuda && !library.empty() ? toolkit.missing_for(library) : "";
+    if (missing.empty()) {
+        return std::nullopt;
+    }
+    return Skip{SkipCause::no_library,
                 toolkit.root.empty()
                     ? formatted("it needs a toolkit with lib{}, and the run has none", missing)
                     : formatted("the toolkit has no lib{}", missing)};
-        }
+}
+
+std::optional<Skip> SkipRules::hazard(const Job& coming, std::string_view kernels) const {
+    const KnownFault* const fault = limits.allow_faults ? nullptr : known.hazard(coming, kernels);
+    if (fault == nullptr) {
+        return std::nullopt;
     }
-    if (const KnownFault* const fault = limits.allow_faults ? nullptr : known.hazard(coming)) {
-        return Skip{SkipCause::allow_faults,
-                    formatted("it needs --allow-faults, for the known fault '{}': {}", fault->name,
-                              fault->note)};
-    }
+    return Skip{SkipCause::allow_faults,
+                formatted("it needs --allow-faults, for the known fault '{}': {}", fault->name,
+                          fault->note)};
+}
+
+std::optional<Skip> SkipRules::safety_obstacle(const Plan& plan, bool expects_fault) const {
     const bool small = host_bytes(footprint_of(plan), facts) <= kAlwaysSpared;
     return SafetyCheck{facts, limits, small ? kAlwaysSpared : read_host_memory().usable()}.obstacle(
-        plan, coming.expects(Outcome::fault));
+        plan, expects_fault);
 }
 
 std::optional<u64> SkipRules::memory_limit() const {

@@ -13,7 +13,11 @@ struct SkipRules {
     const SafetyLimits& limits;
     const KnownFaults& known;
 
+    // But for a known fault of certain kernels only, which `hazard` tells of once they are known.
     std::optional<Skip> obstacle(const Case& coming, const Plan& plan) const;
+    std::optional<Skip> hazard(const Job& coming, std::string_view kernels) const;
+    std::optional<Skip> missing_library(std::string_view library) const;
+    std::optional<Skip> safety_obstacle(const Plan& plan, bool expects_fault) const;
     std::optional<Skip> obstacle(const Case& coming) const {
         return obstacle(coming, make_plan(coming.job, facts));
     }

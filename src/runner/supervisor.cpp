@@ -126,8 +126,8 @@ std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& co
     return execution;
 }
 
-Execution Supervisor::execute(CaseRequest request, const CallCode& code, const Plan& plan,
-                              double timeout_s) {
+Execution Supervisor::run_plan(CaseRequest request, const CallCode& code, const Plan& plan,
+                               double timeout_s) {
     if (holds_libraries_ && needs_all_memory(plan, stack_.devices.front())) {
         dismiss();
     }
@@ -140,8 +140,7 @@ Execution Supervisor::execute(CaseRequest request, const CallCode& code, const P
     Execution execution =
         answer ? std::move(*answer)
                : post_mortem(worker_->end(), timeout_s, plan, stack_.devices.front().kind);
-    if (!answer || execution.hurt_device || execution.harness_error ||
-        may_hold_error(plan, execution)) {
+    if (!answer || execution.hurt_device || execution.harness_error) {
         dismiss();
     }
     if (errors != 0 && execution.seen.outcome != Outcome::wrong_result) {
@@ -152,6 +151,65 @@ Execution Supervisor::execute(CaseRequest request, const CallCode& code, const P
         execution.seen.reason += "; " + plan.note;
     }
     return execution;
+}
+
+Execution Supervisor::execute(CaseRequest request, const CallCode& code, const Plan& plan,
+                              double timeout_s) {
+    const Job job = request.job;
+    Execution execution = run_plan(std::move(request), code, plan, timeout_s);
+    const bool is_suspect = worker_ && may_hold_error(plan, execution);
+    if (const Outcome outcome = execution.seen.outcome;
+        plan.call_under_test() != nullptr && !execution.skip && !execution.harness_error &&
+        outcome != Outcome::ok && outcome != Outcome::crash && outcome != Outcome::timeout) {
+        try {
+            if (const Preview seen = preview({job}, timeout_s).front(); !seen.kernels.empty()) {
+                execution.seen.details.emplace_back(kKernelDetail, seen.kernel_text());
+            }
+        } catch (...) {
+            // The failure must not be lost. The run meets the same cause before its next case.
+            dismiss();
+        }
+    }
+    if (is_suspect) {
+        dismiss();
+    }
+    return execution;
+}
+
+Execution Supervisor::execute_keeping_worker(const Job& job, const Plan& plan, double timeout_s) {
+    const Execution first = run_plan({job, false}, {}, plan, timeout_s);
+    return first.seen.outcome == Outcome::refused ? run_plan({job, false}, {}, plan, timeout_s)
+                                                  : first;
+}
+
+std::optional<std::vector<Preview>> Supervisor::ask_for_previews(const std::vector<Job>& jobs,
+                                                                 double timeout_s) {
+    if (const std::optional<Skip> skip = ensure_worker()) {
+        throw CannotTest(skip->reason);
+    }
+    holds_libraries_ = true;
+    const std::optional<Message> answer = worker_.value().ask(
+        {to_json_text(CaseRequest{.previews = jobs})}, timeout_s, while_waiting_);
+    if (!answer) {
+        dismiss();
+        return std::nullopt;
+    }
+    return from_json_text<std::vector<Preview>>(answer->text);
+}
+
+std::vector<Preview> Supervisor::preview(const std::vector<Job>& jobs, double timeout_s) {
+    std::vector<Preview> previews =
+        ask_for_previews(jobs, timeout_s).value_or(std::vector<Preview>{});
+    const bool answered = !previews.empty();
+    const Preview unanswered{.refusal = "the worker gave no answer"};
+    previews.resize(jobs.size(), unanswered);
+    for (std::size_t at = 0; at < jobs.size() && (answered || jobs.size() > 1); ++at) {
+        if (!previews[at].refusal.empty() && !previews[at].is_unsupported) {
+            previews[at] =
+                ask_for_previews({jobs[at]}, timeout_s).value_or(std::vector{unanswered}).front();
+        }
+    }
+    return previews;
 }
 
 SanitizerRun Supervisor::execute_sanitized(CaseRequest request, const CallCode& code,

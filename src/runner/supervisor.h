@@ -26,9 +26,14 @@ public:
     // CannotTest where the device is lost.
     std::optional<Skip> ensure_worker();
 
-    // `code` is for a user's kernel.
+    // `code` is for a user's kernel. A library call that goes wrong gets its kernels' names.
     Execution execute(CaseRequest request, const CallCode& code, const Plan& plan,
                       double timeout_s);
+    // For a hunt, which cannot afford a new worker after each failure. A failure may leave an error
+    // in the library for its next call to find, so a call that is refused is made again.
+    Execution execute_keeping_worker(const Job& job, const Plan& plan, double timeout_s);
+    // The same holds for these. A job that kills the worker, or takes too long, is a refusal.
+    std::vector<Preview> preview(const std::vector<Job>& jobs, double timeout_s);
 
     // In a worker of its own, so that all that the sanitizer says is of this case. The WorkerSetup
     // asked for a sanitizer.
@@ -52,6 +57,10 @@ public:
 private:
     Stack start_worker(std::vector<std::string> wrapper = {});
     std::optional<Execution> ask(CaseRequest request, const CallCode& code, double timeout_s);
+    Execution run_plan(CaseRequest request, const CallCode& code, const Plan& plan,
+                       double timeout_s);
+    std::optional<std::vector<Preview>> ask_for_previews(const std::vector<Job>& jobs,
+                                                         double timeout_s);
     void find_sanitizer_for_stack();
     void require_not_stuck() const;
 

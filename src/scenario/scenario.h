@@ -82,6 +82,8 @@ struct CaseSpec {
     std::optional<SearchSpec> search;
     // Alternatives; none where the scenario leaves it to the default.
     std::vector<ExpectationSpec> expect;
+    // Then it needs --allow-faults, though a fault is no pass.
+    bool may_fault = false;
     std::optional<double> timeout_s;
     std::optional<InjectionKind> inject;
     std::optional<Setting> corrupt_index;

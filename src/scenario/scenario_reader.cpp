@@ -102,6 +102,9 @@ void read_conduct(const JsonNode& node, CaseSpec& spec) {
     if (const JsonNode* const guard = node.find("guard")) {
         spec.guard = read_word<Guard>(*guard, "guard");
     }
+    if (const JsonNode* const may_fault = node.find("may_fault")) {
+        spec.may_fault = may_fault->flag();
+    }
     if (const JsonNode* const timeout = node.find("timeout")) {
         spec.timeout_s = timeout->place.blame([&] { return parse_duration(timeout->scalar()); });
     }
@@ -189,7 +192,7 @@ void require_used(const JsonNode* varied, const Probe& probe, const std::vector<
 CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
                    const Named<Setting>& scenario_vars, KernelReader& kernels) {
     node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
-                     "expect", "guard", "timeout", "inject"});
+                     "expect", "guard", "may_fault", "timeout", "inject"});
     CaseSpec spec{
         .place = node.place, .scenario = scenario.name, .shipped = scenario.source.shipped};
     const JsonNode& probe = node.require("probe");

@@ -75,8 +75,8 @@ template <class Range, class Value> bool contains(const Range& range, const Valu
     return std::find(range.begin(), range.end(), value) != range.end();
 }
 
-inline void add_missing(std::vector<std::string>& names, const std::vector<std::string>& more) {
-    for (const std::string& name : more) {
+template <class Name> void add_missing(std::vector<Name>& names, const std::vector<Name>& more) {
+    for (const Name& name : more) {
         if (!contains(names, name)) {
             names.push_back(name);
         }

@@ -31,12 +31,23 @@ struct Unsupported : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+// Memory that is mapped again and again: the net, or an operand's ring.
+struct Ring {
+    // One of its mappings.
+    u8* data;
+    u64 bytes;
+    // Whether a check has found nothing else in it since it was last used.
+    bool holds_poison = false;
+};
+
 struct Allocation {
     // Element 0 of the buffer.
     u8* data = nullptr;
     Layout layout{};
     // Frees the memory.
     std::shared_ptr<void> owner;
+    // Under the guard net: where the addresses around the buffer lead, and those of its gaps.
+    Ring* ring = nullptr;
 };
 
 // Kernels that a case brings with it.

@@ -8,6 +8,7 @@ CULIMIT_JSON_TEXT(WorkerSetup);
 CULIMIT_JSON_TEXT(Stack);
 CULIMIT_JSON_TEXT(CaseRequest);
 CULIMIT_JSON_TEXT(Execution);
+CULIMIT_JSON_TEXT(std::vector<Preview>);
 CULIMIT_JSON_TEXT(Compilation);
 CULIMIT_JSON_TEXT(Program);
 CULIMIT_JSON_TEXT(Reading);

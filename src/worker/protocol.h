@@ -1,11 +1,12 @@
 // What a supervisor and its worker say to each other. A WorkerSetup is answered by a Stack, and
-// then each CaseRequest by an Execution. One that asks to compile is answered by a Compilation
-// alone, and one that asks to watch by Readings.
+// then each CaseRequest by an Execution, or by Previews. A setup that asks to compile is answered
+// by a Compilation alone, and one that asks to watch by Readings.
 #pragma once
 
 #include "model/plan/safety.h"
 #include "model/result/environment.h"
 #include "model/result/observation.h"
+#include "model/result/preview.h"
 #include "model/result/reading.h"
 #include "probes/job.h"
 #include "support/json_text.h"
@@ -87,12 +88,15 @@ struct CaseRequest {
     bool timed = true;
     std::string symbol;
     u64 kernel_bytes = 0;
+    // Where there are any, these are previewed and nothing is run.
+    std::vector<Job> previews;
 
     static void fields(auto& self, auto&& visit) {
         visit("job", self.job);
         visit("timed", self.timed);
         visit("symbol", self.symbol);
         visit("kernel_bytes", self.kernel_bytes);
+        visit("previews", self.previews);
     }
 };
 

@@ -3,6 +3,7 @@
 #include "support/channel.h"
 #include "support/files.h"
 #include "worker/executor/executor.h"
+#include "worker/executor/previewer.h"
 #include "worker/open_stack.h"
 #include "worker/watcher.h"
 
@@ -70,9 +71,19 @@ void answer_compile(const WorkerSetup& setup, const Channel& channel) {
     channel.send(to_json_text(compilation), compilation.cubin);
 }
 
-Execution obey(const Message& message, Executor& executor, const DeviceFacts& facts) {
+std::vector<Preview> preview_each(const std::vector<Job>& jobs, Previewer& previewer,
+                                  const DeviceFacts& facts) {
+    std::vector<Preview> previews;
+    previews.reserve(jobs.size());
+    for (const Job& job : jobs) {
+        previews.push_back(previewer.preview(make_plan(job, facts)));
+    }
+    return previews;
+}
+
+Execution obey(const CaseRequest& request, const Message& message, Executor& executor,
+               const DeviceFacts& facts) {
     try {
-        const auto request = from_json_text<CaseRequest>(message.text);
         return executor.run(make_plan(request.job, facts), request.timed,
                             {request.symbol, message.attachment.substr(0, request.kernel_bytes),
                              message.attachment.substr(request.kernel_bytes)});
@@ -106,9 +117,11 @@ int worker_main() {
     }
     OpenStack open;
     std::optional<Executor> executor;
+    std::optional<Previewer> previewer;
     try {
         open_stack(setup, std::move(message->attachment), breadcrumb, open);
         if (open.device) {
+            previewer.emplace(*open.device, open.libraries, breadcrumb);
             executor.emplace(*open.device, open.libraries, breadcrumb);
         }
     } catch (const DeviceError& error) {
@@ -118,13 +131,19 @@ int worker_main() {
         open.stack.failure = error.what();
     }
     channel.send(to_json_text(open.stack), open.image);
-    while (executor) {
+    while (executor && previewer) {
         breadcrumb.enter("waiting for a case", Site::host_code, false);
         message = channel.receive();
         if (!message) {
             break;
         }
-        const Execution execution = obey(*message, *executor, open.device->facts());
+        const auto request = from_json_text<CaseRequest>(message->text);
+        if (!request.previews.empty()) {
+            channel.send(
+                to_json_text(preview_each(request.previews, *previewer, open.device->facts())));
+            continue;
+        }
+        const Execution execution = obey(request, *message, *executor, open.device->facts());
         channel.send(to_json_text(execution), execution.cubin);
     }
     return kExitPassed;

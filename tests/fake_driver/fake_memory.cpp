@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <map>
+#include <unistd.h>
 
 namespace {
 
@@ -11,6 +12,9 @@ constexpr std::size_t kGranule = 2 << 20;
 
 std::size_t used = 0;
 std::map<CUdeviceptr, std::size_t> plain_allocations;
+
+// A handle is the descriptor of a file in memory, so that it can be mapped more than once.
+std::map<CUmemGenericAllocationHandle, std::size_t> handle_sizes;
 
 using fake::pointer;
 
@@ -91,30 +95,37 @@ FAKE_CALL(cuMemAddressFree, CUdeviceptr range, std::size_t bytes) {
     return CUDA_SUCCESS;
 }
 
-// A handle is its size.
 FAKE_CALL(cuMemCreate, CUmemGenericAllocationHandle* handle, std::size_t bytes,
           const CUmemAllocationProp* /*properties*/, unsigned long /*flags*/) {
     if (bytes % kGranule != 0 || !fits(bytes)) {
         return bytes % kGranule != 0 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_OUT_OF_MEMORY;
     }
-    used += * handle = bytes;
-    return CUDA_SUCCESS;
+    const int file = memfd_create("fake-gpu", MFD_CLOEXEC);
+    *handle = static_cast<CUmemGenericAllocationHandle>(file);
+    used += handle_sizes[*handle] = bytes;
+    return ftruncate(file, static_cast<off_t>(bytes)) == 0 ? CUDA_SUCCESS
+                                                           : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 FAKE_CALL(cuMemRelease, CUmemGenericAllocationHandle handle) {
-    used -= handle;
+    used -= handle_sizes.at(handle);
+    close(static_cast<int>(handle));
     return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuMemMap, CUdeviceptr /*start*/, std::size_t bytes, std::size_t /*offset*/,
+FAKE_CALL(cuMemMap, CUdeviceptr start, std::size_t bytes, std::size_t /*offset*/,
           CUmemGenericAllocationHandle handle, unsigned long /*flags*/) {
-    return bytes == handle ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    return bytes == handle_sizes.at(handle) &&
+                   mmap(pointer(start), bytes, PROT_NONE, MAP_SHARED | MAP_FIXED,
+                        static_cast<int>(handle), 0) != MAP_FAILED
+               ? CUDA_SUCCESS
+               : CUDA_ERROR_INVALID_VALUE;
 }
 
 FAKE_CALL(cuMemSetAccess, CUdeviceptr start, std::size_t bytes, const CUmemAccessDesc* /*access*/,
           std::size_t /*count*/) {
-    map_memory(pointer(start), bytes, PROT_READ | PROT_WRITE);
-    return CUDA_SUCCESS;
+    return mprotect(pointer(start), bytes, PROT_READ | PROT_WRITE) == 0 ? CUDA_SUCCESS
+                                                                        : CUDA_ERROR_INVALID_VALUE;
 }
 
 FAKE_CALL(cuMemUnmap, CUdeviceptr start, std::size_t bytes) {

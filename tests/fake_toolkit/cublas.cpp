@@ -1,6 +1,7 @@
 // The part of cuBLAS that culimit calls, in both interfaces.
-#include "product.h"
+#include "kernels.h"
 
+#include <array>
 #include <cmath>
 
 using namespace fake;
@@ -11,13 +12,13 @@ constexpr int kInvalidValue = 7;
 int pointer_mode = 0;
 
 Type scale_type(int compute) {
-    return compute == 70 ? f64 : compute == 72 ? i32 : f32;
+    return compute / 2 == 35 ? f64 : compute / 2 == 36 ? i32 : compute == 64 ? f16 : f32;
 }
 
 // A BLAS vector as one column; with a negative increment it starts at its far end.
 Matrix vector(const void* data, Type type, long n, long increment) {
     return {static_cast<const char*>(data) +
-                (increment < 0 ? (1 - n) * increment * (type == f64 ? 8 : 4) : 0),
+                (increment < 0 ? (1 - n) * increment * size_of(type) : 0),
             type, increment, 0};
 }
 
@@ -25,15 +26,20 @@ Matrix as_row(Matrix column) {
     return {column.data, column.type, 0, column.row_step};
 }
 
-const double kOne = 1;
-const Matrix kUnit{&kOne, f64, 0, 0};
+const std::array kOne{1.0, 0.0};
+const Matrix kUnit{kOne.data(), c64, 0, 0};
 
 template <class Int> int iamax(Type type, Int n, const void* x, Int increment, Int* result) {
+    if (launch("blas::iamax<" + std::to_string(type) + ">", 1024)) {
+        return 0;
+    }
+    const auto magnitude = [&](long at) {
+        return std::abs(load(x, type, at * increment)) +
+               (is_complex(type) ? std::abs(load(x, type, at * increment, 1)) : 0);
+    };
     Int best = 0;
-    for (Int at = 1; at < (asked_to("drop_term") ? n - 1 : n); ++at) {
-        best = std::abs(load(x, type, at * increment)) > std::abs(load(x, type, best * increment))
-                   ? at
-                   : best;
+    for (Int at = 1, end = asked_to("drop_term") ? n - 1 : n; at < end; ++at) {
+        best = magnitude(at) > magnitude(best) ? at : best;
     }
     *result = best + 1;
     return pointer_mode == 1 ? 0 : kInvalidValue;
@@ -72,7 +78,7 @@ template <class Int> int iamax(Type type, Int n, const void* x, Int increment, I
                                                   algorithm);                                      \
     }
 
-#define VECTOR_ROUTINES(letter, small, type, suffix, Int)                                          \
+#define VECTOR_ROUTINES(letter, small, dot, type, suffix, Int)                                     \
     int cublas##letter##gemv_v2##suffix(void*, int trans, Int m, Int n, const void* alpha,         \
                                         const void* a, Int lda, const void* x, Int incx,           \
                                         const void* beta, void* y, Int incy) {                     \
@@ -97,8 +103,8 @@ template <class Int> int iamax(Type type, Int n, const void* x, Int increment, I
         return multiply({n, 1, 1}, load(alpha, type, 0), vector(x, type, n, incx), kUnit, 0,       \
                         vector(x, type, n, incx));                                                 \
     }                                                                                              \
-    int cublas##letter##dot_v2##suffix(void*, Int n, const void* x, Int incx, const void* y,       \
-                                       Int incy, void* result) {                                   \
+    int cublas##letter##dot##_v2##suffix(void*, Int n, const void* x, Int incx, const void* y,     \
+                                         Int incy, void* result) {                                 \
         return multiply({1, 1, n}, 1, as_row(vector(x, type, n, incx)), vector(y, type, n, incy),  \
                         0, vector(result, type, 1, 1));                                            \
     }                                                                                              \
@@ -111,13 +117,21 @@ template <class Int> int iamax(Type type, Int n, const void* x, Int increment, I
     TYPED_GEMM(cublasSgemm_v2##suffix, cublasSgemmStridedBatched##suffix, f32, Int) \
     TYPED_GEMM(cublasDgemm_v2##suffix, cublasDgemmStridedBatched##suffix, f64, Int) \
     GEMM_EX(suffix, Int)                                                            \
-    VECTOR_ROUTINES(S, s, f32, suffix, Int)                                         \
-    VECTOR_ROUTINES(D, d, f64, suffix, Int)
+    TYPED_GEMM(cublasCgemm_v2##suffix, cublasCgemmStridedBatched##suffix, c32, Int) \
+    TYPED_GEMM(cublasZgemm_v2##suffix, cublasZgemmStridedBatched##suffix, c64, Int) \
+    VECTOR_ROUTINES(C, c, dotu, c32, suffix, Int)                                   \
+    VECTOR_ROUTINES(Z, z, dotu, c64, suffix, Int)                                   \
+    VECTOR_ROUTINES(S, s, dot, f32, suffix, Int)                                    \
+    VECTOR_ROUTINES(D, d, dot, f64, suffix, Int)
 
 extern "C" {
 
 INTERFACE(, int)
 INTERFACE(_64, long)
+
+int cublasSetWorkspace_v2(void* /*handle*/, void* /*workspace*/, std::size_t /*bytes*/) {
+    return 0;
+}
 
 int cublasSetPointerMode_v2(void* /*handle*/, int mode) {
     pointer_mode = mode;

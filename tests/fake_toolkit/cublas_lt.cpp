@@ -1,6 +1,8 @@
 // The part of cuBLASLt that culimit calls. Every object is a table of attributes.
-#include "product.h"
+#include "kernels.h"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <map>
 
@@ -25,9 +27,20 @@ int destroy(Object* object) {
 }
 
 Matrix matrix(const void* data, Object& layout, long transposed) {
-    return column_major(data, static_cast<Type>(layout[kType]), layout[kLeading],
-                        layout[kOrder] != transposed ? 1 : 0, layout[kBatchOffset]);
+    Matrix view =
+        column_major(data, static_cast<Type>(layout[kType]), layout[kLeading],
+                     (layout[kOrder] != 0) != (transposed != 0) ? 1 : 0, layout[kBatchOffset]);
+    view.is_conjugated = transposed == 2;
+    return view;
 }
+
+// As large as a cublasLtMatmulHeuristicResult_t.
+struct Algorithm {
+    long id;
+    long splits;
+    long rank;
+    std::array<long, 9> unused;
+};
 
 } // namespace
 
@@ -62,23 +75,36 @@ int cublasLtMatmulPreferenceCreate(Object** made) {
     return 0;
 }
 
-// The algorithm is a split of k in 9, or with no workspace, no split.
-int cublasLtMatmulAlgoGetHeuristic(void*, Object*, Object*, Object*, Object*, Object*,
-                                   Object* preference, int, long* algorithm, int* found) {
-    *algorithm = (*preference)[1] != 0 ? 9 : 1;
-    *found = 1;
+int cublasLtMatmulAlgoInit(void*, int, int, int, int, int, int, int id, Algorithm* algorithm) {
+    algorithm->id = id;
     return 0;
 }
 
-int cublasLtMatmulAlgoConfigGetAttribute(const long* algorithm, int attribute, int* value,
+// It offers 66, 67 and 68. Each is a split of k in 9, or with no workspace, no split.
+int cublasLtMatmulAlgoGetHeuristic(void*, Object*, Object*, Object*, Object*, Object*,
+                                   Object* preference, int wanted, Algorithm* offered, int* found) {
+    const bool is_limited = (*preference)[0] == 1;
+    const long first = is_limited ? offered->id : 66;
+    *found = std::min(wanted, is_limited ? 1 : 3);
+    for (int rank = 0; rank < *found; ++rank) {
+        offered[rank] = {first + rank, (*preference)[1] != 0 ? 9 : 1, rank};
+    }
+    return 0;
+}
+
+int cublasLtMatmulAlgoConfigGetAttribute(const Algorithm* algorithm, int attribute, int* value,
                                          std::size_t, std::size_t*) {
-    *value = attribute == 0 ? 66 : attribute == 2 ? static_cast<int>(*algorithm) : 0;
+    *value = static_cast<int>(attribute == 0   ? algorithm->id
+                              : attribute == 2 ? algorithm->splits
+                                               : 0);
     return 0;
 }
 
 int cublasLtMatmul(void*, Object* operation, const void* alpha, const void* a, Object* a_layout,
-                   const void* b, Object* b_layout, const void* beta, const void*, Object*, void* d,
-                   Object* d_layout, const void*, void*, std::size_t, void*) {
+                   const void* b, Object* b_layout, const void* beta, const void* c,
+                   Object* c_layout, void* d, Object* d_layout, const Algorithm* algorithm, void*,
+                   std::size_t, void* stream) {
+    current_stream = stream;
     Object& how = *operation;
     Object& out = *d_layout;
     const auto scale = static_cast<Type>(how[kType]);
@@ -86,7 +112,7 @@ int cublasLtMatmul(void*, Object* operation, const void* alpha, const void* a, O
                      (*a_layout)[how[kTransposeA] != 0 ? kRows : kColumns], out[kBatchCount]},
                     load(alpha, scale, 0), matrix(a, *a_layout, how[kTransposeA]),
                     matrix(b, *b_layout, how[kTransposeB]), load(beta, scale, 0),
-                    matrix(d, out, 0));
+                    matrix(c, *c_layout, 0), matrix(d, out, 0), static_cast<int>(algorithm->rank));
 }
 
 } // extern "C"

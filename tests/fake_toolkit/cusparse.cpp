@@ -1,5 +1,5 @@
 // The part of cuSPARSE that culimit calls.
-#include "product.h"
+#include "kernels.h"
 
 #include <vector>
 
@@ -54,17 +54,31 @@ int cusparseSpMM_bufferSize(void*, int, int, void*, Sparse*, Dense*, void*, Dens
     return 0;
 }
 
-int cusparseSpMM(void*, int, int, void* alpha, Sparse* a, Dense* b, void* beta, Dense* c, Type type,
-                 int, void*) {
-    std::vector<double> dense(static_cast<std::size_t>(a->rows * a->columns));
-    for (long row = 0; row < a->rows; ++row) {
+int cusparseSpMM(void*, int, int transposes_b, void* alpha, Sparse* a, Dense* b, void* beta,
+                 Dense* c, Type type, int, void*) {
+    // A is made dense.
+    if (a->rows * a->columns > 1 << 20) {
+        return 15;
+    }
+    std::vector<double> dense(static_cast<std::size_t>(2 * a->rows * a->columns));
+    const bool is_captured = launch("sparse::multiply<" + std::to_string(type) + ">", a->rows);
+    for (long row = 0; row < a->rows && !is_captured; ++row) {
         for (long entry = a->at(a->offsets, row); entry < a->at(a->offsets, row + 1); ++entry) {
-            dense.at(static_cast<std::size_t>(row * a->columns + a->at(a->indices, entry))) =
-                load(a->values, a->type, entry);
+            for (int part = 0; part < (is_complex(type) ? 2 : 1); ++part) {
+                dense.at(static_cast<std::size_t>(
+                    2 * (row * a->columns + a->at(a->indices, entry)) + part)) =
+                    load(a->values, a->type, entry, part);
+            }
         }
     }
-    return multiply({a->rows, b->columns, a->columns}, load(alpha, type, 0),
-                    {dense.data(), f64, a->columns, 1}, b->matrix, load(beta, type, 0), c->matrix);
+    Matrix right = b->matrix;
+    if (transposes_b != 0) {
+        std::swap(right.row_step, right.column_step);
+    }
+    return is_captured ? 0
+                       : multiply({a->rows, c->columns, a->columns}, load(alpha, type, 0),
+                                  {dense.data(), c64, a->columns, 1}, right, load(beta, type, 0),
+                                  c->matrix);
 }
 
 } // extern "C"

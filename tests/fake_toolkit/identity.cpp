@@ -16,12 +16,14 @@ int version_part(int part, int* value) {
 
 } // namespace
 
-#define IDENTITY(library, namer)                                                              \
-    int library##GetProperty(int part, int* value) {                                          \
-        return version_part(part, value);                                                     \
-    }                                                                                         \
-    const char* namer(int status) {                                                           \
-        return status == 15 ? "CUBLAS_STATUS_NOT_SUPPORTED" : "CUBLAS_STATUS_INTERNAL_ERROR"; \
+#define IDENTITY(library, namer)                               \
+    int library##GetProperty(int part, int* value) {           \
+        return version_part(part, value);                      \
+    }                                                          \
+    const char* namer(int status) {                            \
+        return status == 15  ? "CUBLAS_STATUS_NOT_SUPPORTED"   \
+               : status == 7 ? "CUBLAS_STATUS_INVALID_VALUE"   \
+                             : "CUBLAS_STATUS_INTERNAL_ERROR"; \
     }
 
 extern "C" {

@@ -1,10 +1,12 @@
 #include "product.h"
 
+#include "kernels.h"
 #include "support/environment_variable.h"
 
 #include <cblas.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -13,11 +15,13 @@
 namespace fake {
 namespace {
 
-double from_half(unsigned bits) {
-    const int exponent = static_cast<int>(bits >> 10 & 31);
+double from_narrow_float(unsigned bits, int exponent_bits, int fraction_bits) {
+    const int exponent = static_cast<int>(bits >> fraction_bits) & ((1 << exponent_bits) - 1);
+    const unsigned one = 1U << fraction_bits;
     const double magnitude =
-        std::ldexp((exponent != 0 ? 1024 : 0) + (bits & 1023), std::max(exponent, 1) - 25);
-    return bits >> 15 != 0 ? -magnitude : magnitude;
+        std::ldexp((exponent != 0 ? one : 0) + bits % one,
+                   std::max(exponent, 1) + 1 - (1 << (exponent_bits - 1)) - fraction_bits);
+    return bits >> (exponent_bits + fraction_bits) != 0 ? -magnitude : magnitude;
 }
 
 // Rounds to nearest, as the real library does.
@@ -30,19 +34,24 @@ std::uint16_t to_narrow_float(double value, int fraction_bits, int bias) {
     return static_cast<std::uint16_t>(magnitude | (std::signbit(value) ? 0x8000 : 0));
 }
 
-std::vector<double> gather(const Matrix& matrix, long rows, long columns, long batch) {
+std::vector<double> gather(const Matrix& matrix, long rows, long columns, long batch, int part,
+                           bool wraps = false) {
     std::vector<double> dense;
+    dense.reserve(static_cast<std::size_t>(rows * columns));
+    const double sign = part == 1 && matrix.is_conjugated ? -1 : 1;
     for (long row = 0; row < rows; ++row) {
         for (long column = 0; column < columns; ++column) {
-            dense.push_back(load(matrix.data, matrix.type,
-                                 row * matrix.row_step + column * matrix.column_step +
-                                     batch * matrix.batch_step));
+            const long offset = row * matrix.row_step + column * matrix.column_step;
+            dense.push_back(
+                sign * load(matrix.data, matrix.type,
+                            (wraps ? static_cast<int>(offset) : offset) + batch * matrix.batch_step,
+                            part));
         }
     }
     return dense;
 }
 
-void spoil(std::vector<double>& a, long m, long k) {
+void spoil(std::vector<double>& a, long m, long k, long lost_terms) {
     const auto at = [&](long row, long term) -> double& {
         return a[static_cast<std::size_t>(row * k + term)];
     };
@@ -50,7 +59,7 @@ void spoil(std::vector<double>& a, long m, long k) {
     const long term = chosen < 0 ? k + chosen : chosen;
     const bool misplaces = asked_to("misplace_term");
     const double factor = asked_to("drop_term") ? 0 : asked_to("double_term") ? 2 : 1;
-    const long first_lost = asked_to("drop_tail") ? k - k % 64 : k;
+    const long first_lost = asked_to("drop_tail") ? k - k % 64 : k - lost_terms;
     for (long row = 0; row < m; ++row) {
         at(row, term) = misplaces ? at(row, 0) : at(row, term) * factor;
         for (long lost = first_lost; lost < k; ++lost) {
@@ -65,17 +74,33 @@ void spoil(std::vector<double>& a, long m, long k) {
 } // namespace
 
 bool asked_to(const std::string& effect) {
-    return culimit::environment_variable("FAKE_BLAS") == effect;
+    static const std::string asked = culimit::environment_variable("FAKE_BLAS");
+    return asked == effect;
 }
 
-double load(const void* data, Type type, long index) {
+long size_of(Type type) {
+    return type == c64                   ? 16
+           : type == f64 || type == c32  ? 8
+           : type == f32 || type == i32  ? 4
+           : type == f16 || type == bf16 ? 2
+                                         : 1;
+}
+
+double load(const void* data, Type type, long index, int part) {
     switch (type) {
+    case c32:
+    case c64:
+        return load(data, type == c32 ? f32 : f64, 2 * index + part);
     case f32:
         return static_cast<const float*>(data)[index];
     case f64:
         return static_cast<const double*>(data)[index];
+    case e4m3:
+        return from_narrow_float(static_cast<const std::uint8_t*>(data)[index], 4, 3);
+    case e5m2:
+        return from_narrow_float(static_cast<const std::uint8_t*>(data)[index], 5, 2);
     case f16:
-        return from_half(static_cast<const std::uint16_t*>(data)[index]);
+        return from_narrow_float(static_cast<const std::uint16_t*>(data)[index], 5, 10);
     case bf16:
         return std::bit_cast<float>(std::uint32_t{static_cast<const std::uint16_t*>(data)[index]}
                                     << 16);
@@ -86,8 +111,10 @@ double load(const void* data, Type type, long index) {
     }
 }
 
-void store(void* data, Type type, long index, double value) {
-    if (type == f32) {
+void store(void* data, Type type, long index, double value, int part) {
+    if (is_complex(type)) {
+        store(data, type == c32 ? f32 : f64, 2 * index + part, value);
+    } else if (type == f32) {
         static_cast<float*>(data)[index] = static_cast<float>(value);
     } else if (type == f64) {
         static_cast<double*>(data)[index] = value;
@@ -99,27 +126,49 @@ void store(void* data, Type type, long index, double value) {
     }
 }
 
-int multiply(Sizes sizes, double alpha, Matrix a, Matrix b, double beta, Matrix c) {
+int multiply(Sizes sizes, double alpha, Matrix a, Matrix b, double beta, Matrix c, Matrix d,
+             int rank) {
     if (asked_to("not_supported") || asked_to("internal_error")) {
         return asked_to("not_supported") ? 15 : 14;
     }
+    const Flaws flaws = launch_product(sizes, a, b, d, rank);
+    if (flaws.is_captured || flaws.status != 0) {
+        return flaws.status;
+    }
     const auto [m, n, k, batches] = sizes;
-    void* const out = const_cast<void*>(c.data);
-    for (long batch = 0; batch < batches && !asked_to("do_nothing"); ++batch) {
-        std::vector<double> left = gather(a, m, k, asked_to("misplace_batch") ? batch % 4 : batch);
-        spoil(left, m, k);
-        std::vector<double> result = gather(c, m, n, batch);
-        const auto narrow = [](long size) { return static_cast<int>(size); };
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, narrow(m), narrow(n), narrow(k),
-                    alpha, left.data(), narrow(k), gather(b, k, n, batch).data(), narrow(n), beta,
-                    result.data(), narrow(n));
-        for (long at = 0; at < m * n; ++at) {
-            store(out, c.type, at / n * c.row_step + at % n * c.column_step + batch * c.batch_step,
-                  result[static_cast<std::size_t>(at)]);
+    const auto narrow = [](long size) { return static_cast<int>(size); };
+    void* const out = const_cast<void*>(d.data);
+    const bool misplaces_batch = asked_to("misplace_batch");
+    const int parts = is_complex(d.type) ? 2 : 1;
+    for (long batch = 0, end = asked_to("do_nothing") ? 0 : batches; batch < end; ++batch) {
+        std::array<std::vector<double>, 2> result;
+        for (int part = 0; part < parts; ++part) {
+            result.at(part) = gather(c, m, n, batch, part);
+        }
+        // The parts of a complex product: ac - bd, and ad + bc.
+        for (int of_a = 0; of_a < parts; ++of_a) {
+            std::vector<double> left =
+                gather(a, m, k, misplaces_batch ? batch % 4 : batch, of_a, flaws.wraps_inputs);
+            spoil(left, m, k, flaws.lost_terms);
+            for (int of_b = 0; of_b < parts; ++of_b) {
+                cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, narrow(m), narrow(n),
+                            narrow(k), of_a + of_b == 2 ? -alpha : alpha, left.data(), narrow(k),
+                            gather(b, k, n, batch, of_b, flaws.wraps_inputs).data(), narrow(n),
+                            of_a == 0 ? beta : 1, result.at(of_a ^ of_b).data(), narrow(n));
+            }
+        }
+        for (int part = 0; part < parts; ++part) {
+            for (long at = 0; at < m * n; ++at) {
+                const long offset = at / n * d.row_step + at % n * d.column_step;
+                store(out, d.type,
+                      (flaws.wraps_output ? static_cast<unsigned>(offset) : offset) +
+                          batch * d.batch_step,
+                      result.at(part)[static_cast<std::size_t>(at)], part);
+            }
         }
     }
     if (asked_to("write_gap")) {
-        store(out, c.type, m, 1);
+        store(out, d.type, m, 1);
     }
     return 0;
 }

@@ -2,17 +2,24 @@
 
 #include "worker/host/host_device.h"
 
+#include <random>
+#include <set>
+
 using namespace culimit;
 
 namespace {
 
 // As JSON. An empty one leaves the parameter to its default.
-std::vector<std::string> values_to_try(const Parameter& parameter, std::size_t position) {
+std::vector<std::string> values_to_try(const Parameter& parameter, std::size_t position,
+                                       bool varies_numbers) {
     std::vector<std::string> values;
     for (const std::string_view choice : parameter.choices) {
         values.push_back(formatted("\"{}\"", choice));
     }
     if (parameter.kind == ParameterKind::choice) {
+        // Few choices go together, and most go with the default.
+        values.resize(parameter.role == ParameterRole::interface ? values.size()
+                                                                 : values.size() * 3 / 2);
         return values;
     }
     if (parameter.kind == ParameterKind::flag) {
@@ -25,7 +32,9 @@ std::vector<std::string> values_to_try(const Parameter& parameter, std::size_t p
     if (parameter.role == ParameterRole::size || parameter.role == ParameterRole::workspace) {
         return {"", std::to_string(parameter.least == 0 ? 0 : parameter.least + 1)};
     }
-    return {""};
+    return varies_numbers && parameter.role > ParameterRole::batch_stride
+               ? std::vector<std::string>{"", "", "2"}
+               : std::vector<std::string>{""};
 }
 
 void add_form(const Probe& probe, const std::vector<std::string>& params,
@@ -43,19 +52,24 @@ void add_form(const Probe& probe, const std::vector<std::string>& params,
     }
 }
 
-void add_forms(const Probe& probe, std::size_t position, const std::vector<std::string>& params,
-               std::vector<RoutineForm>& forms) {
-    if (position == probe.parameters.size()) {
-        add_form(probe, params, forms);
-        return;
-    }
-    const Parameter& parameter = probe.parameters[position];
-    for (const std::string& value : values_to_try(parameter, position)) {
-        std::vector<std::string> more = params;
-        if (!value.empty()) {
-            more.push_back(formatted("\"{}\": {}", parameter.name, value));
+// There are too many combinations to try each.
+void add_sampled_forms(const Probe& probe, bool varies_numbers, std::vector<RoutineForm>& forms) {
+    constexpr int kSamples = 2500;
+    std::mt19937_64 random(1);
+    std::set<std::vector<std::string>> samples;
+    for (int turn = 0; turn < kSamples; ++turn) {
+        std::vector<std::string> params;
+        for (std::size_t position = 0; position < probe.parameters.size(); ++position) {
+            const Parameter& parameter = probe.parameters[position];
+            const std::vector<std::string> values =
+                values_to_try(parameter, position, varies_numbers);
+            if (const std::string& value = values[random() % values.size()]; !value.empty()) {
+                params.push_back(formatted("\"{}\": {}", parameter.name, value));
+            }
         }
-        add_forms(probe, position + 1, more, forms);
+        if (samples.insert(params).second) {
+            add_form(probe, params, forms);
+        }
     }
 }
 
@@ -74,7 +88,7 @@ std::vector<const LibraryCall*> calls_of(const Plan& plan) {
 
 std::vector<RoutineForm> forms_of(const Probe& probe) {
     std::vector<RoutineForm> forms;
-    add_forms(probe, 0, {}, forms);
+    add_sampled_forms(probe, false, forms);
     if (forms.empty()) {
         throw std::logic_error(formatted("no small case of {} is legal", probe.name));
     }
@@ -84,9 +98,9 @@ std::vector<RoutineForm> forms_of(const Probe& probe) {
 std::vector<RoutineForm> every_routine_form() {
     std::vector<RoutineForm> forms;
     for (const Probe& probe : all_probes()) {
-        for (RoutineForm& form :
-             probe.libraries.empty() ? std::vector<RoutineForm>{} : forms_of(probe)) {
-            forms.push_back(std::move(form));
+        if (!probe.libraries.empty()) {
+            add_sampled_forms(probe, false, forms);
+            add_sampled_forms(probe, probe.is_routine(), forms);
         }
     }
     return forms;

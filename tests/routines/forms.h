@@ -12,7 +12,7 @@ struct RoutineForm {
 // Those of its steps, and those of a burn.
 std::vector<const culimit::LibraryCall*> calls_of(const culimit::Plan& plan);
 
-// A small case for each combination of its choices and flags, with and without a batch or a
+// Small cases for many combinations of its choices and flags, with and without a batch or a
 // workspace. The plan has the very data of a run of the entry alone, in the scenario "s".
 std::vector<RoutineForm> forms_of(const culimit::Probe& probe);
 

@@ -54,7 +54,7 @@ protected:
                     },
                     [&](SlotValue& value) { declarations.insert(add_slot(value, plan)); },
                     [&](SlotAddress& address) { declarations.insert(add_slot(address.of, plan)); },
-                    [](std::nullptr_t& /*none*/) {}},
+                    [](auto& /*null*/) {}},
                 argument);
             arguments.push_back(
                 formatted("passed<{}>({})", bytes_of(argument), argument_text(argument, listing)));

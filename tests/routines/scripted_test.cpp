@@ -12,15 +12,6 @@ using namespace culimit;
 
 namespace {
 
-const LibraryCall& call_under_test(const Plan& plan) {
-    for (const LibraryCall* const call : plan.all<LibraryCall>()) {
-        if (call->purpose == LibraryCall::Purpose::under_test) {
-            return *call;
-        }
-    }
-    throw std::logic_error("the plan has no call under test");
-}
-
 std::string script_line(const LibraryCall& call, const Plan& plan, std::set<SlotId>& filled) {
     std::string line = (call.purpose == LibraryCall::Purpose::under_test ? "!" : "") + call.symbol;
     const Overloaded words_of{
@@ -42,7 +33,7 @@ std::string script_line(const LibraryCall& call, const Plan& plan, std::set<Slot
             return filled.insert(address.of.slot).second ? formatted("out {}", slot.bytes)
                                                          : "value 8";
         },
-        [](std::nullptr_t /*none*/) { return std::string("number 8 0"); }};
+        [](const auto& /*null*/) { return std::string("number 8 0"); }};
     for (const CallArgument& argument : call.arguments) {
         line += ' ' + std::visit(words_of, argument);
     }
@@ -54,6 +45,9 @@ std::string script_of(const Plan& plan) {
     std::string clean_ups;
     std::set<SlotId> filled;
     for (const LibraryCall* const call : plan.all<LibraryCall>()) {
+        if (call->purpose == LibraryCall::Purpose::set_stream) {
+            continue;
+        }
         const std::string line = script_line(*call, plan, filled);
         call->purpose == LibraryCall::Purpose::clean_up ? clean_ups.insert(0, line)
                                                         : calls.append(line);
@@ -81,7 +75,7 @@ protected:
     static std::map<std::string, RoutineForm> forms_by(std::string LibraryCall::*key) {
         std::map<std::string, RoutineForm> forms;
         for (RoutineForm& form : forms_of(find_probe(GetParam()))) {
-            const std::string name = call_under_test(form.plan).*key;
+            const std::string name = form.plan.call_under_test()->*key;
             forms[name] = std::move(form);
         }
         return forms;
@@ -145,7 +139,7 @@ protected:
 std::vector<std::string_view> routine_names() {
     std::vector<std::string_view> names;
     for (const Probe& probe : all_probes()) {
-        if (probe.kernels == "content") {
+        if (probe.is_routine()) {
             names.push_back(probe.name);
         }
     }

@@ -11,19 +11,39 @@ const View* view_of(const Source& source) {
         source);
 }
 
+View* view_of(Source& source) {
+    return const_cast<View*>(view_of(std::as_const(source)));
+}
+
 Periodic periodic(u64 period, u64 salt) {
     return {divider(period), salt % period};
 }
 
-Shape matrices(u64 rows, u64 columns, u64 leading, bool row_major, u64 batch) {
+u64 Shape::span() const {
+    return checked_add(checked_multiply(view.runs.divisor - 1, view.stride.divisor),
+                       view.run_length.divisor);
+}
+
+u64 Shape::extent() const {
+    return checked_add(checked_multiply(batches - 1, view.batch_stride.divisor),
+                       checked_add(view.offset, span()));
+}
+
+u64 Shape::elements_in_use() const {
+    return checked_multiply(checked_multiply(view.run_length.divisor, view.runs.divisor), batches);
+}
+
+Shape matrix_shape(u64 rows, u64 columns, u64 leading, bool row_major) {
     const u64 runs = row_major ? rows : columns;
-    const u64 run_length = row_major ? columns : rows;
-    return {{divider(leading), run_length, divider(runs), row_major},
-            checked_add(checked_multiply(checked_multiply(runs, batch) - 1, leading), run_length)};
+    return {{.stride = divider(leading),
+             .run_length = divider(row_major ? columns : rows),
+             .runs = divider(runs),
+             .batch_stride = divider(checked_multiply(runs, leading)),
+             .row_major = row_major}};
 }
 
 Shape column_vector(u64 length, i64 increment) {
-    Shape shape = matrices(length, 1, static_cast<u64>(std::abs(increment)), true);
+    Shape shape = matrix_shape(length, 1, static_cast<u64>(std::abs(increment)), true);
     shape.view.reversed = increment < 0;
     return shape;
 }

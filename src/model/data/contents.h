@@ -30,18 +30,24 @@ CULIMIT_VALUE_KINDS(CULIMIT_KIND_NAME)
 
 // Null unless it is a Content.
 const View* view_of(const Source& source);
+View* view_of(Source& source);
 
 Periodic periodic(u64 period, u64 salt);
 
-// A view, and the elements from its first to its last.
+// A batch of matrices in a buffer.
 struct Shape {
     View view;
-    u64 extent;
+    u64 batches = 1;
+
+    // The elements from the first of one matrix to its last.
+    u64 span() const;
+    // Those from the start of the buffer to the last of the last matrix.
+    u64 extent() const;
+    u64 elements_in_use() const;
 };
 
-// Matrices back to back, with `leading` elements from one row, or column, to the next.
-Shape matrices(u64 rows, u64 columns, u64 leading, bool row_major, u64 batch = 1);
-
+// With `leading` elements from one row, or column, to the next. A batch would lie back to back.
+Shape matrix_shape(u64 rows, u64 columns, u64 leading, bool row_major);
 // A BLAS vector, as one column.
 Shape column_vector(u64 length, i64 increment);
 

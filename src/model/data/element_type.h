@@ -89,6 +89,10 @@ constexpr bool is_floating(ElementType type) {
     return traits_of(type).encoding.exponent_bits != 0;
 }
 
+constexpr bool is_fp8(ElementType type) {
+    return is_floating(type) && size_of(type) == 1;
+}
+
 // A buffer holds a complex operand as its parts, and each part is checked as one element.
 constexpr ElementType part_of(ElementType type) {
     return type == ElementType::c32   ? ElementType::f32

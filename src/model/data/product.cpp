@@ -19,6 +19,22 @@ constexpr std::array<u64, 14> kTermBoundaries{
     1UL << 24,      1UL << 23,     kGridAxis * 128, kGridAxis * 64, kGridAxis * 32,
     kGridAxis * 16, kGridAxis * 8, 1UL << 16,       kGridAxis};
 
+// The tensor cores of FP8 keep about 14 bits of a running sum.
+constexpr u64 kLargestFp8Sum = 4096;
+
+// Complex values have parts of up to 3 times their whole numbers, and a product by three real
+// multiplications sums those parts.
+u64 largest_factor(const ProductSpec& spec) {
+    return std::min(kLargestOperand, traits_of(spec.type).largest_whole) /
+           (traits_of(spec.type).is_complex ? 4 : 1);
+}
+
+u64 largest_result(const ProductSpec& spec) {
+    const u64 largest = traits_of(spec.out_type).largest_whole;
+    return is_fp8(spec.type) ? std::min(largest, kLargestFp8Sum)
+                             : largest / (traits_of(spec.type).is_complex ? 16 : 1);
+}
+
 void add_weight(WeightSums& sums, u64 weight, u64 times) {
     sums.count += times;
     sums.sum += times * weight;
@@ -37,7 +53,7 @@ struct Periods {
     Periods(const ProductSpec& spec, u64 period, u64 weight_period)
         : rows(spec.rows > 1 ? period : 1), columns(spec.columns > 1 ? period : 1),
           starts(spec.beta != 0 ? period : 1), weights(spec.terms > 1 ? weight_period : 1) {
-        const u64 range = traits_of(spec.out_type).largest_whole;
+        const u64 range = largest_result(spec);
         const u64 scaled = static_cast<u64>(std::abs(spec.beta)) * starts;
         room = (range - std::min(range, scaled)) / static_cast<u64>(std::abs(spec.alpha));
     }
@@ -49,8 +65,7 @@ struct Periods {
 bool fits_densely(const ProductSpec& spec, const Periods& periods, const Terms& terms) {
     // The first test also keeps the sums from wrapping.
     return spec.terms <= periods.room / (periods.rows * periods.columns) &&
-           periods.largest_operand() <=
-               std::min(kLargestOperand, traits_of(spec.type).largest_whole) &&
+           periods.largest_operand() <= largest_factor(spec) &&
            sum_of_terms(weight_sums(terms, spec.terms), periods.rows - 1, periods.columns - 1) <=
                periods.room;
 }
@@ -84,8 +99,13 @@ ExactProduct assemble(const ProductSpec& spec, const Periods& periods, const Ter
     const Periodic columns = periodic(periods.columns, derive_salt(spec.salt, "columns"));
     return {{rows, false, terms},
             {columns, true, terms},
-            {rows, columns, periodic(periods.starts, derive_salt(spec.salt, "starts")),
-             weight_sums(terms, spec.terms), spec.alpha, spec.beta, terms}};
+            {rows,
+             columns,
+             {periodic(periods.starts, derive_salt(spec.salt, "starts"))},
+             weight_sums(terms, spec.terms),
+             spec.alpha,
+             spec.beta,
+             terms}};
 }
 
 } // namespace
@@ -120,7 +140,7 @@ ExactProduct exact_product(const ProductSpec& spec) {
             return assemble(spec, periods, terms);
         }
     }
-    const Periods periods(spec, size_of(spec.out_type) > 2 ? 7 : 3, 3);
+    const Periods periods(spec, largest_result(spec) > kLargestFp8Sum ? 7 : 3, 3);
     const u64 allowed = periods.room / periods.largest_term();
     if (allowed < 2) {
         throw ValueError(formatted("alpha and beta leave no room for a sum that is exact in {}",

@@ -18,6 +18,11 @@ struct ProductSpec {
     u64 salt;
 };
 
+// Of complex operands: no part of either, or of their product, is 0 or equals another.
+inline constexpr ComplexUnit kLeftUnit{1, 2};
+inline constexpr ComplexUnit kRightUnit{3, 1};
+inline constexpr ComplexUnit kProductUnit{1, 7};
+
 struct ExactProduct {
     Factor left;
     Factor right;

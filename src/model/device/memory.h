@@ -18,7 +18,7 @@ constexpr auto names_of(MemorySpace /*tag*/) {
 }
 
 constexpr auto names_of(Guard /*tag*/) {
-    return std::to_array<std::string_view>({"canary", "end", "start", "none"});
+    return std::to_array<std::string_view>({"canary", "end", "start", "none", "net"});
 }
 
 struct MemoryRequest {
@@ -26,6 +26,9 @@ struct MemoryRequest {
     u64 element_size = 1;
     MemorySpace space = MemorySpace::device;
     Guard guard = Guard::none;
+    // As Plan and Buffer have them, under the guard net.
+    u64 net_bytes = 0;
+    u64 ring_bytes = 0;
 
     u64 reach() const { return reach_of(element_size); }
     // Whether it gets unmapped ranges, on a GPU that can map memory by hand.

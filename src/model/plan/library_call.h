@@ -28,6 +28,8 @@ struct Slot {
     u64 bytes;
     // With neither, it starts as zeros.
     std::variant<std::monostate, Whole, Constant> initial;
+    // With more than one it is an array, and `bytes` is of each element.
+    u64 count = 1;
 };
 
 // A slot, or a member of it, passed by value.
@@ -36,6 +38,8 @@ struct SlotValue {
     u64 bytes;
     std::string_view member;
     u64 offset = 0;
+    // Of an array.
+    u64 element = 0;
 };
 
 struct SlotAddress {
@@ -48,14 +52,19 @@ struct SizedInteger {
     u64 bytes;
 };
 
-// A buffer, as a pointer to that type.
+// A place in a buffer, as a pointer to that type.
 struct OperandAddress {
     BufferId buffer;
     ElementType type;
+    // In elements of that type.
+    u64 offset = 0;
 };
 
-using CallArgument =
-    std::variant<SizedInteger, Constant, OperandAddress, SlotValue, SlotAddress, std::nullptr_t>;
+// The default stream, except while the call is being captured.
+struct Stream {};
+
+using CallArgument = std::variant<SizedInteger, Constant, OperandAddress, SlotValue, SlotAddress,
+                                  Stream, std::nullptr_t>;
 
 u64 bytes_of(const CallArgument& argument);
 
@@ -68,6 +77,8 @@ struct LibraryCall {
         // Fills the slot that is its one argument. A worker makes it once, and keeps the handle.
         create_handle,
         set_up,
+        // Made only when the call under test is captured, and so not run.
+        set_stream,
         under_test,
         // Put off until the plan ends, however it ends. The last one is made first.
         clean_up,
@@ -88,9 +99,10 @@ struct AllocateWorkspace {
     CallArgument bytes;
 };
 
-// The library offers nothing for the case unless it has set this, so the case is then skipped.
-struct RequireNonzero {
+// Where this count is lower, the library offers nothing for the case, and it is skipped.
+struct RequireCount {
     SlotValue value;
+    i64 least;
     std::string_view reason;
 };
 

@@ -42,14 +42,29 @@ const Burn* Plan::burn() const {
     return nullptr;
 }
 
+const LibraryCall* Plan::call_under_test() const {
+    for (const Step& step : steps) {
+        if (const LibraryCall* const made = std::get_if<LibraryCall>(&step.action);
+            made != nullptr && made->purpose == LibraryCall::Purpose::under_test) {
+            return made;
+        }
+    }
+    return nullptr;
+}
+
 Footprint footprint_of(const Plan& plan) {
-    Footprint footprint;
+    Footprint footprint{.device = plan.net_bytes, .total = plan.net_bytes};
+    bool net_is_free = true;
     for (const Buffer& buffer : plan.buffers) {
-        footprint.total = checked_add(footprint.total, buffer.bytes);
+        // The first ring of the net's size is the net itself.
+        const bool takes_net =
+            buffer.ring_bytes == plan.net_bytes && std::exchange(net_is_free, false);
+        const u64 bytes = buffer.ring_bytes == 0 ? buffer.bytes : takes_net ? 0 : buffer.ring_bytes;
+        footprint.total = checked_add(footprint.total, bytes);
         u64& part = buffer.space == MemorySpace::device    ? footprint.device
                     : buffer.space == MemorySpace::managed ? footprint.managed
                                                            : footprint.host;
-        part += buffer.bytes;
+        part += bytes;
     }
     return footprint;
 }

@@ -11,6 +11,17 @@ namespace culimit {
 
 inline constexpr std::size_t kMostBuffers = 64;
 
+// A library routine's operand, and the parameters that set how far it spreads.
+struct OperandLayout {
+    Shape shape;
+    u64 element_bytes;
+    bool is_written;
+    // Each is empty where it has no such parameter.
+    std::string_view stride;
+    std::string_view batch_stride;
+    std::string_view batches;
+};
+
 struct Buffer {
     std::string name;
     ElementType type;
@@ -18,6 +29,9 @@ struct Buffer {
     // What its guard zones hold.
     Pattern canary;
     MemorySpace space = MemorySpace::device;
+    std::optional<OperandLayout> operand;
+    // Where it is not 0, the buffer has only this much memory, which is mapped again and again.
+    u64 ring_bytes = 0;
 
     // The whole elements that it holds.
     u64 capacity() const { return bytes / size_of(type); }
@@ -28,6 +42,8 @@ struct Plan {
     std::vector<Slot> slots;
     std::vector<Step> steps;
     Guard guard = Guard::canary;
+    // Of the net, under that guard.
+    u64 net_bytes = 0;
     // Whether a refused allocation is the outcome, and not a reason to skip.
     bool tests_allocation = false;
     // Of the buffers and any workspace together.
@@ -40,6 +56,8 @@ struct Plan {
     std::optional<KernelCall> call;
     // Whether it has no output to check, on purpose.
     bool faults_only = false;
+    // False for a library call that its manual does not promise to support.
+    bool is_documented = true;
 
     BufferId add(Buffer buffer) {
         buffers.push_back(std::move(buffer));
@@ -61,8 +79,9 @@ struct Plan {
     // The toolkit's library that it needs, such as "cublas"; empty where it needs none.
     std::string_view library() const;
 
-    // Null where it has none.
+    // Each is null where it has none.
     const Burn* burn() const;
+    const LibraryCall* call_under_test() const;
 
     template <class Kind> std::vector<const Kind*> all() const {
         std::vector<const Kind*> found;

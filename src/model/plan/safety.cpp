@@ -27,21 +27,21 @@ std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
         return plan.call ? "the host device cannot run a user's kernel"
                          : formatted("the host device cannot run lib{}", plan.library());
     }
-    const bool touches_unmapped = plan.guard == Guard::end || plan.guard == Guard::start;
+    const bool maps_by_hand = plan.guard != Guard::canary && plan.guard != Guard::none;
+    const std::string_view need =
+        plan.guard == Guard::net ? "a range of aliases" : "an unmapped range";
     for (const Buffer& buffer : plan.buffers) {
         if (buffer.space == MemorySpace::managed && !facts.managed_memory) {
             return "the device has no managed memory";
         }
-        if (touches_unmapped && facts.kind == DeviceKind::cuda &&
-            buffer.space != MemorySpace::device) {
-            return formatted("guard '{}' needs an unmapped range, and {} memory cannot have one",
-                             name_of(plan.guard), name_of(buffer.space));
+        if (maps_by_hand && facts.kind == DeviceKind::cuda && buffer.space != MemorySpace::device) {
+            return formatted("guard '{}' needs {}, and {} memory cannot have one",
+                             name_of(plan.guard), need, name_of(buffer.space));
         }
     }
-    if (touches_unmapped && !facts.virtual_memory) {
-        return formatted(
-            "guard '{}' needs an unmapped range, and the device cannot map memory by hand",
-            name_of(plan.guard));
+    if (maps_by_hand && !facts.virtual_memory) {
+        return formatted("guard '{}' needs {}, and the device cannot map memory by hand",
+                         name_of(plan.guard), need);
     }
     for (const Launch* const launch : plan.all<Launch>()) {
         if (launch->shape.grouping == Grouping::cluster && facts.max_cluster_blocks == 0) {

@@ -109,7 +109,7 @@ struct Crash {};
 struct Hang {};
 
 using Action = std::variant<Fill, Compile, Launch, Copy, Prefetch, LibraryCall, AllocateWorkspace,
-                            RequireNonzero, NoteDetail, RunTrial, Load, Verify, VerifyThreadSums,
+                            RequireCount, NoteDetail, RunTrial, Load, Verify, VerifyThreadSums,
                             VerifyTrial, Corrupt, Crash, Hang>;
 
 struct Step {

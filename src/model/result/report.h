@@ -1,6 +1,7 @@
 // report.json, and the exit code that goes with it.
 #pragma once
 
+#include "model/result/hunt_record.h"
 #include "model/result/result.h"
 #include "model/result/run_head.h"
 #include "model/result/telemetry.h"
@@ -28,6 +29,7 @@ struct Report {
     std::vector<KnownFaultCount> known_faults;
     // Of a GPU.
     std::optional<Telemetry> telemetry;
+    std::optional<HuntRecord> hunt;
 
     Summary summary() const;
     // The skipped cases that --require names.

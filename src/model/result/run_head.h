@@ -11,6 +11,24 @@ namespace culimit {
 // Of reports and journals. It rises only with a change that older readers would get wrong.
 inline constexpr u64 kFormat = 1;
 
+// So that a report stays within what its readers take.
+inline constexpr u64 kMostHuntedCases = 500'000;
+
+struct HuntOptions {
+    // Routines or libraries; with none, every routine.
+    std::vector<std::string> names;
+    double budget_s = 60;
+    u64 max_faults = 3;
+    u64 max_cases = kMostHuntedCases;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("names", self.names);
+        visit("budget_s", self.budget_s);
+        visit("max_faults", self.max_faults);
+        visit("max_cases", self.max_cases);
+    }
+};
+
 struct RunOptions {
     // As --device and --toolkit took them; with no toolkit, one was found.
     std::string device = "0";
@@ -24,6 +42,7 @@ struct RunOptions {
     bool strict = false;
     std::optional<SanitizerTool> sanitize;
     SafetyLimits safety;
+    std::optional<HuntOptions> hunt;
 
     static void fields(auto& self, auto&& visit) {
         visit("device", self.device);
@@ -37,6 +56,7 @@ struct RunOptions {
         visit("strict", self.strict);
         visit("sanitize", self.sanitize);
         SafetyLimits::fields(self.safety, visit);
+        visit("hunt", self.hunt);
     }
 };
 

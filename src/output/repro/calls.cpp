@@ -6,8 +6,9 @@ namespace culimit {
 namespace {
 
 std::string slot_text(const SlotValue& value, const Plan& plan) {
-    return formatted("{}{}{}", plan.slots[value.slot].name, value.member.empty() ? "" : ".",
-                     value.member);
+    const Slot& slot = plan.slots[value.slot];
+    return formatted("{}{}{}{}", slot.name, slot.count > 1 ? formatted("[{}]", value.element) : "",
+                     value.member.empty() ? "" : ".", value.member);
 }
 
 std::string whole_text(const Whole& whole) {
@@ -31,7 +32,8 @@ std::string declaration_of(const Slot& slot) {
                    [](const Whole& whole) { return " = " + whole_text(whole); },
                    [](const Constant& constant) { return formatted(" = {}", constant.name); }},
         slot.initial);
-    return formatted("{} {}{};", slot.type, slot.name, initial);
+    return formatted("{} {}{}{};", slot.type, slot.name,
+                     slot.count > 1 ? formatted("[{}]", slot.count) : "", initial);
 }
 
 std::string argument_text(const CallArgument& argument, const Listing& listing) {
@@ -41,13 +43,16 @@ std::string argument_text(const CallArgument& argument, const Listing& listing) 
                    [](const Constant& constant) { return std::string(constant.name); },
                    [&](const OperandAddress& operand) {
                        const std::string name = listing.buffer_name(operand.buffer);
-                       return operand.type == plan.buffers[operand.buffer].type
-                                  ? name
-                                  : formatted("({}*){}", type_in_source(operand.type), name);
+                       return formatted(
+                           "{}{}{}",
+                           operand.type == plan.buffers[operand.buffer].type
+                               ? ""
+                               : formatted("({}*)", type_in_source(operand.type)),
+                           name, operand.offset == 0 ? "" : formatted(" + {}", operand.offset));
                    },
                    [&](const SlotValue& value) { return slot_text(value, plan); },
                    [&](const SlotAddress& address) { return "&" + slot_text(address.of, plan); },
-                   [](std::nullptr_t /*none*/) { return std::string("nullptr"); }},
+                   [](const auto& /*null*/) { return std::string("nullptr"); }},
         argument);
 }
 

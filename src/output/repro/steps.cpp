@@ -73,6 +73,10 @@ private:
         if (plan_.tests_allocation) {
             listing_.line("allocation_is_under_test = true;");
         }
+        if (plan_.guard == Guard::net) {
+            listing_.use("net.h");
+            listing_.line(formatted("const Ring net = make_ring({});", plan_.net_bytes));
+        }
         for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
             const Buffer& buffer = plan_.buffers[id];
             // A float2 is shown by its bits.
@@ -81,12 +85,24 @@ private:
             if (const std::string_view header = traits_of(buffer.type).header; !header.empty()) {
                 listing_.include(std::string(header));
             }
-            listing_.line(
-                formatted("{0}* {1} = allocate<{0}>(\"{2}\", {3}, {4}, Guard::{5}, Pattern{6});",
-                          type, listing_.buffer_name(id), buffer.name, buffer.bytes,
-                          memory_of({buffer.bytes, 1, buffer.space, plan_.guard}),
-                          name_of(plan_.guard), initializer_of(buffer.canary)));
+            listing_.line(formatted("{}* {} = {};", type, listing_.buffer_name(id),
+                                    allocation_of(buffer, type)));
         }
+    }
+
+    std::string allocation_of(const Buffer& buffer, std::string_view type) const {
+        if (buffer.ring_bytes != 0) {
+            return formatted("allocate_in_ring<{}>({}, make_ring({}))", type, buffer.bytes,
+                             buffer.ring_bytes);
+        }
+        const std::string place =
+            plan_.guard == Guard::net
+                ? "net"
+                : formatted("{}, Guard::{}",
+                            memory_of({buffer.bytes, 1, buffer.space, plan_.guard}),
+                            name_of(plan_.guard));
+        return formatted("allocate<{}>(\"{}\", {}, {}, Pattern{})", type, buffer.name, buffer.bytes,
+                         place, initializer_of(buffer.canary));
     }
 
     void print(const Fill& fill) {
@@ -135,6 +151,9 @@ private:
             clean_ups_.push_back(&call);
             return;
         }
+        if (call.purpose == LibraryCall::Purpose::set_stream) {
+            return;
+        }
         print_call(call, listing_);
         if (call.purpose == LibraryCall::Purpose::under_test) {
             listing_.require("cudaDeviceSynchronize()");
@@ -150,9 +169,9 @@ private:
                                 memory_of({1, 1, MemorySpace::device, Guard::canary})));
     }
 
-    void print(const RequireNonzero& requirement) {
-        listing_.line(formatted("SETUP({} == 0); // {}", argument_text(requirement.value, listing_),
-                                requirement.reason));
+    void print(const RequireCount& requirement) {
+        listing_.line(formatted("SETUP({} < {}); // {}", argument_text(requirement.value, listing_),
+                                requirement.least, requirement.reason));
     }
 
     void print(const NoteDetail& note) {

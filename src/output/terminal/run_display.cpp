@@ -4,6 +4,7 @@
 #include "output/formats/report_formats.h"
 #include "output/terminal/load_text.h"
 #include "output/terminal/result_text.h"
+#include "output/terminal/sections.h"
 #include "output/terminal/skip_text.h"
 #include "support/clock.h"
 
@@ -85,17 +86,7 @@ RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector
     for (const Result& result : report.cases) {
         name_width_ = std::max(name_width_, result.scenario.size());
     }
-    const Environment& environment = report.head.environment;
-    console_.line(Style::heading, formatted("culimit {} on {}", report.head.version,
-                                            describe(environment.device.value())));
-    console_.line(formatted("{}{}, seed {}",
-                            environment.driver ? describe(*environment.driver) + ", " : "",
-                            describe(environment.toolkit.value()), report.head.seed));
-    if (const std::string libraries = describe_libraries(environment.toolkit.value());
-        !libraries.empty()) {
-        console_.line(libraries);
-    }
-    console_.line();
+    show_stack(console_, report.head);
 }
 
 void RunDisplay::case_started(std::size_t position) {
@@ -185,39 +176,20 @@ void RunDisplay::show_failures(std::size_t first, std::size_t end) {
     }
 }
 
-void RunDisplay::show_section(std::string_view heading, const std::vector<std::string>& lines) {
-    if (!lines.empty()) {
-        console_.line();
-        console_.line(Style::heading, heading);
-    }
-    for (const std::string& line : lines) {
-        console_.line("  " + line);
-    }
-}
-
-void RunDisplay::show_table(std::string_view heading, const Table& table) {
-    if (!table.rows.empty()) {
-        console_.line();
-        console_.line(Style::heading, heading);
-        for (const std::string& line : as_plain_lines({.blocks = {table}})) {
-            console_.line(line);
-        }
-    }
-}
-
 void RunDisplay::conclude(const fs::path& folder) {
     while (shown_ < cases_.size()) {
         show_scenario();
     }
-    show_section("Caught as expected", caught_lines(report_, cases_));
-    show_section("Known faults that reproduced", known_fault_lines(report_.known_faults, true));
-    show_section("Known faults that did not reproduce",
+    show_section(console_, "Caught as expected", caught_lines(report_, cases_));
+    show_section(console_, "Known faults that reproduced",
+                 known_fault_lines(report_.known_faults, true));
+    show_section(console_, "Known faults that did not reproduce",
                  known_fault_lines(report_.known_faults, false));
-    show_table("Launch limits", limits_as_table(report_));
-    show_section("Limits found", found_limit_lines(report_));
-    show_table("Sustained load", load_table(report_.cases));
-    show_section("Telemetry", telemetry_lines(report_.telemetry));
-    show_section("Skipped", skip_lines(cases_, report_.cases));
+    show_table(console_, "Launch limits", limits_as_table(report_));
+    show_section(console_, "Limits found", found_limit_lines(report_));
+    show_table(console_, "Sustained load", load_table(report_.cases));
+    show_section(console_, "Telemetry", telemetry_lines(report_.telemetry));
+    show_section(console_, "Skipped", skip_lines(cases_, report_.cases));
     console_.line();
     const Summary counts = report_.summary();
     console_.line(report_.exit_code() == kExitPassed ? Style::good : Style::bad, describe(counts),

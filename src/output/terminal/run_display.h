@@ -1,7 +1,6 @@
 // A run as the terminal shows it: a line for each scenario, failures in full, and a summary.
 #pragma once
 
-#include "output/formats/document.h"
 #include "output/terminal/console.h"
 #include "output/terminal/progress.h"
 #include "runner/run.h"
@@ -23,8 +22,6 @@ public:
 private:
     void show_scenario();
     void show_failures(std::size_t first, std::size_t end);
-    void show_section(std::string_view heading, const std::vector<std::string>& lines);
-    void show_table(std::string_view heading, const Table& table);
 
     Console& console_;
     const Report& report_;

@@ -8,7 +8,8 @@ Argument scale(const char* name, std::string_view default_value, std::string_vie
     constexpr i64 kLargestScale = 64;
     Argument argument = scalar(name, name, std::move(type));
     argument.parameters = {
-        number_parameter(name, default_value, help, -kLargestScale, kLargestScale)};
+        as_role(ParameterRole::scale,
+                number_parameter(name, default_value, help, -kLargestScale, kLargestScale))};
     return argument;
 }
 
@@ -62,10 +63,6 @@ Argument data_type(TypeRule type) {
         [type = std::move(type)](CallBuilder& call) { call.pass(data_type_of(type(call.input))); }};
 }
 
-Argument null_pointer() {
-    return {[](CallBuilder& call) { call.pass(nullptr); }};
-}
-
 Argument address_of(const Operand& operand) {
     return {[name = operand.name](CallBuilder& call) { call.pass(call.operand(name).address()); },
             {},
@@ -117,12 +114,16 @@ Argument only_if(Condition condition, Argument argument) {
     return either(std::move(condition), std::move(argument), in_turn({}));
 }
 
-Argument library_handle(std::string_view type, std::string_view create) {
+Argument library_handle(std::string_view type, std::string_view create,
+                        std::string_view set_stream) {
     return {[=](CallBuilder& call) {
         const SlotValue handle = call.slot("handle", type, sizeof(void*));
         // A library that cannot start says nothing of the routine.
         call.plan.prepare(call.call(LibraryCall::Purpose::create_handle, std::string(create),
                                     {SlotAddress{handle}}));
+        if (!set_stream.empty()) {
+            call.set_stream(std::string(set_stream), handle);
+        }
         call.pass(handle);
     }};
 }

@@ -38,7 +38,6 @@ Argument beta(TypeRule type = type_in("type"));
 Argument scalar(std::string_view name, Quantity value, TypeRule type = type_in("type"));
 
 Argument data_type(TypeRule type);
-Argument null_pointer();
 
 // The parts of an operand, for a function that takes them apart.
 Argument address_of(const Operand& operand);
@@ -50,7 +49,9 @@ Argument in_turn(std::vector<Argument> arguments);
 Argument either(Condition condition, Argument if_so, Argument otherwise);
 Argument only_if(Condition condition, Argument argument);
 
-// It is made by that function, such as cusparseCreate.
-Argument library_handle(std::string_view type, std::string_view create);
+// It is made by that function, such as cusparseCreate. A library whose routines take no stream has
+// a function that sets the handle's.
+Argument library_handle(std::string_view type, std::string_view create,
+                        std::string_view set_stream = {});
 
 } // namespace culimit::routines

@@ -2,10 +2,6 @@
 
 namespace culimit::routines {
 
-i64 PlacedOperand::batch_stride() const {
-    return static_cast<i64>(checked_multiply(shape.view.stride.divisor, shape.view.runs.divisor));
-}
-
 Constant data_type_of(ElementType type) {
     static constexpr auto kDataTypes = std::to_array<Constant>({{"CUDA_R_8U", 8},
                                                                 {"CUDA_R_8I", 3},
@@ -33,8 +29,11 @@ void CallBuilder::place(const Operand& operand) {
     Shape shape = operand.shape(input);
     shape.view.is_complex = traits_of(type).is_complex;
     const Pattern gaps = noise(input.salt_for(operand.name));
-    const BufferId buffer = plan.add({std::string(operand.name), part_of(type),
-                                      checked_multiply(shape.extent, size_of(type)), gaps});
+    const BufferId buffer =
+        plan.add({std::string(operand.name), part_of(type),
+                  checked_multiply(shape.extent(), size_of(type)), gaps, MemorySpace::device,
+                  OperandLayout{shape, size_of(type), operand.access != Access::in, operand.stride,
+                                operand.batch_stride, operand.batch.parameter}});
     operands.push_back({operand, type, shape, buffer, gaps});
 }
 
@@ -75,6 +74,10 @@ LibraryCall CallBuilder::call(LibraryCall::Purpose purpose, std::string function
 
 void CallBuilder::set_up(std::string function, CallArguments passed) {
     plan.test(call(LibraryCall::Purpose::set_up, std::move(function), std::move(passed)));
+}
+
+void CallBuilder::set_stream(std::string function, SlotValue handle) {
+    plan.test(call(LibraryCall::Purpose::set_stream, std::move(function), {handle, Stream{}}));
 }
 
 void CallBuilder::clean_up(std::string function, CallArguments passed) {

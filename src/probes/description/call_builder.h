@@ -1,6 +1,7 @@
 // Adds the library calls of one case to its plan.
 #pragma once
 
+#include "model/data/product.h"
 #include "probes/description/operand.h"
 
 namespace culimit::routines {
@@ -15,12 +16,15 @@ struct PlacedOperand {
     // After the call. The routine's exact check sets it.
     std::optional<Source> content;
 
-    OperandAddress address() const { return {buffer, type}; }
+    OperandAddress address() const { return {buffer, type, shape.view.offset}; }
     // The elements from the start of one matrix of a batch to that of the next.
-    i64 batch_stride() const;
+    i64 batch_stride() const { return static_cast<i64>(shape.view.batch_stride.divisor); }
 
-    template <class Values> void hold(const Values& values) {
-        content = Content<Values>{shape.view, traits_of(type).encoding, gaps, false, values};
+    // A real operand has no use for the unit.
+    template <class Values> void hold(const Values& values, ComplexUnit unit = kLeftUnit) {
+        content = Content<Values>{shape.view, traits_of(type).encoding,
+                                  gaps,       false,
+                                  values,     shape.view.is_complex ? unit : ComplexUnit{}};
     }
 };
 
@@ -55,6 +59,8 @@ public:
     LibraryCall call(LibraryCall::Purpose purpose, std::string function,
                      CallArguments passed) const;
     void set_up(std::string function, CallArguments passed);
+    // For a function such as cublasSetStream_v2.
+    void set_stream(std::string function, SlotValue handle);
     void clean_up(std::string function, CallArguments passed);
 
     // Calls create(&object, passed...) now, and destroy(object) at the end.

@@ -25,7 +25,7 @@ Routine cublas(std::string_view name, std::vector<std::string_view> types) {
             [](const ProbeInput& input) {
                 return is_64_bit(input) ? "" : formatted("{0}; use {0}64", input.word("api"));
             },
-        .signature = library_handle("cublasHandle_t", "cublasCreate_v2")}
+        .signature = library_handle("cublasHandle_t", "cublasCreate_v2", "cublasSetStream_v2")}
         .parameters({as_role(ParameterRole::interface,
                              choice_parameter("api", "cublas",
                                               "The interface with 32-bit or with 64-bit integers.",
@@ -55,22 +55,66 @@ char type_letter(ElementType type) {
 }
 
 Argument operation(std::string_view flag, std::string_view help) {
-    return {[=](CallBuilder& call) { call.pass(operation_of(call.input.flag(flag))); },
-            {as_role(ParameterRole::layout, flag_parameter(flag, "false", help))}};
+    return {[=](CallBuilder& call) {
+                call.pass(operation_of(call.input.flag(flag), call.input.flag(kConjugate)));
+            },
+            {as_role(ParameterRole::layout, flag_parameter(flag, "false", help)),
+             as_role(ParameterRole::layout,
+                     flag_parameter(kConjugate, "false",
+                                    "Whether what is transposed is conjugated too."))}};
 }
 
-Constant operation_of(bool transposed) {
-    return transposed ? Constant{"CUBLAS_OP_T", 1} : Constant{"CUBLAS_OP_N", 0};
+Constant operation_of(bool transposed, bool conjugated) {
+    return !transposed  ? Constant{"CUBLAS_OP_N", 0}
+           : conjugated ? Constant{"CUBLAS_OP_C", 2}
+                        : Constant{"CUBLAS_OP_T", 1};
 }
 
 ElementType sum_type_of(ElementType result) {
     return size_of(result) < 4 ? ElementType::f32 : result;
 }
 
-Constant compute_type_of(ElementType sum_type) {
-    return part_of(sum_type) == ElementType::f64 ? Constant{"CUBLAS_COMPUTE_64F", 70}
-           : sum_type == ElementType::int32      ? Constant{"CUBLAS_COMPUTE_32I", 72}
-                                                 : Constant{"CUBLAS_COMPUTE_32F", 68};
+Constant compute_type_of(ElementType sum_type, std::string_view precision) {
+    const auto either = [&](Constant usual, std::string_view pedantic) {
+        return precision == "pedantic" ? Constant{pedantic, usual.value + 1} : usual;
+    };
+    switch (part_of(sum_type)) {
+    case ElementType::f16:
+        return {"CUBLAS_COMPUTE_16F", 64};
+    case ElementType::f64:
+        return either({"CUBLAS_COMPUTE_64F", 70}, "CUBLAS_COMPUTE_64F_PEDANTIC");
+    case ElementType::int32:
+        return either({"CUBLAS_COMPUTE_32I", 72}, "CUBLAS_COMPUTE_32I_PEDANTIC");
+    default:
+        return precision == "tf32"
+                   ? Constant{"CUBLAS_COMPUTE_32F_FAST_TF32", 77}
+                   : either({"CUBLAS_COMPUTE_32F", 68}, "CUBLAS_COMPUTE_32F_PEDANTIC");
+    }
+}
+
+Parameter workspace_parameter() {
+    return as_role(ParameterRole::workspace,
+                   number_parameter(
+                       "workspace", "32 MiB",
+                       "Bytes of workspace for cuBLASLt, and with 'own_workspace' for cuBLAS.", 0));
+}
+
+Argument handle_workspace() {
+    const Argument::Pass set_workspace = [](CallBuilder& call) {
+        if (call.input.flag("own_workspace")) {
+            const CallArgument handle = call.arguments.front();
+            const SizedInteger bytes = int64_value(call.input.number("workspace"));
+            call.set_up("cublasSetWorkspace_v2", {handle, call.allocate_workspace(bytes), bytes});
+            // Setting its stream is what gives a handle its own pool back.
+            call.clean_up("cublasSetStream_v2", {handle, Stream{}});
+        }
+    };
+    return {set_workspace,
+            {workspace_parameter(),
+             as_role(ParameterRole::workspace,
+                     flag_parameter(
+                         "own_workspace", "false",
+                         "Whether cuBLAS is given a workspace, in place of its own pool."))}};
 }
 
 Argument result_on_device(const Operand& result) {

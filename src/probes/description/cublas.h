@@ -5,10 +5,6 @@
 
 namespace culimit::routines {
 
-inline std::vector<std::string_view> real_types() {
-    return {"f32", "f64"};
-}
-
 // cublas<t>NAME, which gets the parameters "api" and "type". A name such as "I<t>amax" says where
 // the type's letter stands.
 Routine cublas(std::string_view name, std::vector<std::string_view> types);
@@ -19,14 +15,20 @@ bool is_64_bit(const ProbeInput& input);
 // The S of cublasSgemm.
 char type_letter(ElementType type);
 
-// A flag, passed as a cublasOperation_t.
+// A flag, passed as a cublasOperation_t. It adds the parameter "conjugate" too.
 Argument operation(std::string_view flag, std::string_view help);
-Constant operation_of(bool transposed);
+Constant operation_of(bool transposed, bool conjugated = false);
 
 // The type in which a product is summed, which is also that of alpha and beta.
 ElementType sum_type_of(ElementType result);
-Constant compute_type_of(ElementType sum_type);
+// `precision` is auto, pedantic or tf32.
+Constant compute_type_of(ElementType sum_type, std::string_view precision = "auto");
 inline constexpr Constant kDefaultGemmAlgorithm{"CUBLAS_GEMM_DEFAULT", -1};
+
+// "workspace", in bytes.
+Parameter workspace_parameter();
+// No argument. With the flag "own_workspace", which it adds, the handle is given a workspace.
+Argument handle_workspace();
 
 // A number that the routine returns. It stays on the device, where it is poisoned, guarded and
 // checked like any other output.

@@ -33,15 +33,18 @@ void set_attribute(CallBuilder& call, std::string_view kind, SlotValue object, C
 Argument product_descriptor(const Operand& a, const Operand& b, const TypeRule& sum_type) {
     return {[=](CallBuilder& call) {
         const ElementType type = sum_type(call.input);
-        const SlotValue made =
-            call.create("operation", "cublasLtMatmulDesc_t", "cublasLtMatmulDescCreate",
-                        "cublasLtMatmulDescDestroy", {compute_type_of(type), data_type_of(type)});
+        const SlotValue made = call.create(
+            "operation", "cublasLtMatmulDesc_t", "cublasLtMatmulDescCreate",
+            "cublasLtMatmulDescDestroy",
+            {compute_type_of(type, call.input.word("compute_type")), data_type_of(type)});
         set_attribute(
             call, "MatmulDesc", made, {"CUBLASLT_MATMUL_DESC_TRANSA", 3},
-            call.slot("trans_a", "cublasOperation_t", operation_of(a.is_transposed(call.input))));
+            call.slot("trans_a", "cublasOperation_t",
+                      operation_of(a.is_transposed(call.input), call.input.flag(kConjugate))));
         set_attribute(
             call, "MatmulDesc", made, {"CUBLASLT_MATMUL_DESC_TRANSB", 4},
-            call.slot("trans_b", "cublasOperation_t", operation_of(b.is_transposed(call.input))));
+            call.slot("trans_b", "cublasOperation_t",
+                      operation_of(b.is_transposed(call.input), call.input.flag(kConjugate))));
         call.pass(made);
     }};
 }
@@ -54,14 +57,12 @@ SlotValue layout_of(CallBuilder& call, std::string_view name) {
     }
     const PlacedOperand& placed = call.operand(name);
     const Operand& matrix = placed.described;
-    const bool is_transposed = matrix.is_transposed(call.input);
-    const SlotValue layout =
-        call.create(named("layout"), "cublasLtMatrixLayout_t", "cublasLtMatrixLayoutCreate",
-                    "cublasLtMatrixLayoutDestroy",
-                    {data_type_of(placed.type),
-                     int64_value((is_transposed ? matrix.columns : matrix.rows).in(call.input)),
-                     int64_value((is_transposed ? matrix.rows : matrix.columns).in(call.input)),
-                     int64_value(call.input.number(matrix.stride))});
+    const SlotValue layout = call.create(
+        named("layout"), "cublasLtMatrixLayout_t", "cublasLtMatrixLayoutCreate",
+        "cublasLtMatrixLayoutDestroy",
+        {data_type_of(placed.type), int64_value(matrix.stored_rows(call.input)),
+         int64_value(matrix.stored_columns(call.input)),
+         int64_value(matrix.is_broadcast(call.input) ? 0 : call.input.number(matrix.stride))});
     set_attribute(call, "MatrixLayout", layout, {"CUBLASLT_MATRIX_LAYOUT_ORDER", 1},
                   call.slot(named("order"), "cublasLtOrder_t",
                             matrix.is_in_row_order(call.input)
@@ -89,7 +90,8 @@ Argument with_layout(const Operand& matrix) {
 i64 alignment_of(const PlacedOperand& matrix, const CallBuilder& call) {
     const u64 start =
         lay_out(call.plan.buffers[matrix.buffer].bytes, call.input.guard, kPlainGranule)
-            .zone_before;
+            .zone_before +
+        matrix.shape.view.offset * size_of(matrix.type);
     const u64 step = matrix.described.batch.in(call.input) > 1
                          ? static_cast<u64>(matrix.batch_stride()) * size_of(matrix.type)
                          : 0;
@@ -111,17 +113,42 @@ SlotValue preference_for(CallBuilder& call, const MatrixNames& matrices) {
     return made;
 }
 
-void pass_first_algorithm(CallBuilder& call, const MatrixNames& matrices) {
-    const SlotValue chosen = call.slot("chosen", "cublasLtMatmulHeuristicResult_t", 96);
-    const SlotAddress algorithm{{chosen.slot, 64, "algo", 0}};
+// Has the heuristic offer only the configurations of one algorithm.
+void limit_search(CallBuilder& call, const MatrixNames& matrices, ElementType sum_type,
+                  SlotValue preference, const SlotAddress& first_algorithm) {
+    CallArguments passed{call.arguments.at(0),
+                         compute_type_of(sum_type, call.input.word("compute_type")),
+                         data_type_of(sum_type)};
+    for (const std::string_view matrix : matrices) {
+        passed.emplace_back(data_type_of(call.operand(matrix).type));
+    }
+    passed.insert(passed.end(), {int32_value(call.input.number("lt_algorithm")), first_algorithm});
+    call.set_up("cublasLtMatmulAlgoInit", std::move(passed));
+    set_attribute(call, "MatmulPreference", preference, {"CUBLASLT_MATMUL_PREF_SEARCH_MODE", 0},
+                  call.slot("search_mode", "cublasLtMatmulSearch_t",
+                            Constant{"CUBLASLT_SEARCH_LIMITED_BY_ALGO_ID", 1}));
+}
+
+void pass_algorithm(CallBuilder& call, const MatrixNames& matrices, ElementType sum_type) {
+    const u64 rank = call.input.size("lt_rank");
+    const SlotValue offered =
+        call.plan.add(Slot{"offered", "cublasLtMatmulHeuristicResult_t", 96, {}, rank + 1});
+    const SlotAddress algorithm{{offered.slot, 64, "algo", 0, rank}};
     const SlotValue found = call.slot("algorithms", "int", 4);
+    const SlotValue preference = preference_for(call, matrices);
+    if (call.input.number("lt_algorithm") >= 0) {
+        limit_search(call, matrices, sum_type, preference, {{offered.slot, 64, "algo"}});
+    }
     // The handle and the operation come first, as in the product itself.
     call.set_up("cublasLtMatmulAlgoGetHeuristic",
                 {call.arguments.at(0), call.arguments.at(1), layout_of(call, matrices[0]),
                  layout_of(call, matrices[1]), layout_of(call, matrices[2]),
-                 layout_of(call, matrices[3]), preference_for(call, matrices), int32_value(1),
-                 SlotAddress{chosen}, SlotAddress{found}});
-    call.plan.test(RequireNonzero{found, "cublasLtMatmulAlgoGetHeuristic offered no algorithm"});
+                 layout_of(call, matrices[3]), preference, int32_value(static_cast<i64>(rank + 1)),
+                 SlotAddress{offered}, SlotAddress{found}});
+    call.plan.test(RequireCount{
+        found, static_cast<i64>(rank + 1),
+        rank == 0 ? "cublasLtMatmulAlgoGetHeuristic offered no algorithm"
+                  : "cublasLtMatmulAlgoGetHeuristic offered no algorithm of that rank"});
     const SlotValue value = call.slot("setting", "int", 4);
     const SlotValue written = call.slot("setting_bytes", "size_t", 8);
     for (const auto& [key, attribute] : kAlgorithmDetails) {
@@ -130,39 +157,45 @@ void pass_first_algorithm(CallBuilder& call, const MatrixNames& matrices) {
             {algorithm, attribute, SlotAddress{value}, int64_value(4), SlotAddress{written}});
         call.plan.test(NoteDetail{key, value});
     }
-    call.plan.test(NoteDetail{"workspace_used", {chosen.slot, 8, "workspaceSize", 64}});
+    call.plan.test(NoteDetail{"workspace_used", {offered.slot, 8, "workspaceSize", 64, rank}});
     call.pass(algorithm);
 }
 
 // Its address and its size.
 Argument given_workspace() {
-    return {
-        [](CallBuilder& call) {
-            const SizedInteger bytes = int64_value(call.input.number("workspace"));
-            call.pass(bytes.value != 0 ? CallArgument(call.allocate_workspace(bytes)) : nullptr,
-                      bytes);
-        },
-        {as_role(ParameterRole::workspace,
-                 number_parameter("workspace", "32 MiB", "Bytes of workspace for cuBLASLt.", 0))}};
+    return {[](CallBuilder& call) {
+                const SizedInteger bytes = int64_value(call.input.number("workspace"));
+                call.pass(bytes.value != 0 ? CallArgument(call.allocate_workspace(bytes)) : nullptr,
+                          bytes);
+            },
+            {workspace_parameter()}};
 }
 
 } // namespace
 
-Routine cublas_lt_matmul(const Operand& a, const Operand& b, const Operand& c, const Operand& d) {
-    const TypeRule sum_type = [type = d.type](const ProbeInput& input) {
-        return sum_type_of(type(input));
-    };
-    const Argument::Pass algorithm =
-        [matrices = MatrixNames{a.name, b.name, c.name, d.name}](CallBuilder& call) {
-            pass_first_algorithm(call, matrices);
-        };
+Routine cublas_lt_matmul(const Operand& a, const Operand& b, const Operand& c, const Operand& d,
+                         const TypeRule& sum_type) {
+    constexpr i64 kLastRank = 99;
+    const Argument algorithm(
+        [matrices = MatrixNames{a.name, b.name, c.name, d.name}, sum_type](CallBuilder& call) {
+            pass_algorithm(call, matrices, sum_type(call.input));
+        },
+        {as_role(
+             ParameterRole::rank,
+             number_parameter("lt_rank", "0",
+                              "Which of the algorithms that cuBLASLt's heuristic offers, from 0.",
+                              0, kLastRank)),
+         number_parameter("lt_algorithm", "-1",
+                          "The id of the only algorithm that the heuristic may offer; -1 for any.",
+                          -1, std::numeric_limits<i32>::max())});
+    const Argument::Pass stream = [](CallBuilder& call) { call.pass(Stream{}); };
     return Routine{.libraries = {"cublasLt"},
                    .symbol = fixed_text("cublasLtMatmul"),
                    .manual_section = fixed_text("cublasLtMatmul()"),
                    .signature = library_handle("cublasLtHandle_t", "cublasLtCreate")}
         .arguments(product_descriptor(a, b, sum_type), alpha(sum_type), with_layout(a),
                    with_layout(b), beta(sum_type), with_layout(c), with_layout(d), algorithm,
-                   given_workspace(), null_pointer());
+                   given_workspace(), stream);
 }
 
 } // namespace culimit::routines

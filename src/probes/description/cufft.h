@@ -12,7 +12,7 @@ ElementType complex_type(const ProbeInput& input);
 
 inline constexpr Constant kForward{"CUFFT_FORWARD", -1};
 
-// For a batch of packed one-dimensional transforms.
-Argument fft_plan(Quantity length, Quantity batch);
+// For a batch of one-dimensional transforms, from one vector into another.
+Argument fft_plan(const Operand& in, const Operand& out);
 
 } // namespace culimit::routines

@@ -9,7 +9,7 @@ bool has_32_bit_index(const ProbeInput& input) {
 
 void pass_csr(CallBuilder& call, i64 rows, i64 columns) {
     const PlacedOperand& values = call.operand("values");
-    const u64 entries = values.shape.extent;
+    const u64 entries = values.shape.extent();
     const bool is_narrow = has_32_bit_index(call.input);
     if (is_narrow && entries > std::numeric_limits<i32>::max()) {
         throw ValueError(
@@ -35,8 +35,17 @@ Routine cusparse(std::string_view name, std::vector<std::string_view> types) {
                        [](const ProbeInput& input) {
                            return has_32_bit_index(input) ? "the index type; use i64" : "";
                        },
-                   .signature = library_handle("cusparseHandle_t", "cusparseCreate")}
+                   .signature =
+                       library_handle("cusparseHandle_t", "cusparseCreate", "cusparseSetStream")}
         .parameters({type_parameter("type", usual_type, "Element type.", std::move(types))});
+}
+
+Argument sparse_operation(std::string_view flag, std::string_view help) {
+    return {[=](CallBuilder& call) {
+                call.pass(call.input.flag(flag) ? Constant{"CUSPARSE_OPERATION_TRANSPOSE", 1}
+                                                : kNotTransposed);
+            },
+            {as_role(ParameterRole::layout, flag_parameter(flag, "false", help))}};
 }
 
 Argument csr_matrix(Quantity rows, Quantity columns) {
@@ -60,14 +69,15 @@ Argument csr_matrix(Quantity rows, Quantity columns) {
 Argument dense_matrix(const Operand& matrix) {
     const auto pass = [matrix](CallBuilder& call) {
         const PlacedOperand& placed = call.operand(matrix.name);
-        call.pass(call.create(
-            formatted("{}_matrix", matrix.name), "cusparseDnMatDescr_t", "cusparseCreateDnMat",
-            "cusparseDestroyDnMat",
-            {int64_value(matrix.rows.in(call.input)), int64_value(matrix.columns.in(call.input)),
-             int64_value(call.input.number(matrix.stride)), placed.address(),
-             data_type_of(placed.type),
-             matrix.is_in_row_order(call.input) ? Constant{"CUSPARSE_ORDER_ROW", 2}
-                                                : Constant{"CUSPARSE_ORDER_COL", 1}}));
+        call.pass(
+            call.create(formatted("{}_matrix", matrix.name), "cusparseDnMatDescr_t",
+                        "cusparseCreateDnMat", "cusparseDestroyDnMat",
+                        {int64_value(matrix.stored_rows(call.input)),
+                         int64_value(matrix.stored_columns(call.input)),
+                         int64_value(call.input.number(matrix.stride)), placed.address(),
+                         data_type_of(placed.type),
+                         matrix.is_in_row_order(call.input) ? Constant{"CUSPARSE_ORDER_ROW", 2}
+                                                            : Constant{"CUSPARSE_ORDER_COL", 1}}));
     };
     return {pass, {}, {matrix}};
 }

@@ -11,6 +11,9 @@ Routine cusparse(std::string_view name, std::vector<std::string_view> types);
 
 inline constexpr Constant kNotTransposed{"CUSPARSE_OPERATION_NON_TRANSPOSE", 0};
 
+// A flag, passed as a cusparseOperation_t.
+Argument sparse_operation(std::string_view flag, std::string_view help);
+
 // The sparse input A in CSR form, as the operands "values", "row_offsets" and "columns". It has
 // "per_row" entries in each row.
 Argument csr_matrix(Quantity rows, Quantity columns);

@@ -16,9 +16,13 @@ struct FactorName {
 // Always, or where that flag is set. This is on top of the operand's own `transposed_by`.
 FactorName transposed(const char* operand, std::string_view flag = {});
 
+// The flag by which a routine conjugates what it transposes.
+inline constexpr std::string_view kConjugate = "conjugate";
+
 // out = alpha left right + beta out. With no right factor, `left` is a column that is taken once.
+// An `addend` is the operand that beta multiplies in place of `out`.
 ExactCheck product(Quantity alpha, FactorName left, FactorName right, Quantity beta,
-                   std::string_view out);
+                   std::string_view out, std::string_view addend = {});
 
 // out = alpha out.
 ExactCheck scaled(Quantity alpha, std::string_view out);
@@ -30,8 +34,9 @@ ExactCheck largest_magnitude(std::string_view vector, std::string_view position,
 
 inline constexpr i64 kMostPerRow = 64;
 
-// out = A right, for the sparse A of cusparse.h.
-ExactCheck sparse_product(std::string_view right, std::string_view out);
+// out = alpha A right + beta out, for the sparse A of cusparse.h.
+ExactCheck sparse_product(Quantity alpha, std::string_view right, Quantity beta,
+                          std::string_view out);
 
 // Each column of `out` is the forward Fourier transform of that of `in`, within 8 (2 + log2 n)
 // roundoffs of its magnitude.

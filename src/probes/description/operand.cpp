@@ -1,12 +1,26 @@
 #include "probes/description/operand.h"
 
+#include <set>
+
 namespace culimit::routines {
 namespace {
 
-// The least leading dimension, as an expression.
-std::string packed_leading(const Operand& operand) {
-    const std::string rows = operand.rows.text();
-    const std::string columns = operand.columns.text();
+// Parameters hold their names by reference.
+std::string_view offset_name(std::string_view operand) {
+    static std::set<std::string> names;
+    return *names.insert("offset_" + lowered(operand)).first;
+}
+
+void require_at_least(std::string_view parameter, u64 value, u64 least) {
+    if (value < least) {
+        throw ValueError(formatted("'{}' is {}, and must be at least {}", parameter,
+                                   with_commas(value), with_commas(least)));
+    }
+}
+
+// An expression that is `rows` where the operand's runs are its columns, and else `columns`.
+std::string by_storage(const Operand& operand, const std::string& rows,
+                       const std::string& columns) {
     const std::string by_rows = formatted("{} == 'row'", operand.order_choice);
     const std::string_view flag = operand.transpose_flag;
     if (!operand.order_choice.empty()) {
@@ -28,14 +42,14 @@ Operand& Operand::matrix(Quantity row_count, Quantity column_count) {
 
 Operand& Operand::leading(std::string_view parameter) {
     stride = parameter;
+    offset = offset_name(name);
     return *this;
 }
 
 Operand& Operand::increment(std::string_view parameter, std::string_view help) {
-    stride = parameter;
     stride_is_increment = true;
     stride_help = help;
-    return *this;
+    return leading(parameter);
 }
 
 Operand& Operand::transposed_by(std::string_view flag) {
@@ -48,8 +62,14 @@ Operand& Operand::ordered_by(std::string_view choice) {
     return *this;
 }
 
-Operand& Operand::batched_by(Quantity count) {
+Operand& Operand::batched_by(Quantity count, std::string_view parameter) {
     batch = count;
+    batch_stride = parameter;
+    return *this;
+}
+
+Operand& Operand::broadcast_if(Condition condition) {
+    broadcast = std::move(condition);
     return *this;
 }
 
@@ -71,9 +91,26 @@ std::vector<Parameter> Operand::parameters() const {
                              : stride_is_increment
                                  ? formatted("Increment of {}; negative runs backwards.", name)
                                  : formatted("Leading dimension of {}.", name);
-    return {as_role(ParameterRole::stride,
-                    stride_is_increment ? number_parameter(stride, "1", help, -kLargestSize)
-                                        : number_parameter(stride, packed_leading(*this), help))};
+    std::vector<Parameter> own{
+        as_role(
+            ParameterRole::stride,
+            stride_is_increment
+                ? number_parameter(stride, "1", help, -kLargestSize)
+                : number_parameter(stride, by_storage(*this, rows.text(), columns.text()), help)),
+        as_role(ParameterRole::offset,
+                number_parameter(offset, "0",
+                                 formatted("Elements from an aligned address to {}.", name), 0))};
+    if (!batch_stride.empty()) {
+        const std::string back_to_back =
+            stride_is_increment
+                ? formatted("max({0}, -{0}) * {1}", stride, rows.text())
+                : formatted("{} * {}", stride, by_storage(*this, columns.text(), rows.text()));
+        own.push_back(as_role(
+            ParameterRole::batch_stride,
+            number_parameter(batch_stride, back_to_back,
+                             formatted("Elements from one '{}' of a batch to the next.", name))));
+    }
+    return own;
 }
 
 bool Operand::is_transposed(const ProbeInput& input) const {
@@ -87,18 +124,26 @@ bool Operand::is_in_row_order(const ProbeInput& input) const {
 Shape Operand::shape(const ProbeInput& input) const {
     const auto row_count = static_cast<u64>(rows.in(input));
     const auto column_count = static_cast<u64>(columns.in(input));
+    Shape shape;
     if (stride_is_increment) {
-        return column_vector(row_count, input.number(stride));
+        shape = column_vector(row_count, input.number(stride));
+    } else {
+        const bool rows_are_runs = is_in_row_order(input) != is_transposed(input);
+        const u64 least = rows_are_runs ? column_count : row_count;
+        const u64 leading = stride.empty() ? least : input.size(stride);
+        require_at_least(stride, leading, least);
+        shape = matrix_shape(row_count, column_count, leading, rows_are_runs);
     }
-    const bool rows_are_runs = is_in_row_order(input) != is_transposed(input);
-    const u64 least = rows_are_runs ? column_count : row_count;
-    const u64 leading = stride.empty() ? least : input.size(stride);
-    if (leading < least) {
-        throw ValueError(formatted("'{}' is {}, and must be at least {}", stride,
-                                   with_commas(leading), with_commas(least)));
+    if (is_broadcast(input)) {
+        shape.view.runs = {};
     }
-    return matrices(row_count, column_count, leading, rows_are_runs,
-                    static_cast<u64>(batch.in(input)));
+    shape.view.offset = offset.empty() ? 0 : input.size(offset);
+    shape.batches = static_cast<u64>(batch.in(input));
+    if (shape.batches > 1) {
+        require_at_least(batch_stride, input.size(batch_stride), shape.span());
+        shape.view.batch_stride = divider(input.size(batch_stride));
+    }
+    return shape;
 }
 
 } // namespace culimit::routines

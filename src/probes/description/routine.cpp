@@ -5,7 +5,7 @@
 namespace culimit::routines {
 namespace {
 
-std::vector<Parameter> table_of(std::vector<Parameter> table, const std::vector<Routine>& members) {
+void add_parameters(std::vector<Parameter>& table, const Routine& routine) {
     const auto add = [&](const std::vector<Parameter>& more) {
         for (const Parameter& parameter : more) {
             if (!contains(names_of_each(table), parameter.name)) {
@@ -13,11 +13,24 @@ std::vector<Parameter> table_of(std::vector<Parameter> table, const std::vector<
             }
         }
     };
-    for (const Routine& routine : members) {
-        add(routine.signature.parameters);
-        for (const Operand& operand : routine.signature.operands) {
-            add(operand.parameters());
+    add(routine.signature.parameters);
+    for (const Operand& operand : routine.signature.operands) {
+        add(operand.parameters());
+    }
+}
+
+std::size_t member_for(const std::vector<Routine>& members, const ProbeInput& input) {
+    for (std::size_t at = 0; at < members.size(); ++at) {
+        if (members[at].applies(input)) {
+            return at;
         }
+    }
+    throw std::logic_error("no routine of the probe takes these parameters");
+}
+
+std::vector<Parameter> table_of(std::vector<Parameter> table, const std::vector<Routine>& members) {
+    for (const Routine& routine : members) {
+        add_parameters(table, routine);
     }
     std::stable_sort(table.begin(), table.end(), [](const Parameter& left, const Parameter& right) {
         return left.role < right.role;
@@ -63,7 +76,7 @@ Source before_call(const PlacedOperand& operand) {
 Plan plan_of(const Routine& routine, const std::vector<Parameter>& table, const ProbeInput& input) {
     const std::string narrow_interface = routine.narrow_interface(input);
     validate(routine, table, input, narrow_interface);
-    Plan plan;
+    Plan plan{.is_documented = routine.is_documented(input)};
     // A step is large, and a suite plans each of its cases several times.
     plan.steps.reserve(64);
     CallBuilder call(input, plan, routine.libraries.front());
@@ -105,6 +118,11 @@ Routine& Routine::require(Condition holds, std::string_view mistake) {
     return *this;
 }
 
+Routine& Routine::documented_if(Condition holds) {
+    is_documented = std::move(holds);
+    return *this;
+}
+
 Routine& Routine::exact(ExactCheck check) {
     exact_check = std::move(check);
     return *this;
@@ -125,24 +143,22 @@ Probe Routine::probe(std::string_view name, std::string_view summary) const {
     return family(name, summary, {}, {*this});
 }
 
-Probe family(std::string_view name, std::string_view summary, std::vector<Parameter> shared,
-             std::vector<Routine> members) {
-    Probe probe{name, summary, table_of(std::move(shared), members), {}, {}, "content"};
+Probe family(std::string_view name, std::string_view summary, const std::vector<Parameter>& shared,
+             const std::vector<Routine>& members) {
+    Probe probe{name, summary, table_of(shared, members), {}, {}, "content"};
+    std::vector<std::vector<std::string_view>> used;
     for (const Routine& routine : members) {
-        for (const std::string_view library : routine.libraries) {
-            if (!contains(probe.libraries, library)) {
-                probe.libraries.push_back(library);
-            }
-        }
+        add_missing(probe.libraries, routine.libraries);
+        add_missing(probe.tested_libraries, {routine.libraries.front()});
+        add_missing(probe.operands, names_of_each(routine.signature.operands));
+        used.push_back(names_of_each(table_of(shared, {routine})));
+        probe.set_up_seconds = std::max(probe.set_up_seconds, routine.set_up_seconds);
     }
-    probe.plan = [name, table = probe.parameters,
-                  members = std::move(members)](const ProbeInput& input) {
-        for (const Routine& routine : members) {
-            if (routine.applies(input)) {
-                return plan_of(routine, table, input);
-            }
-        }
-        throw std::logic_error(formatted("no routine of {} takes these parameters", name));
+    probe.plan = [table = probe.parameters, members](const ProbeInput& input) {
+        return plan_of(members[member_for(members, input)], table, input);
+    };
+    probe.uses = [members, used](const ProbeInput& input) -> const std::vector<std::string_view>& {
+        return used[member_for(members, input)];
     };
     return probe;
 }

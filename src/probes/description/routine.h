@@ -26,6 +26,8 @@ struct Routine {
     Routine& parameters(std::vector<Parameter> more);
     // What the manual requires of a call. A case that breaks it is a mistake in the scenario.
     Routine& require(Condition holds, std::string_view mistake);
+    // What the manual promises to support. A scenario may go beyond it, but a hunt does not.
+    Routine& documented_if(Condition holds);
     Routine& exact(ExactCheck check);
     // For a function whose name the library's usual rule does not give.
     Routine& named(TextRule function, TextRule section);
@@ -41,17 +43,20 @@ struct Routine {
     TextRule manual_section;
     // The interface's name for an error message, if its sizes must fit 32 bits; otherwise empty.
     TextRule narrow_interface = fixed_text("");
+    // As Probe has it.
+    double set_up_seconds = 1e-4;
     Argument signature = in_turn({});
 
     std::vector<std::pair<Condition, std::string_view>> requirements;
+    Condition is_documented = always;
     ExactCheck exact_check;
     Condition applies = always;
 };
 
 // One probe for several routines, or for several interfaces to one. The `shared` parameters
 // replace the members' own of the same names.
-Probe family(std::string_view name, std::string_view summary, std::vector<Parameter> shared,
-             std::vector<Routine> members);
+Probe family(std::string_view name, std::string_view summary, const std::vector<Parameter>& shared,
+             const std::vector<Routine>& members);
 
 // Throws ValueError. A size is never cut to fit an interface.
 void require_32_bits(const ProbeInput& input, std::string_view parameter,

@@ -19,10 +19,21 @@ inline Condition positive(std::string_view parameter) {
     return [=](const ProbeInput& input) { return input.number(parameter) > 0; };
 }
 
+inline Condition both(Condition first, Condition second) {
+    return [first = std::move(first), second = std::move(second)](const ProbeInput& input) {
+        return first(input) && second(input);
+    };
+}
+
 using TypeRule = std::function<ElementType(const ProbeInput&)>;
 
 inline TypeRule type_in(std::string_view parameter) {
     return [=](const ProbeInput& input) { return input.choice<ElementType>(parameter); };
+}
+
+// The types that BLAS calls S, D, C and Z.
+inline std::vector<std::string_view> blas_types() {
+    return {"f32", "f64", "c32", "c64"};
 }
 
 // A number, or the parameter that holds it.

@@ -3,12 +3,19 @@
 namespace culimit::routines {
 
 Probe fft() {
+    const auto signal = [](Operand operand, std::string_view stride, std::string_view distance) {
+        return operand.vector("n")
+            .increment(stride, "Elements from one number of a transform to the next.")
+            .batched_by("batch", distance)
+            .of_type(complex_type);
+    };
+    const Operand in = signal(input("in"), "istride", "idist");
+    const Operand out = signal(output("out"), "ostride", "odist");
     return cufft_complex()
         .parameters({size_parameter("n", "Length of each transform.", "", i64{1} << 36),
-                     size_parameter("batch", "Transforms, back to back.", "1")})
-        .arguments(fft_plan("n", "batch"),
-                   input("in").vector("n").batched_by("batch").of_type(complex_type),
-                   output("out").vector("n").batched_by("batch").of_type(complex_type), kForward)
+                     size_parameter("batch", "Transforms.", "1")})
+        .arguments(fft_plan(in, out), address_of(in), address_of(out), kForward)
+        .require(both(positive("istride"), positive("ostride")), "cuFFT takes no negative stride")
         .exact(fourier_transform("in", "out"))
         .probe("fft", "A forward complex transform of a chirp by cuFFT, against its closed form. "
                       "Each real and imaginary part may be off by 8 (2 + log2 n) roundoffs of the "

@@ -3,7 +3,7 @@
 namespace culimit::routines {
 
 Probe gemv() {
-    return cublas("gemv", real_types())
+    return cublas("gemv", blas_types())
         .arguments(operation("trans", "Whether A is transposed, so that sums run over its rows."),
                    size("m", "Rows of A."), size("n", "Columns of A."), alpha(),
                    input("A").matrix("m", "n").leading("lda"),

@@ -4,7 +4,7 @@ namespace culimit::routines {
 
 Probe level1() {
     const auto vector_routine = [](std::string_view routine, std::string_view name) {
-        return cublas(name, real_types())
+        return cublas(name, blas_types())
             .when(equals("routine", routine))
             .arguments(size("n", "Length of the vectors."));
     };
@@ -15,6 +15,14 @@ Probe level1() {
     const Argument scale = alpha(type_in("type"), "3");
     const auto index_type = [](const ProbeInput& in) {
         return is_64_bit(in) ? ElementType::int64 : ElementType::int32;
+    };
+    const auto dot = [&](std::string_view name) {
+        return vector_routine("dot", name)
+            .arguments(x(input("x")), y(input("y")), result_on_device(output("result")))
+            .exact(product(1, transposed("x"), "y", 0, "result"));
+    };
+    const Condition is_complex = [](const ProbeInput& in) {
+        return traits_of(in.choice<ElementType>("type")).is_complex;
     };
     return family(
         "level1", "A vector routine of cuBLAS, with every element checked exactly.",
@@ -31,9 +39,7 @@ Probe level1() {
          vector_routine("copy", "copy")
              .arguments(x(input("x")), y(output("y")))
              .exact(product(1, "x", {}, 0, "y")),
-         vector_routine("dot", "dot")
-             .arguments(x(input("x")), y(input("y")), result_on_device(output("result")))
-             .exact(product(1, transposed("x"), "y", 0, "result")),
+         dot("dotu").when(both(equals("routine", "dot"), is_complex)), dot("dot"),
          vector_routine("iamax", "I<t>amax")
              .arguments(x(input("x")), result_on_device(output("result").of_type(index_type)))
              .parameters({number_parameter(

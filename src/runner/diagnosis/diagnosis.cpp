@@ -49,7 +49,10 @@ Clues gather_clues(const Plan& plan, const Named<Scalar>& values, const Observat
 
 void look_for_stray_access(const Clues& clues, std::vector<Diagnosis>& found) {
     const Observation& seen = clues.seen;
-    if (seen.outcome == Outcome::out_of_bounds) {
+    if (seen.outcome == Outcome::out_of_bounds && clues.buffer == nullptr) {
+        found.push_back({Cause::stray_access, "a write far outside the buffers. The net tells no "
+                                              "address; --sanitize names the line"});
+    } else if (seen.outcome == Outcome::out_of_bounds) {
         const u64 threads = clues.shape.threads();
         const bool reaches_last_thread = seen.last_bad == static_cast<i64>(threads) - 1;
         found.push_back(

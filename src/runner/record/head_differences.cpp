@@ -14,6 +14,9 @@ Json binding_part(RunHead head) {
     head.scenarios.clear();
     head.known_lists.clear();
     head.options.max_temperature_c.reset();
+    if (std::optional<HuntOptions>& hunt = head.options.hunt) {
+        hunt = HuntOptions{hunt->names};
+    }
     // The environment names what these two led to.
     head.options.device.clear();
     head.options.toolkit.clear();

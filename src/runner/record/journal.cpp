@@ -15,11 +15,13 @@ struct Entry {
     std::string start;
     std::string abandon;
     std::optional<Result> result;
+    std::optional<Finding> finding;
 
     static void fields(auto& self, auto&& visit) {
         visit("start", self.start);
         visit("abandon", self.abandon);
         visit("result", self.result);
+        visit("finding", self.finding);
     }
 };
 
@@ -42,10 +44,13 @@ RunHead read_head(const std::string& line) {
 
 void read_entry(const std::string& line, JournalContent& content) {
     Entry entry = from_json_text<Entry>(line);
-    if (entry.start.empty() && entry.abandon.empty() && !entry.result) {
-        throw ValueError("expected 'start', 'abandon' or 'result'");
+    if (entry.start.empty() && entry.abandon.empty() && !entry.result && !entry.finding) {
+        throw ValueError("expected 'start', 'abandon', 'result' or 'finding'");
     }
     content.in_flight = entry.start;
+    if (entry.finding) {
+        content.findings.push_back(std::move(*entry.finding));
+    }
     if (entry.result) {
         content.results.push_back(std::move(*entry.result));
     }
@@ -126,6 +131,10 @@ void Journal::start(const std::string& id) {
 
 void Journal::finish(const Result& result) {
     append(to_json_text(Entry{.result = result}));
+}
+
+void Journal::note(const Finding& finding) {
+    append(to_json_text(Entry{.finding = finding}));
 }
 
 void Journal::abandon(const std::string& id) {

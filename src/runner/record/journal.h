@@ -1,7 +1,8 @@
 // A run's record as it goes, one JSON object a line: the head, then each case's start and result.
+// A hunt adds each finding whenever it changes.
 #pragma once
 
-#include "model/result/result.h"
+#include "model/result/hunt_record.h"
 #include "model/result/run_head.h"
 #include "support/files.h"
 
@@ -12,6 +13,7 @@ inline constexpr std::string_view kJournalFile = "journal.jsonl";
 struct JournalContent {
     RunHead head;
     std::vector<Result> results;
+    std::vector<Finding> findings;
     // The case that was running when the run died.
     std::string in_flight;
     // Up to the end of the last whole line.
@@ -34,6 +36,7 @@ public:
 
     void start(const std::string& id);
     void finish(const Result& result);
+    void note(const Finding& finding);
     // The case was ended from outside through no fault of its own, so a resumed run tries it again.
     void abandon(const std::string& id);
 

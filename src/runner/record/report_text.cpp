@@ -49,6 +49,10 @@ std::string report_text(const Report& report) {
         !limits.empty()) {
         append_list(text, "limits", limits);
     }
+    if (report.hunt) {
+        text += ",\n  \"coverage\": " + to_json_text(report.hunt->coverage);
+        append_list(text, "findings", report.hunt->findings);
+    }
     if (report.telemetry) {
         text += ",\n  \"telemetry\": " + to_json_text(*report.telemetry);
     }

@@ -1,6 +1,7 @@
 #include "runner/record/saved_run.h"
 
 #include "model/case_id.h"
+#include "model/result/coverage_counter.h"
 #include "runner/record/journal.h"
 #include "support/json.h"
 
@@ -50,6 +51,25 @@ std::optional<Telemetry> telemetry_in(const Json& report) {
                                         : std::nullopt;
 }
 
+std::optional<HuntRecord> hunt_in(const Json& report) {
+    if (!report.contains("coverage")) {
+        return std::nullopt;
+    }
+    return HuntRecord{decode<Coverage>(report["coverage"]),
+                      decode<std::vector<Finding>>(report.value("findings", Json::array()))};
+}
+
+void catch_up_with_hunt(Report& report, std::vector<Finding> findings) {
+    HuntRecord& hunt = report.hunt ? *report.hunt : report.hunt.emplace();
+    for (Finding& finding : findings) {
+        hunt.keep(std::move(finding));
+    }
+    CoverageCounter counter(hunt.coverage);
+    for (const Result& result : report.cases) {
+        counter.count(result);
+    }
+}
+
 Report parse_report(std::string_view text) {
     const Json json = Json::parse(text);
     require_keys(json, {"format"}, "it is not a culimit report: it");
@@ -68,7 +88,8 @@ Report parse_report(std::string_view text) {
              .wall_s = json.value("wall_s", 0.0),
              .final = complete || json.contains("exit_code")},
             decode<std::vector<KnownFaultCount>>(json.value("known_faults", Json::array())),
-            telemetry_in(json)};
+            telemetry_in(json),
+            hunt_in(json)};
 }
 
 void catch_up(Report& report, JournalContent journal) {
@@ -96,6 +117,9 @@ void catch_up(Report& report, JournalContent journal) {
         lost.verdict = Verdict::error;
         lost.skip.reset();
         lost.seen.reason = "it was in flight where the journal ends";
+    }
+    if (report.head.options.hunt) {
+        catch_up_with_hunt(report, std::move(journal.findings));
     }
 }
 
@@ -157,11 +181,14 @@ Report load_report(const fs::path& file) {
     return report;
 }
 
-std::optional<Telemetry> stored_telemetry(const fs::path& file) {
+Report parts_beside_journal(const fs::path& file) {
     try {
-        return telemetry_in(Json::parse(read_file(file, kLargestReport)));
+        const Json report = Json::parse(read_file(file, kLargestReport));
+        return {.ending = {.wall_s = report.value("wall_s", 0.0)},
+                .telemetry = telemetry_in(report),
+                .hunt = hunt_in(report)};
     } catch (const std::exception&) {
-        return std::nullopt;
+        return {};
     }
 }
 

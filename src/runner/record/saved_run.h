@@ -18,8 +18,8 @@ Report load_report(const fs::path& file);
 // The case with this id, or the one that a pattern matches. Throws InputError.
 const Result& find_case(const Report& report, const std::string& id);
 
-// The one part of a report that its journal lacks. None where the report is missing or damaged,
-// since a run resumes from its journal alone.
-std::optional<Telemetry> stored_telemetry(const fs::path& file);
+// The parts of a report that its journal lacks: its time, its telemetry, and what a hunt left out.
+// None where the report is missing or damaged, since a run resumes from its journal alone.
+Report parts_beside_journal(const fs::path& file);
 
 } // namespace culimit

@@ -136,6 +136,17 @@ Number as_number(const Value& value) {
     return std::get<Number>(value);
 }
 
+Value value_in_expression(const Scalar* scalar) {
+    if (scalar == nullptr || std::holds_alternative<double>(*scalar)) {
+        throw ValueError("absent");
+    }
+    if (const std::string* const word = std::get_if<std::string>(scalar)) {
+        return Word{lowered(*word)};
+    }
+    return Number(std::holds_alternative<bool>(*scalar) ? static_cast<i64>(std::get<bool>(*scalar))
+                                                        : std::get<i64>(*scalar));
+}
+
 std::vector<std::string> names_in(const Expression& expression) {
     std::vector<std::string> names;
     collect_names(expression, names);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenario/expression/number.h"
+#include "support/names.h"
 
 #include <functional>
 #include <string>
@@ -39,6 +40,8 @@ bool is_name(std::string_view text);
 
 Value evaluate(const Expression& expression, const Lookup& lookup);
 Number as_number(const Value& value);
+// Throws ValueError for a null or a fraction.
+Value value_in_expression(const Scalar* scalar);
 std::vector<std::string> names_in(const Expression& expression);
 
 // An expression with no names in it, such as "1.5 GiB".

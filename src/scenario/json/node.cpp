@@ -29,6 +29,13 @@ const std::string& JsonNode::scalar() const {
     return text;
 }
 
+bool JsonNode::flag() const {
+    if (kind != Kind::boolean) {
+        place.fail("expected true or false");
+    }
+    return text == "true";
+}
+
 const std::vector<JsonNode>& JsonNode::members() const {
     if (kind != Kind::object) {
         place.fail("expected an object: { ... }");

@@ -47,6 +47,7 @@ struct JsonNode {
     // These throw InputError where the value is of another kind.
     const std::string& string() const;
     const std::string& scalar() const;
+    bool flag() const;
     const std::vector<JsonNode>& members() const;
     // A list's items; a lone value counts as a list of one.
     std::vector<const JsonNode*> one_or_many() const;

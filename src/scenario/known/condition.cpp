@@ -4,6 +4,9 @@ namespace culimit {
 namespace {
 
 constexpr std::string_view kSeen = "seen.";
+// Of an operand: the elements from the first of one matrix to its last, and the bytes from one
+// column or row, and from one matrix, to the next.
+constexpr std::array<std::string_view, 3> kMeasures{"span.", "pitch.", "batch_pitch."};
 
 // The keys of a result's `details`.
 constexpr std::array kDetails{"call",    "engine",         "algorithm",  "tile",
@@ -21,6 +24,11 @@ std::vector<std::string> known_names(const Probe& probe, bool sees_result) {
     std::vector<std::string> names(parameters.begin(), parameters.end());
     for (const auto& [name, value] : numeric_facts({})) {
         names.push_back(name);
+    }
+    for (const std::string_view operand : probe.operands) {
+        for (const std::string_view measure : kMeasures) {
+            names.push_back(formatted("{}{}", measure, operand));
+        }
     }
     if (sees_result) {
         for (const auto& [name, value] : seen_counts({})) {
@@ -47,22 +55,25 @@ void check_words(const Expression& expression, const Probe& probe) {
     }
 }
 
-Value as_value(const Scalar* scalar) {
-    if (scalar == nullptr || std::holds_alternative<double>(*scalar)) {
-        throw ValueError("absent");
-    }
-    if (const std::string* const word = std::get_if<std::string>(scalar)) {
-        return Word{lowered(*word)};
-    }
-    return Number(std::holds_alternative<bool>(*scalar) ? static_cast<i64>(std::get<bool>(*scalar))
-                                                        : std::get<i64>(*scalar));
-}
-
 template <class Integer> Value as_value(const std::optional<Integer>& number) {
     if (!number) {
         throw ValueError("absent");
     }
     return Number(*number);
+}
+
+// 0 where the call has no such operand, or for a batch_pitch no batch.
+u64 measure_in(const Plan& plan, std::size_t measure, std::string_view operand) {
+    for (const Buffer& buffer : plan.buffers) {
+        if (buffer.name == operand && buffer.operand) {
+            const Shape& shape = buffer.operand->shape;
+            const u64 size = buffer.operand->element_bytes;
+            return std::array{shape.span(), shape.view.stride.divisor * size,
+                              shape.batches > 1 ? shape.view.batch_stride.divisor * size : 0}
+                .at(measure);
+        }
+    }
+    return 0;
 }
 
 } // namespace
@@ -81,19 +92,30 @@ Expression parse_condition(std::string_view text, const Probe& probe, bool sees_
     return condition;
 }
 
-bool holds(const Expression& condition, const Named<Scalar>& params, const DeviceFacts& facts,
-           const Observation& seen) {
+bool holds(const Expression& condition, const Probe& probe, const Named<Scalar>& params,
+           const DeviceFacts& facts, const Observation& seen) {
+    std::optional<Plan> plan;
     const auto lookup = [&](const std::string& name) {
+        for (std::size_t measure = 0; measure < kMeasures.size(); ++measure) {
+            if (name.starts_with(kMeasures.at(measure))) {
+                if (!plan) {
+                    plan = probe.plan({params, facts, 0, std::nullopt, Guard::canary});
+                }
+                return Value(
+                    Number(measure_in(*plan, measure, name.substr(kMeasures.at(measure).size()))));
+            }
+        }
         if (name.starts_with("device.")) {
             return as_value(*find_named(numeric_facts(facts), name));
         }
         if (!name.starts_with(kSeen)) {
-            return as_value(find_named(params, name));
+            return value_in_expression(find_named(params, name));
         }
         const auto counts = seen_counts(seen);
         const std::optional<i128>* const count = find_named(counts, name.substr(kSeen.size()));
-        return count != nullptr ? as_value(*count)
-                                : as_value(find_named(seen.details, name.substr(kSeen.size())));
+        return count != nullptr
+                   ? as_value(*count)
+                   : value_in_expression(find_named(seen.details, name.substr(kSeen.size())));
     };
     try {
         return as_number(evaluate(condition, lookup)) != 0;

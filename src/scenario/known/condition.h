@@ -1,4 +1,5 @@
-// A known fault's conditions: expressions of a case's parameters, device facts and seen.NAME.
+// A known fault's conditions: expressions of a case's parameters, device facts, measures of its
+// operands, and seen.NAME.
 #pragma once
 
 #include "model/result/observation.h"
@@ -11,7 +12,7 @@ namespace culimit {
 Expression parse_condition(std::string_view text, const Probe& probe, bool sees_result);
 
 // A condition that needs a value which is absent, or that cannot be worked out, does not hold.
-bool holds(const Expression& condition, const Named<Scalar>& params, const DeviceFacts& facts,
-           const Observation& seen);
+bool holds(const Expression& condition, const Probe& probe, const Named<Scalar>& params,
+           const DeviceFacts& facts, const Observation& seen);
 
 } // namespace culimit

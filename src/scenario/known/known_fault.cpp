@@ -66,7 +66,7 @@ std::optional<Expression> read_condition(const JsonNode* node, const Probe& prob
 
 KnownFault read_entry(const JsonNode& entry, bool shipped) {
     entry.allow_only({"name", "probe", "component", "from", "before", "outcome", "error", "when",
-                      "seen", "note", "source"});
+                      "seen", "kernel", "caught_by_net", "note", "source"});
     const JsonNode& probe = entry.require("probe");
     const JsonNode* const component = entry.find("component");
     KnownFault fault{.name = trimmed(entry.require("name").string()),
@@ -80,6 +80,16 @@ KnownFault read_entry(const JsonNode& entry, bool shipped) {
                      .shipped = shipped};
     fault.when = read_condition(entry.find("when"), *fault.probe, false);
     fault.seen = read_condition(entry.find("seen"), *fault.probe, true);
+    if (const JsonNode* const kernels = entry.find("kernel")) {
+        for (const JsonNode* const kernel : kernels->one_or_many()) {
+            if (fault.kernels.emplace_back(trimmed(kernel->string())).empty()) {
+                kernel->place.fail("give a part of the kernel's name");
+            }
+        }
+    }
+    if (const JsonNode* const caught = entry.find("caught_by_net")) {
+        fault.caught_by_net = caught->flag();
+    }
     return fault;
 }
 

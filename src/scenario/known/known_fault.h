@@ -21,6 +21,10 @@ struct KnownFault {
     std::optional<Expression> when;
     // Of what was seen, too.
     std::optional<Expression> seen;
+    // A part of the name of a kernel of the call. With none, it holds for any kernel.
+    std::vector<std::string> kernels;
+    // Whether the guard net catches its stray accesses, so that it then does not fault the device.
+    bool caught_by_net = false;
     std::string note;
     std::string source;
     bool shipped = false;

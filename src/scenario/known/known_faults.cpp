@@ -1,5 +1,7 @@
 #include "scenario/known/known_faults.h"
 
+#include "model/result/hunt_record.h"
+#include "model/result/preview.h"
 #include "scenario/known/condition.h"
 
 #include <sstream>
@@ -29,6 +31,13 @@ std::string version_of(const std::string& component, const Environment& environm
     return loaded != nullptr ? loaded->version : "";
 }
 
+bool covers_kernel(const KnownFault& fault, std::string_view kernels) {
+    return fault.kernels.empty() ||
+           std::any_of(fault.kernels.begin(), fault.kernels.end(), [&](const std::string& part) {
+               return kernels.find(part) != std::string_view::npos;
+           });
+}
+
 } // namespace
 
 bool KnownFaults::covers_version(const KnownFault& fault) const {
@@ -42,16 +51,34 @@ bool KnownFaults::covers_version(const KnownFault& fault) const {
 
 bool KnownFaults::covers_case(const KnownFault& fault, std::string_view probe,
                               const Named<Scalar>& params) const {
-    return fault.probe->name == probe &&
-           (!fault.when || holds(*fault.when, params, environment_.device.value(), {}));
+    return fault.probe->name == probe && (!fault.when || holds(*fault.when, *fault.probe, params,
+                                                               environment_.device.value(), {}));
 }
 
-const KnownFault* KnownFaults::hazard(const Case& coming) const {
+const KnownFault* KnownFaults::hazard(const Job& coming, std::string_view kernels) const {
     for (const KnownFault& fault : faults_) {
-        const bool hurts = contains(fault.symptom.outcomes, Outcome::fault) ||
+        const bool hurts = (contains(fault.symptom.outcomes, Outcome::fault) &&
+                            !(fault.caught_by_net && coming.guard == Guard::net)) ||
                            contains(fault.symptom.outcomes, Outcome::timeout);
-        if (hurts && covers_case(fault, coming.job.probe, coming.job.params) &&
-            covers_version(fault)) {
+        if (hurts && (kernels.empty() || covers_kernel(fault, kernels)) &&
+            covers_case(fault, coming.probe, coming.params) && covers_version(fault)) {
+            return &fault;
+        }
+    }
+    return nullptr;
+}
+
+const KnownFault* KnownFaults::match(const Result& result) const {
+    for (const KnownFault& fault : faults_) {
+        // No shipped entry is about a fault that the scenario put there.
+        if (!(fault.shipped && result.inject) &&
+            contains(fault.symptom.outcomes, result.seen.outcome) &&
+            ((result.seen.error.empty() && fault.caught_by_net) ||
+             fault.symptom.allows_error(result.seen.error)) &&
+            covers_kernel(fault, detail_text(result, kKernelDetail)) &&
+            covers_case(fault, result.probe, result.params) && covers_version(fault) &&
+            (!fault.seen || holds(*fault.seen, *fault.probe, result.params,
+                                  environment_.device.value(), result.seen))) {
             return &fault;
         }
     }
@@ -59,23 +86,11 @@ const KnownFault* KnownFaults::hazard(const Case& coming) const {
 }
 
 void KnownFaults::explain(Result& result, bool shipped_scenario) const {
-    if (result.verdict != Verdict::fail) {
-        return;
-    }
-    for (const KnownFault& fault : faults_) {
-        // No shipped entry is about a fault that the scenario put there.
-        if (!(fault.shipped && result.inject) &&
-            contains(fault.symptom.outcomes, result.seen.outcome) &&
-            fault.symptom.allows_error(result.seen.error) &&
-            covers_case(fault, result.probe, result.params) && covers_version(fault) &&
-            (!fault.seen ||
-             holds(*fault.seen, result.params, environment_.device.value(), result.seen))) {
-            result.known = fault.name;
-            result.seen.reason +=
-                formatted(". This is the known fault '{}': {}", fault.name, fault.note);
-            result.verdict = shipped_scenario || !fault.shipped ? Verdict::known : Verdict::fail;
-            return;
-        }
+    if (const KnownFault* const fault = result.verdict == Verdict::fail ? match(result) : nullptr) {
+        result.known = fault->name;
+        result.seen.reason +=
+            formatted(". This is the known fault '{}': {}", fault->name, fault->note);
+        result.verdict = shipped_scenario || !fault->shipped ? Verdict::known : Verdict::fail;
     }
 }
 
@@ -85,7 +100,10 @@ std::vector<KnownFaultCount> KnownFaults::review(const std::vector<Result>& resu
         KnownFaultCount fault_count{fault.name, fault.note, fault.source};
         for (const Result& result : results) {
             const bool ran = result.verdict != Verdict::skip && result.verdict != Verdict::error;
-            fault_count.cases += ran && covers_case(fault, result.probe, result.params) ? 1 : 0;
+            fault_count.cases += ran && covers_kernel(fault, detail_text(result, kKernelDetail)) &&
+                                         covers_case(fault, result.probe, result.params)
+                                     ? 1
+                                     : 0;
             fault_count.reproduced += result.known == fault.name ? 1 : 0;
         }
         if (fault_count.cases != 0) {

@@ -13,8 +13,9 @@ public:
     KnownFaults(std::vector<KnownFault> faults, const Environment& environment)
         : faults_(std::move(faults)), environment_(environment) {}
 
-    // One by which this case would fault the device, or hang it; null where there is none.
-    const KnownFault* hazard(const Case& coming) const;
+    // One by which this job would fault the device, or hang it; null where there is none. `kernels`
+    // are those that it would launch. With none, it may launch any.
+    const KnownFault* hazard(const Job& coming, std::string_view kernels = {}) const;
 
     // Explains a failure that matches. Its verdict becomes `known` if its scenario is a shipped
     // one, or the entry is the user's own.
@@ -24,6 +25,8 @@ public:
     std::vector<KnownFaultCount> review(const std::vector<Result>& results) const;
 
 private:
+    // The one that a failure matches, or null.
+    const KnownFault* match(const Result& result) const;
     bool covers_version(const KnownFault& fault) const;
     bool covers_case(const KnownFault& fault, std::string_view probe,
                      const Named<Scalar>& params) const;

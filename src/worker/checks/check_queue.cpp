@@ -33,6 +33,11 @@ void CheckQueue::run_queued(Checker& checker) {
     }
 }
 
+bool CheckQueue::has_found(Region region) const {
+    return std::any_of(findings_.begin(), findings_.end(),
+                       [&](const auto& noted) { return noted.first == region; });
+}
+
 void CheckQueue::count_output(u64 elements, std::optional<Observation> finding) {
     checked_ += elements;
     note(Region::output, std::move(finding));

@@ -11,6 +11,7 @@ public:
     bool has_queued() const { return !queued_.empty(); }
     void run_queued(Checker& checker);
 
+    bool has_found(Region region) const;
     // An output that was checked by other means.
     void count_output(u64 elements, std::optional<Observation> finding);
 

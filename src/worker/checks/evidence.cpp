@@ -19,7 +19,7 @@ std::string place_of(const View& view, i64 index) {
     if (!view.is_complex) {
         return in_matrix + batch;
     }
-    const bool is_vector = view.runs.divisor == 1 && !view.row_major;
+    const bool is_vector = (view.row_major ? view.run_length : view.runs).divisor == 1;
     return formatted("the {} part of {}{}", cell.imaginary ? "imaginary" : "real",
                      is_vector ? with_commas(cell.row) : in_matrix, batch);
 }
@@ -83,6 +83,17 @@ bool is_in_gap(const Check& check, i64 index) {
     return view != nullptr && !cell_at(*view, index).inside;
 }
 
+// In a ring, a gap may hold another element.
+bool is_unchecked(const Check& check, i64 index) {
+    const View* const view = view_of(check.target.source);
+    return view != nullptr && view->skips_gaps && is_in_gap(check, index);
+}
+
+i64 index_in(const Check& check, i64 position) {
+    const View* const view = view_of(check.target.source);
+    return view != nullptr ? index_at(*view, position) : position;
+}
+
 // Appends the elements of [first, end) that the host finds wrong.
 void sample(const Check& check, i64 first, i64 end, Checker& checker,
             std::vector<Sample>& samples) {
@@ -99,7 +110,8 @@ void sample(const Check& check, i64 first, i64 end, Checker& checker,
         u64 actual = 0;
         const auto at = static_cast<u64>(index - first);
         std::memcpy(&actual, &bytes[at * size], size);
-        if (std::optional<Sample> wrong = judge_element(check, index, actual, listed[at])) {
+        if (std::optional<Sample> wrong = judge_element(check, index, actual, listed[at]);
+            wrong && !is_unchecked(check, index)) {
             samples.push_back(std::move(*wrong));
         }
     }
@@ -140,8 +152,11 @@ std::string describe_damage(const Check& check, const Tally& tally) {
 std::optional<Observation> read_back(const Check& check, Checker& checker) {
     std::vector<Sample> samples;
     for (const i64 index :
-         boundary_indices(static_cast<u64>(check.target.span.end), size_of(check.buffer->type))) {
-        sample(check, index, index + 1, checker, samples);
+         boundary_indices(static_cast<u64>(index_in(check, check.target.span.end - 1) + 1),
+                          size_of(check.buffer->type))) {
+        if (!is_unchecked(check, index)) {
+            sample(check, index, index + 1, checker, samples);
+        }
     }
     if (samples.empty()) {
         return std::nullopt;
@@ -174,12 +189,21 @@ std::optional<Observation> examine(const Check& check, const Tally& tally, Check
     if (tally.mismatches == 0) {
         return check.region == Region::output ? read_back(check, checker) : std::nullopt;
     }
+    if (check.region == Region::net) {
+        return Observation{
+            .outcome = Outcome::out_of_bounds,
+            .reason =
+                formatted("the net caught writes outside the buffers' elements, in {} of 8 bytes",
+                          counted(tally.mismatches, "word"))};
+    }
     const Span& span = check.target.span;
-    const auto [first_bad, last_bad] = bad_range(tally, span.first, span.end);
-    if (first_bad < span.first || first_bad > last_bad || last_bad >= span.end) {
+    const auto [first, last] = bad_range(tally, span.first, span.end);
+    if (first < span.first || first > last || last >= span.end) {
         throw CheckerFailed(
             formatted("the checker reported mismatches outside '{}'", check.buffer->name));
     }
+    const i64 first_bad = index_in(check, first);
+    const i64 last_bad = index_in(check, last);
     Observation seen = located(check, tally.mismatches, first_bad, last_bad);
     if (check.region == Region::output) {
         seen.unwritten = tally.unwritten;

@@ -7,8 +7,9 @@
 
 namespace culimit {
 
-// In rising order of what a mismatch there tells: a stray write may explain a wrong output.
-enum class Region { output, input, zone };
+// In rising order of what a mismatch there tells: a stray write may explain a wrong output,
+// but one in the net has no place to show.
+enum class Region { net, output, input, zone };
 
 struct Check {
     const Buffer* buffer;

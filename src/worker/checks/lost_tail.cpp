@@ -24,7 +24,8 @@ void match_shorter_sum(Content<Values> content, u64 terms, double sign, const Ch
     u64 bits = 0;
     checker.device().read(&bits, check.target.span.origin + first_bad * content.encoding.bytes,
                           content.encoding.bytes);
-    const double actual = sign * value_of(check.buffer->type, bits);
+    const double actual =
+        sign * value_of(check.buffer->type, bits) / static_cast<double>(unit_at(content, cell));
 
     // The longest sum that does not pass the actual value.
     u64 kept = 0;
@@ -51,7 +52,8 @@ void look_for_lost_tail(const Check& check, Checker& checker, Observation& seen)
         match_shorter_sum(*dense, dense->values.terms.count, dense->values.alpha < 0 ? -1 : 1,
                           check, checker, seen);
     } else if (sparse != nullptr) {
-        match_shorter_sum(*sparse, sparse->values.per_row, 1, check, checker, seen);
+        match_shorter_sum(*sparse, sparse->values.per_row, sparse->values.alpha < 0 ? -1 : 1, check,
+                          checker, seen);
     }
 }
 

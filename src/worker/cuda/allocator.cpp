@@ -45,53 +45,65 @@ bool Allocator::is_mapped_by_hand(const MemoryRequest& request) const {
     return granule_ != 0 && request.wants_mapping();
 }
 
-Allocator::Piece Allocator::create(u64 bytes) const {
+Piece Allocator::create(u64 bytes) {
     CUmemGenericAllocationHandle handle = 0;
     driver().memory_create(&handle, bytes, &properties_, 0);
-    return {new CUmemGenericAllocationHandle(handle), [](const CUmemGenericAllocationHandle* held) {
-                driver().memory_release.unchecked(*held);
-                delete held;
-            }};
+    return {bytes, std::shared_ptr<CUmemGenericAllocationHandle>(
+                       new CUmemGenericAllocationHandle(handle),
+                       [](const CUmemGenericAllocationHandle* held) {
+                           driver().memory_release.unchecked(*held);
+                           delete held;
+                       })};
 }
 
-Allocator::Piece Allocator::take_slab() {
+Piece Allocator::take_slab() {
     const auto idle = std::find_if(slabs_.begin(), slabs_.end(),
-                                   [](const Piece& slab) { return slab.use_count() == 1; });
+                                   [](const Piece& slab) { return slab.memory.use_count() == 1; });
     return idle != slabs_.end() ? *idle : slabs_.emplace_back(create(kSlabBytes));
 }
 
-void Allocator::make_room(const std::vector<MemoryRequest>& coming) {
-    u64 wanted = 0;
-    for (const MemoryRequest& request : coming) {
-        wanted += is_mapped_by_hand(request) ? lay_out(request, granule_).mapped / kSlabBytes : 0;
-    }
-    slabs_.resize(std::min<u64>(slabs_.size(), wanted));
-}
-
-Allocator::Mapping Allocator::map(u64 reach, u64 bytes) {
+std::vector<Piece> Allocator::create_in_pieces(u64 bytes) {
     std::vector<Piece> pieces;
     for (u64 offset = 0; offset < bytes; offset += kSlabBytes) {
         pieces.push_back(bytes - offset >= kSlabBytes ? take_slab() : create(bytes - offset));
     }
+    return pieces;
+}
 
-    const u64 reserved = checked_add(bytes, 2 * reach);
+void Allocator::make_room(const std::vector<MemoryRequest>& coming) {
+    net_.make_room(coming);
+    u64 wanted = 0;
+    for (const MemoryRequest& request : coming) {
+        const bool takes_slabs = is_mapped_by_hand(request) && request.ring_bytes == 0;
+        wanted += takes_slabs ? lay_out(request, granule_).mapped / kSlabBytes : 0;
+    }
+    slabs_.resize(std::min<u64>(slabs_.size(), wanted));
+}
+
+std::shared_ptr<void> Allocator::map(const std::vector<Piece>& pieces, u64 margin) {
+    u64 bytes = 0;
+    for (const Piece& piece : pieces) {
+        bytes += piece.bytes;
+    }
+    const u64 reserved = checked_add(bytes, 2 * margin);
     CUdeviceptr range = 0;
     driver().address_reserve(&range, reserved, granule_, 0, 0);
     const auto addresses = owned(
         range, [reserved](CUdeviceptr start) { driver().address_free.unchecked(start, reserved); });
 
     const auto parts = std::make_shared<std::vector<std::shared_ptr<void>>>();
+    CUdeviceptr next = range + margin;
     for (const Piece& piece : pieces) {
-        const u64 offset = parts->size() * kSlabBytes;
-        const u64 size = std::min(kSlabBytes, bytes - offset);
-        driver().map(range + reach + offset, size, 0, *piece, 0);
-        parts->push_back(owned(range + reach + offset, [size, piece, addresses](CUdeviceptr start) {
-            driver().unmap.unchecked(start, size);
+        driver().map(next, piece.bytes, 0,
+                     *static_cast<CUmemGenericAllocationHandle*>(piece.memory.get()), 0);
+        parts->push_back(owned(next, [piece, addresses](CUdeviceptr start) {
+            driver().unmap.unchecked(start, piece.bytes);
         }));
+        next += piece.bytes;
     }
     const CUmemAccessDesc access{properties_.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-    driver().set_access(range + reach, bytes, &access, 1);
-    return {reach, bytes, {parts, as_pointer(range + reach)}};
+    driver().set_access(range + margin, bytes, &access, 1);
+    return {parts, as_pointer(range + margin)};
 }
 
 Allocation Allocator::allocate_mapped(const MemoryRequest& request) {
@@ -101,7 +113,9 @@ Allocation Allocator::allocate_mapped(const MemoryRequest& request) {
                kept.bytes == layout.mapped;
     });
     const bool reused = reusable != kept_.end();
-    const Mapping mapping = reused ? *reusable : map(request.reach(), layout.mapped);
+    const Mapping mapping = reused ? *reusable
+                                   : Mapping{request.reach(), layout.mapped,
+                                             map(create_in_pieces(layout.mapped), request.reach())};
     if (!reused && layout.mapped <= kLargestKept) {
         if (kept_.size() == kMostKept) {
             kept_.erase(kept_.begin());
@@ -112,6 +126,9 @@ Allocation Allocator::allocate_mapped(const MemoryRequest& request) {
 }
 
 Allocation Allocator::allocate(const MemoryRequest& request) {
+    if (request.guard == Guard::net) {
+        return net_.allocate(request);
+    }
     if (request.bytes > kLargestKept) {
         // A large case may be measuring how much fits.
         kept_.clear();

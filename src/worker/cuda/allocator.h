@@ -2,16 +2,21 @@
 #pragma once
 
 #include "worker/cuda/driver.h"
+#include "worker/net_allocator.h"
 
 namespace culimit {
 
-class Allocator {
+class Allocator final : public AddressSpace {
 public:
     Allocator(CUdevice device, bool has_virtual_memory);
 
     // As Device has them.
     void make_room(const std::vector<MemoryRequest>& coming);
     Allocation allocate(const MemoryRequest& request);
+
+    Piece create(u64 bytes) override;
+    std::vector<Piece> create_in_pieces(u64 bytes) override;
+    std::shared_ptr<void> map(const std::vector<Piece>& pieces, u64 margin) override;
 
 private:
     // Mapped memory in the middle of a reserved address range.
@@ -21,13 +26,8 @@ private:
         std::shared_ptr<void> memory;
     };
 
-    // Physical memory, which lives on until it is unmapped too.
-    using Piece = std::shared_ptr<CUmemGenericAllocationHandle>;
-
     bool is_mapped_by_hand(const MemoryRequest& request) const;
-    Piece create(u64 bytes) const;
     Piece take_slab();
-    Mapping map(u64 reach, u64 bytes);
     Allocation allocate_mapped(const MemoryRequest& request);
 
     CUmemAllocationProp properties_{};
@@ -38,6 +38,7 @@ private:
     // The driver wipes freed memory before it hands it out again, which takes several times as long
     // as a large case's own work. So large buffers are made of slabs that serve case after case.
     std::vector<Piece> slabs_;
+    NetAllocator net_{*this};
 };
 
 } // namespace culimit

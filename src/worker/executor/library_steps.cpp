@@ -7,6 +7,7 @@ void PlanRun::start_library(std::string_view library) {
     breadcrumb_.enter(formatted("starting lib{}", library), Site::host_code, false);
     libraries_.load(library);
     started_library_ = library;
+    preparing_ = formatted("preparing the call of lib{}", library);
 }
 
 void PlanRun::perform(const LibraryCall& call) {
@@ -14,19 +15,14 @@ void PlanRun::perform(const LibraryCall& call) {
         start_library(call.library);
     }
     if (in_subject_ && find_named(details_, "call") == nullptr) {
-        for (const LibraryCall* const planned : plan_.all<LibraryCall>()) {
-            if (planned->purpose == LibraryCall::Purpose::under_test) {
-                details_.emplace_back("call", planned->symbol);
-                break;
-            }
-        }
+        details_.emplace_back("call", plan_.call_under_test()->symbol);
     }
     if (call.purpose == LibraryCall::Purpose::under_test) {
         run_timed({call.symbol, [this, &call] { calls_.run(call); }});
         return;
     }
     if (call.purpose != LibraryCall::Purpose::create_handle) {
-        begin(formatted("preparing the call of lib{}", call.library), Site::host_code);
+        begin(preparing_, Site::host_code);
     }
     calls_.run(call);
 }
@@ -44,10 +40,8 @@ void PlanRun::perform(const AllocateWorkspace& workspace) {
     calls_.set(workspace.pointer, reinterpret_cast<u64>(allocation.data));
 }
 
-void PlanRun::perform(const RequireNonzero& requirement) {
-    if (calls_.number_in(requirement.value) == 0) {
-        throw Unsupported(std::string(requirement.reason));
-    }
+void PlanRun::perform(const RequireCount& requirement) {
+    calls_.require(requirement);
 }
 
 void PlanRun::perform(const NoteDetail& note) {

@@ -1,4 +1,5 @@
 // The buffers of a plan, and their guard zones.
+#include "model/plan/net.h"
 #include "worker/executor/plan_run.h"
 
 #include <cstring>
@@ -16,7 +17,13 @@ bool runs_through_guard_zones(const Step& step, const Plan& plan, BufferId buffe
 }
 
 MemoryRequest request_for(const Buffer& buffer, const Plan& plan) {
-    return {buffer.bytes, size_of(buffer.type), buffer.space, plan.guard};
+    return {buffer.bytes, size_of(buffer.type), buffer.space,
+            plan.guard,   plan.net_bytes,       buffer.ring_bytes};
+}
+
+SpanData poison_of(const Ring& ring) {
+    return {span_of(ring.data, 0, static_cast<i64>(ring.bytes / sizeof(u64)), sizeof(u64)),
+            net_poison()};
 }
 
 } // namespace
@@ -36,6 +43,34 @@ void PlanRun::allocate() {
         allocations_.push_back(checker_of(buffer).device().allocate(request_for(buffer, plan_)));
         breadcrumb_.buffers.at(allocations_.size() - 1) =
             reinterpret_cast<u64>(allocations_.back().data);
+        if (Ring* const ring = allocations_.back().ring;
+            ring != nullptr && !contains(rings_, ring)) {
+            rings_.push_back(ring);
+        }
+    }
+}
+
+void PlanRun::poison_rings() {
+    for (Ring* const ring : rings_) {
+        if (!std::exchange(ring->holds_poison, false)) {
+            begin("filling the net", Site::device);
+            checker_.fill(poison_of(*ring));
+        }
+    }
+}
+
+void PlanRun::check_guards() {
+    for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
+        for (const Check& zone : guard_zones_of(id)) {
+            zone.buffer->space == MemorySpace::pageable ? check_on_host(zone) : checks_.queue(zone);
+        }
+    }
+    for (const Ring* const ring : rings_) {
+        checks_.queue({nullptr, Region::net, poison_of(*ring)});
+    }
+    run_checks();
+    for (Ring* const ring : rings_) {
+        ring->holds_poison = !checks_.has_found(Region::net);
     }
 }
 

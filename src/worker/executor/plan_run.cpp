@@ -49,6 +49,7 @@ Observation PlanRun::check() {
         load_users_code();
     }
     allocate();
+    poison_rings();
     for (const Step& step : std::span(plan_.steps).subspan(fill_guard_zones())) {
         if (!std::holds_alternative<Verify>(step.action)) {
             run_checks();
@@ -60,12 +61,7 @@ Observation PlanRun::check() {
         }
         std::visit([this](const auto& action) { this->perform(action); }, step.action);
     }
-    for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
-        for (const Check& zone : guard_zones_of(id)) {
-            zone.buffer->space == MemorySpace::pageable ? check_on_host(zone) : checks_.queue(zone);
-        }
-    }
-    run_checks();
+    check_guards();
     Observation seen = checks_.conclusion(plan_.faults_only);
     seen.load = load_figures_;
     return seen;
@@ -74,6 +70,11 @@ Observation PlanRun::check() {
 std::optional<Timing> PlanRun::time() {
     if (!timed_) {
         return load_timing_;
+    }
+    // An operand in a ring has been poisoned again, and a repeat would write in the ring.
+    if (std::any_of(plan_.buffers.begin(), plan_.buffers.end(),
+                    [](const Buffer& buffer) { return buffer.ring_bytes != 0; })) {
+        return summarize_timing({timed_->first_ms}, timed_->bytes_moved, device_.facts());
     }
     breadcrumb_.enter(formatted("repeating {} for timing", timed_->name), Site::device, true);
     // The check may have taken managed pages to the host.

@@ -53,6 +53,9 @@ private:
     void allocate();
     // Gives the number of the plan's first steps that this has done on the way.
     std::size_t fill_guard_zones();
+    void poison_rings();
+    // Runs the checks that are queued, with those of the guard zones and rings.
+    void check_guards();
     SpanData target(BufferId buffer, i64 first, i64 end, const Source& source) const;
     void start_library(std::string_view library);
     Checker& checker_of(const Buffer& buffer) const;
@@ -70,7 +73,7 @@ private:
     void perform(const Prefetch& prefetch);
     void perform(const LibraryCall& call);
     void perform(const AllocateWorkspace& workspace);
-    void perform(const RequireNonzero& requirement);
+    void perform(const RequireCount& requirement);
     void perform(const NoteDetail& note);
     void perform(const RunTrial& run);
     void perform(const Load& load);
@@ -90,10 +93,13 @@ private:
     Breadcrumb& breadcrumb_;
     // The plan's buffers, and then any workspace.
     std::vector<Allocation> allocations_;
+    std::vector<Ring*> rings_;
     Named<Scalar> details_;
     u64 workspace_bytes_ = 0;
     CallRunner calls_;
     std::string_view started_library_;
+    // For the breadcrumb.
+    std::string preparing_;
     std::optional<TrialProgram> trial_;
     CompiledCode compiled_;
     std::unique_ptr<Module> users_module_;

@@ -1,8 +1,8 @@
 #include "worker/host/host_device.h"
 
-#include "model/result/outcome.h"
 #include "support/clock.h"
 #include "support/host_memory.h"
+#include "worker/host/host_address_space.h"
 #include "worker/host/host_kernels.h"
 #include "worker/host/host_transfer.h"
 
@@ -18,25 +18,21 @@ class HostDevice final : public Device {
 public:
     const DeviceFacts& facts() const override { return facts_; }
 
-    void make_room(const std::vector<MemoryRequest>& /*coming*/) override {}
+    void make_room(const std::vector<MemoryRequest>& coming) override { net_.make_room(coming); }
 
     Allocation allocate(const MemoryRequest& request) override {
+        if (request.guard == Guard::net) {
+            return net_.allocate(request);
+        }
         const u64 page = static_cast<u64>(getpagesize());
         const Layout layout = lay_out(request, page);
         // Even a plain allocation ends at a closed page, so an overrun cannot spoil the harness.
         const u64 reach = request.guard == Guard::none ? page : request.reach();
         const u64 reserved = checked_add(round_up(layout.mapped, page), 2 * reach);
-        void* const range = mmap(nullptr, reserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (range == MAP_FAILED) {
-            throw DeviceError(DeviceError::Kind::out_of_memory, std::string(kOutOfMemory),
-                              "the host device's mmap");
-        }
-        std::shared_ptr<void> owner(range, [reserved](void* start) { munmap(start, reserved); });
-        u8* const mapped = static_cast<u8*>(range) + reach;
-        if (mprotect(mapped, layout.mapped, PROT_READ | PROT_WRITE) != 0) {
-            throw DeviceError(DeviceError::Kind::out_of_memory, std::string(kOutOfMemory),
-                              "the host device's mprotect");
-        }
+        std::shared_ptr<void> owner = HostAddressSpace::reserve(reserved);
+        u8* const mapped = static_cast<u8*>(owner.get()) + reach;
+        HostAddressSpace::require(mprotect(mapped, layout.mapped, PROT_READ | PROT_WRITE) == 0,
+                                  "mprotect");
         madvise(mapped, layout.mapped, MADV_HUGEPAGE);
         return {mapped + layout.zone_before, layout, std::move(owner)};
     }
@@ -77,6 +73,8 @@ public:
 
 private:
     DeviceFacts facts_ = host_facts();
+    HostAddressSpace space_;
+    NetAllocator net_{space_};
 };
 
 } // namespace

@@ -7,11 +7,12 @@
 namespace culimit {
 
 CallRunner::CallRunner(const Plan& plan, const std::vector<Allocation>& buffers,
-                       Libraries& libraries)
-    : buffers_(buffers), libraries_(libraries) {
+                       Libraries& libraries, u64 stream)
+    : plan_(plan), buffers_(buffers), libraries_(libraries), stream_(stream) {
     slots_.reserve(plan.slots.size());
     for (const Slot& slot : plan.slots) {
-        slots_.emplace_back(ceil_div(slot.bytes, sizeof(u64))).front() = initial_bits(slot);
+        slots_.emplace_back(ceil_div(slot.count * slot.bytes, sizeof(u64))).front() =
+            initial_bits(slot);
     }
 }
 
@@ -30,11 +31,18 @@ void CallRunner::run(const LibraryCall& call) {
     Library& library = libraries_.load(call.library);
     std::vector<PassedValue> arguments = values_of(call);
     if (call.purpose == LibraryCall::Purpose::create_handle) {
-        set(std::get<SlotAddress>(call.arguments.at(0)).of.slot, library.handle(call.symbol));
+        set(std::get<SlotAddress>(call.arguments.at(0)).of.slot,
+            library.handle(call.symbol, stream_));
     } else if (call.purpose == LibraryCall::Purpose::clean_up) {
         clean_ups_.push_back({library, call.symbol, std::move(arguments)});
-    } else {
+    } else if (call.purpose != LibraryCall::Purpose::set_stream || stream_ != 0) {
         library.call(call.symbol, arguments);
+    }
+}
+
+void CallRunner::require(const RequireCount& requirement) {
+    if (number_in(requirement.value) < requirement.least) {
+        throw Unsupported(std::string(requirement.reason));
     }
 }
 
@@ -44,10 +52,12 @@ u64 CallRunner::bits_of(const CallArgument& argument) {
             [](const SizedInteger& integer) { return static_cast<u64>(integer.value); },
             [](const Constant& constant) { return static_cast<u64>(constant.value); },
             [&](const OperandAddress& operand) {
-                return reinterpret_cast<u64>(buffers_.at(operand.buffer).data);
+                return reinterpret_cast<u64>(buffers_.at(operand.buffer).data +
+                                             operand.offset * size_of(operand.type));
             },
             [&](const SlotValue& value) { return static_cast<u64>(number_in(value)); },
             [&](const SlotAddress& slot) { return reinterpret_cast<u64>(address_of(slot.of)); },
+            [&](Stream /*stream*/) { return stream_; },
             [](std::nullptr_t /*none*/) { return u64{0}; }},
         argument);
 }
@@ -59,7 +69,8 @@ i64 CallRunner::number_in(const SlotValue& value) {
 }
 
 u8* CallRunner::address_of(const SlotValue& value) {
-    return reinterpret_cast<u8*>(slots_.at(value.slot).data()) + value.offset;
+    return reinterpret_cast<u8*>(slots_.at(value.slot).data()) +
+           value.element * plan_.slots[value.slot].bytes + value.offset;
 }
 
 std::vector<PassedValue> CallRunner::values_of(const LibraryCall& call) {

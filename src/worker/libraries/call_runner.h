@@ -8,8 +8,9 @@ namespace culimit {
 
 class CallRunner {
 public:
-    // All three must outlive it.
-    CallRunner(const Plan& plan, const std::vector<Allocation>& buffers, Libraries& libraries);
+    // The first three must outlive it. A `stream` other than the default is for capturing.
+    CallRunner(const Plan& plan, const std::vector<Allocation>& buffers, Libraries& libraries,
+               u64 stream = 0);
     CallRunner(const CallRunner&) = delete;
     CallRunner& operator=(const CallRunner&) = delete;
     // Makes the calls that clean up.
@@ -18,6 +19,8 @@ public:
     // As its purpose says. Throws DeviceError and Unsupported.
     void run(const LibraryCall& call);
 
+    // Throws Unsupported.
+    void require(const RequireCount& requirement);
     // The bits of a number or a pointer.
     u64 bits_of(const CallArgument& argument);
     // A slot of 4 bytes is taken as an int.
@@ -28,8 +31,10 @@ private:
     u8* address_of(const SlotValue& value);
     std::vector<PassedValue> values_of(const LibraryCall& call);
 
+    const Plan& plan_;
     const std::vector<Allocation>& buffers_;
     Libraries& libraries_;
+    u64 stream_;
     std::vector<std::vector<u64>> slots_;
     struct CleanUp {
         Library& library;

@@ -85,8 +85,8 @@ void Library::call(const std::string& symbol, std::span<PassedValue> arguments) 
     }
 }
 
-u64 Library::handle(const std::string& create) {
-    u64& made = entry_named(handles_, create);
+u64 Library::handle(const std::string& create, u64 stream) {
+    u64& made = handles_[{create, stream}];
     if (made == 0) {
         PassedValue address{reinterpret_cast<u64>(&made), sizeof(void*)};
         call(create, {&address, 1});

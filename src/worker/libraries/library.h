@@ -4,6 +4,7 @@
 #include "support/shared_library.h"
 #include "worker/device.h"
 
+#include <map>
 #include <span>
 #include <unordered_map>
 
@@ -27,8 +28,9 @@ public:
     // Throws Unsupported or DeviceError for any status but success.
     void call(const std::string& symbol, std::span<PassedValue> arguments);
 
-    // What that function makes, such as cublasCreate_v2. It is called once, in the current context.
-    u64 handle(const std::string& create);
+    // What that function makes, such as cublasCreate_v2. It is called once for each stream, in the
+    // current context.
+    u64 handle(const std::string& create, u64 stream);
 
 private:
     std::string status_name(int status) const;
@@ -37,7 +39,7 @@ private:
     std::string name_;
     SharedLibrary library_;
     std::unordered_map<std::string, void (*)()> functions_;
-    Named<u64> handles_;
+    std::map<std::pair<std::string, u64>, u64> handles_;
 };
 
 } // namespace culimit

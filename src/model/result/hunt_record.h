@@ -1,0 +1,152 @@
+// What a hunt adds to a report: what it covered, and what it found.
+#pragma once
+
+#include "model/result/result.h"
+
+namespace culimit {
+
+inline constexpr std::string_view kHuntScenario = "hunt";
+inline constexpr std::string_view kFindingsFile = "findings.json";
+// Keys of a case's details: the boundary that it was made to cross, or else its kind of shape; and
+// its class of shapes, where its kernels could not be named.
+inline constexpr std::string_view kAimDetail = "aim";
+inline constexpr std::string_view kShapeClassDetail = "shape_class";
+
+struct RoutineCoverage {
+    u64 kernels = 0;
+    u64 cases = 0;
+    // Why its search ended before the hunt did.
+    std::string ended;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("kernels", self.kernels);
+        visit("cases", self.cases);
+        visit("ended", self.ended);
+    }
+};
+
+struct GrowthPoint {
+    double t_s = 0;
+    u64 kernels = 0;
+    u64 cases = 0;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("t_s", self.t_s);
+        visit("kernels", self.kernels);
+        visit("cases", self.cases);
+    }
+};
+
+// Calls that were new, and were not run.
+struct LeftOut {
+    std::string routine;
+    SkipCause cause = SkipCause::unsupported;
+    // The name of the known fault that they would have met.
+    std::string known;
+    u64 calls = 0;
+    // Of the first.
+    std::string reason;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("routine", self.routine);
+        visit("cause", self.cause);
+        visit("known", self.known);
+        visit("calls", self.calls);
+        visit("reason", self.reason);
+    }
+};
+
+// A limit that a library states by refusing a call cleanly.
+struct Refusal {
+    std::string call;
+    std::string reason;
+    // Those of the cases that it refused.
+    std::vector<std::string> aims;
+    std::string first_case;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("call", self.call);
+        visit("reason", self.reason);
+        visit("aims", self.aims);
+        visit("first_case", self.first_case);
+    }
+};
+
+struct Coverage {
+    // Both count only cases that ran.
+    u64 kernels = 0;
+    u64 cases = 0;
+    // The calls whose kernels were asked for.
+    u64 asked = 0;
+    Named<RoutineCoverage> routines;
+    std::vector<GrowthPoint> growth;
+    std::vector<LeftOut> left_out;
+    std::vector<Refusal> refusals;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("kernels", self.kernels);
+        visit("cases", self.cases);
+        visit("asked", self.asked);
+        visit("routines", self.routines);
+        visit("growth", self.growth);
+        visit("left_out", self.left_out);
+        visit("refusals", self.refusals);
+    }
+};
+
+// One of the report's cases, with the parameters that a scenario must set.
+struct CaseReference {
+    std::string id;
+    std::string probe;
+    Named<Scalar> params;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("id", self.id);
+        visit("probe", self.probe);
+        visit("params", self.params);
+    }
+};
+
+struct Finding {
+    std::string title;
+    std::string call;
+    std::string kernel;
+    // What its failures share, in words that stay the same from hunt to hunt.
+    std::string cause;
+    Outcome outcome = Outcome::wrong_result;
+    // The cases that failed in this way.
+    u64 count = 0;
+    std::string known;
+    // How often its case was run again, and how often it failed again.
+    u64 repeats = 0;
+    u64 failed_repeats = 0;
+    CaseReference example;
+    std::optional<CaseReference> nearest_ok;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("title", self.title);
+        visit("call", self.call);
+        visit("kernel", self.kernel);
+        visit("cause", self.cause);
+        visit("outcome", self.outcome);
+        visit("count", self.count);
+        visit("known", self.known);
+        visit("repeats", self.repeats);
+        visit("failed_repeats", self.failed_repeats);
+        visit("case", self.example);
+        visit("nearest_ok", self.nearest_ok);
+    }
+};
+
+struct HuntRecord {
+    Coverage coverage;
+    std::vector<Finding> findings;
+
+    // Adds it, or replaces the finding of the same cause and known fault.
+    void keep(Finding finding);
+};
+
+// Empty where the details have no such text.
+std::string_view detail_text(const Result& result, std::string_view key);
+
+} // namespace culimit

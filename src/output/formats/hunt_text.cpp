@@ -1,0 +1,117 @@
+#include "output/formats/hunt_text.h"
+
+#include "model/result/kernel_names.h"
+#include "output/terminal/result_text.h"
+
+namespace culimit {
+namespace {
+
+std::string params_text(const Named<Scalar>& params) {
+    std::vector<std::string> settings;
+    settings.reserve(params.size());
+    for (const auto& [name, value] : params) {
+        settings.push_back(formatted("{}={}", name, scalar_text(value)));
+    }
+    return joined(settings, " ");
+}
+
+Table coverage_table(const HuntRecord& hunt) {
+    Table table{{"Routine", "Kernels", "Cases", "Findings", "Ended early"}};
+    for (const auto& [name, routine] : hunt.coverage.routines) {
+        const auto findings =
+            std::count_if(hunt.findings.begin(), hunt.findings.end(),
+                          [&name = name](const Finding& one) { return one.example.probe == name; });
+        table.rows.push_back({name, with_commas(routine.kernels), with_commas(routine.cases),
+                              with_commas(findings), routine.ended});
+    }
+    return table;
+}
+
+Table left_out_table(const HuntRecord& hunt) {
+    Table table{{"Routine", "Calls", "The first"}};
+    for (const LeftOut& calls : hunt.coverage.left_out) {
+        table.rows.push_back(
+            {calls.routine, with_commas(calls.calls),
+             calls.known.empty() ? calls.reason : formatted("{}: {}", calls.known, calls.reason)});
+    }
+    return table;
+}
+
+Table refusals_table(const HuntRecord& hunt) {
+    constexpr std::size_t kMostAims = 2;
+    Table table{{"Refusal", "Of calls with"}};
+    for (const Refusal& refusal : hunt.coverage.refusals) {
+        std::vector<std::string> aims = refusal.aims;
+        if (aims.size() > kMostAims + 1) {
+            aims.resize(kMostAims);
+            aims.push_back(formatted("{} more", refusal.aims.size() - kMostAims));
+        }
+        table.rows.push_back({refusal.reason, joined(aims, "; ")});
+    }
+    return table;
+}
+
+Table findings_table(const HuntRecord& hunt) {
+    Table table{{"No.", "Finding", "Kernel", "Cases", "Known as"}};
+    for (const Finding& finding : hunt.findings) {
+        table.rows.push_back({std::to_string(table.rows.size() + 1), finding.title,
+                              joined(families_in(finding.kernel), kKernelSeparator),
+                              with_commas(finding.count), finding.known});
+    }
+    return table;
+}
+
+} // namespace
+
+std::string describe(const HuntRecord& hunt) {
+    const auto known = std::count_if(hunt.findings.begin(), hunt.findings.end(),
+                                     [](const Finding& one) { return !one.known.empty(); });
+    return formatted("{}, {}, {}{}", counted(hunt.coverage.kernels, "kernel"),
+                     counted(hunt.coverage.cases, "case"), counted(hunt.findings.size(), "finding"),
+                     known != 0 ? formatted(" ({} known)", known) : "");
+}
+
+std::string neighbour_text(const Finding& finding) {
+    if (!finding.nearest_ok) {
+        return {};
+    }
+    const Named<Scalar>& right = finding.nearest_ok->params;
+    Named<Scalar> changed;
+    std::copy_if(right.begin(), right.end(), std::back_inserter(changed),
+                 [&](const auto& param) { return !contains(finding.example.params, param); });
+    for (const auto& [name, value] : finding.example.params) {
+        if (find_named(right, name) == nullptr) {
+            changed.emplace_back(name, std::string("its default"));
+        }
+    }
+    return params_text(changed);
+}
+
+std::vector<std::string> finding_lines(const Finding& finding) {
+    constexpr std::size_t kLongestName = 160;
+    std::vector<std::string> lines{
+        formatted("wrong: {} ({})", params_text(finding.example.params), finding.example.id),
+        finding.nearest_ok ? "right: the same with " + neighbour_text(finding)
+                           : "right: no near call was found to be"};
+    for (const std::string_view kernel : split_kernels(finding.kernel)) {
+        lines.push_back(formatted("kernel: {}{}", cut_to(std::string(kernel), kLongestName),
+                                  kernel.size() > kLongestName ? "..." : ""));
+    }
+    if (finding.repeats == 0) {
+        lines.emplace_back(finding.outcome == Outcome::fault
+                               ? "It was not repeated, which needs --allow-faults."
+                               : "It was not repeated.");
+    }
+    return lines;
+}
+
+Named<Table> hunt_tables(const HuntRecord& hunt) {
+    Named<Table> tables{{"Coverage", coverage_table(hunt)},
+                        {"Left out", left_out_table(hunt)},
+                        {"Limits that the libraries state", refusals_table(hunt)},
+                        {"Findings", findings_table(hunt)}};
+    std::erase_if(tables, [](const auto& table) { return table.second.rows.empty(); });
+    return tables;
+}
+
+} // namespace culimit

@@ -1,0 +1,48 @@
+// Draws, varies and stretches the calls of any routine, by the roles of its parameters.
+#pragma once
+
+#include "runner/hunt/call.h"
+
+#include <random>
+
+namespace culimit {
+
+class CallDrawer {
+public:
+    CallDrawer(const Probe& routine, const DeviceFacts& facts, u64 seed)
+        : routine_(routine), facts_(facts), engine_(seed) {}
+
+    // The standard's distributions differ between its libraries, and its engines do not.
+    u64 below(u64 end) { return engine_() % end; }
+    bool chance(u64 percent) { return below(100) < percent; }
+
+    // These may give a call that is not legal.
+    Call draw();
+    Call vary(Call call);
+    // Whether it takes about a millisecond or less.
+    bool is_small(const PlannedCall& planned) const;
+
+    // Each gives false where the call has nothing to stretch. `plan` is that of the call.
+    bool stretch_stride(Call& call, const Plan& plan);
+    // These two also make the other sizes small.
+    bool stretch_past_grid(Call& call, const Plan& plan);
+    bool stretch_size(Call& call, const Plan& plan);
+
+private:
+    i64 by_magnitude(u64 largest_power);
+    i64 draw_size(const Parameter& parameter);
+    Pick draw_stride(const Parameter& parameter);
+    Pick draw_pick(const Parameter& parameter);
+    Threshold draw_span_threshold();
+    std::size_t shorten_others(Call& call, const std::vector<std::size_t>& candidates,
+                               i64 longest_other);
+    std::vector<std::size_t> positions_of(ParameterRole role) const;
+
+    const Probe& routine_;
+    const DeviceFacts& facts_;
+    std::mt19937_64 engine_;
+    // In elements. The fastest kernels need every size, stride and pointer aligned at once.
+    i64 alignment_ = 1;
+};
+
+} // namespace culimit

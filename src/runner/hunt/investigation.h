@@ -1,0 +1,35 @@
+// Repeats a failure, makes it as small and plain as still fails, and finds its right neighbour.
+#pragma once
+
+#include "runner/hunt/tester.h"
+
+namespace culimit {
+
+// A call that has been run.
+struct Tried {
+    Candidate candidate;
+    Result result;
+};
+
+struct Investigation {
+    Tried failure;
+    u64 repeats = 0;
+    u64 failed_repeats = 0;
+    bool is_shrunk = false;
+    std::optional<Tried> neighbour;
+    // The sizes of 1 that it needs.
+    std::vector<std::string_view> unit_sizes;
+};
+
+// Whether the families of one call's kernels are all among the other's. A helper, such as the sum
+// of a split product, is launched for some shapes only.
+bool share_families(std::vector<std::string> left, std::vector<std::string> right);
+// Values that are wrong and values that are misplaced are one kind of failure.
+Outcome kind_of_failure(Outcome outcome);
+
+// The failure without its stretch, if it does not need that; otherwise as it is.
+Tried without_needless_stretch(Tried failure, Tester& tester);
+// A fault is repeated only under --allow-faults, and then only a few times.
+Investigation investigate(Tried failure, Tester& tester);
+
+} // namespace culimit

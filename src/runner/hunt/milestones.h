@@ -1,0 +1,18 @@
+// The values at which a call's stretched parameter crosses each threshold.
+#pragma once
+
+#include "runner/hunt/tester.h"
+
+namespace culimit {
+
+struct Milestone {
+    // The least that is past the threshold.
+    i64 value;
+    // Such as "B spans 2^31 elements".
+    std::string text;
+};
+
+// The likeliest causes first.
+std::vector<Milestone> milestones_of(const Candidate& stretched, const DeviceFacts& facts);
+
+} // namespace culimit

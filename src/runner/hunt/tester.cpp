@@ -1,0 +1,301 @@
+#include "runner/hunt/tester.h"
+
+#include "model/plan/net.h"
+#include "runner/stop.h"
+#include "scenario/defaults.h"
+
+#include <bit>
+
+namespace culimit {
+namespace {
+
+constexpr double kHuntTimeoutSeconds = 20;
+constexpr double kLongestEstimateSeconds = 1.5;
+
+std::string id_of(const Job& job) {
+    u64 hash = 0;
+    for (const auto& [name, value] : job.params) {
+        const std::string* const word = std::get_if<std::string>(&value);
+        const i64* const number = std::get_if<i64>(&value);
+        hash = word != nullptr     ? derive_salt(hash, *word)
+               : number != nullptr ? scramble(scramble(hash) + static_cast<u64>(*number))
+                                   : scramble(scramble(hash) + (std::get<bool>(value) ? 1 : 0));
+    }
+    return formatted("{}/{}/{:012x}", kHuntScenario, job.probe, scramble(hash) >> 16);
+}
+
+// The library said that it does not take such a call.
+bool is_clean_refusal(const Observation& seen) {
+    return seen.outcome == Outcome::refused &&
+           (seen.error.ends_with("INVALID_VALUE") ||
+            seen.error.ends_with("INSUFFICIENT_RESOURCES")) &&
+           !seen.error.starts_with("CUDA_");
+}
+
+// The other instances of a kernel would mostly fault for the same cause.
+std::string family_at_risk(std::string_view kernels, std::string_view aim) {
+    return formatted("{} {}", joined(families_in(kernels), kKernelSeparator),
+                     aim.find(" past ") != std::string_view::npos ? "stretched" : "small");
+}
+
+} // namespace
+
+std::string Candidate::identity() const {
+    if (!preview.kernels.empty()) {
+        return preview.kernel_text();
+    }
+    std::string text = planned.plan.call_under_test()->symbol + ' ' + preview.refusal;
+    for (std::size_t at = 0; at < call.picks.size() && preview.refusal.empty(); ++at) {
+        const Parameter& parameter = call.routine->parameters[at];
+        const i64 value = call.picks[at].value.value_or(0);
+        if (parameter.role == ParameterRole::size) {
+            text += formatted(" {}<4^{}", parameter.name,
+                              (std::bit_width(static_cast<u64>(value)) + 1) / 2);
+        } else if (parameter.role <= ParameterRole::layout &&
+                   parameter.kind != ParameterKind::number) {
+            text += formatted(" {}#{}", parameter.name, value);
+        }
+    }
+    return text;
+}
+
+std::string Candidate::aim() const {
+    if (call.stretch) {
+        return formatted("{} past {}", call.stretched().name, call.stretch->threshold.text());
+    }
+    constexpr i64 kTile = 64;
+    bool is_ragged = false;
+    std::string settings;
+    for (std::size_t at = 0; at < call.picks.size() && preview.refusal.empty(); ++at) {
+        const Parameter& parameter = call.routine->parameters[at];
+        const std::optional<i64>& value = call.picks[at].value;
+        is_ragged |= parameter.role == ParameterRole::size && value > 1 && *value % kTile != 0;
+        // A kernel mostly takes these as arguments, and branches on them.
+        if (value && (parameter.role == ParameterRole::scale ||
+                      (parameter.role == ParameterRole::layout &&
+                       parameter.kind == ParameterKind::choice && *value != 0))) {
+            settings += formatted(
+                ", {}{}", parameter.name,
+                parameter.is_word()
+                    ? "=" + std::string(parameter.choices[static_cast<std::size_t>(*value)])
+                    : "");
+        }
+    }
+    return (is_ragged ? "small, ragged" : "small") + settings;
+}
+
+double Candidate::estimated_seconds() const {
+    constexpr double kOverhead = 5e-4;
+    constexpr double kBytesASecond = 1e11;
+    constexpr double kMapping = 0.04;
+    // A block takes about this long for each step of a long dimension, and to be started.
+    constexpr double kStep = 3e-8;
+    constexpr double kBlock = 2e-8;
+    constexpr u64 kResidentBlocks = 1024;
+    double seconds = kOverhead + call.routine->set_up_seconds;
+    for (const Buffer& buffer : planned.plan.buffers) {
+        const OperandLayout& operand = buffer.operand.value();
+        const u64 bytes = buffer.ring_bytes != 0
+                              ? operand.shape.elements_in_use() * operand.element_bytes
+                              : buffer.bytes;
+        const bool is_kept = buffer.ring_bytes != 0 ? buffer.ring_bytes == planned.plan.net_bytes
+                                                    : buffer.bytes <= kLargestWithoutRing;
+        seconds += static_cast<double>(bytes) / kBytesASecond + (is_kept ? 0 : kMapping);
+    }
+    if (call.stretch && call.stretched().role == ParameterRole::size) {
+        seconds += kStep * static_cast<double>(planned.number(call.stretched().name)) /
+                       static_cast<double>(std::clamp<u64>(preview.blocks, 1, kResidentBlocks)) +
+                   kBlock * static_cast<double>(preview.blocks);
+    }
+    return seconds;
+}
+
+Tester::Tester(Recorder& recorder, HuntRecord& record)
+    : recorder_(recorder), context_(recorder.context()), coverage_(record.coverage),
+      counter_(record.coverage) {}
+
+double Tester::timeout_s() const {
+    return context_.head.options.timeout_s.value_or(kHuntTimeoutSeconds);
+}
+
+void Tester::ask(std::vector<Candidate>& candidates) {
+    std::vector<Job> jobs;
+    jobs.reserve(candidates.size());
+    for (const Candidate& candidate : candidates) {
+        // Its buffers are as aligned as under the net, and its plan is quicker to make.
+        jobs.push_back({candidate.planned.job.probe, candidate.planned.job.params, Guard::canary});
+    }
+    std::vector<Preview> previews = context_.supervisor.preview(jobs, timeout_s());
+    for (std::size_t at = 0; at < candidates.size(); ++at) {
+        candidates[at].preview = std::move(previews[at]);
+    }
+    coverage_.asked += candidates.size();
+}
+
+std::optional<Candidate> Tester::ask(Call call) {
+    std::optional<PlannedCall> planned = plan_call(call, facts());
+    if (!planned) {
+        return std::nullopt;
+    }
+    std::vector<Candidate> one;
+    one.push_back({std::move(call), std::move(*planned)});
+    ask(one);
+    return std::move(one.front());
+}
+
+std::optional<LeftOut> Tester::obstacle(const Candidate& candidate, bool accepts_faults) const {
+    const auto& [job, plan] = candidate.planned;
+    const std::string kernels = candidate.preview.kernel_text();
+    if (const KnownFault* const fault = candidate.preview.is_unsupported
+                                            ? nullptr
+                                            : context_.skip_rules.known.hazard(job, kernels)) {
+        if (!allows_faults() || (!accepts_faults && contains(shown_faults_, fault->name))) {
+            return LeftOut{
+                job.probe, SkipCause::allow_faults, fault->name, 1,
+                allows_faults()
+                    ? "the known fault has been shown once, and would fault the GPU again"
+                    : "the known fault would fault the GPU, which needs --allow-faults"};
+        }
+    }
+    if (!accepts_faults && !faulted_.empty() &&
+        (contains(faulted_, kernels) ||
+         contains(faulted_, family_at_risk(kernels, candidate.aim())))) {
+        return LeftOut{job.probe, SkipCause::sweep_ended, "", 1,
+                       "their kernel has faulted the GPU"};
+    }
+    if (std::optional<Skip> skip = context_.skip_rules.safety_obstacle(plan, false)) {
+        return LeftOut{job.probe, skip->cause, "", 1,
+                       formatted("with {}, it {}", candidate.aim(), skip->reason)};
+    }
+    if (!candidate.preview.is_unsupported &&
+        candidate.estimated_seconds() > kLongestEstimateSeconds) {
+        return LeftOut{job.probe, SkipCause::watchdog, "", 1,
+                       formatted("with {}, a launch of {} might hold the GPU for long",
+                                 candidate.aim(), counted(candidate.preview.blocks, "block"))};
+    }
+    return std::nullopt;
+}
+
+Result Tester::execute(const Candidate& candidate, std::string id, u64 pass) {
+    const Plan& plan = candidate.planned.plan;
+    Job job = candidate.planned.job;
+    job.memory_limit = context_.skip_rules.memory_limit();
+    job.salt = case_salt(context_.head.seed, id, pass);
+    Execution execution = context_.supervisor.execute_keeping_worker(job, plan, timeout_s());
+    if (is_clean_refusal(execution.seen)) {
+        execution = Execution::skipped(
+            {SkipCause::unsupported,
+             execution.seen.reason.substr(0, execution.seen.reason.find(" while "))});
+    }
+    Result result{.id = std::move(id),
+                  .scenario = std::string(kHuntScenario),
+                  .probe = job.probe,
+                  .params = std::move(job.params),
+                  .guard = Guard::net,
+                  .bytes = footprint_of(plan).total,
+                  .verdict = execution.skip                          ? Verdict::skip
+                             : execution.harness_error               ? Verdict::error
+                             : execution.seen.outcome == Outcome::ok ? Verdict::pass
+                                                                     : Verdict::fail,
+                  .seen = std::move(execution.seen),
+                  .skip = execution.skip};
+    Named<Scalar>& details = result.seen.details;
+    entry_named(details, "call") = plan.call_under_test()->symbol;
+    details.emplace_back(candidate.preview.kernels.empty() ? kShapeClassDetail : kKernelDetail,
+                         candidate.identity());
+    details.emplace_back(kAimDetail, candidate.aim());
+    context_.skip_rules.known.explain(result, true);
+    if (result.verdict == Verdict::pass) {
+        // There are very many of these.
+        result.params = without_defaults(result.probe, result.params);
+    }
+    return result;
+}
+
+std::size_t Tester::position_of(const std::string& id, bool& is_new) {
+    std::vector<Result>& cases = recorder_.report().cases;
+    const auto [found, added] = positions_.emplace(id, cases.size());
+    if (added) {
+        cases.push_back(
+            {.id = id, .scenario = std::string(kHuntScenario), .skip = SkipCause::not_reached});
+    }
+    is_new = added;
+    return found->second;
+}
+
+void Tester::learn_from(const Result& result) {
+    counter_.count(result);
+    if (result.seen.outcome == Outcome::timeout) {
+        entry_named(coverage_.routines, result.probe).ended =
+            formatted("{} did not return in time", result.id);
+    } else if (result.seen.outcome == Outcome::fault && !result.known.empty() && allows_faults()) {
+        shown_faults_.push_back(result.known);
+    } else if (result.seen.outcome == Outcome::fault) {
+        const std::string_view kernels = detail_text(result, kKernelDetail);
+        // A finding's smaller case tells of no further fault.
+        if (const std::string family = family_at_risk(kernels, detail_text(result, kAimDetail));
+            !result.runs) {
+            ++unexpected_faults_;
+            faulted_.insert(faulted_.end(), {std::string(kernels), family});
+        }
+    }
+}
+
+const Result& Tester::run(const Candidate& candidate) {
+    recorder_.keep_up();
+    stop_if_asked(kNever);
+    const std::string id = id_of(candidate.planned.job);
+    bool is_new = false;
+    const std::size_t position = position_of(id, is_new);
+    if (is_new) {
+        const bool on_purpose = allows_faults() && context_.skip_rules.known.hazard(
+                                                       candidate.planned.job,
+                                                       candidate.preview.kernel_text()) != nullptr;
+        recorder_.enter(position, recorder_.run(position, on_purpose,
+                                                [&] { return execute(candidate, id, 0); }));
+        learn_from(recorder_.report().cases[position]);
+    }
+    return recorder_.report().cases[position];
+}
+
+Result Tester::try_out(const Candidate& candidate, u64 pass, bool expects_fault) {
+    recorder_.keep_up();
+    stop_if_asked(kNever);
+    const std::string id = id_of(candidate.planned.job);
+    Result result =
+        recorder_.try_out(id, expects_fault, [&] { return execute(candidate, id, pass); });
+    if ((result.seen.outcome == Outcome::fault && !expects_fault) ||
+        result.seen.outcome == Outcome::timeout) {
+        enter(result);
+    }
+    return result;
+}
+
+const Result& Tester::enter(Result result) {
+    bool is_new = false;
+    const std::size_t position = position_of(result.id, is_new);
+    if (is_new) {
+        learn_from(result);
+    }
+    recorder_.enter(position, std::move(result));
+    return recorder_.report().cases[position];
+}
+
+void Tester::adopt(Result result) {
+    bool is_new = false;
+    const std::size_t position = position_of(result.id, is_new);
+    if (is_new) {
+        learn_from(result);
+    }
+    recorder_.report().cases[position] = std::move(result);
+}
+
+void Tester::require_few_faults() const {
+    if (const u64 most = context_.head.options.hunt.value().max_faults;
+        unexpected_faults_ >= most) {
+        throw CannotTest(formatted("the GPU faulted {}, and --max-faults is {}",
+                                   counted(unexpected_faults_, "time"), most));
+    }
+}
+
+} // namespace culimit

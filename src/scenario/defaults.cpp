@@ -1,0 +1,69 @@
+#include "scenario/defaults.h"
+
+#include "scenario/expression/expression.h"
+
+#include <map>
+
+namespace culimit {
+namespace {
+
+using ParsedDefaults = std::vector<std::optional<Expression>>;
+
+const ParsedDefaults& parsed_defaults(const Probe& routine) {
+    static const std::map<const Probe*, ParsedDefaults> all = [] {
+        std::map<const Probe*, ParsedDefaults> parsed;
+        for (const Probe& probe : all_probes()) {
+            for (const Parameter& parameter :
+                 probe.is_routine() ? probe.parameters : std::vector<Parameter>{}) {
+                parsed[&probe].push_back(
+                    parameter.is_word() || parameter.default_value.empty()
+                        ? std::nullopt
+                        : std::optional(parse_expression(parameter.default_value)));
+            }
+        }
+        return parsed;
+    }();
+    return all.at(&routine);
+}
+
+} // namespace
+
+std::optional<Scalar> default_value(const Probe& routine, std::size_t position,
+                                    const Named<Scalar>& params) {
+    const Parameter& parameter = routine.parameters[position];
+    const std::optional<Expression>& expression = parsed_defaults(routine)[position];
+    if (!expression) {
+        return parameter.is_word() ? std::optional<Scalar>(parameter.default_value) : std::nullopt;
+    }
+    const i64 value = as_number(evaluate(*expression, [&](const std::string& name) {
+                          return value_in_expression(find_named(params, name));
+                      })).to_integer();
+    return parameter.kind == ParameterKind::flag ? Scalar(value != 0) : Scalar(value);
+}
+
+Named<Scalar> without_defaults(std::string_view probe, const Named<Scalar>& params) {
+    const auto routine =
+        std::find_if(all_probes().begin(), all_probes().end(),
+                     [&](const Probe& one) { return one.name == probe && one.is_routine(); });
+    if (routine == all_probes().end()) {
+        return params;
+    }
+    Named<Scalar> kept;
+    for (const auto& [name, value] : params) {
+        const Parameter* const parameter = routine->find(name);
+        try {
+            if (parameter != nullptr &&
+                default_value(*routine,
+                              static_cast<std::size_t>(parameter - routine->parameters.data()),
+                              params) == value) {
+                continue;
+            }
+        } catch (const ValueError&) {
+            // The default needs a parameter that a stored report lacks.
+        }
+        kept.emplace_back(name, value);
+    }
+    return kept;
+}
+
+} // namespace culimit

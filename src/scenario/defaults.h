@@ -1,0 +1,16 @@
+// The default values of a routine's parameters, which may depend on the parameters before them.
+#pragma once
+
+#include "probes/probe.h"
+
+namespace culimit {
+
+// Of the parameter at that position in the routine's table. None where it is required. Throws
+// ValueError.
+std::optional<Scalar> default_value(const Probe& routine, std::size_t position,
+                                    const Named<Scalar>& params);
+
+// The parameters that a scenario would have to set. Those of other probes are all kept.
+Named<Scalar> without_defaults(std::string_view probe, const Named<Scalar>& params);
+
+} // namespace culimit

@@ -1,0 +1,29 @@
+// Makes the library calls of a plan, but captures the call under test in place of running it.
+#pragma once
+
+#include "worker/breadcrumb.h"
+#include "worker/cuda/capture.h"
+#include "worker/libraries/libraries.h"
+
+namespace culimit {
+
+class Previewer {
+public:
+    // The device is a GPU.
+    Previewer(Device& device, Libraries& libraries, Breadcrumb& breadcrumb)
+        : device_(device), libraries_(libraries), breadcrumb_(breadcrumb) {}
+
+    Preview preview(const Plan& plan);
+
+private:
+    Preview capture(const Plan& plan);
+
+    Device& device_;
+    Libraries& libraries_;
+    Breadcrumb& breadcrumb_;
+    std::optional<Capture> capture_;
+    // Nothing reads or writes the operands, so each is a place in this.
+    Allocation addresses_;
+};
+
+} // namespace culimit
