@@ -204,7 +204,7 @@ std::vector<Preview> Supervisor::preview(const std::vector<Job>& jobs, double ti
     const Preview unanswered{.refusal = "the worker gave no answer"};
     previews.resize(jobs.size(), unanswered);
     for (std::size_t at = 0; at < jobs.size() && (answered || jobs.size() > 1); ++at) {
-        if (!previews[at].refusal.empty() && !previews[at].is_unsupported) {
+        if (previews[at].kernels.empty() && !previews[at].is_unsupported) {
             previews[at] =
                 ask_for_previews({jobs[at]}, timeout_s).value_or(std::vector{unanswered}).front();
         }

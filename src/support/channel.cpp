@@ -42,7 +42,7 @@ bool Channel::has_news_within(int milliseconds) const {
 }
 
 void Channel::linger() const {
-    constexpr double kSeconds = 5e-4;
+    constexpr double kSeconds = 2e-3;
     const double deadline = monotonic_seconds() + kSeconds;
     while (!has_news_within(0) && monotonic_seconds() < deadline) {
         sched_yield();

@@ -2,14 +2,12 @@
 
 #include "model/plan/net.h"
 
-#include <bit>
-
 namespace culimit {
 namespace {
 
 // A buffer's memory is rounded up to one of these, so that a few windows serve every small case.
-constexpr std::array<u64, 3> kKeptSizes{2 * kMiB, 8 * kMiB, kLargestWithoutRing + 2 * kMiB};
-constexpr std::size_t kMostKeptWindows = 12;
+constexpr std::array<u64, 2> kKeptSizes{2 * kMiB, kLargestWithoutRing + 2 * kMiB};
+constexpr std::size_t kMostKeptWindows = 10;
 
 u64 granule_for(const MemoryRequest& request) {
     for (const u64 size : kKeptSizes) {
@@ -66,7 +64,8 @@ Allocation NetAllocator::allocate_in_ring(const MemoryRequest& request) {
     KeptRing& kept = idle != rings_.end() ? *idle : add_ring(request.ring_bytes);
     if (kept.window.bytes < request.bytes) {
         kept.window = {};
-        const u64 aliases = std::bit_ceil(ceil_div(request.bytes, request.ring_bytes));
+        const u64 bytes = std::max(request.bytes, &kept == &rings_.front() ? kWidestKeptSpan : 0);
+        const u64 aliases = ceil_div(bytes, request.ring_bytes);
         kept.window = surround(std::vector(aliases, kept.piece), kept.piece);
     }
     return {static_cast<u8*>(kept.window.middle.get()),

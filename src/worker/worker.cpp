@@ -73,12 +73,12 @@ void answer_compile(const WorkerSetup& setup, const Channel& channel) {
 
 std::vector<Preview> preview_each(const std::vector<Job>& jobs, Previewer& previewer,
                                   const DeviceFacts& facts) {
-    std::vector<Preview> previews;
-    previews.reserve(jobs.size());
+    std::vector<Plan> plans;
+    plans.reserve(jobs.size());
     for (const Job& job : jobs) {
-        previews.push_back(previewer.preview(make_plan(job, facts)));
+        plans.push_back(make_plan(job, facts));
     }
-    return previews;
+    return previewer.preview(plans);
 }
 
 Execution obey(const CaseRequest& request, const Message& message, Executor& executor,

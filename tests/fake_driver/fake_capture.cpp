@@ -14,14 +14,14 @@ using Graph = std::vector<Node>;
 
 namespace {
 
-Graph* capturing = nullptr;
-int only_stream = 0;
+thread_local Graph* capturing = nullptr;
+thread_local void* captured_stream = nullptr;
 
 } // namespace
 
 // For the stand-in libraries. Gives whether the kernel is only captured, and must not run.
 extern "C" bool fake_launch(const char* kernel, unsigned blocks, void* stream) {
-    if (capturing != nullptr && stream == &only_stream) {
+    if (capturing != nullptr && stream == captured_stream) {
         capturing->push_back({kernel, blocks});
     }
     return capturing != nullptr;
@@ -31,12 +31,17 @@ extern "C" void fake_fault() {
     fake::sticky_error = CUDA_ERROR_ILLEGAL_ADDRESS;
 }
 
-FAKE_CALL(cuStreamCreate, int** stream, unsigned /*flags*/) {
-    *stream = &only_stream;
+FAKE_CALL(cuCtxGetCurrent, CUcontext* /*context*/) {
     return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuStreamBeginCapture_v2, CUstream /*stream*/, int /*mode*/) {
+FAKE_CALL(cuStreamCreate, int** stream, unsigned /*flags*/) {
+    *stream = new int;
+    return CUDA_SUCCESS;
+}
+
+FAKE_CALL(cuStreamBeginCapture_v2, CUstream stream, int /*mode*/) {
+    captured_stream = stream;
     capturing = new Graph;
     return CUDA_SUCCESS;
 }

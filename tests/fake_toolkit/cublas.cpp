@@ -9,7 +9,7 @@ using namespace fake;
 namespace {
 
 constexpr int kInvalidValue = 7;
-int pointer_mode = 0;
+thread_local int pointer_mode = 0;
 
 Type scale_type(int compute) {
     return compute / 2 == 35 ? f64 : compute / 2 == 36 ? i32 : compute == 64 ? f16 : f32;

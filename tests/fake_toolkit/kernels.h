@@ -6,7 +6,7 @@
 namespace fake {
 
 // That of the last call that named one.
-inline void* current_stream = nullptr;
+inline thread_local void* current_stream = nullptr;
 
 // Gives whether the kernel is only captured, and must not run.
 bool launch(const std::string& kernel, long blocks);

@@ -7,7 +7,7 @@ constexpr u64 kRingGranule = 2 * kMiB;
 constexpr std::array<u64, 7> kRingGranules{13, 31, 61, 127, 251, 509, 1021};
 // Checking the net takes 90 microseconds of each case on an H100.
 constexpr u64 kLargestNet = 256 * kMiB;
-constexpr u64 kMostMappingsOfRing = 4096;
+constexpr u64 kMostMappingsOfRing = 8192;
 // The test of a fit takes time in proportion to them.
 constexpr u64 kMostRunsInRing = u64{1} << 22;
 

@@ -13,6 +13,9 @@ namespace culimit {
 // A larger operand gets a ring if it fits one.
 inline constexpr u64 kLargestWithoutRing = 32 * kMiB;
 
+// The addresses that the net keeps for one. A wider operand takes a tenth of a second to map.
+inline constexpr u64 kWidestKeptSpan = 128 * kGiB;
+
 u64 net_bytes_on(const DeviceFacts& facts);
 bool fits_ring(const OperandLayout& operand, u64 ring_bytes);
 Pattern net_poison();

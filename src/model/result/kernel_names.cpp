@@ -38,7 +38,7 @@ std::string generator_of(std::string_view name) {
     return std::string(name);
 }
 
-// Of a function: the last word outside all brackets, after its namespaces.
+// Of a function, with its namespaces: the last word outside all brackets.
 std::string_view own_name(std::string_view name) {
     std::size_t start = 0;
     std::size_t end = name.size();
@@ -59,6 +59,15 @@ std::string_view own_name(std::string_view name) {
     return name.substr(start, end - start);
 }
 
+// A function that is only called "kernel" goes by its namespace.
+std::string without_namespaces(std::string_view name) {
+    const std::vector<std::string_view> parts = split_at(name, "::");
+    return parts.empty()
+               ? ""
+               : std::string(
+                     parts[parts.size() - (parts.size() > 1 && parts.back() == "kernel" ? 2 : 1)]);
+}
+
 } // namespace
 
 std::vector<std::string_view> split_kernels(std::string_view text) {
@@ -74,7 +83,7 @@ std::string kernel_family(std::string_view name) {
         rest.starts_with('<') ? rest.substr(1, rest.find_first_of(",<>", 1) - 1) : "";
     return has_tile(own)        ? generator_of(own)
            : has_tile(argument) ? generator_of(argument)
-                                : std::string(own);
+                                : without_namespaces(own);
 }
 
 std::vector<std::string> families_in(std::string_view text) {

@@ -52,11 +52,13 @@ Table refusals_table(const HuntRecord& hunt) {
 }
 
 Table findings_table(const HuntRecord& hunt) {
-    Table table{{"No.", "Finding", "Kernel", "Cases", "Known as"}};
+    Table table{{"No.", "Cases", "Known as", "Finding"}};
     for (const Finding& finding : hunt.findings) {
-        table.rows.push_back({std::to_string(table.rows.size() + 1), finding.title,
-                              joined(families_in(finding.kernel), kKernelSeparator),
-                              with_commas(finding.count), finding.known});
+        table.rows.push_back(
+            {std::to_string(table.rows.size() + 1), with_commas(finding.count),
+             finding.known.empty() ? "new" : finding.known,
+             formatted("{}{}{}", finding.title, finding.kernel.empty() ? "" : ", in ",
+                       joined(families_in(finding.kernel), kKernelSeparator))});
     }
     return table;
 }

@@ -95,7 +95,12 @@ i64 alignment_of(const PlacedOperand& matrix, const CallBuilder& call) {
     const u64 step = matrix.described.batch.in(call.input) > 1
                          ? static_cast<u64>(matrix.batch_stride()) * size_of(matrix.type)
                          : 0;
-    return i64{1} << std::countr_zero(start | step | kPlainGranule);
+    // The heuristic reads the alignment of leading dimensions from the layouts, but not that of a D
+    // apart from C. The manual counts it as part of a matrix's alignment.
+    const u64 pitch = matrix.described.access == Access::out
+                          ? matrix.shape.view.stride.divisor * size_of(matrix.type)
+                          : 0;
+    return i64{1} << std::countr_zero(start | step | pitch | kPlainGranule);
 }
 
 SlotValue preference_for(CallBuilder& call, const MatrixNames& matrices) {
@@ -113,7 +118,7 @@ SlotValue preference_for(CallBuilder& call, const MatrixNames& matrices) {
     return made;
 }
 
-// Has the heuristic offer only the configurations of one algorithm.
+// Has the heuristic offer only its best configuration of one algorithm.
 void limit_search(CallBuilder& call, const MatrixNames& matrices, ElementType sum_type,
                   SlotValue preference, const SlotAddress& first_algorithm) {
     CallArguments passed{call.arguments.at(0),
@@ -195,7 +200,12 @@ Routine cublas_lt_matmul(const Operand& a, const Operand& b, const Operand& c, c
                    .signature = library_handle("cublasLtHandle_t", "cublasLtCreate")}
         .arguments(product_descriptor(a, b, sum_type), alpha(sum_type), with_layout(a),
                    with_layout(b), beta(sum_type), with_layout(c), with_layout(d), algorithm,
-                   given_workspace(), stream);
+                   given_workspace(), stream)
+        .require(
+            [](const ProbeInput& input) {
+                return input.number("lt_algorithm") < 0 || input.number("lt_rank") == 0;
+            },
+            "the heuristic offers one configuration of an 'lt_algorithm', so 'lt_rank' must be 0");
 }
 
 } // namespace culimit::routines

@@ -16,7 +16,7 @@ Routine cufft_complex() {
                            return is_double(input) ? "cufftExecZ2Z" : "cufftExecC2C";
                        },
                    .manual_section = fixed_text("cufftExecC2C() and cufftExecZ2Z()"),
-                   .set_up_seconds = 5e-3}
+                   .set_up_seconds = 1.5e-2}
         .parameters({type_parameter("type", "f32", "Type of the real and imaginary parts.",
                                     {"f32", "f64"})});
 }

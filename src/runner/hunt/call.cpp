@@ -104,7 +104,8 @@ std::optional<i64> solve(const Call& call, const PlannedCall& base, u64 elements
 
 bool is_in_small_memory(const Call& call, const Plan& plan) {
     const Buffer& buffer = plan.buffers[call.stretch.value().operand];
-    return buffer.ring_bytes == plan.net_bytes || buffer.bytes <= kLargestWithoutRing;
+    return buffer.ring_bytes == plan.net_bytes ? buffer.bytes <= kWidestKeptSpan
+                                               : buffer.bytes <= kLargestWithoutRing;
 }
 
 std::optional<PlannedCall> plan_stretch(const Call& call, const PlannedCall& base,

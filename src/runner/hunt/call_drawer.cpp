@@ -125,6 +125,30 @@ Call CallDrawer::vary(Call call) {
     return call;
 }
 
+Call CallDrawer::leave_remainders(Call call) {
+    std::vector<std::size_t> sizes = positions_of(ParameterRole::size);
+    std::erase_if(sizes,
+                  [&](std::size_t at) { return !routine_.parameters[at].default_value.empty(); });
+    const std::size_t chosen = sizes[below(sizes.size())];
+    i64 alignment = 1;
+    for (const std::size_t at : sizes) {
+        i64& size = call.picks[at].value.value();
+        alignment = std::max(alignment, std::min<i64>(size & -size, 16));
+        if (at == chosen || (size > 1 && chance(50))) {
+            // No tile is much larger than that.
+            const i64 tile = i64{4} << below(7);
+            const i64 whole_tiles = std::max<i64>(1, (size + tile / 2) / tile) * tile;
+            size = whole_tiles + (chance(60) ? 1 : chance(50) ? -1 : by_magnitude(5));
+        }
+    }
+    for (const std::size_t at : positions_of(ParameterRole::stride)) {
+        if (Pick& pick = call.picks[at]; is_padded(routine_.parameters[at])) {
+            pick = {pick.value.value_or(0), std::max(pick.multiple, alignment)};
+        }
+    }
+    return call;
+}
+
 bool CallDrawer::is_small(const PlannedCall& planned) const {
     constexpr double kWorkOfMultiprocessor = 1 << 26;
     double work = 1;

@@ -19,6 +19,8 @@ public:
     // These may give a call that is not legal.
     Call draw();
     Call vary(Call call);
+    // Puts sizes just off a whole number of tiles, and pads the strides so that they stay aligned.
+    Call leave_remainders(Call call);
     // Whether it takes about a millisecond or less.
     bool is_small(const PlannedCall& planned) const;
 

@@ -72,8 +72,7 @@ std::string condition_of(const Investigation& found, const DeviceFacts& facts) {
     }
     const std::string_view name = failure.call.stretched().name;
     const i64 wrong = std::abs(failure.planned.number(name));
-    const i64 right =
-        found.neighbour ? std::abs(found.neighbour->candidate.planned.number(name)) : 0;
+    const i64 right = found.last_value_without;
     // A kernel may work out its offsets some rows ahead, or only where a tile starts.
     const i64 slack = wrong / 50 + 16;
     const std::vector<Milestone> milestones = milestones_of(failure, facts);
@@ -81,16 +80,13 @@ std::string condition_of(const Investigation& found, const DeviceFacts& facts) {
         for (const Milestone& milestone : milestones) {
             if (wrong - right <= slack && right - margin < milestone.value &&
                 milestone.value <= wrong + margin) {
-                return " once " + milestone.text;
+                return formatted(" once {} {}{}", milestone.subject, margin != 0 ? "about " : "",
+                                 milestone.threshold.text());
             }
         }
     }
-    const OperandLayout& operand =
-        failure.planned.plan.buffers[failure.call.stretch->operand].operand.value();
-    return formatted(" with {}={}{}", name, failure.planned.number(name),
-                     failure.call.stretched().role == ParameterRole::size
-                         ? ""
-                         : formatted(", a span of {}", counted(operand.shape.extent(), "element")));
+    return wrong - right <= slack ? formatted(" once {} reaches {}", name, with_commas(wrong))
+                                  : formatted(" with {}={}", name, failure.planned.number(name));
 }
 
 } // namespace

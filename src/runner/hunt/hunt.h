@@ -3,6 +3,8 @@
 
 #include "runner/hunt/routine_search.h"
 
+#include <list>
+
 namespace culimit {
 
 struct HuntListener {
@@ -30,7 +32,7 @@ private:
     Recorder& recorder_;
     HuntRecord& record_;
     Tester tester_;
-    std::vector<RoutineSearch> searches_;
+    std::list<RoutineSearch> searches_;
     double until_s_ = 0;
 };
 

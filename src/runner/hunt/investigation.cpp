@@ -107,6 +107,11 @@ private:
     bool still_fails(Call other) {
         std::optional<Candidate> candidate =
             seconds_left_ > 0 ? tester_.ask(std::move(other)) : std::nullopt;
+        if (candidate &&
+            candidate->planned.job.params == found_.failure.candidate.planned.job.params) {
+            found_.failure.candidate = std::move(*candidate);
+            return true;
+        }
         std::optional<Tried> tried =
             candidate && is_same_kernel(*candidate) ? run(std::move(*candidate)) : std::nullopt;
         if (!tried || !is_same_failure(tried->result)) {
@@ -208,8 +213,13 @@ private:
             found_.neighbour = std::move(tried);
             return false;
         }
-        if (!tried || !is_same_failure(tried->result) || !is_same_kernel(tried->candidate)) {
+        if (!tried || tried->result.verdict == Verdict::skip ||
+            tried->result.verdict == Verdict::error) {
             return std::nullopt;
+        }
+        if (!is_same_failure(tried->result) || !is_same_kernel(tried->candidate)) {
+            // Another kernel's fault lies between this one and the neighbour.
+            return false;
         }
         found_.failure = std::move(*tried);
         return true;
@@ -243,6 +253,7 @@ private:
                 break;
             }
         }
+        found_.last_value_without = right;
     }
 
     void find_near_shape() {

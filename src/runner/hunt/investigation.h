@@ -17,6 +17,8 @@ struct Investigation {
     u64 failed_repeats = 0;
     bool is_shrunk = false;
     std::optional<Tried> neighbour;
+    // The greatest value of its stretched parameter that was found not to show it.
+    i64 last_value_without = 0;
     // The sizes of 1 that it needs.
     std::vector<std::string_view> unit_sizes;
 };

@@ -19,9 +19,10 @@ std::vector<Milestone> milestones_of(const Candidate& stretched, const DeviceFac
                                                      : std::nullopt) {
                 milestones.push_back(
                     {*value,
-                     formatted("{}{} spans {}",
+                     formatted("{}{} spans",
                                parameter.role == ParameterRole::batch_stride ? "the batch of " : "",
-                               buffers[id].name, threshold.text())});
+                               buffers[id].name),
+                     threshold});
             }
         }
     }
@@ -30,12 +31,12 @@ std::vector<Milestone> milestones_of(const Candidate& stretched, const DeviceFac
                  : std::vector(kSpanThresholds.begin(), kSpanThresholds.end())) {
         milestones.push_back({static_cast<i64>(threshold.in_elements(
                                   buffers[operand].operand.value().element_bytes)),
-                              formatted("{} reaches {}", parameter.name, threshold.text())});
+                              formatted("{} reaches", parameter.name), threshold});
     }
     for (u64 tile = 1; is_size && tile <= kLargestTile; tile *= 2) {
         const Threshold grid{Threshold::Unit::blocks, kGridLimit * tile};
-        milestones.push_back({static_cast<i64>(grid.count + 1),
-                              formatted("{} passes {}", parameter.name, grid.text())});
+        milestones.push_back(
+            {static_cast<i64>(grid.count + 1), formatted("{} passes", parameter.name), grid});
     }
     return milestones;
 }

@@ -8,8 +8,9 @@ namespace culimit {
 struct Milestone {
     // The least that is past the threshold.
     i64 value;
-    // Such as "B spans 2^31 elements".
-    std::string text;
+    // Such as "B spans".
+    std::string subject;
+    Threshold threshold;
 };
 
 // The likeliest causes first.

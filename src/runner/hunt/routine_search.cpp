@@ -3,17 +3,9 @@
 namespace culimit {
 namespace {
 
-u64 knob(const char* name, u64 usual) {
-    const char* const text = std::getenv(name);
-    return text != nullptr ? std::stoul(text) : usual;
-}
-const u64 kFresh = knob("K_FRESH", 20), kVary = knob("K_VARY", 55),
-          kStretch = knob("K_STRETCH", 60), kRivals = knob("K_RIVALS", 4),
-          kShare = knob("K_SHARE", 6);
-
-constexpr double kAskSeconds = 1.5e-4;
-constexpr double kRoundSeconds = 0.008;
-constexpr u64 kMostFruitlessRounds = 300;
+constexpr double kAskSeconds = 1e-4;
+constexpr double kRoundSeconds = 0.025;
+constexpr u64 kMostFruitlessRounds = 100;
 
 u64 key_of(std::string_view identity, std::string_view aim) {
     return derive_salt(derive_salt(0, identity), aim);
@@ -48,22 +40,20 @@ void RoutineSearch::adopt(const Result& result) {
     }
 }
 
-Call RoutineSearch::rare_seed() {
-    Seed* rarest = &seeds_[drawer_.below(seeds_.size())];
-    for (u64 rival = 1; rival < kRivals; ++rival) {
-        Seed& other = seeds_[drawer_.below(seeds_.size())];
-        rarest = other.visits < rarest->visits ? &other : rarest;
-    }
-    ++rarest->visits;
-    return rarest->call;
-}
-
 std::optional<Candidate> RoutineSearch::draw(Kind kind, bool& is_known_legal) {
-    const u64 origin = seeds_.empty() ? 0 : drawer_.below(100);
-    is_known_legal = origin >= kFresh + kVary;
-    Call call = origin < kFresh  ? drawer_.draw()
-                : is_known_legal ? rare_seed()
-                                 : drawer_.vary(rare_seed());
+    // In percent: wholly new calls, and calls of the corpus that are varied, given remainders, or
+    // only stretched.
+    constexpr u64 kFresh = 15;
+    constexpr u64 kVaried = kFresh + 45;
+    constexpr u64 kWithRemainders = kVaried + 20;
+    const u64 origin = corpus_.size() == 0 ? 0 : drawer_.below(100);
+    Call call = origin < kFresh ? drawer_.draw() : corpus_.rare_call(drawer_);
+    if (origin >= kFresh && origin < kWithRemainders) {
+        call = origin < kVaried ? drawer_.vary(std::move(call))
+                                : drawer_.leave_remainders(std::move(call));
+    }
+    is_known_legal = origin >= kWithRemainders;
+    const bool wants_stretch = is_known_legal || drawer_.chance(origin < kVaried ? 70 : 30);
     std::optional<PlannedCall> planned = plan_call(call, tester_.facts());
     if (!planned || !drawer_.is_small(*planned) ||
         (!target_.library.empty() && planned->plan.library() != target_.library)) {
@@ -72,8 +62,7 @@ std::optional<Candidate> RoutineSearch::draw(Kind kind, bool& is_known_legal) {
     const bool is_stretched =
         kind == Kind::past_grid   ? drawer_.stretch_past_grid(call, planned->plan)
         : kind == Kind::long_size ? drawer_.stretch_size(call, planned->plan)
-                                  : (is_known_legal || drawer_.chance(kStretch)) &&
-                                        drawer_.stretch_stride(call, planned->plan);
+                                  : wants_stretch && drawer_.stretch_stride(call, planned->plan);
     if (is_stretched) {
         // Where a stride cannot be stretched, the call may yet reach a new kernel.
         std::optional<PlannedCall> stretched = plan_call(call, tester_.facts());
@@ -93,61 +82,74 @@ bool RoutineSearch::is_new(const Candidate& candidate, bool is_known_legal) {
         !(is_known_legal && call.stretch && has_usual_ranks(call))) {
         return false;
     }
-    const std::string identity = candidate.identity();
     if (candidate.preview.refusal.empty() &&
         (!call.stretch || call.stretched().role != ParameterRole::size)) {
-        const auto [found, is_first] =
-            seeds_by_identity_.emplace(key_of(identity, {}), seeds_.size());
-        if (is_first) {
-            seeds_.push_back({call.unstretched()});
-        } else if (Seed& seed = seeds_[found->second];
-                   !is_known_legal && drawer_.below(++seed.visits + 1) == 0) {
-            seed.call = call.unstretched();
-        }
+        corpus_.offer(candidate, drawer_);
     }
-    return tried_.insert(key_of(identity, candidate.aim())).second;
+    return tried_.insert(key_of(candidate.identity(), candidate.aim())).second;
 }
 
-std::vector<Candidate> RoutineSearch::next_calls() {
-    constexpr int kMostDraws = 200;
-    const double ask_s = kAskSeconds + routine().set_up_seconds;
-    std::vector<Kind> kinds(static_cast<std::size_t>(std::max(1.0, kRoundSeconds / ask_s)),
+double RoutineSearch::ask_seconds() const {
+    return kAskSeconds + routine().set_up_seconds;
+}
+
+double RoutineSearch::share_of_full_yield() const {
+    constexpr double kFullYield = 100;
+    return std::min(1.0, yield_ / kFullYield);
+}
+
+void RoutineSearch::start_round() {
+    std::vector<Kind> kinds(static_cast<std::size_t>(std::max(1.0, kRoundSeconds / ask_seconds())),
                             Kind::small);
-    // These cost up to a thousand times as much, so each kind has a share of the time.
+    // These cost up to a thousand times as much, so each kind has a share of the time. It grows
+    // from 4% to 25% as small calls stop reaching new kernels.
+    const double share = 0.25 - 0.21 * share_of_full_yield();
     for (const Kind costly : {Kind::past_grid, Kind::long_size}) {
-        if (spent_on_s_.at(static_cast<std::size_t>(costly)) <
-            static_cast<double>(kShare) / 100 * spent_s_) {
-            kinds.push_back(costly);
+        if (spent_on_s_.at(static_cast<std::size_t>(costly)) < share * spent_s_) {
+            kinds.insert(kinds.end(), costly == Kind::past_grid ? 2 : 1, costly);
         }
     }
-    std::vector<Candidate> candidates;
-    std::vector<bool> known_legal;
+    next_round_ = std::async(std::launch::async, [this, kinds] { return draw_round(kinds); });
+}
+
+RoutineSearch::Round RoutineSearch::draw_round(const std::vector<Kind>& kinds) {
+    constexpr int kMostDraws = 200;
+    Round round;
     for (const Kind kind : kinds) {
         for (int draws = 0; draws < kMostDraws; ++draws) {
             bool is_known_legal = false;
             if (std::optional<Candidate> drawn = draw(kind, is_known_legal)) {
-                candidates.push_back(std::move(*drawn));
-                known_legal.push_back(is_known_legal);
+                round.candidates.push_back(std::move(*drawn));
+                round.known_legal.push_back(is_known_legal);
                 break;
             }
         }
     }
+    return round;
+}
+
+std::vector<Candidate> RoutineSearch::next_calls() {
+    if (!next_round_.valid()) {
+        start_round();
+    }
+    auto [candidates, known_legal] = next_round_.get();
     if (!candidates.empty()) {
         tester_.ask(candidates);
     }
-    const std::size_t seeds_before = seeds_.size();
+    const std::size_t reached_before = corpus_.size();
     std::vector<Candidate> fresh;
     for (std::size_t at = 0; at < candidates.size(); ++at) {
         if (is_new(candidates[at], known_legal[at])) {
             fresh.push_back(std::move(candidates[at]));
         }
     }
-    const double seconds = ask_s * static_cast<double>(kinds.size());
-    constexpr double kMemory = 0.97;
+    const double seconds = ask_seconds() * static_cast<double>(candidates.size() + 1);
+    constexpr double kMemory = 0.9;
     yield_ = kMemory * yield_ +
-             (1 - kMemory) * static_cast<double>(seeds_.size() - seeds_before) / seconds;
+             (1 - kMemory) * static_cast<double>(corpus_.size() - reached_before) / seconds;
     fruitless_rounds_ = fresh.empty() ? fruitless_rounds_ + 1 : 0;
     spend(seconds);
+    start_round();
     return fresh;
 }
 
@@ -162,10 +164,9 @@ void RoutineSearch::charge(const Candidate& candidate) {
 }
 
 void RoutineSearch::spend(double seconds) {
-    // At this yield and above, a routine gets six times the time of one that yields nothing.
-    constexpr double kFullYield = 100;
     spent_s_ += seconds;
-    weighted_s_ += seconds / (1 + 5 * std::min(1.0, yield_ / kFullYield));
+    // At full yield, a routine gets six times the time of one that yields nothing.
+    weighted_s_ += seconds / (1 + 5 * share_of_full_yield());
 }
 
 } // namespace culimit

@@ -1,10 +1,10 @@
 // The search of one routine: it draws calls, asks for their kernels, and picks those that are new.
 #pragma once
 
-#include "runner/hunt/call_drawer.h"
+#include "runner/hunt/corpus.h"
 #include "runner/hunt/targets.h"
-#include "runner/hunt/tester.h"
 
+#include <future>
 #include <unordered_set>
 
 namespace culimit {
@@ -28,22 +28,24 @@ public:
 private:
     enum class Kind { small, past_grid, long_size };
 
-    // A call that reached a kernel, and how much attention that kernel has had.
-    struct Seed {
-        Call call;
-        u64 visits = 0;
+    // Calls to ask about, and whether the library has taken each without its stretch.
+    struct Round {
+        std::vector<Candidate> candidates;
+        std::vector<bool> known_legal;
     };
 
-    Call rare_seed();
+    void start_round();
+    Round draw_round(const std::vector<Kind>& kinds);
     std::optional<Candidate> draw(Kind kind, bool& is_known_legal);
     bool is_new(const Candidate& candidate, bool is_known_legal);
+    double ask_seconds() const;
+    double share_of_full_yield() const;
     void spend(double seconds);
 
     HuntTarget target_;
     Tester& tester_;
     CallDrawer drawer_;
-    std::vector<Seed> seeds_;
-    std::unordered_map<u64, std::size_t> seeds_by_identity_;
+    Corpus corpus_;
     std::unordered_set<u64> tried_;
     // Estimates: of all its work, and of the cases of each kind.
     double spent_s_ = 0;
@@ -52,6 +54,9 @@ private:
     // New kernels a second, of late.
     double yield_ = 1000;
     u64 fruitless_rounds_ = 0;
+    // It is drawn while the cases of the round before run. Only that thread uses the drawer and the
+    // corpus until it is taken.
+    std::future<Round> next_round_;
 };
 
 } // namespace culimit

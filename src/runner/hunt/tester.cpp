@@ -3,6 +3,8 @@
 #include "model/plan/net.h"
 #include "runner/stop.h"
 #include "scenario/defaults.h"
+#include "support/json_text.h"
+#include "support/log.h"
 
 #include <bit>
 
@@ -38,6 +40,21 @@ std::string family_at_risk(std::string_view kernels, std::string_view aim) {
                      aim.find(" past ") != std::string_view::npos ? "stretched" : "small");
 }
 
+// What a long dimension costs beyond its memory.
+double serial_seconds(const Candidate& candidate) {
+    // A block takes about this long for each step of it, and to be started.
+    constexpr double kStep = 8e-9;
+    constexpr double kBlock = 5e-9;
+    constexpr u64 kResidentBlocks = 1024;
+    const auto& [call, planned, preview] = candidate;
+    if (!call.stretch || call.stretched().role != ParameterRole::size) {
+        return 0;
+    }
+    return kStep * static_cast<double>(planned.number(call.stretched().name)) /
+               static_cast<double>(std::clamp<u64>(preview.blocks, 1, kResidentBlocks)) +
+           kBlock * static_cast<double>(preview.blocks);
+}
+
 } // namespace
 
 std::string Candidate::identity() const {
@@ -64,12 +81,17 @@ std::string Candidate::aim() const {
         return formatted("{} past {}", call.stretched().name, call.stretch->threshold.text());
     }
     constexpr i64 kTile = 64;
+    constexpr i64 kVector = 4;
     bool is_ragged = false;
     std::string settings;
     for (std::size_t at = 0; at < call.picks.size() && preview.refusal.empty(); ++at) {
         const Parameter& parameter = call.routine->parameters[at];
         const std::optional<i64>& value = call.picks[at].value;
         is_ragged |= parameter.role == ParameterRole::size && value > 1 && *value % kTile != 0;
+        if (parameter.role == ParameterRole::size && value > kVector && *value % kVector != 0) {
+            settings +=
+                formatted(", {} {}", parameter.name, *value % kTile == 1 ? "one over" : "uneven");
+        }
         // A kernel mostly takes these as arguments, and branches on them.
         if (value && (parameter.role == ParameterRole::scale ||
                       (parameter.role == ParameterRole::layout &&
@@ -84,14 +106,15 @@ std::string Candidate::aim() const {
     return (is_ragged ? "small, ragged" : "small") + settings;
 }
 
+double Candidate::seconds_at_worst() const {
+    constexpr double kWorstToUsual = 4;
+    return estimated_seconds() + (kWorstToUsual - 1) * serial_seconds(*this);
+}
+
 double Candidate::estimated_seconds() const {
     constexpr double kOverhead = 5e-4;
     constexpr double kBytesASecond = 1e11;
     constexpr double kMapping = 0.04;
-    // A block takes about this long for each step of a long dimension, and to be started.
-    constexpr double kStep = 3e-8;
-    constexpr double kBlock = 2e-8;
-    constexpr u64 kResidentBlocks = 1024;
     double seconds = kOverhead + call.routine->set_up_seconds;
     for (const Buffer& buffer : planned.plan.buffers) {
         const OperandLayout& operand = buffer.operand.value();
@@ -102,12 +125,7 @@ double Candidate::estimated_seconds() const {
                                                     : buffer.bytes <= kLargestWithoutRing;
         seconds += static_cast<double>(bytes) / kBytesASecond + (is_kept ? 0 : kMapping);
     }
-    if (call.stretch && call.stretched().role == ParameterRole::size) {
-        seconds += kStep * static_cast<double>(planned.number(call.stretched().name)) /
-                       static_cast<double>(std::clamp<u64>(preview.blocks, 1, kResidentBlocks)) +
-                   kBlock * static_cast<double>(preview.blocks);
-    }
-    return seconds;
+    return seconds + serial_seconds(*this);
 }
 
 Tester::Tester(Recorder& recorder, HuntRecord& record)
@@ -168,7 +186,7 @@ std::optional<LeftOut> Tester::obstacle(const Candidate& candidate, bool accepts
                        formatted("with {}, it {}", candidate.aim(), skip->reason)};
     }
     if (!candidate.preview.is_unsupported &&
-        candidate.estimated_seconds() > kLongestEstimateSeconds) {
+        candidate.seconds_at_worst() > kLongestEstimateSeconds) {
         return LeftOut{job.probe, SkipCause::watchdog, "", 1,
                        formatted("with {}, a launch of {} might hold the GPU for long",
                                  candidate.aim(), counted(candidate.preview.blocks, "block"))};
@@ -264,6 +282,10 @@ Result Tester::try_out(const Candidate& candidate, u64 pass, bool expects_fault)
     const std::string id = id_of(candidate.planned.job);
     Result result =
         recorder_.try_out(id, expects_fault, [&] { return execute(candidate, id, pass); });
+    log_line(formatted("try {} {}: {} {}", result.probe,
+                       to_json_text(without_defaults(result.probe, result.params)),
+                       name_of(result.seen.outcome),
+                       joined(families_in(detail_text(result, kKernelDetail)), kKernelSeparator)));
     if ((result.seen.outcome == Outcome::fault && !expects_fault) ||
         result.seen.outcome == Outcome::timeout) {
         enter(result);

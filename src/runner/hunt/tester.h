@@ -21,6 +21,7 @@ struct Candidate {
     std::string aim() const;
     // On a large GPU. It depends on the call alone, so that a seed always gives the same cases.
     double estimated_seconds() const;
+    double seconds_at_worst() const;
 };
 
 class Tester {

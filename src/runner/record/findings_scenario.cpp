@@ -4,6 +4,8 @@
 
 namespace culimit {
 
+CULIMIT_JSON_TEXT(Named<Scalar>);
+
 std::string findings_scenario(const std::vector<Finding>& findings) {
     std::vector<std::string> entries;
     for (std::size_t at = 0; at < findings.size(); ++at) {

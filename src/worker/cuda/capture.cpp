@@ -6,29 +6,31 @@ namespace culimit {
 namespace {
 
 template <class... Parameters>
-DriverCall<CUresult (*)(Parameters...)> newer_call(const char* name) {
+DriverCall<CUresult (*)(Parameters...)> optional_call(const char* name) {
     return {name, driver().library.optional<CUresult (*)(Parameters...)>(name)};
 }
 
 // The headers of CUDA 12.0 lack the types of some.
 struct CaptureCalls {
+    DriverCall<PFN_cuCtxGetCurrent_v4000> current_context =
+        optional_call<CUcontext*>("cuCtxGetCurrent");
     DriverCall<PFN_cuStreamCreate_v2000> create_stream =
-        newer_call<CUstream*, unsigned>("cuStreamCreate");
+        optional_call<CUstream*, unsigned>("cuStreamCreate");
     DriverCall<PFN_cuStreamBeginCapture_v10010> begin =
-        newer_call<CUstream, CUstreamCaptureMode>("cuStreamBeginCapture_v2");
+        optional_call<CUstream, CUstreamCaptureMode>("cuStreamBeginCapture_v2");
     DriverCall<PFN_cuStreamEndCapture_v10000> end =
-        newer_call<CUstream, CUgraph*>("cuStreamEndCapture");
-    DriverCall<PFN_cuGraphDestroy_v10000> destroy = newer_call<CUgraph>("cuGraphDestroy");
+        optional_call<CUstream, CUgraph*>("cuStreamEndCapture");
+    DriverCall<PFN_cuGraphDestroy_v10000> destroy = optional_call<CUgraph>("cuGraphDestroy");
     DriverCall<PFN_cuGraphGetNodes_v10000> nodes =
-        newer_call<CUgraph, CUgraphNode*, std::size_t*>("cuGraphGetNodes");
+        optional_call<CUgraph, CUgraphNode*, std::size_t*>("cuGraphGetNodes");
     DriverCall<PFN_cuGraphNodeGetType_v10000> node_type =
-        newer_call<CUgraphNode, CUgraphNodeType*>("cuGraphNodeGetType");
+        optional_call<CUgraphNode, CUgraphNodeType*>("cuGraphNodeGetType");
     DriverCall<PFN_cuGraphKernelNodeGetParams_v12000> launch_of =
-        newer_call<CUgraphNode, CUDA_KERNEL_NODE_PARAMS_v2*>("cuGraphKernelNodeGetParams_v2");
+        optional_call<CUgraphNode, CUDA_KERNEL_NODE_PARAMS_v2*>("cuGraphKernelNodeGetParams_v2");
     DriverCall<CUresult (*)(const char**, CUfunction)> function_name =
-        newer_call<const char**, CUfunction>("cuFuncGetName");
+        optional_call<const char**, CUfunction>("cuFuncGetName");
     DriverCall<CUresult (*)(const char**, CUkernel)> kernel_name =
-        newer_call<const char**, CUkernel>("cuKernelGetName");
+        optional_call<const char**, CUkernel>("cuKernelGetName");
 };
 
 const CaptureCalls& capture_calls() {
@@ -55,6 +57,7 @@ bool Capture::is_possible() {
 }
 
 Capture::Capture() {
+    capture_calls().current_context(&context_);
     // While a blocking stream is captured, the driver refuses work on the default stream. So a
     // library that ignored this stream could not run a kernel on addresses that are not its own.
     capture_calls().create_stream(&stream_, CU_STREAM_DEFAULT);

@@ -1,22 +1,74 @@
 #include "worker/executor/previewer.h"
 
 #include "support/overloaded.h"
+#include "worker/host/host_kernels.h"
 #include "worker/libraries/call_runner.h"
+
+#include <atomic>
+#include <future>
 
 namespace culimit {
 namespace {
 
 constexpr u64 kBytesBetweenOperands = 16 * kKiB;
+// A library takes about 2 ms to load a kernel, which is much of a hunt's time.
+constexpr u64 kMostThreads = 6;
+// The few calls of a library that is slow to prepare them get one thread, as they must: cuFFT's
+// plans use the default stream, which no thread may do while another captures.
+constexpr u64 kPlansForThread = 16;
 
 } // namespace
 
-Preview Previewer::preview(const Plan& plan) {
+std::vector<Preview> Previewer::preview(const std::vector<Plan>& plans) {
+    std::vector<Preview> previews(plans.size());
     if (!Capture::is_possible()) {
-        return {};
+        return previews;
     }
     breadcrumb_.enter("asking the library for its kernels", Site::host_code, true);
+    const u64 threads =
+        std::clamp(plans.size() / kPlansForThread, u64{1}, std::min(kMostThreads, usable_cpus()));
     try {
-        return capture(plan);
+        prepare(plans, threads);
+    } catch (const std::runtime_error& error) {
+        return {plans.size(), {.refusal = error.what()}};
+    }
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&](Capture& capture) {
+        capture.enter_context();
+        for (std::size_t at = next++; at < plans.size(); at = next++) {
+            previews[at] = preview(plans[at], capture);
+        }
+    };
+    std::vector<std::future<void>> helpers;
+    for (u64 helper = 1; helper < threads; ++helper) {
+        helpers.push_back(std::async(std::launch::async, work, std::ref(captures_[helper])));
+    }
+    work(captures_.front());
+    for (std::future<void>& helper : helpers) {
+        helper.get();
+    }
+    return previews;
+}
+
+// All that cannot be done while a stream is being captured.
+void Previewer::prepare(const std::vector<Plan>& plans, std::size_t threads) {
+    if (captures_.empty()) {
+        addresses_ = device_.allocate({(kMostBuffers + 1) * kBytesBetweenOperands});
+    }
+    captures_.resize(std::max(captures_.size(), threads));
+    for (const Plan& plan : plans) {
+        const LibraryCall& first = *plan.all<LibraryCall>().front();
+        Library& library = libraries_.load(first.library);
+        for (std::size_t at = 0;
+             at < threads && first.purpose == LibraryCall::Purpose::create_handle; ++at) {
+            library.handle(first.symbol, captures_[at].stream());
+        }
+    }
+}
+
+Preview Previewer::preview(const Plan& plan, Capture& capture) {
+    try {
+        return make_calls(plan, capture);
     } catch (const Unsupported& error) {
         return {.refusal = error.what(), .is_unsupported = true};
     } catch (const std::runtime_error& error) {
@@ -24,11 +76,7 @@ Preview Previewer::preview(const Plan& plan) {
     }
 }
 
-Preview Previewer::capture(const Plan& plan) {
-    if (!capture_) {
-        addresses_ = device_.allocate({(kMostBuffers + 1) * kBytesBetweenOperands});
-        capture_.emplace();
-    }
+Preview Previewer::make_calls(const Plan& plan, Capture& capture) {
     std::vector<Allocation> operands;
     for (const Buffer& buffer : plan.buffers) {
         // As aligned as it would be in a run.
@@ -36,11 +84,11 @@ Preview Previewer::capture(const Plan& plan) {
         operands.push_back({addresses_.data + (operands.size() + 1) * kBytesBetweenOperands +
                             start % kPlainGranule});
     }
-    CallRunner calls(plan, operands, libraries_, capture_->stream());
+    CallRunner calls(plan, operands, libraries_, capture.stream());
     Preview seen;
     const Overloaded perform{[&](const LibraryCall& call) {
                                  if (call.purpose == LibraryCall::Purpose::under_test) {
-                                     seen = capture_->record([&] { calls.run(call); });
+                                     seen = capture.record([&] { calls.run(call); });
                                  } else {
                                      calls.run(call);
                                  }

@@ -13,15 +13,18 @@ public:
     Previewer(Device& device, Libraries& libraries, Breadcrumb& breadcrumb)
         : device_(device), libraries_(libraries), breadcrumb_(breadcrumb) {}
 
-    Preview preview(const Plan& plan);
+    std::vector<Preview> preview(const std::vector<Plan>& plans);
 
 private:
-    Preview capture(const Plan& plan);
+    void prepare(const std::vector<Plan>& plans, std::size_t threads);
+    Preview preview(const Plan& plan, Capture& capture);
+    Preview make_calls(const Plan& plan, Capture& capture);
 
     Device& device_;
     Libraries& libraries_;
     Breadcrumb& breadcrumb_;
-    std::optional<Capture> capture_;
+    // One for each thread.
+    std::vector<Capture> captures_;
     // Nothing reads or writes the operands, so each is a place in this.
     Allocation addresses_;
 };

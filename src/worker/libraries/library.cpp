@@ -56,14 +56,20 @@ std::string Library::version() const {
     return at != std::string::npos ? file.substr(at + std::string_view(".so.").size()) : told;
 }
 
-void Library::call(const std::string& symbol, std::span<PassedValue> arguments) {
-    void (*&function)() = functions_[symbol];
+Library::Function Library::function_named(const std::string& symbol) {
+    const std::lock_guard lock(functions_lock_);
+    Function& function = functions_[symbol];
     if (function == nullptr) {
-        function = library_.optional<void (*)()>(symbol.c_str());
+        function = library_.optional<Function>(symbol.c_str());
     }
     if (function == nullptr) {
         throw Unsupported(formatted("lib{} {} has no {}", name_, version(), symbol));
     }
+    return function;
+}
+
+void Library::call(const std::string& symbol, std::span<PassedValue> arguments) {
+    const Function function = function_named(symbol);
     std::vector<ffi_type*> types;
     std::vector<void*> addresses;
     types.reserve(arguments.size());

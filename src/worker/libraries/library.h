@@ -5,6 +5,7 @@
 #include "worker/device.h"
 
 #include <map>
+#include <mutex>
 #include <span>
 #include <unordered_map>
 
@@ -33,12 +34,17 @@ public:
     u64 handle(const std::string& create, u64 stream);
 
 private:
+    using Function = void (*)();
+
+    Function function_named(const std::string& symbol);
     std::string status_name(int status) const;
     [[noreturn]] void fail(const std::string& symbol, int status) const;
 
     std::string name_;
     SharedLibrary library_;
-    std::unordered_map<std::string, void (*)()> functions_;
+    // Several threads make calls at once, but one alone makes handles.
+    std::mutex functions_lock_;
+    std::unordered_map<std::string, Function> functions_;
     std::map<std::pair<std::string, u64>, u64> handles_;
 };
 

@@ -1,0 +1,33 @@
+// One call for each set of kernels that a search has reached, to draw further calls from.
+#pragma once
+
+#include "runner/hunt/call_drawer.h"
+#include "runner/hunt/tester.h"
+
+namespace culimit {
+
+class Corpus {
+public:
+    std::size_t size() const { return entries_.size(); }
+
+    // Takes note of a call that the library has accepted.
+    void offer(const Candidate& candidate, CallDrawer& drawer);
+    // The call of a kernel that has had little attention.
+    Call rare_call(CallDrawer& drawer);
+
+private:
+    struct Entry {
+        Call call;
+        double seconds;
+        u64 visits = 0;
+    };
+
+    std::vector<Entry> entries_;
+    std::unordered_map<std::string, std::size_t> entries_by_identity_;
+    // The entries of each family of kernels and type. One family has thousands of kernels, and
+    // others a few.
+    std::vector<std::vector<std::size_t>> groups_;
+    std::unordered_map<std::string, std::size_t> groups_by_name_;
+};
+
+} // namespace culimit
