@@ -23,6 +23,7 @@ struct Subject {
 // These run the program as a user would.
 std::vector<Figure> measure_suites(const Subject& subject);
 std::vector<Figure> measure_libraries(const Subject& subject);
+std::vector<Figure> measure_hunt(const Subject& subject);
 std::vector<Figure> measure_small_cases(const Subject& subject);
 std::vector<Figure> measure_loads(const Subject& subject);
 std::vector<Figure> measure_recovery(const Subject& subject);

@@ -2,6 +2,7 @@
 
 #include "model/result/report.h"
 #include "runner/record/journal.h"
+#include "runner/record/saved_run.h"
 #include "support/clock.h"
 
 #include <fcntl.h>
@@ -40,6 +41,12 @@ struct Launcher : Subject {
         return timed;
     }
 
+    Report hunt(const std::string& name, std::vector<std::string> words) const {
+        words.insert(words.begin(), {"hunt", "--device", device, "--out", folder / name});
+        time(std::move(words), kExitFailed);
+        return load_report(folder / name / kReportFile);
+    }
+
     TimedRun compare_copies_of(const std::string& name, int copies) const {
         const fs::path all = folder / "copies";
         for (int copy = 0; copy < copies; ++copy) {
@@ -52,7 +59,7 @@ struct Launcher : Subject {
         return timed;
     }
 
-    TimedRun time(std::vector<std::string> words) const {
+    TimedRun time(std::vector<std::string> words, int also_accepted = kExitPassed) const {
         words.insert(words.begin(), "culimit");
         std::vector<char*> pointers(words.size() + 1);
         std::transform(words.begin(), words.end(), pointers.begin(),
@@ -69,7 +76,7 @@ struct Launcher : Subject {
         }
         const double wall_s = monotonic_seconds() - start_s;
         posix_spawn_file_actions_destroy(&quiet);
-        if (status != 0) {
+        if (status != 0 && !(WIFEXITED(status) && WEXITSTATUS(status) == also_accepted)) {
             throw CannotTest("this did not pass: " + joined(words, " "));
         }
         return {wall_s, static_cast<double>(usage.ru_maxrss) / 1024};
@@ -123,6 +130,21 @@ std::vector<Figure> measure_suites(const Subject& subject) {
 std::vector<Figure> measure_libraries(const Subject& subject) {
     const TimedRun libraries = Launcher{subject}.run("libraries", {"libraries"});
     return {{"libraries", libraries.wall_s, "s", 180, false}, dense_rate(libraries)};
+}
+
+std::vector<Figure> measure_hunt(const Subject& subject) {
+    const Launcher launcher{subject};
+    const Report brief = launcher.hunt("hunt-25s", {"gemm", "--budget", "25s"});
+    const Coverage& coverage = brief.hunt.value().coverage;
+    const auto faults =
+        std::count_if(brief.cases.begin(), brief.cases.end(),
+                      [](const Result& one) { return one.seen.outcome == Outcome::fault; });
+    const Report longer = launcher.hunt("hunt-60s", {"gemm", "--budget", "60s"});
+    return {{"hunt gemm in 25 s", static_cast<double>(coverage.kernels), "kernels", 3000, true},
+            {"checked in that", static_cast<double>(coverage.cases), "cases", 17000, true},
+            {"GPU faults in that", static_cast<double>(faults), "faults", 0, false},
+            {"hunt gemm in 60 s", static_cast<double>(longer.hunt.value().coverage.kernels),
+             "kernels", 5000, true}};
 }
 
 std::vector<Figure> measure_small_cases(const Subject& subject) {

@@ -83,6 +83,13 @@ function sweepMap(name, cases) {
     return element('div', {class : 'sweep'}, name, map);
 }
 
+/** @type {function(number): number[]} */
+function ticksBelow(highest) {
+    const power = 10 ** Math.floor(Math.log10(highest / 2));
+    const step = highest / power > 8 ? 2 * power : power;
+    return Array.from({length : Math.ceil(highest / step)}, (_, turn) => turn * step);
+}
+
 /** @type {function(Case[], ?number): Element} */
 function bandwidthChart(cases, peak) {
     const [left, bottom] = [ 50, 240 ];
@@ -92,11 +99,9 @@ function bandwidthChart(cases, peak) {
     const xOf = bytes => left + Math.log2(bytes) / largest * (WIDTH - left - 30);
     const yOf = rate => bottom - rate / highest * (bottom - 10);
     const chart = element('svg', {viewBox : `0 0 ${WIDTH} ${bottom + 20}`, role : 'img'});
-    const step = 10 ** Math.floor(Math.log10(highest / 2));
-    for (let turn = 0; turn * step<highest; turn += highest / step>8 ? 2 : 1) {
-        const y = yOf(turn * step);
-        chart.append(element('line', {x1 : left, x2 : WIDTH, y1 : y, y2 : y}),
-                     element('text', {x : 0, y : y + 4}, grouped(turn * step)));
+    for (const rate of ticksBelow(highest)) {
+        chart.append(element('line', {x1 : left, x2 : WIDTH, y1 : yOf(rate), y2 : yOf(rate)}),
+                     element('text', {x : 0, y : yOf(rate) + 4}, grouped(rate)));
     }
     for (let power = 0; power <= largest; power += 5) {
         chart.append(
@@ -120,5 +125,32 @@ function bandwidthChart(cases, peak) {
             r : 2.5
         },
                                     element('title', {}, `${one.id}: ${grouped(one.rate)} GB/s`))));
+    return chart;
+}
+
+/**
+ * @param {{t_s: number, kernels: number}[]} growth
+ * @param {{id: string, t_s: number, verdict: string}[]} findings
+ * @returns {Element}
+ */
+function growthChart(growth, findings) {
+    const [left, bottom] = [ 50, 240 ];
+    const last = growth.at(-1);
+    const [highest, latest] = [ 1.08 * Math.max(last.kernels, 10), Math.max(last.t_s, 1) ];
+    const xOf = seconds => left + Math.min(seconds / latest, 1) * (WIDTH - left - 30);
+    const yOf = kernels => bottom - kernels / highest * (bottom - 10);
+    const chart = element('svg', {viewBox : `0 0 ${WIDTH} ${bottom + 20}`, role : 'img'});
+    for (const kernels of ticksBelow(highest)) {
+        chart.append(element('line', {x1 : left, x2 : WIDTH, y1 : yOf(kernels), y2 : yOf(kernels)}),
+                     element('text', {x : 0, y : yOf(kernels) + 4}, grouped(kernels)));
+    }
+    for (const seconds of ticksBelow(latest)) {
+        chart.append(element('text', {x : xOf(seconds) - 6, y : bottom + 15}, `${grouped(seconds)} s`));
+    }
+    chart.append(element('polyline', {points : growth.map(point => `${xOf(point.t_s)},${yOf(point.kernels)}`).join(' ')}));
+    for (const {id, t_s, verdict} of findings) {
+        const reached = (growth.find(point => point.t_s >= t_s) ?? last).kernels;
+        chart.append(element('circle', {class : verdict, cx : xOf(t_s), cy : yOf(reached), r : 4}, element('title', {}, id)));
+    }
     return chart;
 }

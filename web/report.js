@@ -23,6 +23,18 @@ function showVerdict() {
 }
 
 /** @type {function(): void} */
+function showHunt() {
+    if (report.growth.length > 0) {
+        addSection('Kernels reached, by seconds',
+                   legend([ [ 'fail', 'a finding' ], [ 'known', 'a known fault' ] ]),
+                   growthChart(report.growth, report.failures));
+    }
+    for (const {heading, header, rows} of report.hunt_tables) {
+        addSection(heading, paged(rows, 50, some => [table(header, some)]));
+    }
+}
+
+/** @type {function(): void} */
 function showFailures() {
     const draw = (failure, at) => element(
         'details', at < 2 ? {open : ''} : {},
@@ -93,7 +105,7 @@ function showSweeps() {
                         .map(([ name, cases ]) => ({name, cases, gravity : gravest(cases)}))
                         .sort((left, right) => right.gravity - left.gravity ||
                                                right.cases.length - left.cases.length);
-    if (ordered.length > 0) {
+    if (ordered.length > 0 && report.hunt_tables.length === 0) {
         addSection('Sweeps', legend([
                        [ 'pass', 'right' ], [ 'caught', 'caught or refused, as expected' ],
                        [ 'known', 'known fault' ], [ 'fail', 'failed' ], [ 'error', 'error' ],
@@ -137,9 +149,9 @@ function showCases() {
     };
     words.value = new URLSearchParams(location.hash.slice(1)).get('filter') ?? '';
     words.oninput();
-    addSection('Cases', words, found);
+    addSection(report.hunt_tables.length > 0 ? 'Cases that did not pass' : 'Cases', words, found);
 }
 
-[showVerdict, showFailures, showLoads, showTelemetry, showLimits, showSweeps, showBandwidth,
+[showVerdict, showHunt, showFailures, showLoads, showTelemetry, showLimits, showSweeps, showBandwidth,
  showCases]
     .forEach(show => show());

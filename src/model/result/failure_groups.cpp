@@ -34,6 +34,41 @@ i128 distance_of(const Neighbour& neighbour) {
     return apart < 0 ? -apart : apart;
 }
 
+const Result* case_named(const Report& report, const std::string& id) {
+    const auto found = std::find_if(report.cases.begin(), report.cases.end(),
+                                    [&](const Result& one) { return one.id == id; });
+    return found != report.cases.end() ? &*found : nullptr;
+}
+
+std::vector<FailureGroup> groups_of_hunt(const Report& report, const HuntRecord& hunt) {
+    std::vector<FailureGroup> groups;
+    for (const Finding& finding : hunt.findings) {
+        if (const Result* const example = case_named(report, finding.example.id)) {
+            groups.push_back({example, finding.count});
+        }
+    }
+    for (const Result& result : report.cases) {
+        // An uncorrected memory error fails a case that was right.
+        if (result.verdict == Verdict::error ||
+            (result.verdict == Verdict::fail && result.seen.outcome == Outcome::ok)) {
+            groups.push_back({&result, 1});
+        }
+    }
+    return groups;
+}
+
+// The first number that differs. A hunt's cases that pass list only the parameters that they set.
+std::optional<Neighbour> neighbour_in_hunt(const CaseReference& right, const Result& failure) {
+    for (const auto& [name, value] : right.params) {
+        const i64* const right_at = std::get_if<i64>(&value);
+        if (const std::optional<i64> wrong_at = number_of(failure, name);
+            right_at != nullptr && wrong_at && wrong_at != *right_at) {
+            return Neighbour{name, *right_at, *wrong_at};
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 std::string_view sweep_of(std::string_view id) {
@@ -50,6 +85,9 @@ std::vector<std::string> swept_values_of(std::string_view id) {
 }
 
 std::vector<FailureGroup> failure_groups(const Report& report) {
+    if (report.hunt) {
+        return groups_of_hunt(report, *report.hunt);
+    }
     std::vector<FailureGroup> groups;
     std::map<std::string, std::size_t> positions;
     for (const Result& result : report.cases) {
@@ -73,7 +111,22 @@ std::vector<FailureGroup> failure_groups(const Report& report) {
     return groups;
 }
 
+const Finding* finding_of(const Report& report, const Result& result) {
+    if (report.hunt) {
+        for (const Finding& finding : report.hunt->findings) {
+            if (finding.example.id == result.id) {
+                return &finding;
+            }
+        }
+    }
+    return nullptr;
+}
+
 std::optional<Neighbour> right_neighbour(const Report& report, const Result& failure) {
+    if (const Finding* const finding = finding_of(report, failure);
+        finding != nullptr && finding->nearest_ok) {
+        return neighbour_in_hunt(*finding->nearest_ok, failure);
+    }
     if (failure.limit) {
         return Neighbour{failure.limit->parameter, failure.limit->last_ok,
                          failure.limit->first_bad};

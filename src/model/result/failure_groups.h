@@ -18,9 +18,12 @@ struct FailureGroup {
     u64 cases;
 };
 
-// Failures and errors first, then known faults.
+// Failures and errors first, then known faults. Those of a hunt are its findings, in their order,
+// and then its errors.
 std::vector<FailureGroup> failure_groups(const Report& report);
 
+// Null where the case is no finding's.
+const Finding* finding_of(const Report& report, const Result& result);
 std::optional<Neighbour> right_neighbour(const Report& report, const Result& failure);
 
 // The scenario's name and the entry's, without the swept values.

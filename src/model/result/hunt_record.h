@@ -107,6 +107,8 @@ struct CaseReference {
     }
 };
 
+inline constexpr std::string_view kBeforeKernels = ", in ";
+
 struct Finding {
     std::string title;
     std::string call;
@@ -122,6 +124,11 @@ struct Finding {
     u64 failed_repeats = 0;
     CaseReference example;
     std::optional<CaseReference> nearest_ok;
+
+    // Its cause, without the kernels.
+    std::string_view symptom() const {
+        return std::string_view(cause).substr(0, cause.find(kBeforeKernels));
+    }
 
     static void fields(auto& self, auto&& visit) {
         visit("title", self.title);

@@ -95,4 +95,12 @@ std::vector<std::string> families_in(std::string_view text) {
     return families;
 }
 
+bool share_families(std::vector<std::string> left, std::vector<std::string> right) {
+    if (left.size() > right.size()) {
+        std::swap(left, right);
+    }
+    return left.empty() ? right.empty()
+                        : std::includes(right.begin(), right.end(), left.begin(), left.end());
+}
+
 } // namespace culimit

@@ -19,4 +19,8 @@ std::string kernel_family(std::string_view name);
 // Of each kernel of a call, once, in alphabetical order.
 std::vector<std::string> families_in(std::string_view text);
 
+// Whether the families of one call's kernels are all among the other's. A helper, such as the sum
+// of a split product, is launched for some shapes only.
+bool share_families(std::vector<std::string> left, std::vector<std::string> right);
+
 } // namespace culimit

@@ -1,5 +1,6 @@
 #include "output/bundle/bundle.h"
 
+#include "model/case_id.h"
 #include "output/bundle/redactor.h"
 #include "output/bundle/try_out.h"
 #include "output/formats/report_formats.h"
@@ -34,10 +35,25 @@ std::string sanitizer_text(const SanitizerReport& report) {
                                  : "");
 }
 
+// They would make a filing tens of megabytes large. Neighbours and cases that are asked for stay.
+Report without_passes_of_hunt(Report report, const BundleOptions& options) {
+    if (report.hunt) {
+        std::vector<std::string> kept = options.cases;
+        for (const Finding& finding : report.hunt->findings) {
+            kept.push_back(finding.nearest_ok.value_or(finding.example).id);
+        }
+        std::erase_if(report.cases, [&](const Result& result) {
+            return result.verdict == Verdict::pass && !id_matches(result.id, kept);
+        });
+    }
+    return report;
+}
+
 class Bundler {
 public:
     Bundler(const fs::path& report_file, const BundleOptions& options)
-        : folder_(report_file.parent_path()), options_(options), report_(load_report(report_file)),
+        : folder_(report_file.parent_path()), options_(options),
+          report_(without_passes_of_hunt(load_report(report_file), options)),
           log_(read_if_there(folder_ / kLogFile).value_or("")),
           redactor_(options.keep_identity ? Redactor() : Redactor(report_, log_)),
           shown_(redactor_(report_)) {}
@@ -45,8 +61,10 @@ public:
     Bundle make() {
         const std::vector<FailureGroup> groups = chosen_cases();
         const Result& first = shown_of(*groups.front().example);
+        const Finding* const finding = finding_of(shown_, first);
         issue_.title =
-            groups.size() == 1
+            groups.size() == 1 && finding != nullptr ? finding->title
+            : groups.size() == 1
                 ? formatted("{} in {}", name_of(first.seen.outcome), first.id)
                 : formatted(
                       "{} found by culimit",

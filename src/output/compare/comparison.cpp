@@ -1,6 +1,7 @@
 #include "output/compare/comparison.h"
 
 #include "output/compare/changes.h"
+#include "output/compare/finding_changes.h"
 
 #include <cstring>
 
@@ -87,12 +88,12 @@ std::vector<RunSet> arrange(const std::vector<std::vector<RunDigest>>& arguments
     // A run that never started has no case to compare, and must not pass unseen.
     std::vector<RunSet> sets;
     std::erase_if(runs, [&](const RunDigest* run) {
-        if (run->cases.empty()) {
+        if (run->is_empty()) {
             sets.push_back(
                 lone_run(*run, options.allow_missing ? ChangeKind::other : ChangeKind::regression,
                          "", "no case ran: " + run->stopped));
         }
-        return run->cases.empty();
+        return run->is_empty();
     });
     if (!std::all_of(runs.begin(), runs.end(),
                      [&](const RunDigest* run) { return run->device == runs.front()->device; })) {
@@ -144,7 +145,7 @@ Comparison compare_runs(const std::vector<std::vector<RunDigest>>& arguments,
     Comparison comparison{arrange(arguments, options)};
     for (RunSet& set : comparison.sets) {
         if (set.runs.size() > 1) {
-            find_changes(set, options);
+            set.has_hunt() ? find_changed_findings(set) : find_changes(set, options);
         }
     }
     return comparison;

@@ -52,6 +52,11 @@ struct RunSet {
     // Cases that ran on both sides of some pair, and those among them of other sizes.
     u64 compared = 0;
     std::vector<std::string> resized;
+
+    bool has_hunt() const {
+        return std::any_of(runs.begin(), runs.end(),
+                           [](const RunDigest* run) { return run->hunt.has_value(); });
+    }
 };
 
 struct Comparison {

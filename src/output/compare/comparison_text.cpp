@@ -111,7 +111,7 @@ void add_set(Document& document, const RunSet& set, std::size_t most_rows) {
     Table incomplete{{"Run", "Why"}};
     for (const RunDigest* const run : set.runs) {
         labels.push_back(run->label);
-        if (!run->stopped.empty() && !run->cases.empty()) {
+        if (!run->stopped.empty() && !run->is_empty()) {
             incomplete.rows.push_back({run->label, run->stopped});
         }
     }
@@ -123,6 +123,19 @@ void add_set(Document& document, const RunSet& set, std::size_t most_rows) {
                              : counted(labels.size(), "run") + " in turn"});
     add("What differs in the environment", environment_differences(set));
     add("Incomplete runs", std::move(incomplete));
+    if (set.has_hunt() && set.runs.size() > 1) {
+        for (const auto& [heading, kind] : {std::pair("Findings that came", ChangeKind::regression),
+                                            std::pair("Findings that went", ChangeKind::fix)}) {
+            Table findings = changes_table(set, kind);
+            findings.header.front() = "Finding";
+            add(heading, std::move(findings));
+        }
+        if (!set.changes.empty()) {
+            document.add(Paragraph{"A hunt can miss a rare fault. To be sure, run one hunt's "
+                                   "findings.json on the other's stack."});
+        }
+        return;
+    }
     if (set.runs.size() > 2 && set.runs.size() <= kMostColumns) {
         add("Cases that differ", matrix(set));
     }
@@ -144,6 +157,12 @@ Document comparison_document(const Comparison& comparison, std::size_t most_rows
         "{}{}, {} {} in {} compared", comparison.compared() == 0 ? "Nothing to compare: " : "",
         counted(comparison.count(ChangeKind::regression), "regression"), with_commas(fixes),
         fixes == 1 ? "fix" : "fixes", counted(comparison.compared(), "case"))};
+    if (comparison.compared() != 0 && std::all_of(comparison.sets.begin(), comparison.sets.end(),
+                                                  std::mem_fn(&RunSet::has_hunt))) {
+        document.title = formatted("{} came, {} went",
+                                   counted(comparison.count(ChangeKind::regression), "finding"),
+                                   with_commas(fixes));
+    }
     for (const RunSet& set : comparison.sets) {
         add_set(document, set, most_rows);
     }

@@ -1,7 +1,9 @@
 #include "output/compare/digest.h"
 
+#include "model/result/kernel_names.h"
 #include "output/terminal/result_text.h"
 #include "runner/record/saved_run.h"
+#include "scenario/defaults.h"
 
 #include <atomic>
 #include <future>
@@ -11,8 +13,9 @@ namespace {
 
 CaseDigest digest_of(const Result& result) {
     u64 hash = 0;
-    for (const auto& [name, value] : result.params) {
-        hash = scramble(hash + std::hash<Scalar>{}(value) + 1);
+    // A later release gives a routine more parameters.
+    for (const auto& [name, value] : without_defaults(result.probe, result.params)) {
+        hash += scramble(std::hash<std::string>{}(name) + std::hash<Scalar>{}(value));
     }
     CaseDigest digest{result.verdict, result.seen.outcome, result.skip != SkipCause::not_reached,
                       hash, result.bytes};
@@ -49,6 +52,20 @@ Named<std::string> environment_of(const RunHead& head) {
     return parts;
 }
 
+HuntDigest digest_of(const HuntRecord& hunt) {
+    HuntDigest digest{.cases = hunt.coverage.cases};
+    for (const Finding& finding : hunt.findings) {
+        digest.findings.push_back({finding.title, finding.example.probe,
+                                   std::string(finding.symptom()), families_in(finding.kernel)});
+    }
+    for (const auto& [name, routine] : hunt.coverage.routines) {
+        if (routine.cases != 0) {
+            digest.routines.push_back(name);
+        }
+    }
+    return digest;
+}
+
 RunDigest digest_of(const fs::path& file) {
     const Report report = load_report(file);
     const Environment& environment = report.head.environment;
@@ -62,6 +79,10 @@ RunDigest digest_of(const fs::path& file) {
                      .toolkit = toolkit.compiler,
                      .environment = environment_of(report.head),
                      .stopped = report.ending.stopped};
+    if (report.hunt) {
+        digest.hunt = digest_of(*report.hunt);
+        return digest;
+    }
     for (const Result& result : report.cases) {
         digest.cases.emplace(result.id, digest_of(result));
     }

@@ -23,6 +23,21 @@ struct CaseDigest {
     std::string throttled;
 };
 
+struct FindingDigest {
+    std::string title;
+    std::string routine;
+    // Its cause, without the kernels and with their families.
+    std::string symptom;
+    std::vector<std::string> families;
+};
+
+struct HuntDigest {
+    std::vector<FindingDigest> findings;
+    // Those of which a case ran.
+    std::vector<std::string> routines;
+    u64 cases = 0;
+};
+
 struct RunDigest {
     // Its folder.
     std::string label;
@@ -33,7 +48,11 @@ struct RunDigest {
     Named<std::string> environment;
     // Why it is incomplete.
     std::string stopped;
+    // A hunt has none, since two hunts seldom run the same case.
     std::map<std::string, CaseDigest> cases;
+    std::optional<HuntDigest> hunt;
+
+    bool is_empty() const { return hunt ? hunt->cases == 0 : cases.empty(); }
 };
 
 // Reads the reports side by side. Throws InputError.

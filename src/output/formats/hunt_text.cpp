@@ -73,6 +73,10 @@ std::string describe(const HuntRecord& hunt) {
                      known != 0 ? formatted(" ({} known)", known) : "");
 }
 
+std::string headline_of(const Report& report) {
+    return report.hunt ? describe(*report.hunt) : describe(report.summary());
+}
+
 std::string neighbour_text(const Finding& finding) {
     if (!finding.nearest_ok) {
         return {};
@@ -94,7 +98,7 @@ std::vector<std::string> finding_lines(const Finding& finding) {
     std::vector<std::string> lines{
         formatted("wrong: {} ({})", params_text(finding.example.params), finding.example.id),
         finding.nearest_ok ? "right: the same with " + neighbour_text(finding)
-                           : "right: no near call was found to be"};
+                           : "right: none of the near calls that were tried"};
     for (const std::string_view kernel : split_kernels(finding.kernel)) {
         lines.push_back(formatted("kernel: {}{}", cut_to(std::string(kernel), kLongestName),
                                   kernel.size() > kLongestName ? "..." : ""));

@@ -9,6 +9,9 @@ namespace culimit {
 // "3,196 kernels, 17,618 cases, 4 findings (3 known)".
 std::string describe(const HuntRecord& hunt);
 
+// That for a hunt, and for a run its verdicts.
+std::string headline_of(const Report& report);
+
 // Its kernel, its case and its neighbour: a line each.
 std::vector<std::string> finding_lines(const Finding& finding);
 // "ldb=359000" for a neighbour that differs in that.

@@ -1,3 +1,4 @@
+#include "output/formats/hunt_text.h"
 #include "output/formats/report_formats.h"
 #include "output/terminal/load_text.h"
 #include "output/terminal/result_text.h"
@@ -32,27 +33,42 @@ Json table_data(const Table& table) {
 }
 
 Json page_data(const Report& report) {
-    Json data{{"summary", describe(report.summary())},
-              {"exit_code", report.exit_code()},
-              {"stopped", report.ending.stopped},
-              {"environment", environment_table(report.head).rows},
-              {"command", joined(report.head.command, " ")},
-              {"device", encode(report.head.environment.device.value_or(DeviceFacts{}))},
-              {"limits", table_data(limits_as_table(report))},
-              {"loads", table_data(load_table(report.cases))},
-              {"telemetry", encode(report.telemetry.value_or(Telemetry{}))},
-              {"telemetry_lines", telemetry_lines(report.telemetry)},
-              {"failures", Json::array()},
-              {"cases", Json::array()}};
+    Json data{
+        {"summary", headline_of(report)},
+        {"exit_code", report.exit_code()},
+        {"stopped", report.ending.stopped},
+        {"environment", environment_table(report.head).rows},
+        {"command", joined(report.head.command, " ")},
+        {"device", encode(report.head.environment.device.value_or(DeviceFacts{}))},
+        {"limits", table_data(limits_as_table(report))},
+        {"loads", table_data(load_table(report.cases))},
+        {"telemetry", encode(report.telemetry.value_or(Telemetry{}))},
+        {"telemetry_lines", telemetry_lines(report.telemetry)},
+        {"hunt_tables", Json::array()},
+        {"growth", encode(report.hunt ? report.hunt->coverage.growth : std::vector<GrowthPoint>{})},
+        {"failures", Json::array()},
+        {"cases", Json::array()}};
+    for (const auto& [heading, table] : report.hunt ? hunt_tables(*report.hunt) : Named<Table>{}) {
+        data["hunt_tables"].emplace_back(table_data(table))["heading"] = heading;
+    }
     for (const FailureGroup& group : failure_groups(report)) {
         const Result& example = *group.example;
-        data["failures"].push_back({{"id", example.id},
+        const Finding* const finding = finding_of(report, example);
+        std::vector<std::string> evidence =
+            finding != nullptr ? finding_lines(*finding) : std::vector<std::string>{};
+        add_missing(evidence, evidence_lines(example));
+        data["failures"].push_back({{"id", finding != nullptr ? finding->title : example.id},
+                                    {"t_s", example.started_s.value_or(0)},
                                     {"verdict", name_of(example.verdict)},
                                     {"cases", group.cases},
-                                    {"evidence", evidence_lines(example)}});
+                                    {"evidence", evidence}});
     }
     Json& cases = data["cases"];
     for (const Result& result : report.cases) {
+        if (report.hunt && result.verdict == Verdict::pass) {
+            // There are too many to show.
+            continue;
+        }
         cases.push_back(
             encode(PageCase{result, without_vars(result.probe, result.params),
                             result.seen.timing ? result.seen.timing->gb_per_s : std::nullopt}));
@@ -80,7 +96,7 @@ std::string report_html(const Report& report) {
 {3}{4}{5}{6}</script>
 </html>
 )",
-                     describe(report.summary()), embedded_file("page.css").content, data,
+                     headline_of(report), embedded_file("page.css").content, data,
                      embedded_file("elements.js").content, embedded_file("charts.js").content,
                      embedded_file("timeline.js").content, embedded_file("report.js").content);
 }

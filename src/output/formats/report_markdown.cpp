@@ -1,3 +1,4 @@
+#include "output/formats/hunt_text.h"
 #include "output/formats/report_formats.h"
 #include "output/terminal/load_text.h"
 #include "output/terminal/result_text.h"
@@ -95,7 +96,8 @@ Table environment_table(const RunHead& head) {
 
 void add_failure(Document& document, const Report& report, const FailureGroup& group) {
     const Result& result = *group.example;
-    document.add(Heading{result.id, 3});
+    const Finding* const finding = finding_of(report, result);
+    document.add(Heading{finding != nullptr ? finding->title : result.id, 3});
     Table facts{
         {"Verdict", formatted("{}{}", name_of(result.verdict),
                               result.known.empty() ? "" : ", as the known fault " + result.known)}};
@@ -111,7 +113,9 @@ void add_failure(Document& document, const Report& report, const FailureGroup& g
             {"Good and bad size",
              near ? formatted("Right at {0} = {1}, and wrong at {0} = {2}.", near->parameter,
                               with_commas(near->right_at), with_commas(near->wrong_at))
-                  : "No neighbour was right in this run; culimit bisect looks for one."});
+             : finding != nullptr && finding->nearest_ok
+                 ? formatted("Right with {}.", neighbour_text(*finding))
+                 : "No neighbour was right in this run; culimit bisect looks for one."});
         facts.rows.push_back(
             {"How often",
              how_often(result) + (group.cases > 1 ? formatted(" {} went wrong in this way.",
@@ -123,7 +127,7 @@ void add_failure(Document& document, const Report& report, const FailureGroup& g
 }
 
 std::string report_markdown(const Report& report) {
-    Document document{"culimit: " + describe(report.summary())};
+    Document document{"culimit: " + headline_of(report)};
     if (!report.ending.stopped.empty()) {
         document.add(Paragraph{"The run is incomplete: " + report.ending.stopped});
     }
@@ -131,7 +135,14 @@ std::string report_markdown(const Report& report) {
         document.add(Paragraph{remark});
     }
     document.add(environment_table(report.head));
-    document.add_table(scenario_table(report), kMostRows);
+    if (report.hunt) {
+        for (auto& [heading, table] : hunt_tables(*report.hunt)) {
+            document.add(Heading{heading});
+            document.add_table(std::move(table), 2 * kMostRows);
+        }
+    } else {
+        document.add_table(scenario_table(report), kMostRows);
+    }
     const std::vector<FailureGroup> groups = failure_groups(report);
     if (!groups.empty()) {
         document.add(Heading{formatted("{}", counted(groups.size(), "distinct failure"))});
@@ -143,7 +154,9 @@ std::string report_markdown(const Report& report) {
         document.add(Paragraph{formatted("And {} more, which the JSON has.",
                                          with_commas(groups.size() - kMostFailures))});
     }
-    add_limits_and_skips(document, report);
+    if (!report.hunt) {
+        add_limits_and_skips(document, report);
+    }
     if (std::vector<std::string> lines = telemetry_lines(report.telemetry); !lines.empty()) {
         document.add(Heading{"Telemetry"});
         document.add(Verbatim{std::move(lines)});

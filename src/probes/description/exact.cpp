@@ -140,8 +140,10 @@ ExactCheck fourier_transform(std::string_view in, std::string_view out) {
         const u64 salt = call.input.salt_for("shifts");
         // The host's cosine and the device's differ in their last bits.
         signal.hold(Chirp{false, length, 1, amplitudes, salt, 8 * roundoff});
-        call.operand(out).hold(
-            Chirp{true, length, std::sqrt(n), amplitudes, salt, 8 * (2 + std::log2(n)) * roundoff});
+        // The signal is worked out in doubles, and at some lengths its errors add up in one bin.
+        const double from_signal = std::sqrt(n) * std::numeric_limits<double>::epsilon();
+        call.operand(out).hold(Chirp{true, length, std::sqrt(n), amplitudes, salt,
+                                     8 * (2 + std::log2(n)) * roundoff + from_signal});
     };
 }
 

@@ -39,7 +39,7 @@ ExactCheck sparse_product(Quantity alpha, std::string_view right, Quantity beta,
                           std::string_view out);
 
 // Each column of `out` is the forward Fourier transform of that of `in`, within 8 (2 + log2 n)
-// roundoffs of its magnitude.
+// roundoffs of its magnitude, and 2 sqrt(n) roundoffs of a double.
 ExactCheck fourier_transform(std::string_view in, std::string_view out);
 
 } // namespace culimit::routines

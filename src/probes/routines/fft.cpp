@@ -19,7 +19,8 @@ Probe fft() {
         .exact(fourier_transform("in", "out"))
         .probe("fft", "A forward complex transform of a chirp by cuFFT, against its closed form. "
                       "Each real and imaginary part may be off by 8 (2 + log2 n) roundoffs of the "
-                      "spectrum's magnitude, and counts as one element.");
+                      "spectrum's magnitude, plus 2 sqrt(n) roundoffs of f64 for the signal's own "
+                      "error, and counts as one element.");
 }
 
 } // namespace culimit::routines

@@ -7,6 +7,7 @@ namespace {
 
 constexpr auto kAlignments = std::to_array<i64>({1, 1, 2, 4, 4, 8, 8, 8, 16, 16});
 constexpr auto kScales = std::to_array<i64>({1, 1, 1, 2, 3, -1, -2});
+constexpr auto kTiles = std::to_array<i64>({16, 32, 64, 64, 128, 128, 256});
 constexpr auto kTilesOfGrid = std::to_array<u64>({1, 16, 128});
 
 bool counts_batches(const Parameter& size, const Plan& plan) {
@@ -133,12 +134,14 @@ Call CallDrawer::leave_remainders(Call call) {
     i64 alignment = 1;
     for (const std::size_t at : sizes) {
         i64& size = call.picks[at].value.value();
-        alignment = std::max(alignment, std::min<i64>(size & -size, 16));
-        if (at == chosen || (size > 1 && chance(50))) {
-            // No tile is much larger than that.
-            const i64 tile = i64{4} << below(7);
+        const i64 own_alignment = std::min<i64>(size & -size, 16);
+        alignment = std::max(alignment, own_alignment);
+        if (at == chosen || (size > 1 && chance(20))) {
+            const i64 tile = kTiles.at(below(kTiles.size()));
             const i64 whole_tiles = std::max<i64>(1, (size + tile / 2) / tile) * tile;
-            size = whole_tiles + (chance(60) ? 1 : chance(50) ? -1 : by_magnitude(5));
+            // Many kernels take only sizes that are as aligned as their strides.
+            const i64 least = chance(60) ? 1 : std::min<i64>(own_alignment, 8);
+            size = whole_tiles + (chance(75) ? least : -least);
         }
     }
     for (const std::size_t at : positions_of(ParameterRole::stride)) {

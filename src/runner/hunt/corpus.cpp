@@ -26,7 +26,7 @@ void Corpus::offer(const Candidate& candidate, CallDrawer& drawer) {
 Call Corpus::rare_call(CallDrawer& drawer) {
     constexpr int kRivals = 4;
     const std::vector<std::size_t>* group = nullptr;
-    if (drawer.chance(50)) {
+    if (drawer.chance(30)) {
         // The larger of two, since a group of one kernel is soon done with.
         const auto& one = groups_[drawer.below(groups_.size())];
         const auto& other = groups_[drawer.below(groups_.size())];

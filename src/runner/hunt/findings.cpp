@@ -48,14 +48,14 @@ Finding finding_for(const Tried& failure, const std::vector<Finding>& findings) 
     const std::vector<std::string> families =
         families_in(detail_text(failure.result, kKernelDetail));
     for (const Finding& finding : findings) {
-        if (finding.cause.starts_with(symptom) && finding.known == failure.result.known &&
+        if (finding.symptom() == symptom && finding.known == failure.result.known &&
             share_families(families_in(finding.kernel), families)) {
             return finding;
         }
     }
-    return {.cause = families.empty()
-                         ? symptom
-                         : formatted("{}, in {}", symptom, joined(families, kKernelSeparator)),
+    return {.cause = families.empty() ? symptom
+                                      : formatted("{}{}{}", symptom, kBeforeKernels,
+                                                  joined(families, kKernelSeparator)),
             .known = failure.result.known};
 }
 

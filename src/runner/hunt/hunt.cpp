@@ -58,13 +58,6 @@ void Hunt::adopt(JournalContent& earlier) {
     for (Finding& finding : earlier.findings) {
         record_.keep(std::move(finding));
     }
-    if (!earlier.in_flight.empty()) {
-        // Hundreds of cases start each second, so that this one was in flight says little of it.
-        tester_.enter({.id = earlier.in_flight,
-                       .scenario = std::string(kHuntScenario),
-                       .seen = {.reason = "the hunt died while this case was in flight"},
-                       .skip = SkipCause::not_reached});
-    }
 }
 
 std::string& Hunt::ended(const RoutineSearch& search) {
@@ -103,6 +96,16 @@ void Hunt::leave_out(LeftOut call) {
     }
 }
 
+void Hunt::file(Tried failure, const HuntListener& listener) {
+    for (std::optional<Tried> next = std::move(failure); next;
+         next = tester_.take_unexpected_harm()) {
+        if (const std::optional<Finding> finding =
+                file_failure(std::move(*next), tester_, recorder_)) {
+            listener.found(*finding);
+        }
+    }
+}
+
 void Hunt::hunt_once(RoutineSearch& search, const HuntListener& listener) {
     for (Candidate& candidate : search.next_calls()) {
         if (is_over() || !ended(search).empty()) {
@@ -113,17 +116,14 @@ void Hunt::hunt_once(RoutineSearch& search, const HuntListener& listener) {
             continue;
         }
         const Result& result = tester_.run(candidate);
-        search.charge(candidate);
+        search.charge(candidate, candidate.estimated_seconds());
         if (result.verdict == Verdict::error) {
             ended(search) =
                 formatted("culimit went wrong in {}: {}", result.id, result.seen.reason);
         } else if (result.skip && result.skip != SkipCause::unsupported) {
             leave_out({result.probe, *result.skip, "", 1, result.seen.reason});
-        } else if (result.verdict == Verdict::fail || result.verdict == Verdict::known) {
-            if (const std::optional<Finding> finding =
-                    file_failure({std::move(candidate), result}, tester_, recorder_)) {
-                listener.found(*finding);
-            }
+        } else if (result.verdict != Verdict::skip && result.seen.outcome != Outcome::ok) {
+            file({std::move(candidate), result}, listener);
         }
         tester_.require_few_faults();
     }

@@ -26,6 +26,7 @@ private:
     std::string& ended(const RoutineSearch& search);
     RoutineSearch* next_search();
     void hunt_once(RoutineSearch& search, const HuntListener& listener);
+    void file(Tried failure, const HuntListener& listener);
     void leave_out(LeftOut call);
     bool is_over() const;
 

@@ -32,6 +32,8 @@ public:
     Tried drop_stretch() && {
         if (call().stretch && !is_harmful(outcome_)) {
             seconds_left_ = kNeighbourSeconds;
+            // Without the stretch it may be another known fault, or none.
+            known_.reset();
             still_fails(call().unstretched());
         }
         return std::move(found_.failure);
@@ -69,7 +71,8 @@ private:
 
     bool is_same_failure(const Result& result) const {
         return result.verdict != Verdict::error &&
-               kind_of_failure(result.seen.outcome) == outcome_ && result.known == known_;
+               kind_of_failure(result.seen.outcome) == outcome_ &&
+               result.known == known_.value_or(result.known);
     }
 
     bool is_same_kernel(const Candidate& candidate) const {
@@ -78,7 +81,7 @@ private:
 
     std::optional<Tried> run(Candidate candidate, u64 pass = 0) {
         const bool expects_fault = outcome_ == Outcome::fault && harmful_tries_left_ != 0;
-        if (seconds_left_ <= 0 || candidate.preview.is_unsupported ||
+        if (has_done_harm_ || seconds_left_ <= 0 || candidate.preview.is_unsupported ||
             tester_.obstacle(candidate, expects_fault)) {
             return std::nullopt;
         }
@@ -86,7 +89,7 @@ private:
         Result result = tester_.try_out(candidate, pass, expects_fault);
         if (is_harmful(result.seen.outcome)) {
             harmful_tries_left_ -= std::min<u64>(harmful_tries_left_, 1);
-            seconds_left_ = harmful_tries_left_ == 0 ? 0 : seconds_left_;
+            has_done_harm_ = harmful_tries_left_ == 0;
         }
         return Tried{std::move(candidate), std::move(result)};
     }
@@ -295,22 +298,16 @@ private:
 
     Tester& tester_;
     Outcome outcome_;
-    std::string known_;
+    std::optional<std::string> known_;
     std::vector<std::string> families_;
     Investigation found_;
     double seconds_left_ = 0;
     u64 harmful_tries_left_ = 0;
+    // All that it may, so that it runs nothing more.
+    bool has_done_harm_ = false;
 };
 
 } // namespace
-
-bool share_families(std::vector<std::string> left, std::vector<std::string> right) {
-    if (left.size() > right.size()) {
-        std::swap(left, right);
-    }
-    return left.empty() ? right.empty()
-                        : std::includes(right.begin(), right.end(), left.begin(), left.end());
-}
 
 Outcome kind_of_failure(Outcome outcome) {
     return outcome == Outcome::out_of_bounds ? Outcome::wrong_result : outcome;

@@ -5,12 +5,6 @@
 
 namespace culimit {
 
-// A call that has been run.
-struct Tried {
-    Candidate candidate;
-    Result result;
-};
-
 struct Investigation {
     Tried failure;
     u64 repeats = 0;
@@ -23,9 +17,6 @@ struct Investigation {
     std::vector<std::string_view> unit_sizes;
 };
 
-// Whether the families of one call's kernels are all among the other's. A helper, such as the sum
-// of a split product, is launched for some shapes only.
-bool share_families(std::vector<std::string> left, std::vector<std::string> right);
 // Values that are wrong and values that are misplaced are one kind of failure.
 Outcome kind_of_failure(Outcome outcome);
 

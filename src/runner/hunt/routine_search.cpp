@@ -43,8 +43,8 @@ void RoutineSearch::adopt(const Result& result) {
 std::optional<Candidate> RoutineSearch::draw(Kind kind, bool& is_known_legal) {
     // In percent: wholly new calls, and calls of the corpus that are varied, given remainders, or
     // only stretched.
-    constexpr u64 kFresh = 15;
-    constexpr u64 kVaried = kFresh + 45;
+    constexpr u64 kFresh = 12;
+    constexpr u64 kVaried = kFresh + 50;
     constexpr u64 kWithRemainders = kVaried + 20;
     const u64 origin = corpus_.size() == 0 ? 0 : drawer_.below(100);
     Call call = origin < kFresh ? drawer_.draw() : corpus_.rare_call(drawer_);
@@ -89,23 +89,21 @@ bool RoutineSearch::is_new(const Candidate& candidate, bool is_known_legal) {
     return tried_.insert(key_of(candidate.identity(), candidate.aim())).second;
 }
 
-double RoutineSearch::ask_seconds() const {
-    return kAskSeconds + routine().set_up_seconds;
-}
-
 double RoutineSearch::share_of_full_yield() const {
     constexpr double kFullYield = 100;
     return std::min(1.0, yield_ / kFullYield);
 }
 
 void RoutineSearch::start_round() {
-    std::vector<Kind> kinds(static_cast<std::size_t>(std::max(1.0, kRoundSeconds / ask_seconds())),
+    std::vector<Kind> kinds(static_cast<std::size_t>(std::max(
+                                1.0, kRoundSeconds / (kAskSeconds + routine().set_up_seconds))),
                             Kind::small);
     // These cost up to a thousand times as much, so each kind has a share of the time. It grows
     // from 4% to 25% as small calls stop reaching new kernels.
     const double share = 0.25 - 0.21 * share_of_full_yield();
     for (const Kind costly : {Kind::past_grid, Kind::long_size}) {
-        if (spent_on_s_.at(static_cast<std::size_t>(costly)) < share * spent_s_) {
+        const double usual_s = costly == Kind::past_grid ? 0.02 : 0.2;
+        if (spent_on_s_.at(static_cast<std::size_t>(costly)) + usual_s < share * spent_s_) {
             kinds.insert(kinds.end(), costly == Kind::past_grid ? 2 : 1, costly);
         }
     }
@@ -137,28 +135,29 @@ std::vector<Candidate> RoutineSearch::next_calls() {
         tester_.ask(candidates);
     }
     const std::size_t reached_before = corpus_.size();
+    const double spent_before_s = spent_s_;
     std::vector<Candidate> fresh;
+    spend(kAskSeconds);
     for (std::size_t at = 0; at < candidates.size(); ++at) {
+        charge(candidates[at], kAskSeconds + candidates[at].set_up_seconds());
         if (is_new(candidates[at], known_legal[at])) {
             fresh.push_back(std::move(candidates[at]));
         }
     }
-    const double seconds = ask_seconds() * static_cast<double>(candidates.size() + 1);
+    const double seconds = spent_s_ - spent_before_s;
     constexpr double kMemory = 0.9;
     yield_ = kMemory * yield_ +
              (1 - kMemory) * static_cast<double>(corpus_.size() - reached_before) / seconds;
     fruitless_rounds_ = fresh.empty() ? fruitless_rounds_ + 1 : 0;
-    spend(seconds);
     start_round();
     return fresh;
 }
 
-void RoutineSearch::charge(const Candidate& candidate) {
+void RoutineSearch::charge(const Candidate& candidate, double seconds) {
     const Call& call = candidate.call;
     const Kind kind = !call.stretch || call.stretched().role != ParameterRole::size ? Kind::small
                       : call.stretch->threshold.unit == Threshold::Unit::blocks ? Kind::past_grid
                                                                                 : Kind::long_size;
-    const double seconds = candidate.estimated_seconds();
     spent_on_s_.at(static_cast<std::size_t>(kind)) += seconds;
     spend(seconds);
 }

@@ -15,8 +15,8 @@ public:
 
     // The next calls whose kernel and aim have not been seen together.
     std::vector<Candidate> next_calls();
-    // One of them has been run.
-    void charge(const Candidate& candidate);
+    // Counts the time that a call is estimated to have taken.
+    void charge(const Candidate& candidate, double seconds);
     // A case of the hunt that is being resumed.
     void adopt(const Result& result);
 
@@ -38,7 +38,6 @@ private:
     Round draw_round(const std::vector<Kind>& kinds);
     std::optional<Candidate> draw(Kind kind, bool& is_known_legal);
     bool is_new(const Candidate& candidate, bool is_known_legal);
-    double ask_seconds() const;
     double share_of_full_yield() const;
     void spend(double seconds);
 

@@ -12,7 +12,7 @@ namespace culimit {
 namespace {
 
 constexpr double kHuntTimeoutSeconds = 20;
-constexpr double kLongestEstimateSeconds = 1.5;
+constexpr double kLongestEstimateSeconds = 1;
 
 std::string id_of(const Job& job) {
     u64 hash = 0;
@@ -24,6 +24,17 @@ std::string id_of(const Job& job) {
                                    : scramble(scramble(hash) + (std::get<bool>(value) ? 1 : 0));
     }
     return formatted("{}/{}/{:012x}", kHuntScenario, job.probe, scramble(hash) >> 16);
+}
+
+Result pending_case(const PlannedCall& planned, std::string id) {
+    return {.id = std::move(id),
+            .scenario = std::string(kHuntScenario),
+            .probe = planned.job.probe,
+            .params = planned.job.params,
+            .guard = Guard::net,
+            .bytes = footprint_of(planned.plan).total,
+            .seen = {.reason = "it was still running"},
+            .skip = SkipCause::not_reached};
 }
 
 // The library said that it does not take such a call.
@@ -108,14 +119,24 @@ std::string Candidate::aim() const {
 
 double Candidate::seconds_at_worst() const {
     constexpr double kWorstToUsual = 4;
-    return estimated_seconds() + (kWorstToUsual - 1) * serial_seconds(*this);
+    return estimated_seconds() - set_up_seconds() + (kWorstToUsual - 1) * serial_seconds(*this);
+}
+
+// cuFFT works out tables as long as the transform.
+double Candidate::set_up_seconds() const {
+    constexpr double kDoublingSize = 1 << 22;
+    const bool is_long = call.stretch && call.stretched().role == ParameterRole::size;
+    return call.routine->set_up_seconds *
+           (1 + (is_long
+                     ? static_cast<double>(planned.number(call.stretched().name)) / kDoublingSize
+                     : 0));
 }
 
 double Candidate::estimated_seconds() const {
     constexpr double kOverhead = 5e-4;
     constexpr double kBytesASecond = 1e11;
     constexpr double kMapping = 0.04;
-    double seconds = kOverhead + call.routine->set_up_seconds;
+    double seconds = kOverhead + set_up_seconds();
     for (const Buffer& buffer : planned.plan.buffers) {
         const OperandLayout& operand = buffer.operand.value();
         const u64 bytes = buffer.ring_bytes != 0
@@ -134,6 +155,12 @@ Tester::Tester(Recorder& recorder, HuntRecord& record)
 
 double Tester::timeout_s() const {
     return context_.head.options.timeout_s.value_or(kHuntTimeoutSeconds);
+}
+
+// A library that finds the GPU full may fail in ways that look like faults.
+u64 Tester::memory_limit() const {
+    return context_.skip_rules.memory_limit().value_or(
+        facts().usable_memory.value_or(facts().total_memory) / 4 * 3);
 }
 
 void Tester::ask(std::vector<Candidate>& candidates) {
@@ -185,6 +212,12 @@ std::optional<LeftOut> Tester::obstacle(const Candidate& candidate, bool accepts
         return LeftOut{job.probe, skip->cause, "", 1,
                        formatted("with {}, it {}", candidate.aim(), skip->reason)};
     }
+    if (const u64 bytes = footprint_of(plan).total; bytes > memory_limit()) {
+        return LeftOut{
+            job.probe, SkipCause::max_memory, "", 1,
+            formatted("with {}, it needs {} of memory, and by default a hunt takes at most {}",
+                      candidate.aim(), human_bytes(bytes), human_bytes(memory_limit()))};
+    }
     if (!candidate.preview.is_unsupported &&
         candidate.seconds_at_worst() > kLongestEstimateSeconds) {
         return LeftOut{job.probe, SkipCause::watchdog, "", 1,
@@ -197,7 +230,7 @@ std::optional<LeftOut> Tester::obstacle(const Candidate& candidate, bool accepts
 Result Tester::execute(const Candidate& candidate, std::string id, u64 pass) {
     const Plan& plan = candidate.planned.plan;
     Job job = candidate.planned.job;
-    job.memory_limit = context_.skip_rules.memory_limit();
+    job.memory_limit = memory_limit();
     job.salt = case_salt(context_.head.seed, id, pass);
     Execution execution = context_.supervisor.execute_keeping_worker(job, plan, timeout_s());
     if (is_clean_refusal(execution.seen)) {
@@ -205,18 +238,13 @@ Result Tester::execute(const Candidate& candidate, std::string id, u64 pass) {
             {SkipCause::unsupported,
              execution.seen.reason.substr(0, execution.seen.reason.find(" while "))});
     }
-    Result result{.id = std::move(id),
-                  .scenario = std::string(kHuntScenario),
-                  .probe = job.probe,
-                  .params = std::move(job.params),
-                  .guard = Guard::net,
-                  .bytes = footprint_of(plan).total,
-                  .verdict = execution.skip                          ? Verdict::skip
-                             : execution.harness_error               ? Verdict::error
-                             : execution.seen.outcome == Outcome::ok ? Verdict::pass
-                                                                     : Verdict::fail,
-                  .seen = std::move(execution.seen),
-                  .skip = execution.skip};
+    Result result = pending_case(candidate.planned, std::move(id));
+    result.verdict = execution.skip                          ? Verdict::skip
+                     : execution.harness_error               ? Verdict::error
+                     : execution.seen.outcome == Outcome::ok ? Verdict::pass
+                                                             : Verdict::fail;
+    result.seen = std::move(execution.seen);
+    result.skip = execution.skip;
     Named<Scalar>& details = result.seen.details;
     entry_named(details, "call") = plan.call_under_test()->symbol;
     details.emplace_back(candidate.preview.kernels.empty() ? kShapeClassDetail : kKernelDetail,
@@ -266,6 +294,7 @@ const Result& Tester::run(const Candidate& candidate) {
     bool is_new = false;
     const std::size_t position = position_of(id, is_new);
     if (is_new) {
+        recorder_.report().cases[position] = pending_case(candidate.planned, id);
         const bool on_purpose = allows_faults() && context_.skip_rules.known.hazard(
                                                        candidate.planned.job,
                                                        candidate.preview.kernel_text()) != nullptr;
@@ -288,9 +317,18 @@ Result Tester::try_out(const Candidate& candidate, u64 pass, bool expects_fault)
                        joined(families_in(detail_text(result, kKernelDetail)), kKernelSeparator)));
     if ((result.seen.outcome == Outcome::fault && !expects_fault) ||
         result.seen.outcome == Outcome::timeout) {
-        enter(result);
+        unexpected_harm_.push_back({candidate, enter(result)});
     }
     return result;
+}
+
+std::optional<Tried> Tester::take_unexpected_harm() {
+    if (unexpected_harm_.empty()) {
+        return std::nullopt;
+    }
+    Tried last = std::move(unexpected_harm_.back());
+    unexpected_harm_.pop_back();
+    return last;
 }
 
 const Result& Tester::enter(Result result) {

@@ -21,7 +21,16 @@ struct Candidate {
     std::string aim() const;
     // On a large GPU. It depends on the call alone, so that a seed always gives the same cases.
     double estimated_seconds() const;
+    // The part of that in which its library prepares the call.
+    double set_up_seconds() const;
+    // Of the GPU's time.
     double seconds_at_worst() const;
+};
+
+// A call that has been run.
+struct Tried {
+    Candidate candidate;
+    Result result;
 };
 
 class Tester {
@@ -39,6 +48,8 @@ public:
     const Result& run(const Candidate& candidate);
     // Runs it on the data of that pass. It becomes a case only if it harms the device unexpectedly.
     Result try_out(const Candidate& candidate, u64 pass, bool expects_fault);
+    // Gives each try that has become a case in that way, once.
+    std::optional<Tried> take_unexpected_harm();
     // Makes a case of such a result, or replaces the case of the same call.
     const Result& enter(Result result);
     // Takes over a case of the hunt that is being resumed.
@@ -54,6 +65,7 @@ private:
     std::size_t position_of(const std::string& id, bool& is_new);
     void learn_from(const Result& result);
     double timeout_s() const;
+    u64 memory_limit() const;
 
     Recorder& recorder_;
     const RunContext& context_;
@@ -61,6 +73,7 @@ private:
     CoverageCounter counter_;
     std::unordered_map<std::string, std::size_t> positions_;
     u64 unexpected_faults_ = 0;
+    std::vector<Tried> unexpected_harm_;
     // Each known fault of the device is shown once.
     std::vector<std::string> shown_faults_;
     // Calls' kernels that faulted, and their families with how the call was stretched.
