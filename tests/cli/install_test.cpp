@@ -39,7 +39,7 @@ TEST_F(Install, AnInstalledCopyRunsAndCompletesItsWords) {
     expect_whole("p");
     folder.write("quite mine.json", "");
     EXPECT_EQ(completions_of("culimit b"), "bisect bundle");
-    EXPECT_EQ(completions_of("culimit run --max-m"), "--max-managed --max-memory");
+    EXPECT_EQ(completions_of("culimit run --max-m"), "--max-memory --max-managed");
     EXPECT_EQ(completions_of("culimit run --san"), "--sanitize");
     EXPECT_EQ(completions_of("culimit run qui"), "quick quite mine.json");
     EXPECT_EQ(completions_of("culimit check gemm"), "gemm-dense gemm");

@@ -40,6 +40,18 @@ TEST_F(Known, AMatchIsExplainedAndFailsOnlyWhenStrict) {
     EXPECT_EQ(run_knowing(entry, kWraps, {"--strict"}).code, 1);
 }
 
+TEST_F(Known, AnEntryCanNameAKernelAndASpan) {
+    use_fake_toolkit();
+    environment["FAKE_BLAS"] = "drop_term";
+    environment["FAKE_TERM"] = "-1";
+    run_knowing(
+        R"("probe": "gemm", "outcome": "wrong_result", "kernel": "thin", "when": "span.A > 100")",
+        R"({"probe": "gemm", "params": {"m": 2, "k": 3}, "sweep": {"n": [1, 2], "lda": [49, 50]}})");
+    EXPECT_EQ(verdicts(),
+              "fail:wrong_result known:wrong_result fail:wrong_result fail:wrong_result");
+    EXPECT_EQ(report()["cases"][1]["details"]["kernel"], "blas::thin<0, 8, 8>");
+}
+
 TEST_F(Known, AnEntryHidesNothingBeyondItsConditions) {
     run_knowing(
         R"("probe": "index_width", "outcome": "wrong_result", "seen": "seen.mismatches == 1")",

@@ -32,7 +32,7 @@ const std::string kEveryRoutine = R"(
     {"probe": "gemv", "params": {"m": 5, "n": 9} MORE},
     {"probe": "level1", "params": {"n": 9}, "sweep": {"routine": ["axpy", "scal", "copy", "dot", "iamax"]} MORE},
     {"probe": "spmm", "params": {"m": 5, "n": 3, "k": 9} MORE},
-    {"probe": "fft", "params": {"n": 4096} MORE})";
+    {"probe": "fft", "params": {"n": 2048} MORE})";
 
 std::string every_routine(const std::string& more = "") {
     std::string cases = kEveryRoutine;
@@ -63,6 +63,30 @@ TEST_F(Library, EveryFormOfTheOtherRoutinesIsRight) {
          "type": ["f32", "f64"], "n": [1, 5000], "incx": [1, 3], "incy": [1, -2]}},
         {"probe": "spmm", "params": {"m": 9, "n": 6}, "sweep": {"k": [1, 4, 31, 300], "type": ["f32", "f64"], "index": ["i32", "i64"], "order": ["col", "row"]}},
         {"probe": "fft", "params": {"batch": 3}, "sweep": {"n": [1, 2, 3, 4, 97, 256], "type": ["f32", "f64"]}})"));
+}
+
+TEST_F(Library, ComplexAndFp8TypesAreRightAndALostTermShows) {
+    const std::string cases = R"(
+        {"probe": "gemm", "params": {"m": 7, "n": 5, "k": 11, "alpha": -2, "beta": 3, "trans_a": true},
+         "sweep": {"api": ["cublas", "gemmex64", "cublaslt"], "type": ["c32", "c64"], "conjugate": [false, true], "trans_b": [false, true]}},
+        {"name": "fp8", "probe": "gemm", "params": {"api": "cublaslt", "m": 16, "n": 3, "k": 32, "trans_a": true},
+         "sweep": {"type": ["e4m3", "e5m2"], "out_type": ["bf16", "f32"]}},
+        {"probe": "gemv", "params": {"m": 7, "n": 12, "trans": true, "incx": -3}, "sweep": {"type": ["c32", "c64"], "conjugate": [false, true]}})";
+    expect_all("pass", run_with("", cases));
+    expect_all("fail", run_with("drop_term", cases));
+}
+
+TEST_F(Library, OffsetsBatchStridesAndACApartAreRightAndALostTermShows) {
+    const std::string cases = R"(
+        {"probe": "gemm", "params": {"api": "cublaslt", "m": 7, "n": 5, "k": 11, "batch": 2, "beta": -1, "ldd": 9,
+                                     "stride_a": 100, "stride_d": 99, "offset_b": 3, "offset_c": 1},
+         "sweep": {"c_storage": ["apart", "broadcast"], "order": ["col", "row"], "lt_rank": [0, 1]}},
+        {"name": "own", "probe": "gemm", "params": {"m": 7, "n": 5, "k": 11, "own_workspace": true, "offset_a": 1},
+         "sweep": {"compute_type": ["pedantic", "tf32"]}},
+        {"probe": "spmm", "params": {"m": 9, "n": 6, "k": 31, "alpha": 2, "beta": -1}, "sweep": {"trans_b": [false, true], "csr_algorithm": [0, 2]}},
+        {"probe": "fft", "params": {"n": 12, "batch": 3, "istride": 2, "ostride": 5, "odist": 70, "offset_in": 1}})";
+    expect_all("pass", run_with("", cases));
+    expect_all("fail", run_with("drop_term", cases));
 }
 
 TEST_F(Library, OneTermDroppedDoubledOrMisplacedIsCaughtAtAnyLength) {

@@ -46,7 +46,7 @@ std::string_view own_name(std::string_view name) {
     for (std::size_t at = 0; at < name.size(); ++at) {
         const bool opens = name[at] == '<' || name[at] == '(';
         if (depth == 0 && opens) {
-            end = at;
+            end = std::min(end, at);
         } else if (depth == 0 && name[at] == ' ') {
             start = at + 1;
             end = name.size();

@@ -98,7 +98,7 @@ std::vector<std::string> finding_lines(const Finding& finding) {
     std::vector<std::string> lines{
         formatted("wrong: {} ({})", params_text(finding.example.params), finding.example.id),
         finding.nearest_ok ? "right: the same with " + neighbour_text(finding)
-                           : "right: none of the near calls that were tried"};
+                           : "right: no near call was found"};
     for (const std::string_view kernel : split_kernels(finding.kernel)) {
         lines.push_back(formatted("kernel: {}{}", cut_to(std::string(kernel), kLongestName),
                                   kernel.size() > kLongestName ? "..." : ""));

@@ -79,6 +79,10 @@ private:
         return share_families(families_in(candidate.preview.kernel_text()), families_);
     }
 
+    std::optional<Candidate> ask(Call other) {
+        return seconds_left_ > 0 ? tester_.ask(std::move(other)) : std::nullopt;
+    }
+
     std::optional<Tried> run(Candidate candidate, u64 pass = 0) {
         const bool expects_fault = outcome_ == Outcome::fault && harmful_tries_left_ != 0;
         if (has_done_harm_ || seconds_left_ <= 0 || candidate.preview.is_unsupported ||
@@ -108,8 +112,7 @@ private:
 
     // Then it becomes the failure.
     bool still_fails(Call other) {
-        std::optional<Candidate> candidate =
-            seconds_left_ > 0 ? tester_.ask(std::move(other)) : std::nullopt;
+        std::optional<Candidate> candidate = ask(std::move(other));
         if (candidate &&
             candidate->planned.job.params == found_.failure.candidate.planned.job.params) {
             found_.failure.candidate = std::move(*candidate);
@@ -125,10 +128,11 @@ private:
     }
 
     // Then it becomes the neighbour.
-    bool is_right(Call other) {
-        std::optional<Candidate> candidate =
-            seconds_left_ > 0 ? tester_.ask(std::move(other)) : std::nullopt;
-        std::optional<Tried> tried = candidate ? run(std::move(*candidate)) : std::nullopt;
+    bool is_right(Call other, bool needs_same_kernel = false) {
+        std::optional<Candidate> candidate = ask(std::move(other));
+        std::optional<Tried> tried = candidate && (!needs_same_kernel || is_same_kernel(*candidate))
+                                         ? run(std::move(*candidate))
+                                         : std::nullopt;
         if (!tried || tried->result.verdict != Verdict::pass) {
             return false;
         }
@@ -209,8 +213,7 @@ private:
         Call other = call();
         other.stretch.value().value =
             found_.failure.candidate.planned.number(other.stretched().name) < 0 ? -value : value;
-        std::optional<Candidate> candidate =
-            seconds_left_ > 0 ? tester_.ask(std::move(other)) : std::nullopt;
+        std::optional<Candidate> candidate = ask(std::move(other));
         std::optional<Tried> tried = candidate ? run(std::move(*candidate)) : std::nullopt;
         if (tried && tried->result.verdict == Verdict::pass) {
             found_.neighbour = std::move(tried);
@@ -259,7 +262,7 @@ private:
         found_.last_value_without = right;
     }
 
-    void find_near_shape() {
+    bool find_near_size(bool needs_same_kernel) {
         const std::vector<Parameter>& table = call().routine->parameters;
         for (i64 multiple = 1; multiple <= 128; multiple *= 2) {
             for (std::size_t at = table.size(); at-- != 0;) {
@@ -267,13 +270,25 @@ private:
                 for (const i64 other :
                      {(size - 1) / multiple * multiple, (size / multiple + 1) * multiple}) {
                     if (table[at].role == ParameterRole::size && other > 0 &&
-                        is_right(with(at, {other}))) {
-                        return;
+                        is_right(with(at, {other}), needs_same_kernel)) {
+                        return true;
                     }
                 }
             }
         }
-        for (std::size_t at = table.size(); at-- != 0;) {
+        return false;
+    }
+
+    // A right call of the same kernel says most about the cause.
+    void find_near_shape() {
+        if (!is_harmful(outcome_) && find_near_size(true)) {
+            return;
+        }
+        seconds_left_ = kNeighbourSeconds;
+        if (find_near_size(false)) {
+            return;
+        }
+        for (std::size_t at = call().picks.size(); at-- != 0;) {
             if (call().picks[at].value && !is_required(at) && is_right(with(at, {}))) {
                 return;
             }

@@ -262,8 +262,7 @@ std::size_t Tester::position_of(const std::string& id, bool& is_new) {
     std::vector<Result>& cases = recorder_.report().cases;
     const auto [found, added] = positions_.emplace(id, cases.size());
     if (added) {
-        cases.push_back(
-            {.id = id, .scenario = std::string(kHuntScenario), .skip = SkipCause::not_reached});
+        cases.emplace_back();
     }
     is_new = added;
     return found->second;

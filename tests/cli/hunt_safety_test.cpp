@@ -1,0 +1,82 @@
+// A hunt among faults, hangs and kills.
+#include "hunts.h"
+
+#include <csignal>
+#include <set>
+
+namespace {
+
+class HuntSafety : public HuntTest {
+protected:
+    // The stand-in faults where the columns of its second factor are 2^27 bytes apart.
+    Words knowing_the_fault(Words flags = {}) {
+        folder.write("known.json", R"({"faults": [{"name": "far-columns", "note": "It faults.",
+            "probe": "gemm", "outcome": "fault", "when": "max(pitch.A, pitch.B) >= 2^27"}]})");
+        flags.insert(flags.end(), {"gemm", "--known", "known.json"});
+        return flags;
+    }
+};
+
+} // namespace
+
+TEST_F(HuntSafety, AFaultEndsItsKernelsCasesAndMaxFaultsEndTheHunt) {
+    const Finished run = hunt("faulting", 500, {"gemm", "--max-faults", "2"});
+    EXPECT_EQ(run.code, 1);
+    const json saved = report();
+    EXPECT_EQ(count_of(saved, "fault"), 2);
+    EXPECT_TRUE(has(saved["stopped"], "--max-faults is 2"));
+    EXPECT_EQ(saved["findings"].size(), 2);
+    EXPECT_TRUE(has(run.out, "It was not repeated, which needs --allow-faults."));
+
+    // The stand-in has four families of kernels, and each faults once at most.
+    EXPECT_TRUE(has(hunt("faulting", 40, {"gemm", "--max-faults", "9"}, "on").out,
+                    "their kernel has faulted the GPU"));
+    EXPECT_LE(count_of(report("on"), "fault"), 4);
+}
+
+TEST_F(HuntSafety, AKnownFaultIsAvoidedUnlessFaultsAreAllowed) {
+    const Finished careful = hunt("faulting", 50, knowing_the_fault());
+    EXPECT_EQ(careful.code, 0) << careful.out;
+    EXPECT_TRUE(has(careful.out, "far-columns: the known fault would fault the GPU"));
+    EXPECT_TRUE(has(report()["coverage"]["left_out"].dump(), "far-columns"));
+
+    EXPECT_EQ(hunt("faulting", 50, knowing_the_fault({"--allow-faults"}), "bold").code, 0);
+    const json findings = report("bold")["findings"];
+    ASSERT_EQ(findings.size(), 1);
+    EXPECT_EQ(findings[0]["known"], "far-columns");
+    EXPECT_EQ(findings[0]["outcome"], "fault");
+    EXPECT_EQ(findings[0]["failed_repeats"], 1);
+}
+
+TEST_F(HuntSafety, ATimeOutEndsOnlyItsRoutine) {
+    hunt("hanging", 60, {"gemm", "fft", "--timeout", "2s"});
+    const json saved = report();
+    EXPECT_EQ(count_of(saved, "timeout"), 1);
+    EXPECT_TRUE(has(saved["coverage"]["routines"]["gemm"]["ended"], "did not return in time"));
+    EXPECT_EQ(saved["cases"].back()["probe"], "fft");
+    EXPECT_EQ(saved["findings"][0]["outcome"], "timeout");
+}
+
+TEST_F(HuntSafety, AKillLosesNoFindingAndResumeGoesOn) {
+    environment["FAKE_BLAS"] = "planted";
+    const pid_t process = start(hunt_command(40, {"gemm"}));
+    ASSERT_TRUE(eventually([&] {
+        return folder.holds("run/journal.jsonl") &&
+               has(folder.read("run/journal.jsonl"), "nearest_ok");
+    }));
+    kill(process, SIGKILL);
+    finish(process);
+    EXPECT_TRUE(has(culimit({"report", "run", "--format", "markdown"}).out, "wrong results once"));
+
+    EXPECT_EQ(culimit({"hunt", "--resume", "run"}).code, 1);
+    const json saved = report();
+    EXPECT_EQ(saved["complete"], true);
+    EXPECT_GE(saved["cases"].size(), 40);
+    std::set<std::string> causes;
+    for (const json& finding : saved["findings"]) {
+        EXPECT_TRUE(causes.insert(finding["cause"]).second) << finding;
+    }
+    EXPECT_TRUE(causes.contains("gemm: wrong_result with a wide output, in tiled"));
+    EXPECT_TRUE(causes.contains("gemm: wrong_result with a wide input, in thin"));
+    EXPECT_TRUE(has(folder.read("run/findings.json"), "2-neighbour"));
+}
