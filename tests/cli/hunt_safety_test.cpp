@@ -49,11 +49,11 @@ TEST_F(HuntSafety, AKnownFaultIsAvoidedUnlessFaultsAreAllowed) {
 }
 
 TEST_F(HuntSafety, ATimeOutEndsOnlyItsRoutine) {
-    hunt("hanging", 60, {"gemm", "fft", "--timeout", "2s"});
+    hunt("hanging", 30, {"gemm", "spmm", "--timeout", "6s"});
     const json saved = report();
     EXPECT_EQ(count_of(saved, "timeout"), 1);
     EXPECT_TRUE(has(saved["coverage"]["routines"]["gemm"]["ended"], "did not return in time"));
-    EXPECT_EQ(saved["cases"].back()["probe"], "fft");
+    EXPECT_EQ(saved["cases"].back()["probe"], "spmm");
     EXPECT_EQ(saved["findings"][0]["outcome"], "timeout");
 }
 

@@ -138,7 +138,9 @@ Call CallDrawer::leave_remainders(Call call) {
         alignment = std::max(alignment, own_alignment);
         if (at == chosen || (size > 1 && chance(20))) {
             const i64 tile = kTiles.at(below(kTiles.size()));
-            const i64 whole_tiles = std::max<i64>(1, (size + tile / 2) / tile) * tile;
+            // The calls that are kept tend to be the smallest that reach their kernels.
+            const i64 fewest_tiles = at == chosen && chance(50) ? by_magnitude(4) : 1;
+            const i64 whole_tiles = std::max(fewest_tiles, (size + tile / 2) / tile) * tile;
             // Many kernels take only sizes that are as aligned as their strides.
             const i64 least = chance(60) ? 1 : std::min<i64>(own_alignment, 8);
             size = whole_tiles + (chance(75) ? least : -least);

@@ -14,28 +14,26 @@ void Corpus::offer(const Candidate& candidate, CallDrawer& drawer) {
         }
         return;
     }
-    const std::string group =
-        formatted("{} {}", name_of(candidate.planned.plan.buffers.front().type),
-                  joined(families_in(candidate.preview.kernel_text()), kKernelSeparator));
-    const std::size_t position = groups_by_name_.emplace(group, groups_.size()).first->second;
-    groups_.resize(groups_by_name_.size());
-    groups_[position].push_back(entries_.size());
+    Named<Family>& families =
+        entry_named(types_, name_of(candidate.planned.plan.buffers.front().type));
+    entry_named(families, joined(families_in(candidate.preview.kernel_text()), kKernelSeparator))
+        .push_back(entries_.size());
     entries_.push_back({candidate.call.unstretched(), seconds});
 }
 
 Call Corpus::rare_call(CallDrawer& drawer) {
     constexpr int kRivals = 4;
-    const std::vector<std::size_t>* group = nullptr;
-    if (drawer.chance(30)) {
-        // The larger of two, since a group of one kernel is soon done with.
-        const auto& one = groups_[drawer.below(groups_.size())];
-        const auto& other = groups_[drawer.below(groups_.size())];
-        group = one.size() > other.size() ? &one : &other;
+    // The more kernels the large families have, the more the small ones need turns of their own.
+    constexpr u64 kLargeCorpus = 8000;
+    const Family* family = nullptr;
+    if (drawer.chance(15 + 45 * std::min<u64>(entries_.size(), kLargeCorpus) / kLargeCorpus)) {
+        const Named<Family>& families = types_[drawer.below(types_.size())].second;
+        family = &families[drawer.below(families.size())].second;
     }
     Entry* rarest = nullptr;
     for (int rival = 0; rival < kRivals; ++rival) {
-        Entry& entry = entries_[group != nullptr ? (*group)[drawer.below(group->size())]
-                                                 : drawer.below(entries_.size())];
+        Entry& entry = entries_[family != nullptr ? (*family)[drawer.below(family->size())]
+                                                  : drawer.below(entries_.size())];
         rarest = rarest == nullptr || entry.visits < rarest->visits ? &entry : rarest;
     }
     ++rarest->visits;

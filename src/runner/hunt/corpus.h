@@ -22,12 +22,13 @@ private:
         u64 visits = 0;
     };
 
+    // Positions in `entries_`.
+    using Family = std::vector<std::size_t>;
+
     std::vector<Entry> entries_;
     std::unordered_map<std::string, std::size_t> entries_by_identity_;
-    // The entries of each family of kernels and type. One family has thousands of kernels, and
-    // others a few.
-    std::vector<std::vector<std::size_t>> groups_;
-    std::unordered_map<std::string, std::size_t> groups_by_name_;
+    // By element type and name. One family has thousands of kernels, and others a few.
+    Named<Named<Family>> types_;
 };
 
 } // namespace culimit

@@ -92,6 +92,7 @@ std::string Candidate::aim() const {
         return formatted("{} past {}", call.stretched().name, call.stretch->threshold.text());
     }
     constexpr i64 kTile = 64;
+    constexpr i64 kLargestTile = 256;
     constexpr i64 kVector = 4;
     bool is_ragged = false;
     std::string settings;
@@ -100,8 +101,10 @@ std::string Candidate::aim() const {
         const std::optional<i64>& value = call.picks[at].value;
         is_ragged |= parameter.role == ParameterRole::size && value > 1 && *value % kTile != 0;
         if (parameter.role == ParameterRole::size && value > kVector && *value % kVector != 0) {
+            // A remainder after several turns of a loop is other code than one that stands alone.
             settings +=
-                formatted(", {} {}", parameter.name, *value % kTile == 1 ? "one over" : "uneven");
+                formatted(", {} {}{}", parameter.name, *value > kLargestTile ? "long and " : "",
+                          *value % kTile == 1 ? "one over" : "uneven");
         }
         // A kernel mostly takes these as arguments, and branches on them.
         if (value && (parameter.role == ParameterRole::scale ||
@@ -221,8 +224,7 @@ std::optional<LeftOut> Tester::obstacle(const Candidate& candidate, bool accepts
     if (!candidate.preview.is_unsupported &&
         candidate.seconds_at_worst() > kLongestEstimateSeconds) {
         return LeftOut{job.probe, SkipCause::watchdog, "", 1,
-                       formatted("with {}, a launch of {} might hold the GPU for long",
-                                 candidate.aim(), counted(candidate.preview.blocks, "block"))};
+                       formatted("with {}, it might hold the GPU for seconds", candidate.aim())};
     }
     return std::nullopt;
 }
