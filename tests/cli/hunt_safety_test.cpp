@@ -49,12 +49,13 @@ TEST_F(HuntSafety, AKnownFaultIsAvoidedUnlessFaultsAreAllowed) {
 }
 
 TEST_F(HuntSafety, ATimeOutEndsOnlyItsRoutine) {
-    hunt("hanging", 30, {"gemm", "spmm", "--timeout", "6s"});
+    EXPECT_EQ(hunt("hanging", 500, {"gemm", "spmm", "--timeout", "2s"}).code, 1);
     const json saved = report();
-    EXPECT_EQ(count_of(saved, "timeout"), 1);
-    EXPECT_TRUE(has(saved["coverage"]["routines"]["gemm"]["ended"], "did not return in time"));
-    EXPECT_EQ(saved["cases"].back()["probe"], "spmm");
-    EXPECT_EQ(saved["findings"][0]["outcome"], "timeout");
+    EXPECT_EQ(count_of(saved, "timeout"), 2);
+    for (const char* const routine : {"gemm", "spmm"}) {
+        EXPECT_TRUE(has(saved["coverage"]["routines"][routine]["ended"], "did not return in time"));
+    }
+    EXPECT_EQ(saved["findings"].size(), 2);
 }
 
 TEST_F(HuntSafety, AKillLosesNoFindingAndResumeGoesOn) {
