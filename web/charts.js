@@ -145,12 +145,16 @@ function growthChart(growth, findings) {
                      element('text', {x : 0, y : yOf(kernels) + 4}, grouped(kernels)));
     }
     for (const seconds of ticksBelow(latest)) {
-        chart.append(element('text', {x : xOf(seconds) - 6, y : bottom + 15}, `${grouped(seconds)} s`));
+        chart.append(
+            element('text', {x : xOf(seconds) - 6, y : bottom + 15}, `${grouped(seconds)} s`));
     }
-    chart.append(element('polyline', {points : growth.map(point => `${xOf(point.t_s)},${yOf(point.kernels)}`).join(' ')}));
+    chart.append(element(
+        'polyline',
+        {points : growth.map(point => `${xOf(point.t_s)},${yOf(point.kernels)}`).join(' ')}));
     for (const {id, t_s, verdict} of findings) {
         const reached = (growth.find(point => point.t_s >= t_s) ?? last).kernels;
-        chart.append(element('circle', {class : verdict, cx : xOf(t_s), cy : yOf(reached), r : 4}, element('title', {}, id)));
+        chart.append(element('circle', {class : verdict, cx : xOf(t_s), cy : yOf(reached), r : 4},
+                             element('title', {}, id)));
     }
     return chart;
 }

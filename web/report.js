@@ -152,6 +152,6 @@ function showCases() {
     addSection(report.hunt_tables.length > 0 ? 'Cases that did not pass' : 'Cases', words, found);
 }
 
-[showVerdict, showHunt, showFailures, showLoads, showTelemetry, showLimits, showSweeps, showBandwidth,
- showCases]
+[showVerdict, showHunt, showFailures, showLoads, showTelemetry, showLimits, showSweeps,
+ showBandwidth, showCases]
     .forEach(show => show());

@@ -19,9 +19,13 @@ namespace {
 class RunLaunch {
 public:
     RunLaunch(RunRequest request, double deadline)
-        : request_(std::move(request)), // A hunt ends itself, between cases.
-          deadline_(request_.head.options.hunt ? kNever : deadline), report_{request_.head},
-          supervisor_(setup_for(request_), [this] { while_waiting(); }) {}
+        : request_(std::move(request)), deadline_(deadline), report_{request_.head},
+          supervisor_(setup_for(request_), [this] { while_waiting(); }) {
+        // A hunt ends itself, between cases.
+        if (request_.head.options.hunt) {
+            deadline_ = kNever;
+        }
+    }
 
     FinishedRun perform() {
         const double start_s = monotonic_seconds();

@@ -71,6 +71,8 @@ struct CaseSpec {
     Place place;
     std::string scenario;
     bool shipped = false;
+    // Then it needs --allow-faults, though a fault is no pass.
+    bool may_fault = false;
     Guard guard = Guard::canary;
     // The start of each case's id: the scenario's name and the entry's.
     std::string group;
@@ -82,8 +84,6 @@ struct CaseSpec {
     std::optional<SearchSpec> search;
     // Alternatives; none where the scenario leaves it to the default.
     std::vector<ExpectationSpec> expect;
-    // Then it needs --allow-faults, though a fault is no pass.
-    bool may_fault = false;
     std::optional<double> timeout_s;
     std::optional<InjectionKind> inject;
     std::optional<Setting> corrupt_index;

@@ -143,7 +143,7 @@ int multiply(Sizes sizes, double alpha, Matrix a, Matrix b, double beta, Matrix 
     for (long batch = 0, end = asked_to("do_nothing") ? 0 : batches; batch < end; ++batch) {
         std::array<std::vector<double>, 2> result;
         for (int part = 0; part < parts; ++part) {
-            result.at(part) = gather(c, m, n, batch, part);
+            result.at(static_cast<std::size_t>(part)) = gather(c, m, n, batch, part);
         }
         // The parts of a complex product: ac - bd, and ad + bc.
         for (int of_a = 0; of_a < parts; ++of_a) {
@@ -154,7 +154,8 @@ int multiply(Sizes sizes, double alpha, Matrix a, Matrix b, double beta, Matrix 
                 cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, narrow(m), narrow(n),
                             narrow(k), of_a + of_b == 2 ? -alpha : alpha, left.data(), narrow(k),
                             gather(b, k, n, batch, of_b, flaws.wraps_inputs).data(), narrow(n),
-                            of_a == 0 ? beta : 1, result.at(of_a ^ of_b).data(), narrow(n));
+                            of_a == 0 ? beta : 1, result.at(of_a == of_b ? 0 : 1).data(),
+                            narrow(n));
             }
         }
         for (int part = 0; part < parts; ++part) {
@@ -163,7 +164,8 @@ int multiply(Sizes sizes, double alpha, Matrix a, Matrix b, double beta, Matrix 
                 store(out, d.type,
                       (flaws.wraps_output ? static_cast<unsigned>(offset) : offset) +
                           batch * d.batch_step,
-                      result.at(part)[static_cast<std::size_t>(at)], part);
+                      result.at(static_cast<std::size_t>(part))[static_cast<std::size_t>(at)],
+                      part);
             }
         }
     }
