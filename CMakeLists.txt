@@ -39,8 +39,8 @@ add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wunused-const-variable=2;-Wno-sub
 
 if(CULIMIT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
-                      -D_GLIBCXX_ASSERTIONS -O1 -gline-tables-only)
-  add_link_options(-fsanitize=address,undefined)
+                      -D_GLIBCXX_ASSERTIONS -O1 -gline-tables-only -ffunction-sections)
+  add_link_options(-fsanitize=address,undefined -Wl,--gc-sections)
 endif()
 
 include(cmake/Fatbin.cmake)
@@ -73,6 +73,14 @@ target_link_libraries(culimit_embedded PRIVATE culimit_headers)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+if(CULIMIT_FUZZ)
+  # The fuzzers run no case, so they need little of two layers that are slow to compile.
+  set(unfuzzed ${core_sources})
+  list(FILTER unfuzzed INCLUDE REGEX "/src/(runner|worker)/")
+  list(FILTER unfuzzed EXCLUDE REGEX
+    "/src/runner/(record/|sanitizer/|skip_rules)|/src/worker/(host/|toolkit/|net_allocator)")
+  list(REMOVE_ITEM core_sources ${unfuzzed})
+endif()
 add_library(culimit_core STATIC ${core_sources})
 target_link_libraries(culimit_core PUBLIC culimit_headers
   ${FFI_LIBRARY} ${MINIZIP_LIBRARY} ${ZLIB_STATIC_LIBRARY} INTERFACE culimit_embedded)

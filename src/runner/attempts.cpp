@@ -35,9 +35,9 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     }
     if (context_.skip_rules.hazard(job, {})) {
         const Preview seen = context_.supervisor.preview({job}, timeout_of(tried)).front();
-        // A call that the library does not support launches nothing.
+        // A call that the library refuses launches nothing.
         if (std::optional<Skip> skip = context_.skip_rules.hazard(job, seen.kernel_text());
-            skip && !seen.is_unsupported) {
+            skip && seen.refusal.empty()) {
             return Execution::skipped(std::move(*skip));
         }
     }

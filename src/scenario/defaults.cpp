@@ -35,9 +35,18 @@ std::optional<Scalar> default_value(const Probe& routine, std::size_t position,
     if (!expression) {
         return parameter.is_word() ? std::optional<Scalar>(parameter.default_value) : std::nullopt;
     }
-    const i64 value = as_number(evaluate(*expression, [&](const std::string& name) {
-                          return value_in_expression(find_named(params, name));
-                      })).to_integer();
+    const auto value_of = [&](const std::string& name) {
+        const Scalar* const given = find_named(params, name);
+        const Parameter* const other = routine.find(name);
+        if (given != nullptr || other == nullptr) {
+            return value_in_expression(given);
+        }
+        // A report of an earlier release lacks the parameters that have been added since.
+        const std::optional<Scalar> usual = default_value(
+            routine, static_cast<std::size_t>(other - routine.parameters.data()), params);
+        return value_in_expression(usual ? &*usual : nullptr);
+    };
+    const i64 value = as_number(evaluate(*expression, value_of)).to_integer();
     return parameter.kind == ParameterKind::flag ? Scalar(value != 0) : Scalar(value);
 }
 
@@ -59,7 +68,7 @@ Named<Scalar> without_defaults(std::string_view probe, const Named<Scalar>& para
                 continue;
             }
         } catch (const ValueError&) {
-            // The default needs a parameter that a stored report lacks.
+            // The default needs a size that a damaged report lacks.
         }
         kept.emplace_back(name, value);
     }

@@ -52,6 +52,18 @@ TEST_F(Known, AnEntryCanNameAKernelAndASpan) {
     EXPECT_EQ(report()["cases"][1]["details"]["kernel"], "blas::thin<0, 8, 8>");
 }
 
+TEST_F(Known, OnlyACallThatWouldLaunchAFaultingKernelIsSkipped) {
+    use_fake_toolkit();
+    const std::string entry = R"("probe": "gemm", "outcome": "fault", "kernel": "thin")";
+    const std::string cases =
+        R"({"probe": "gemm", "params": {"m": 2, "k": 3}, "sweep": {"n": [1, 2]}})";
+    run_knowing(entry, cases);
+    EXPECT_EQ(verdicts(), "skip:not_run pass:ok");
+    environment["FAKE_BLAS"] = "internal_error";
+    run_knowing(entry, cases);
+    EXPECT_EQ(verdicts(), "fail:refused fail:refused");
+}
+
 TEST_F(Known, AnEntryHidesNothingBeyondItsConditions) {
     run_knowing(
         R"("probe": "index_width", "outcome": "wrong_result", "seen": "seen.mismatches == 1")",
