@@ -1,4 +1,5 @@
 #include "scenario/name_check.h"
+#include "scenario/later_parameters.h"
 
 #include <deque>
 
@@ -72,7 +73,7 @@ std::vector<std::string> resolve_names(CaseSpec& spec, const Named<Setting>& sce
     std::vector<std::string> known = varied_names(spec);
     for (const Parameter& parameter : spec.probe->parameters) {
         if (parameter.kind != ParameterKind::list) {
-            known.emplace_back(parameter.name);
+            known.push_back(key_of(spec, parameter.name));
         }
     }
     for (const auto& [name, setting] : spec.settings) {

@@ -79,6 +79,8 @@ struct CaseSpec {
     const Probe* probe = nullptr;
     // Parameters, defaults too, and vars. What is swept or searched is not here.
     Named<Setting> settings;
+    // Those whose names are vars here; see later_parameters.h.
+    std::vector<std::string_view> hidden_parameters;
     std::vector<SweepAxis> sweep;
     std::optional<Setting> where;
     std::optional<SearchSpec> search;

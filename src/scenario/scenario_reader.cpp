@@ -1,4 +1,5 @@
 #include "model/case_id.h"
+#include "scenario/later_parameters.h"
 #include "scenario/lists.h"
 #include "scenario/name_check.h"
 #include "scenario/setting_reader.h"
@@ -33,16 +34,16 @@ const std::vector<JsonNode>& members_of(const JsonNode* node) {
     return node != nullptr ? node->members() : none;
 }
 
-Named<Setting> read_vars(const JsonNode& owner, const Probe* probe) {
+Named<Setting> read_vars(const JsonNode& owner, const CaseSpec* spec) {
     Named<Setting> vars;
     for (const JsonNode& var : members_of(owner.find("vars"))) {
         if (!is_name(var.key)) {
             var.place.fail(
                 "a var's name is made of letters, digits and _, and is not a reserved word");
         }
-        if (probe != nullptr && probe->find(var.key) != nullptr) {
-            var.place.fail(
-                formatted("'{}' is a parameter of {}; set it in 'params'", var.key, probe->name));
+        if (spec != nullptr && parameter_at(*spec, var.key) != nullptr) {
+            var.place.fail(formatted("'{}' is a parameter of {}; set it in 'params'", var.key,
+                                     spec->probe->name));
         }
         vars.emplace_back(var.key, read_setting(var));
     }
@@ -115,7 +116,7 @@ void read_conduct(const JsonNode& node, CaseSpec& spec) {
 
 void read_variation(const JsonNode& node, CaseSpec& spec) {
     for (const JsonNode& axis : members_of(node.find("sweep"))) {
-        spec.sweep.push_back(read_axis(axis, spec.probe->find(axis.key)));
+        spec.sweep.push_back(read_axis(axis, parameter_at(spec, axis.key)));
     }
     if (const JsonNode* const where = node.find("where")) {
         spec.where = read_setting(*where);
@@ -155,9 +156,9 @@ std::string read_params(const JsonNode& node, CaseSpec& spec) {
 }
 
 bool is_unset(const CaseSpec& spec, const Parameter& parameter) {
-    return parameter.kind != ParameterKind::list &&
-           find_named(spec.settings, parameter.name) == nullptr &&
-           !contains(varied_names(spec), parameter.name);
+    const std::string key = key_of(spec, parameter.name);
+    return parameter.kind != ParameterKind::list && find_named(spec.settings, key) == nullptr &&
+           !contains(varied_names(spec), key);
 }
 
 void add_defaults(CaseSpec& spec) {
@@ -166,8 +167,9 @@ void add_defaults(CaseSpec& spec) {
             const Place place{
                 spec.place.file, spec.place.line,
                 formatted("{}: the default of '{}'", spec.place.path, parameter.name)};
-            spec.settings.emplace_back(parameter.name,
-                                       make_setting(place, parameter.default_value, &parameter));
+            Setting setting = make_setting(place, parameter.default_value, &parameter);
+            use_keys(spec, setting.expression);
+            spec.settings.emplace_back(key_of(spec, parameter.name), std::move(setting));
         }
     }
 }
@@ -189,6 +191,33 @@ void require_used(const JsonNode* varied, const Probe& probe, const std::vector<
     }
 }
 
+void hide_later_parameters(const JsonNode& node, const Named<Setting>& scenario_vars,
+                           CaseSpec& spec) {
+    const auto has = [&](const char* part, std::string_view name) {
+        return node.find(part) != nullptr && node.find(part)->find(name) != nullptr;
+    };
+    for (const std::string_view name : spec.probe->parameter_names()) {
+        if ((has("vars", name) || find_named(scenario_vars, name) != nullptr) &&
+            !has("params", name) && is_later_parameter(*spec.probe, name)) {
+            spec.hidden_parameters.push_back(name);
+        }
+    }
+}
+
+// One that nothing uses was meant as the parameter, which would silently stay at its default.
+void require_hiding_vars_used(const JsonNode& node, const CaseSpec& spec,
+                              const std::vector<std::string>& used) {
+    for (const char* const part : {"vars", "sweep", "search"}) {
+        for (const JsonNode& var : members_of(node.find(part))) {
+            if (contains(spec.hidden_parameters, var.key) && !contains(used, var.key)) {
+                var.place.fail(formatted("'{}' is a parameter of {}, and also a var that the case "
+                                         "does not use; rename or remove the var",
+                                         var.key, spec.probe->name));
+            }
+        }
+    }
+}
+
 CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
                    const Named<Setting>& scenario_vars, KernelReader& kernels) {
     node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
@@ -200,6 +229,7 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
     if (const JsonNode* const description = node.find("description")) {
         description->string();
     }
+    hide_later_parameters(node, scenario_vars, spec);
     read_variation(node, spec);
     read_conduct(node, spec);
     const std::string default_name = read_params(node, spec);
@@ -207,7 +237,7 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
     spec.group = name_label(scenario.name) + "/" +
                  (name != nullptr ? name_label(read_name(*name)) : default_name);
 
-    const Named<Setting> vars = read_vars(node, spec.probe);
+    const Named<Setting> vars = read_vars(node, &spec);
     std::copy_if(vars.begin(), vars.end(), std::back_inserter(spec.settings),
                  [&](const auto& var) { return !contains(varied_names(spec), var.first); });
     add_defaults(spec);
@@ -215,6 +245,7 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
         spec.kernel = kernels.read(node.require("params"), spec, scenario_vars);
     }
     const std::vector<std::string> used = resolve_names(spec, scenario_vars);
+    require_hiding_vars_used(node, spec, used);
     require_used(node.find("sweep"), *spec.probe, used, vars);
     require_used(node.find("search"), *spec.probe, used, vars);
     for (const Parameter& parameter : spec.probe->parameters) {

@@ -1,4 +1,5 @@
 #include "scenario/scope.h"
+#include "scenario/later_parameters.h"
 
 namespace culimit {
 namespace {
@@ -84,7 +85,7 @@ Value Scope::value_of(const std::string& name) {
                                    kLongestChainOfNames));
     }
     const Setting& setting = setting_of(name);
-    const Parameter* const parameter = spec_.probe->find(name);
+    const Parameter* const parameter = parameter_at(spec_, name);
     in_progress_.push_back(name);
     known_.emplace_back(name, parameter != nullptr ? parameter_value(*parameter, setting)
                                                    : Value(number(setting)));
@@ -98,9 +99,8 @@ Named<Scalar> Scope::all_values() {
         if (parameter.kind == ParameterKind::list) {
             continue;
         }
-        const std::string name(parameter.name);
-        const Value value = value_of(name);
-        values.emplace_back(name,
+        const Value value = value_of(key_of(spec_, parameter.name));
+        values.emplace_back(parameter.name,
                             parameter.is_word() ? Scalar(std::get<Word>(value).text)
                             : parameter.kind == ParameterKind::flag ? Scalar(as_number(value) != 0)
                             : as_number(value).is_whole() ? Scalar(as_number(value).to_integer())
@@ -108,7 +108,7 @@ Named<Scalar> Scope::all_values() {
     }
     for (const Named<Setting>* const settings : {&point_, &spec_.settings}) {
         for (const auto& [name, setting] : *settings) {
-            if (spec_.probe->find(name) == nullptr) {
+            if (spec_.probe->find(name) == nullptr && parameter_at(spec_, name) == nullptr) {
                 const Number value = as_number(value_of(name));
                 const auto whole = [&] { return value.to_integer(); };
                 values.emplace_back(name, value.is_whole() ? Scalar(setting.place.blame(whole))
