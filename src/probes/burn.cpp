@@ -41,8 +41,7 @@ void add_cublas_calls(Burn& burn, Plan& plan, const ProbeInput& input) {
              SlotAddress{calls.slot("alpha", out, scale)}, OperandAddress{burn.a, in},
              data_type_of(in), tensor ? k : m, OperandAddress{burn.b, in}, data_type_of(in),
              tensor ? k : n, zero, OperandAddress{burn.c, out}, data_type_of(out), m,
-             burn.type == BurnType::tf32 ? Constant{"CUBLAS_COMPUTE_32F_FAST_TF32", 77}
-                                         : compute_type_of(out),
+             compute_type_of(out, burn.type == BurnType::tf32 ? "tf32" : "auto"),
              kDefaultGemmAlgorithm}));
     }
 }

@@ -133,6 +133,10 @@ struct Probe {
 
     bool is_routine() const { return uses != nullptr; }
     const Parameter* find(std::string_view parameter) const;
+    // In `parameters`, of which it must be one.
+    std::size_t position_of(const Parameter& parameter) const {
+        return static_cast<std::size_t>(&parameter - parameters.data());
+    }
     std::vector<std::string_view> parameter_names() const;
 };
 

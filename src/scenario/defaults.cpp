@@ -28,10 +28,10 @@ const ParsedDefaults& parsed_defaults(const Probe& routine) {
 
 } // namespace
 
-std::optional<Scalar> default_value(const Probe& routine, std::size_t position,
+std::optional<Scalar> default_value(const Probe& routine, const Parameter& parameter,
                                     const Named<Scalar>& params) {
-    const Parameter& parameter = routine.parameters[position];
-    const std::optional<Expression>& expression = parsed_defaults(routine)[position];
+    const std::optional<Expression>& expression =
+        parsed_defaults(routine)[routine.position_of(parameter)];
     if (!expression) {
         return parameter.is_word() ? std::optional<Scalar>(parameter.default_value) : std::nullopt;
     }
@@ -42,8 +42,7 @@ std::optional<Scalar> default_value(const Probe& routine, std::size_t position,
             return value_in_expression(given);
         }
         // A report of an earlier release lacks the parameters that have been added since.
-        const std::optional<Scalar> usual = default_value(
-            routine, static_cast<std::size_t>(other - routine.parameters.data()), params);
+        const std::optional<Scalar> usual = default_value(routine, *other, params);
         return value_in_expression(usual ? &*usual : nullptr);
     };
     const i64 value = as_number(evaluate(*expression, value_of)).to_integer();
@@ -61,10 +60,7 @@ Named<Scalar> without_defaults(std::string_view probe, const Named<Scalar>& para
     for (const auto& [name, value] : params) {
         const Parameter* const parameter = routine->find(name);
         try {
-            if (parameter != nullptr &&
-                default_value(*routine,
-                              static_cast<std::size_t>(parameter - routine->parameters.data()),
-                              params) == value) {
+            if (parameter != nullptr && default_value(*routine, *parameter, params) == value) {
                 continue;
             }
         } catch (const ValueError&) {

@@ -5,9 +5,8 @@
 
 namespace culimit {
 
-// Of the parameter at that position in the routine's table. None where it is required. Throws
-// ValueError.
-std::optional<Scalar> default_value(const Probe& routine, std::size_t position,
+// Of one of the routine's parameters. None where it is required. Throws ValueError.
+std::optional<Scalar> default_value(const Probe& routine, const Parameter& parameter,
                                     const Named<Scalar>& params);
 
 // The parameters that a scenario would have to set. Those of other probes are all kept.

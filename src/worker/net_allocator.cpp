@@ -20,6 +20,14 @@ u64 granule_for(const MemoryRequest& request) {
 
 } // namespace
 
+u64 bytes_of(const std::vector<Piece>& pieces) {
+    u64 bytes = 0;
+    for (const Piece& piece : pieces) {
+        bytes += piece.bytes;
+    }
+    return bytes;
+}
+
 void NetAllocator::make_room(const std::vector<MemoryRequest>& coming) {
     u64 own_bytes = 0;
     bool needs_net = false;
@@ -46,10 +54,7 @@ NetAllocator::KeptRing& NetAllocator::add_ring(u64 bytes) {
 }
 
 NetAllocator::Window NetAllocator::surround(std::vector<Piece> middle, const Piece& ring) {
-    u64 bytes = 0;
-    for (const Piece& piece : middle) {
-        bytes += piece.bytes;
-    }
+    const u64 bytes = bytes_of(middle);
     const u64 aliases = ceil_div(kNetReach, ring.bytes);
     middle.insert(middle.begin(), aliases, ring);
     middle.insert(middle.end(), aliases, ring);

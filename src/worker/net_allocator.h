@@ -13,6 +13,8 @@ struct Piece {
     std::shared_ptr<void> memory;
 };
 
+u64 bytes_of(const std::vector<Piece>& pieces);
+
 class AddressSpace {
 public:
     AddressSpace() = default;

@@ -95,6 +95,10 @@ std::vector<std::string> families_in(std::string_view text) {
     return families;
 }
 
+std::string families_text(std::string_view text) {
+    return joined(families_in(text), kKernelSeparator);
+}
+
 bool share_families(std::vector<std::string> left, std::vector<std::string> right) {
     if (left.size() > right.size()) {
         std::swap(left, right);

@@ -18,6 +18,7 @@ std::string kernel_family(std::string_view name);
 
 // Of each kernel of a call, once, in alphabetical order.
 std::vector<std::string> families_in(std::string_view text);
+std::string families_text(std::string_view text);
 
 // Whether the families of one call's kernels are all among the other's. A helper, such as the sum
 // of a split product, is launched for some shapes only.

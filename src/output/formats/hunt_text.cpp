@@ -6,15 +6,6 @@
 namespace culimit {
 namespace {
 
-std::string params_text(const Named<Scalar>& params) {
-    std::vector<std::string> settings;
-    settings.reserve(params.size());
-    for (const auto& [name, value] : params) {
-        settings.push_back(formatted("{}={}", name, scalar_text(value)));
-    }
-    return joined(settings, " ");
-}
-
 Table coverage_table(const HuntRecord& hunt) {
     Table table{{"Routine", "Kernels", "Cases", "Findings", "Ended early"}};
     for (const auto& [name, routine] : hunt.coverage.routines) {
@@ -58,7 +49,7 @@ Table findings_table(const HuntRecord& hunt) {
             {std::to_string(table.rows.size() + 1), with_commas(finding.count),
              finding.known.empty() ? "new" : finding.known,
              formatted("{}{}{}", finding.title, finding.kernel.empty() ? "" : ", in ",
-                       joined(families_in(finding.kernel), kKernelSeparator))});
+                       families_text(finding.kernel))});
     }
     return table;
 }
@@ -90,13 +81,13 @@ std::string neighbour_text(const Finding& finding) {
             changed.emplace_back(name, std::string("its default"));
         }
     }
-    return params_text(changed);
+    return assignments(changed);
 }
 
 std::vector<std::string> finding_lines(const Finding& finding) {
     constexpr std::size_t kLongestName = 160;
     std::vector<std::string> lines{
-        formatted("wrong: {} ({})", params_text(finding.example.params), finding.example.id),
+        formatted("wrong: {} ({})", assignments(finding.example.params), finding.example.id),
         finding.nearest_ok ? "right: the same with " + neighbour_text(finding)
                            : "right: no near call was found"};
     for (const std::string_view kernel : split_kernels(finding.kernel)) {

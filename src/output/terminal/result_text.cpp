@@ -5,14 +5,6 @@
 namespace culimit {
 namespace {
 
-std::string assignments(const Named<Scalar>& values) {
-    std::vector<std::string> parts;
-    for (const auto& [name, value] : values) {
-        parts.push_back(name + "=" + scalar_text(value));
-    }
-    return joined(parts, " ");
-}
-
 // Most launches of a user's kernel leave most of its axes at their defaults.
 Named<Scalar> telling_params(const Result& result) {
     Named<Scalar> params = without_vars(result.probe, result.params);
@@ -100,6 +92,14 @@ std::vector<std::string> known_fault_lines(const std::vector<KnownFaultCount>& f
 
 std::string scalar_text(const Scalar& value) {
     return std::visit([](const auto& held) { return formatted("{}", held); }, value);
+}
+
+std::string assignments(const Named<Scalar>& values) {
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : values) {
+        parts.push_back(name + "=" + scalar_text(value));
+    }
+    return joined(parts, " ");
 }
 
 std::vector<std::string> cause_lines(const Result& result) {

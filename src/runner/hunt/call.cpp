@@ -38,11 +38,12 @@ Named<Scalar> values_of(const Call& call, std::optional<i64> stretched) {
         const Parameter& parameter = table[at];
         const Pick& pick = call.picks[at];
         const bool needs_default = !pick.value || is_padded(parameter);
-        Scalar value = stretched && at == call.stretch.value().parameter
-                           ? *stretched
-                           : scalar_for(parameter, pick,
-                                        needs_default ? default_value(*call.routine, at, values)
-                                                      : std::nullopt);
+        Scalar value =
+            stretched && at == call.stretch.value().parameter
+                ? *stretched
+                : scalar_for(parameter, pick,
+                             needs_default ? default_value(*call.routine, parameter, values)
+                                           : std::nullopt);
         if (const i64* const number = std::get_if<i64>(&value);
             number != nullptr && (*number < parameter.least || *number > parameter.most)) {
             throw ValueError("out of range");

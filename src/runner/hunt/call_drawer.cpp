@@ -179,9 +179,7 @@ bool CallDrawer::stretch_stride(Call& call, const Plan& plan) {
              {std::pair(operand.stride, operand.shape.view.runs.divisor),
               std::pair(operand.batch_stride, operand.shape.batches)}) {
             if (!name.empty() && steps > 1) {
-                stretches.push_back(
-                    {static_cast<std::size_t>(routine_.find(name) - routine_.parameters.data()),
-                     id});
+                stretches.push_back({routine_.position_of(*routine_.find(name)), id});
             }
         }
     }

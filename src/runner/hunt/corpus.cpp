@@ -16,7 +16,7 @@ void Corpus::offer(const Candidate& candidate, CallDrawer& drawer) {
     }
     Named<Family>& families =
         entry_named(types_, name_of(candidate.planned.plan.buffers.front().type));
-    entry_named(families, joined(families_in(candidate.preview.kernel_text()), kKernelSeparator))
+    entry_named(families, families_text(candidate.preview.kernel_text()))
         .push_back(entries_.size());
     entries_.push_back({candidate.call.unstretched(), seconds});
 }

@@ -81,10 +81,7 @@ void Allocator::make_room(const std::vector<MemoryRequest>& coming) {
 }
 
 std::shared_ptr<void> Allocator::map(const std::vector<Piece>& pieces, u64 margin) {
-    u64 bytes = 0;
-    for (const Piece& piece : pieces) {
-        bytes += piece.bytes;
-    }
+    const u64 bytes = bytes_of(pieces);
     const u64 reserved = checked_add(bytes, 2 * margin);
     CUdeviceptr range = 0;
     driver().address_reserve(&range, reserved, granule_, 0, 0);

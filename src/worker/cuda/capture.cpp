@@ -1,6 +1,5 @@
 #include "worker/cuda/capture.h"
-
-#include <cxxabi.h>
+#include "model/user_kernel/signature.h"
 
 namespace culimit {
 namespace {
@@ -36,18 +35,6 @@ struct CaptureCalls {
 const CaptureCalls& capture_calls() {
     static const CaptureCalls calls;
     return calls;
-}
-
-// Without its result and its parameters.
-std::string readable_name(const char* mangled) {
-    const std::unique_ptr<char, void (*)(void*)> whole(
-        abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
-    std::string_view name = whole ? whole.get() : mangled;
-    name.remove_prefix(name.starts_with("void ") ? 5 : 0);
-    for (int depth = 0; name.ends_with(')') || depth > 0; name.remove_suffix(1)) {
-        depth += name.back() == ')' ? 1 : name.back() == '(' ? -1 : 0;
-    }
-    return std::string(name);
 }
 
 } // namespace
@@ -110,7 +97,7 @@ const std::string& Capture::name_of_kernel(const CUDA_KERNEL_NODE_PARAMS_v2& lau
     }
     std::string& name = names_[mangled];
     if (name.empty()) {
-        name = readable_name(mangled);
+        name = plain_name_of(mangled);
     }
     return name;
 }

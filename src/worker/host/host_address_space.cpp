@@ -29,11 +29,7 @@ Piece HostAddressSpace::create(u64 bytes) {
 }
 
 std::shared_ptr<void> HostAddressSpace::map(const std::vector<Piece>& pieces, u64 margin) {
-    u64 reserved = 2 * margin;
-    for (const Piece& piece : pieces) {
-        reserved += piece.bytes;
-    }
-    const std::shared_ptr<void> range = reserve(reserved);
+    const std::shared_ptr<void> range = reserve(bytes_of(pieces) + 2 * margin);
     u8* const first = static_cast<u8*>(range.get()) + margin;
     u8* next = first;
     for (const Piece& piece : pieces) {
