@@ -83,7 +83,7 @@ private:
     bool run(Recorder& recorder, const std::vector<Case>& cases) {
         Run run(recorder, cases);
         if (request_.journal) {
-            run.adopt(request_.earlier);
+            run.adopt(std::move(request_.earlier));
         }
         RunDisplay display(console_, report_, cases, recorder.context().skip_rules);
         const bool saved = run.carry_out(display, deadline_);

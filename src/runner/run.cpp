@@ -16,7 +16,7 @@ Run::Run(Recorder& recorder, const std::vector<Case>& cases)
     }
 }
 
-void Run::adopt(const JournalContent& earlier) {
+void Run::adopt(JournalContent earlier) {
     std::unordered_map<std::string_view, std::size_t> positions;
     for (const Case& known : cases_) {
         positions.emplace(known.id, positions.size());
@@ -30,12 +30,16 @@ void Run::adopt(const JournalContent& earlier) {
         }
         return found->second;
     };
+    // A journal that does not fit is refused before resuming changes it.
     for (const Result& result : earlier.results) {
-        const std::size_t position = position_of(result.id);
-        results_[position] = result;
-        note_end_of_sweep(position);
+        position_of(result.id);
     }
     recorder_.resume(earlier);
+    for (Result& result : earlier.results) {
+        const std::size_t position = position_of(result.id);
+        results_[position] = std::move(result);
+        note_end_of_sweep(position);
+    }
     if (!earlier.in_flight.empty()) {
         const std::size_t position = position_of(earlier.in_flight);
         const Execution lost{

@@ -27,7 +27,7 @@ public:
     Run(Recorder& recorder, const std::vector<Case>& cases);
 
     // Takes over what an earlier run of the same cases recorded.
-    void adopt(const JournalContent& earlier);
+    void adopt(JournalContent earlier);
     // As the Recorder has it. `deadline` is that of the budget.
     bool carry_out(RunListener& listener, double deadline);
 

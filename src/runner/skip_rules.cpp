@@ -17,7 +17,7 @@ std::optional<Skip> SkipRules::obstacle(const Case& coming, const Plan& plan) co
     if (std::optional<Skip> skip = missing_library(plan.library())) {
         return skip;
     }
-    if (std::optional<Skip> skip = hazard(coming.job, kNoKernelInParticular)) {
+    if (std::optional<Skip> skip = hazard(coming.job, plan, kNoKernelInParticular)) {
         return skip;
     }
     return safety_obstacle(plan, coming.expects(Outcome::fault) || coming.spec->may_fault);
@@ -35,8 +35,10 @@ std::optional<Skip> SkipRules::missing_library(std::string_view library) const {
                     : formatted("the toolkit has no lib{}", missing)};
 }
 
-std::optional<Skip> SkipRules::hazard(const Job& coming, std::string_view kernels) const {
-    const KnownFault* const fault = limits.allow_faults ? nullptr : known.hazard(coming, kernels);
+std::optional<Skip> SkipRules::hazard(const Job& coming, const Plan& plan,
+                                      std::string_view kernels) const {
+    const KnownFault* const fault =
+        limits.allow_faults ? nullptr : known.hazard(coming, &plan, kernels);
     if (fault == nullptr) {
         return std::nullopt;
     }

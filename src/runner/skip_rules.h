@@ -15,7 +15,7 @@ struct SkipRules {
 
     // But for a known fault of certain kernels only, which `hazard` tells of once they are known.
     std::optional<Skip> obstacle(const Case& coming, const Plan& plan) const;
-    std::optional<Skip> hazard(const Job& coming, std::string_view kernels) const;
+    std::optional<Skip> hazard(const Job& coming, const Plan& plan, std::string_view kernels) const;
     std::optional<Skip> missing_library(std::string_view library) const;
     std::optional<Skip> safety_obstacle(const Plan& plan, bool expects_fault) const;
     std::optional<Skip> obstacle(const Case& coming) const {

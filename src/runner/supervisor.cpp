@@ -177,9 +177,11 @@ Execution Supervisor::execute(CaseRequest request, const CallCode& code, const P
 }
 
 Execution Supervisor::execute_keeping_worker(const Job& job, const Plan& plan, double timeout_s) {
-    const Execution first = run_plan({job, false}, {}, plan, timeout_s);
-    return first.seen.outcome == Outcome::refused ? run_plan({job, false}, {}, plan, timeout_s)
-                                                  : first;
+    Execution execution = run_plan({job, false}, {}, plan, timeout_s);
+    if (execution.seen.outcome == Outcome::refused) {
+        execution = run_plan({job, false}, {}, plan, timeout_s);
+    }
+    return execution;
 }
 
 std::optional<std::vector<Preview>> Supervisor::ask_for_previews(const std::vector<Job>& jobs,

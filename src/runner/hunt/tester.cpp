@@ -47,7 +47,7 @@ bool is_clean_refusal(const Observation& seen) {
 
 // The other instances of a kernel would mostly fault for the same cause.
 std::string family_at_risk(std::string_view kernels, std::string_view aim) {
-    return formatted("{} {}", joined(families_in(kernels), kKernelSeparator),
+    return formatted("{} {}", families_text(kernels),
                      aim.find(" past ") != std::string_view::npos ? "stretched" : "small");
 }
 
@@ -194,9 +194,10 @@ std::optional<Candidate> Tester::ask(Call call) {
 std::optional<LeftOut> Tester::obstacle(const Candidate& candidate, bool accepts_faults) const {
     const auto& [job, plan] = candidate.planned;
     const std::string kernels = candidate.preview.kernel_text();
-    if (const KnownFault* const fault = candidate.preview.is_unsupported
-                                            ? nullptr
-                                            : context_.skip_rules.known.hazard(job, kernels)) {
+    if (const KnownFault* const fault =
+            candidate.preview.is_unsupported
+                ? nullptr
+                : context_.skip_rules.known.hazard(job, &plan, kernels)) {
         if (!allows_faults() || (!accepts_faults && contains(shown_faults_, fault->name))) {
             return LeftOut{
                 job.probe, SkipCause::allow_faults, fault->name, 1,
@@ -296,9 +297,10 @@ const Result& Tester::run(const Candidate& candidate) {
     const std::size_t position = position_of(id, is_new);
     if (is_new) {
         recorder_.report().cases[position] = pending_case(candidate.planned, id);
-        const bool on_purpose = allows_faults() && context_.skip_rules.known.hazard(
-                                                       candidate.planned.job,
-                                                       candidate.preview.kernel_text()) != nullptr;
+        const bool on_purpose =
+            allows_faults() &&
+            context_.skip_rules.known.hazard(candidate.planned.job, &candidate.planned.plan,
+                                             candidate.preview.kernel_text()) != nullptr;
         recorder_.enter(position, recorder_.run(position, on_purpose,
                                                 [&] { return execute(candidate, id, 0); }));
         learn_from(recorder_.report().cases[position]);
@@ -315,7 +317,7 @@ Result Tester::try_out(const Candidate& candidate, u64 pass, bool expects_fault)
     log_line(formatted("try {} {}: {} {}", result.probe,
                        to_json_text(without_defaults(result.probe, result.params)),
                        name_of(result.seen.outcome),
-                       joined(families_in(detail_text(result, kKernelDetail)), kKernelSeparator)));
+                       families_text(detail_text(result, kKernelDetail))));
     if ((result.seen.outcome == Outcome::fault && !expects_fault) ||
         result.seen.outcome == Outcome::timeout) {
         unexpected_harm_.push_back({candidate, enter(result)});

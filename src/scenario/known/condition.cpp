@@ -93,13 +93,14 @@ Expression parse_condition(std::string_view text, const Probe& probe, bool sees_
 }
 
 bool holds(const Expression& condition, const Probe& probe, const Named<Scalar>& params,
-           const DeviceFacts& facts, const Observation& seen) {
-    std::optional<Plan> plan;
+           const DeviceFacts& facts, const Observation& seen, const Plan* plan) {
+    std::optional<Plan> made;
     const auto lookup = [&](const std::string& name) {
         for (std::size_t measure = 0; measure < kMeasures.size(); ++measure) {
             if (name.starts_with(kMeasures.at(measure))) {
-                if (!plan) {
-                    plan = probe.plan({params, facts, 0, std::nullopt, Guard::canary});
+                if (plan == nullptr) {
+                    plan =
+                        &made.emplace(probe.plan({params, facts, 0, std::nullopt, Guard::canary}));
                 }
                 return Value(
                     Number(measure_in(*plan, measure, name.substr(kMeasures.at(measure).size()))));

@@ -12,7 +12,8 @@ namespace culimit {
 Expression parse_condition(std::string_view text, const Probe& probe, bool sees_result);
 
 // A condition that needs a value which is absent, or that cannot be worked out, does not hold.
+// Without the case's `plan`, it makes one if it needs the measure of an operand.
 bool holds(const Expression& condition, const Probe& probe, const Named<Scalar>& params,
-           const DeviceFacts& facts, const Observation& seen);
+           const DeviceFacts& facts, const Observation& seen, const Plan* plan = nullptr);
 
 } // namespace culimit

@@ -50,18 +50,20 @@ bool KnownFaults::covers_version(const KnownFault& fault) const {
 }
 
 bool KnownFaults::covers_case(const KnownFault& fault, std::string_view probe,
-                              const Named<Scalar>& params) const {
-    return fault.probe->name == probe && (!fault.when || holds(*fault.when, *fault.probe, params,
-                                                               environment_.device.value(), {}));
+                              const Named<Scalar>& params, const Plan* plan) const {
+    return fault.probe->name == probe &&
+           (!fault.when ||
+            holds(*fault.when, *fault.probe, params, environment_.device.value(), {}, plan));
 }
 
-const KnownFault* KnownFaults::hazard(const Job& coming, std::string_view kernels) const {
+const KnownFault* KnownFaults::hazard(const Job& coming, const Plan* plan,
+                                      std::string_view kernels) const {
     for (const KnownFault& fault : faults_) {
         const bool hurts = (contains(fault.symptom.outcomes, Outcome::fault) &&
                             !(fault.caught_by_net && coming.guard == Guard::net)) ||
                            contains(fault.symptom.outcomes, Outcome::timeout);
         if (hurts && (kernels.empty() || covers_kernel(fault, kernels)) &&
-            covers_case(fault, coming.probe, coming.params) && covers_version(fault)) {
+            covers_case(fault, coming.probe, coming.params, plan) && covers_version(fault)) {
             return &fault;
         }
     }

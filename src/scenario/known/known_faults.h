@@ -14,8 +14,10 @@ public:
         : faults_(std::move(faults)), environment_(environment) {}
 
     // One by which this job would fault the device, or hang it; null where there is none. `kernels`
-    // are those that it would launch. With none, it may launch any.
-    const KnownFault* hazard(const Job& coming, std::string_view kernels = {}) const;
+    // are those that it would launch. With none, it may launch any. Its `plan` saves making
+    // another.
+    const KnownFault* hazard(const Job& coming, const Plan* plan = nullptr,
+                             std::string_view kernels = {}) const;
 
     // Explains a failure that matches. Its verdict becomes `known` if its scenario is a shipped
     // one, or the entry is the user's own.
@@ -28,8 +30,8 @@ private:
     // The one that a failure matches, or null.
     const KnownFault* match(const Result& result) const;
     bool covers_version(const KnownFault& fault) const;
-    bool covers_case(const KnownFault& fault, std::string_view probe,
-                     const Named<Scalar>& params) const;
+    bool covers_case(const KnownFault& fault, std::string_view probe, const Named<Scalar>& params,
+                     const Plan* plan = nullptr) const;
 
     std::vector<KnownFault> faults_;
     const Environment& environment_;
