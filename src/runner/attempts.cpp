@@ -33,7 +33,8 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     if (std::optional<Skip> skip = obstacle(tried, plan)) {
         return Execution::skipped(std::move(*skip));
     }
-    if (context_.skip_rules.hazard(job, plan, {})) {
+    // Only a library call's kernels can be asked for.
+    if (plan.call_under_test() != nullptr && context_.skip_rules.hazard(job, plan, {})) {
         const Preview seen = context_.supervisor.preview({job}, timeout_of(tried)).front();
         // A call that the library refuses launches nothing.
         if (std::optional<Skip> skip = context_.skip_rules.hazard(job, plan, seen.kernel_text());

@@ -64,6 +64,13 @@ TEST_F(Known, OnlyACallThatWouldLaunchAFaultingKernelIsSkipped) {
     EXPECT_EQ(verdicts(), "fail:refused fail:refused");
 }
 
+TEST_F(Known, ACaseWithNoLibraryCallIsNotAskedForItsKernels) {
+    run_knowing(R"("probe": "grid", "outcome": "fault", "kernel": "other")",
+                R"({"probe": "grid"})");
+    EXPECT_EQ(verdicts(), "pass:ok");
+    EXPECT_EQ(shell("grep -c 'worker .* started' run/run.log").out, "1\n");
+}
+
 TEST_F(Known, AnEntryHidesNothingBeyondItsConditions) {
     run_knowing(
         R"("probe": "index_width", "outcome": "wrong_result", "seen": "seen.mismatches == 1")",

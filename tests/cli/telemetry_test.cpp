@@ -84,6 +84,16 @@ TEST_F(Sensors, AnXidIsMarkedOnlyWhereTheFaultWasMeant) {
     }
 }
 
+TEST_F(Sensors, AKnownFaultOfAnotherKernelDoesNotMakeAnXidMeant) {
+    befall("xid", "grid");
+    environment["FAKE_EFFECT"] = "fault";
+    folder.write("known.json", R"({"faults": [{"name": "other", "note": "It faults.",
+        "probe": "grid", "outcome": "fault", "kernel": "other"}]})");
+    run_cases(R"({"probe": "grid"})", {"--known", "known.json"});
+    EXPECT_EQ(verdicts(), "fail:fault");
+    EXPECT_EQ(report()["telemetry"]["xids"][0]["deliberate"], false);
+}
+
 TEST_F(Sensors, WhatACardLacksIsUnavailableAndNeverZero) {
     befall("consumer");
     folder.write("mark", "");
