@@ -64,7 +64,7 @@ TEST_F(Formats, MarkdownKeepsTextAsTextAndFitsAnIssue) {
 }
 
 TEST_F(Formats, ThePageRendersInABrowserWithItsTextAsText) {
-    if (shell("command -v chromium").code != 0) {
+    if (!has_browser()) {
         GTEST_SKIP() << "no chromium";
     }
     const std::string body = rendered("run/report.html");

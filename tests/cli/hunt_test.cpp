@@ -145,7 +145,7 @@ TEST_F(Hunt, WithNoKernelNamesItGoesByClassesOfShapes) {
     EXPECT_TRUE(has(saved["findings"].dump(), "wrong results once"));
 }
 
-TEST_F(Hunt, ItIsComparedBundledAndShownInABrowser) {
+TEST_F(Hunt, ItIsComparedAndBundled) {
     hunt("planted", 20);
     hunt("", 5, {"gemm"}, "sound");
     const json findings = report()["findings"];
@@ -165,9 +165,15 @@ TEST_F(Hunt, ItIsComparedBundledAndShownInABrowser) {
     EXPECT_EQ(shell("unzip -Z1 run/bundle.zip | grep -c /repro.cu").out,
               std::to_string(findings.size()) + "\n");
     EXPECT_TRUE(has(shell("unzip -p run/bundle.zip ISSUE.md").out, "cublas"));
+}
 
+TEST_F(Hunt, ItsFindingsAndItsGrowthAreShownInABrowser) {
+    if (!has_browser()) {
+        GTEST_SKIP() << "no chromium";
+    }
+    hunt("planted", 20);
     const std::string page = rendered("run/report.html");
-    EXPECT_TRUE(has(page, title));
+    EXPECT_TRUE(has(page, report()["findings"].at(0)["title"]));
     EXPECT_TRUE(has(page, "<polyline"));
 }
 

@@ -107,6 +107,10 @@ std::string ProgramTest::verdicts(const std::string& run) {
     return text;
 }
 
+bool ProgramTest::has_browser() {
+    return shell("command -v chromium").code == 0;
+}
+
 std::string ProgramTest::rendered(const std::string& file) {
     const std::string page = shell("chromium --headless --no-sandbox --disable-gpu "
                                    "--disable-background-networking --no-first-run "

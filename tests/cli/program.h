@@ -56,6 +56,7 @@ protected:
     // Such as "pass:ok fail:crash".
     std::string verdicts(const std::string& run = "run");
 
+    bool has_browser();
     // A page's body as Chromium has it once the scripts have run, without the scripts.
     std::string rendered(const std::string& file);
 

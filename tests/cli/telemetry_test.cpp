@@ -38,7 +38,7 @@ TEST_F(Sensors, TheCardIsMatchedByUuidAndOldErrorsDoNotCount) {
     EXPECT_EQ(report()["cases"][0]["load"]["share_of_power_limit"], 0.75);
     EXPECT_TRUE(has(run.out, "up to 42 C, 150 W of 200 W"));
     EXPECT_TRUE(has(run.out, "no ECC errors, no rows remapped, 0 Xids"));
-    if (shell("command -v chromium").code == 0) {
+    if (has_browser()) {
         EXPECT_TRUE(has(rendered("run/report.html"), "<polyline"));
     }
 }
