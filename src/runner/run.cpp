@@ -81,8 +81,7 @@ Result Run::run_one(std::size_t position) {
         return judge(next, Execution::skipped(std::move(*skip)));
     }
     const bool faults_on_purpose = next.expects(Outcome::fault) || next.spec->may_fault ||
-                                   (context.skip_rules.limits.allow_faults &&
-                                    context.skip_rules.known.hazard(next.job) != nullptr);
+                                   context.skip_rules.faults_knowingly(next.job);
     return recorder_.run(position, faults_on_purpose, [&] { return run_case(next, context); });
 }
 

@@ -297,10 +297,8 @@ const Result& Tester::run(const Candidate& candidate) {
     const std::size_t position = position_of(id, is_new);
     if (is_new) {
         recorder_.report().cases[position] = pending_case(candidate.planned, id);
-        const bool on_purpose =
-            allows_faults() &&
-            context_.skip_rules.known.hazard(candidate.planned.job, &candidate.planned.plan,
-                                             candidate.preview.kernel_text()) != nullptr;
+        const bool on_purpose = context_.skip_rules.faults_knowingly(
+            candidate.planned.job, &candidate.planned.plan, candidate.preview.kernel_text());
         recorder_.enter(position, recorder_.run(position, on_purpose,
                                                 [&] { return execute(candidate, id, 0); }));
         learn_from(recorder_.report().cases[position]);
