@@ -98,6 +98,14 @@ private:
         return Tried{std::move(candidate), std::move(result)};
     }
 
+    std::optional<Tried> try_call(Call other, bool needs_same_kernel = false) {
+        std::optional<Candidate> candidate = ask(std::move(other));
+        if (!candidate || (needs_same_kernel && !is_same_kernel(*candidate))) {
+            return std::nullopt;
+        }
+        return run(std::move(*candidate));
+    }
+
     void repeat(u64 times) {
         for (; times != 0; --times) {
             seconds_left_ = kNeighbourSeconds;
@@ -129,10 +137,7 @@ private:
 
     // Then it becomes the neighbour.
     bool is_right(Call other, bool needs_same_kernel = false) {
-        std::optional<Candidate> candidate = ask(std::move(other));
-        std::optional<Tried> tried = candidate && (!needs_same_kernel || is_same_kernel(*candidate))
-                                         ? run(std::move(*candidate))
-                                         : std::nullopt;
+        std::optional<Tried> tried = try_call(std::move(other), needs_same_kernel);
         if (!tried || tried->result.verdict != Verdict::pass) {
             return false;
         }
@@ -213,8 +218,7 @@ private:
         Call other = call();
         other.stretch.value().value =
             found_.failure.candidate.planned.number(other.stretched().name) < 0 ? -value : value;
-        std::optional<Candidate> candidate = ask(std::move(other));
-        std::optional<Tried> tried = candidate ? run(std::move(*candidate)) : std::nullopt;
+        std::optional<Tried> tried = try_call(std::move(other));
         if (tried && tried->result.verdict == Verdict::pass) {
             found_.neighbour = std::move(tried);
             return false;
