@@ -36,13 +36,13 @@ std::optional<Scalar> default_value(const Probe& routine, const Parameter& param
         return parameter.is_word() ? std::optional<Scalar>(parameter.default_value) : std::nullopt;
     }
     const auto value_of = [&](const std::string& name) {
-        const Scalar* const given = find_named(params, name);
-        const Parameter* const other = routine.find(name);
-        if (given != nullptr || other == nullptr) {
+        if (const Scalar* const given = find_named(params, name)) {
             return value_in_expression(given);
         }
         // A report of an earlier release lacks the parameters that have been added since.
-        const std::optional<Scalar> usual = default_value(routine, *other, params);
+        const Parameter* const other = routine.find(name);
+        const std::optional<Scalar> usual =
+            other != nullptr ? default_value(routine, *other, params) : std::nullopt;
         return value_in_expression(usual ? &*usual : nullptr);
     };
     const i64 value = as_number(evaluate(*expression, value_of)).to_integer();
