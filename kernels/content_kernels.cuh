@@ -52,6 +52,12 @@ CULIMIT_FUNCTION void verify_content(const Span& span, const Content<Values>& co
         verify_content(span, content, stripes);                                                  \
     }
 
-CULIMIT_VALUE_KINDS(CULIMIT_CONTENT_KERNELS)
+CULIMIT_COMMON_KINDS(CULIMIT_CONTENT_KERNELS)
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_cusparse)
+CULIMIT_CUSPARSE_KINDS(CULIMIT_CONTENT_KERNELS)
+#endif
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_cufft)
+CULIMIT_CUFFT_KINDS(CULIMIT_CONTENT_KERNELS)
+#endif
 
 } // namespace culimit

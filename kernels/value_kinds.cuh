@@ -10,7 +10,9 @@
 #include "vectors.cuh"
 
 // clang-format off
-#define CULIMIT_VALUE_KINDS(X) \
-    X(Factor) X(Product) X(SparseColumns) X(SparseProduct) X(SparseSystem) X(SparseForms) \
-    X(Ramp) X(Peak) X(Chirp) X(Seeded) X(Agreement)
+#define CULIMIT_COMMON_KINDS(X) X(Factor) X(Product) X(Ramp) X(Peak) X(Seeded) X(Agreement)
+// NVRTC compiles these only for a run that tests that library.
+#define CULIMIT_CUSPARSE_KINDS(X) X(SparseColumns) X(SparseProduct) X(SparseSystem) X(SparseForms)
+#define CULIMIT_CUFFT_KINDS(X) X(Chirp)
+#define CULIMIT_VALUE_KINDS(X) CULIMIT_COMMON_KINDS(X) CULIMIT_CUSPARSE_KINDS(X) CULIMIT_CUFFT_KINDS(X)
 // clang-format on

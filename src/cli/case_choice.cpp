@@ -77,6 +77,8 @@ WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& 
                       .sanitizes = options.sanitize.has_value()};
     const auto add_needs_of = [&](const Probe& probe) {
         add_missing(setup.libraries, {probe.libraries.begin(), probe.libraries.end()});
+        add_missing(setup.kernel_groups,
+                    {probe.tested_libraries.begin(), probe.tested_libraries.end()});
         if (!probe.kernels.empty()) {
             add_missing(setup.kernel_groups, {std::string(probe.kernels)});
         }

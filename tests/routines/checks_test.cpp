@@ -7,6 +7,8 @@
 #include "worker/executor/executor.h"
 #include "worker/host/host_device.h"
 
+#include <set>
+
 using namespace culimit;
 
 namespace {
@@ -104,6 +106,27 @@ TEST_F(Checks, EveryRoutinePassesOnARightLibraryAndFailsForOneWrongElement) {
         inject(spoilt, {InjectionKind::corrupt, 0});
         EXPECT_TRUE(is_caught(spoilt)) << routine;
     }
+}
+
+// The stand-ins have every kernel, so only a GPU would miss one that NVRTC had left out.
+TEST_F(Checks, NoRoutineUsesTheValuesOfAnotherLibrary) {
+#define CULIMIT_IS_HELD(Kind) std::holds_alternative<Content<Kind>>(source) ||
+    const auto owner_of = [](const Source& source) -> std::string_view {
+        return CULIMIT_CUSPARSE_KINDS(CULIMIT_IS_HELD) false ? "cusparse"
+               : CULIMIT_CUFFT_KINDS(CULIMIT_IS_HELD) false  ? "cufft"
+                                                             : "";
+    };
+#undef CULIMIT_IS_HELD
+    std::set<std::string_view> owners;
+    for (const auto& [routine, forms] : small_plans()) {
+        for (const Verify* const verify : forms.front().all<Verify>()) {
+            if (const std::string_view owner = owner_of(verify->expected); !owner.empty()) {
+                EXPECT_EQ(owner, forms.front().library()) << routine;
+                owners.insert(owner);
+            }
+        }
+    }
+    EXPECT_EQ(owners.size(), 2);
 }
 
 TEST_F(Checks, OneMisplacedElementExceedsEveryTolerance) {

@@ -13,8 +13,6 @@ struct Storage {
     Argument sizes;
     // Of a row of the triangle.
     Quantity terms;
-    // Times n^2, for a routine that works in place, where one block may have to walk the triangle.
-    double walk_seconds = 0;
 };
 
 Storage in_full() {
@@ -34,7 +32,7 @@ Storage as_band() {
 }
 
 Storage as_packed() {
-    return {packed_triangle, full("n"), order_of_a(), "n", 1e-9};
+    return {packed_triangle, full("n"), order_of_a(), "n"};
 }
 
 Operand of_order(std::string_view name, Access access, std::string_view increment) {
@@ -86,8 +84,7 @@ Routine triangular(std::string_view name, const Storage& storage) {
                    of_order("x", Access::in_out, "incx"))
         .require(has_effect(storage.terms), kNoEffect)
         .compared(solves ? within_bound(storage.terms) : sums_of(storage.terms))
-        .takes(solves ? 2e-6 : 1e-7, {"n"})
-        .takes(storage.walk_seconds, {"n", "n"});
+        .takes(solves ? 2e-6 : 1e-7, {"n"});
 }
 
 // One of the three above.

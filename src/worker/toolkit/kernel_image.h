@@ -19,7 +19,7 @@ struct Target {
     int architecture;
     // The newest CUDA that the driver supports, such as "13.0".
     std::string driver_cuda;
-    // The optional groups of kernels/kernels.cu that are needed.
+    // The optional groups of kernels/kernels.cu that are needed, and the libraries under test.
     std::vector<std::string> kernel_groups;
     bool needs_source_lines = false;
 };
