@@ -110,11 +110,11 @@ TEST_F(Checks, EveryRoutinePassesOnARightLibraryAndFailsForOneWrongElement) {
 
 // The stand-ins have every kernel, so only a GPU would miss one that NVRTC had left out.
 TEST_F(Checks, NoRoutineUsesTheValuesOfAnotherLibrary) {
-#define CULIMIT_IS_HELD(Kind) std::holds_alternative<Content<Kind>>(source) ||
+#define CULIMIT_IS_HELD(Kind) std::holds_alternative<Content<Kind>>(source),
     const auto owner_of = [](const Source& source) -> std::string_view {
-        return CULIMIT_CUSPARSE_KINDS(CULIMIT_IS_HELD) false ? "cusparse"
-               : CULIMIT_CUFFT_KINDS(CULIMIT_IS_HELD) false  ? "cufft"
-                                                             : "";
+        return std::max({CULIMIT_CUSPARSE_KINDS(CULIMIT_IS_HELD)}) ? "cusparse"
+               : std::max({CULIMIT_CUFFT_KINDS(CULIMIT_IS_HELD)})  ? "cufft"
+                                                                   : "";
     };
 #undef CULIMIT_IS_HELD
     std::set<std::string_view> owners;
