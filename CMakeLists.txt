@@ -38,7 +38,9 @@ add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-rest
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wunused-const-variable=2;-Wno-subobject-linkage>")
 
 if(CULIMIT_FUZZ)
+  # ASan's checks compile faster as calls.
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+                      -fsanitize-address-outline-instrumentation
                       -D_GLIBCXX_ASSERTIONS -O1 -gline-tables-only -ffunction-sections)
   add_link_options(-fsanitize=address,undefined -Wl,--gc-sections)
 endif()

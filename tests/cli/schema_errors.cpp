@@ -6,12 +6,12 @@
 #include <valijson/validator.hpp>
 
 std::string schema_errors(const json& document, const std::string& schema_file) {
-    using valijson::adapters::NlohmannJsonAdapter;
+    using Adapter = valijson::adapters::NlohmannJsonAdapter;
     const json source = json::parse(culimit::read_file("schemas/" + schema_file, culimit::kMiB));
     valijson::Schema schema;
-    valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(source), schema);
+    valijson::SchemaParser().populateSchema(Adapter(source), schema);
     valijson::ValidationResults results;
-    if (valijson::Validator().validate(schema, NlohmannJsonAdapter(document), &results)) {
+    if (valijson::Validator().validate(schema, Adapter(document), &results)) {
         return {};
     }
     std::string text = "invalid\n";

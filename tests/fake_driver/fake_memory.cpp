@@ -16,8 +16,6 @@ std::map<CUdeviceptr, std::size_t> plain_allocations;
 // A handle is the descriptor of a file in memory, so that it can be mapped more than once.
 std::map<CUmemGenericAllocationHandle, std::size_t> handle_sizes;
 
-using fake::pointer;
-
 CUdeviceptr map_memory(void* at, std::size_t bytes, int protection) {
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (at != nullptr ? MAP_FIXED : 0);
     void* const start = mmap(at, bytes, protection, flags, -1, 0);
@@ -41,7 +39,7 @@ CUresult allocate(CUdeviceptr* address, std::size_t bytes) {
 
 CUresult release(CUdeviceptr address) {
     used -= plain_allocations.at(address);
-    munmap(pointer(address), plain_allocations.at(address));
+    munmap(fake::pointer(address), plain_allocations.at(address));
     return CUDA_SUCCESS;
 }
 
@@ -91,7 +89,7 @@ FAKE_CALL(cuMemAddressReserve, CUdeviceptr* range, std::size_t bytes, std::size_
 }
 
 FAKE_CALL(cuMemAddressFree, CUdeviceptr range, std::size_t bytes) {
-    munmap(pointer(range), bytes);
+    munmap(fake::pointer(range), bytes);
     return CUDA_SUCCESS;
 }
 
@@ -116,7 +114,7 @@ FAKE_CALL(cuMemRelease, CUmemGenericAllocationHandle handle) {
 FAKE_CALL(cuMemMap, CUdeviceptr start, std::size_t bytes, std::size_t /*offset*/,
           CUmemGenericAllocationHandle handle, unsigned long /*flags*/) {
     return bytes == handle_sizes.at(handle) &&
-                   mmap(pointer(start), bytes, PROT_NONE, MAP_SHARED | MAP_FIXED,
+                   mmap(fake::pointer(start), bytes, PROT_NONE, MAP_SHARED | MAP_FIXED,
                         static_cast<int>(handle), 0) != MAP_FAILED
                ? CUDA_SUCCESS
                : CUDA_ERROR_INVALID_VALUE;
@@ -124,11 +122,12 @@ FAKE_CALL(cuMemMap, CUdeviceptr start, std::size_t bytes, std::size_t /*offset*/
 
 FAKE_CALL(cuMemSetAccess, CUdeviceptr start, std::size_t bytes, const CUmemAccessDesc* /*access*/,
           std::size_t /*count*/) {
-    return mprotect(pointer(start), bytes, PROT_READ | PROT_WRITE) == 0 ? CUDA_SUCCESS
-                                                                        : CUDA_ERROR_INVALID_VALUE;
+    return mprotect(fake::pointer(start), bytes, PROT_READ | PROT_WRITE) == 0
+               ? CUDA_SUCCESS
+               : CUDA_ERROR_INVALID_VALUE;
 }
 
 FAKE_CALL(cuMemUnmap, CUdeviceptr start, std::size_t bytes) {
-    map_memory(pointer(start), bytes, PROT_NONE);
+    map_memory(fake::pointer(start), bytes, PROT_NONE);
     return CUDA_SUCCESS;
 }

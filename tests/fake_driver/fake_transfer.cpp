@@ -5,8 +5,6 @@
 
 #include <utility>
 
-using fake::pointer;
-
 namespace {
 
 CUresult transfer(culimit::Transfer what) {
@@ -20,23 +18,23 @@ CUresult transfer(culimit::Transfer what) {
 } // namespace
 
 FAKE_CALL(cuMemcpy, CUdeviceptr to, CUdeviceptr from, std::size_t bytes) {
-    return transfer({pointer(to), pointer(from), bytes});
+    return transfer({fake::pointer(to), fake::pointer(from), bytes});
 }
 
 FAKE_CALL(cuMemcpy2DUnaligned_v2, const CUDA_MEMCPY2D* rows) {
-    return transfer({pointer(rows->dstDevice), pointer(rows->srcDevice), rows->WidthInBytes,
-                     rows->Height, rows->dstPitch, rows->srcPitch});
+    return transfer({fake::pointer(rows->dstDevice), fake::pointer(rows->srcDevice),
+                     rows->WidthInBytes, rows->Height, rows->dstPitch, rows->srcPitch});
 }
 
 #define FAKE_MEMSETS(bits)                                                                       \
     FAKE_CALL(cuMemsetD##bits##_v2, CUdeviceptr to, culimit::u##bits value, std::size_t count) { \
         return transfer(                                                                         \
-            {pointer(to), nullptr, count * sizeof value, 1, 0, 0, sizeof value, value});         \
+            {fake::pointer(to), nullptr, count * sizeof value, 1, 0, 0, sizeof value, value});   \
     }                                                                                            \
     FAKE_CALL(cuMemsetD2D##bits##_v2, CUdeviceptr to, std::size_t pitch, culimit::u##bits value, \
               std::size_t count, std::size_t rows) {                                             \
-        return transfer(                                                                         \
-            {pointer(to), nullptr, count * sizeof value, rows, pitch, 0, sizeof value, value});  \
+        return transfer({fake::pointer(to), nullptr, count * sizeof value, rows, pitch, 0,       \
+                         sizeof value, value});                                                  \
     }
 
 FAKE_MEMSETS(8)
