@@ -75,16 +75,6 @@ inline void* allocate_bytes(u64 bytes, u64 element_size, Memory memory, Guard gu
     return (u8*)start + layout.zone_before;
 }
 
-inline void* allocate_workspace(u64 bytes, Memory memory) {
-    Layout layout;
-    return allocate_bytes(bytes != 0 ? bytes : 1, 1, memory, Guard::canary, layout);
-}
-
-// Data is anything that has these three functions. They serve a Pattern and its kin.
-template <class Data> CULIMIT_HOST_AND_DEVICE i64 index_in(const Data& /*data*/, i64 position) {
-    return position;
-}
-
 template <class Data>
 CULIMIT_HOST_AND_DEVICE u64 bits_before(const Data& data, i64 index, u64 size) {
     return pattern_element(data, index, size);
@@ -113,8 +103,7 @@ struct Mismatches {
 template <class Bits, class Data>
 __global__ void fill_range(Bits* buffer, i64 first, i64 end, Data data) {
     for (i64 i = first + blockIdx.x * 256L + threadIdx.x; i < end; i += gridDim.x * 256L) {
-        const i64 index = index_in(data, i);
-        buffer[index] = static_cast<Bits>(bits_before(data, index, sizeof(Bits)));
+        buffer[i] = static_cast<Bits>(bits_before(data, i, sizeof(Bits)));
     }
 }
 
@@ -124,8 +113,8 @@ __global__ void compare_range(const Bits* buffer, i64 first, i64 end, Data data,
     Mismatches own{};
     for (i64 i = first + blockIdx.x * 256L + threadIdx.x; i < end; i += gridDim.x * 256L) {
         u64 expected;
-        const u64 actual = buffer[index_in(data, i)];
-        if (!holds(data, index_in(data, i), sizeof(Bits), actual, expected) && own.count++ == 0) {
+        const u64 actual = buffer[i];
+        if (!holds(data, i, sizeof(Bits), actual, expected) && own.count++ == 0) {
             own = {1, static_cast<u64>(i - first), expected, actual};
         }
     }
@@ -193,7 +182,6 @@ int check(const char* name, const T* buffer, i64 first, i64 end, const Data& dat
         const Mismatches alone = compare(buffer, index, index + 1, data);
         found.expected = alone.expected;
         found.actual = alone.actual;
-        found.first = static_cast<u64>(index_in(data, index) - first);
     }
     return report<T>(name, first, end, found);
 }

@@ -29,9 +29,3 @@ T* allocate(const char* name, u64 bytes, const Ring& net, const Pattern& canary)
     u8* const start = map_between_aliases({create_piece(layout.mapped)}, net);
     return guarded(name, (T*)(start + layout.zone_before), bytes, layout, false, canary);
 }
-
-// For an operand with wide gaps, no two of whose elements then share memory. It stands for a plain
-// allocation of that size.
-template <class T> T* allocate_in_ring(u64 bytes, const Ring& ring) {
-    return (T*)map_between_aliases(std::vector<Piece>(bytes / ring.bytes + 1, ring), ring);
-}

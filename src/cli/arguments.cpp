@@ -162,6 +162,8 @@ void add_compare_options(CLI::App& command, CompareArguments& compare) {
     add_format(command, compare.format, {"terminal", "json", "markdown", "html"});
     command.add_flag_callback(
         "--json", [&compare] { compare.format = "json"; }, "The same as --format json");
+    command.add_flag("--faults", compare.only_faults,
+                     "Only the table of faults by version, from any mix of runs and hunts");
     command.add_flag("--allow-missing", compare.allow_missing,
                      "Compare only the cases and runs that both sides have");
     add_value(command, "--max-slowdown", "PERCENT", compare.max_slowdown, parse_slowdown,
@@ -199,8 +201,14 @@ void add_bundle_options(CLI::App& command, BundleArguments& bundle) {
     add_run(command, bundle.run);
     command.add_option("--out", bundle.out, "By default bundle.zip, in the run's folder")
         ->type_name("FILE.zip");
-    add_repeatable(command, "--case", "ID", bundle.cases,
-                   "This case, a passing one too, and not each distinct failure; repeatable");
+    add_repeatable(
+        command, "--case", "ID", bundle.cases,
+        "Only this fault, by its name or its number in a hunt, or this case; repeatable");
+    add_repeatable(command, "--with", "RUN", bundle.other_runs,
+                   "Runs on other versions, to say which are affected; repeatable");
+    command
+        .add_option("--toolkit", bundle.toolkit, "The libraries that --verify runs reproducers on")
+        ->type_name("DIR");
     command.add_flag("--verify", bundle.verify, "Build each reproducer with nvcc, and run it");
     command.add_flag("--allow-faults", bundle.allow_faults,
                      "Let --verify run reproducers that fault the GPU");

@@ -73,6 +73,7 @@ struct InfoArguments {
 struct CompareArguments {
     std::vector<std::string> runs;
     std::string format = "terminal";
+    bool only_faults = false;
     bool allow_missing = false;
     std::optional<double> max_slowdown;
 };
@@ -99,6 +100,8 @@ struct BundleArguments {
     std::string run;
     std::string out;
     std::vector<std::string> cases;
+    std::vector<std::string> other_runs;
+    std::string toolkit;
     bool verify = false;
     bool allow_faults = false;
     bool keep_identity = false;

@@ -1,3 +1,4 @@
+#include "cli/case_choice.h"
 #include "cli/commands.h"
 #include "output/bundle/bundle.h"
 #include "output/bundle/zip_file.h"
@@ -11,14 +12,23 @@ int perform(const BundleArguments& arguments) {
     const fs::path out =
         arguments.out.empty() ? report.parent_path() / "bundle.zip" : fs::path(arguments.out);
     require_new_file(out);
-    const Bundle bundle = make_bundle(report, {arguments.cases, arguments.verify,
-                                               arguments.allow_faults, arguments.keep_identity});
+    BundleOptions options{.cases = arguments.cases,
+                          .toolkit = named_toolkit(arguments.toolkit),
+                          .verify = arguments.verify,
+                          .allow_faults = arguments.allow_faults,
+                          .keep_identity = arguments.keep_identity};
+    for (const std::string& run : arguments.other_runs) {
+        add_missing(options.other_reports, reports_named(run));
+    }
+    const Bundle bundle = make_bundle(report, options);
     write_zip(out, bundle.files);
     Console console;
     for (const auto& [folder, note] : bundle.notes) {
         console.line(Style::heading, folder, ": " + note);
     }
-    console.line(formatted("Bundle: {}. Paste its ISSUE.md, and attach the file.", out.string()));
+    console.line(formatted(
+        "Bundle: {}. For each fault, paste its folder's ISSUE.md, and attach that folder's files.",
+        out.string()));
     return bundle.verified ? kExitPassed : kExitCouldNotTest;
 }
 

@@ -12,15 +12,40 @@ constexpr std::size_t kMostTerminalRows = 20;
 constexpr std::size_t kMostMarkdownRows = 50;
 constexpr std::size_t kMostPageRows = 2000;
 
-void show(const Comparison& comparison) {
-    const Document document = comparison_document(comparison, kMostTerminalRows);
+void show(const Document& document, int exit_code) {
     Console console;
     bool is_heading = false;
     for (const std::string& line : as_plain_lines(document)) {
         console.line(std::exchange(is_heading, line.empty()) ? Style::heading : Style::plain, line);
     }
     console.line();
-    console.line(comparison.exit_code() == kExitPassed ? Style::good : Style::bad, document.title);
+    console.line(exit_code == kExitPassed ? Style::good : Style::bad, document.title);
+}
+
+void print_as(const std::string& format, const Document& document, int exit_code) {
+    if (format == "terminal") {
+        show(document, exit_code);
+    } else {
+        print_text(format == "html" ? as_html(document) : as_markdown(document));
+    }
+}
+
+int show_faults(const std::vector<RunDigest>& digests, const CompareArguments& arguments) {
+    std::vector<const RunDigest*> runs = pointers_to(digests);
+    std::erase_if(runs, std::mem_fn(&RunDigest::is_empty));
+    if (arguments.runs.size() == 1) {
+        sort_by_version(runs);
+    }
+    const FaultHistory history = fault_history(runs);
+    const int exit_code = history.regressions() != 0  ? kExitFailed
+                          : history.stacks.size() < 2 ? kExitCouldNotTest
+                                                      : kExitPassed;
+    if (arguments.format == "json") {
+        print_text(fault_json(history));
+    } else {
+        print_as(arguments.format, fault_document(history), exit_code);
+    }
+    return exit_code;
 }
 
 } // namespace
@@ -30,7 +55,8 @@ void show_matrix(const std::vector<fs::path>& run_folders) {
     std::transform(run_folders.begin(), run_folders.end(), reports.begin(),
                    [](const fs::path& folder) { return folder / kReportFile; });
     const std::vector<std::vector<RunDigest>> runs{digest_reports(reports)};
-    show(compare_runs(runs, {}));
+    const Comparison comparison = compare_runs(runs, {});
+    show(comparison_document(comparison, kMostTerminalRows), comparison.exit_code());
 }
 
 int perform(const CompareArguments& arguments) {
@@ -42,6 +68,9 @@ int perform(const CompareArguments& arguments) {
         counts.push_back(own.size());
     }
     std::vector<RunDigest> digests = digest_reports(reports);
+    if (arguments.only_faults) {
+        return show_faults(digests, arguments);
+    }
     std::vector<std::vector<RunDigest>> runs;
     auto next = std::make_move_iterator(digests.begin());
     for (const std::size_t count : counts) {
@@ -50,13 +79,14 @@ int perform(const CompareArguments& arguments) {
     }
     const Comparison comparison =
         compare_runs(runs, {arguments.allow_missing, arguments.max_slowdown});
-    if (arguments.format == "terminal") {
-        show(comparison);
+    if (arguments.format == "json") {
+        print_text(comparison_json(comparison));
     } else {
-        print_text(arguments.format == "json" ? comparison_json(comparison)
-                   : arguments.format == "html"
-                       ? as_html(comparison_document(comparison, kMostPageRows))
-                       : as_markdown(comparison_document(comparison, kMostMarkdownRows)));
+        const std::size_t most_rows = arguments.format == "terminal" ? kMostTerminalRows
+                                      : arguments.format == "html"   ? kMostPageRows
+                                                                     : kMostMarkdownRows;
+        print_as(arguments.format, comparison_document(comparison, most_rows),
+                 comparison.exit_code());
     }
     return comparison.exit_code();
 }

@@ -36,6 +36,15 @@ inline u64 case_salt(u64 seed, std::string_view id, u64 run) {
     return derive_salt(derive_salt(seed, id), std::to_string(run));
 }
 
+// The same for a case that may have a "data_seed", which is then the salt of its first run.
+inline u64 case_salt(u64 seed, std::string_view id, u64 run, const std::string& data_seed) {
+    if (data_seed.empty()) {
+        return case_salt(seed, id, run);
+    }
+    const u64 fixed = std::strtoull(data_seed.c_str(), nullptr, 16);
+    return run == 0 ? fixed : case_salt(fixed, "", run);
+}
+
 // Guard zones would hide an overrun from the sanitizer, and poison a read of what was never
 // written. The results have been checked already, in a run of their own.
 void strip_for_sanitizer(Plan& plan);

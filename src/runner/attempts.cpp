@@ -28,7 +28,7 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     const RunOptions& options = context_.head.options;
     Job job = tried.job;
     job.memory_limit = context_.skip_rules.memory_limit();
-    job.salt = case_salt(context_.head.seed, tried.id, pass_);
+    job.salt = case_salt(context_.head.seed, tried.id, pass_, tried.spec->data_seed);
     const Plan plan = make_plan(job, context_.skip_rules.facts);
     if (std::optional<Skip> skip = obstacle(tried, plan)) {
         return Execution::skipped(std::move(*skip));
@@ -43,6 +43,17 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
         }
     }
     Execution execution = execute(tried, job, plan, timed);
+    if (Observation& seen = execution.seen;
+        !plan.is_documented && !job.injection && !execution.harness_error &&
+        (seen.outcome == Outcome::wrong_result || seen.outcome == Outcome::out_of_bounds)) {
+        seen.reason =
+            formatted("the manual rules this call out under {}, so the library is not at fault: {}",
+                      plan.call_under_test()->manual_section, seen.reason);
+        // In a user's own scenario the result is wrong all the same.
+        if (tried.spec->shipped) {
+            return Execution::skipped({SkipCause::unsupported, seen.reason});
+        }
+    }
     ends_sweep_ = execution.hurt_device &&
                   (execution.seen.outcome != Outcome::fault || !options.safety.allow_faults);
     return execution;

@@ -27,6 +27,7 @@ Result pending_result(const Case& pending) {
             .params = pending.job.params,
             .guard = pending.job.guard,
             .inject = pending.job.injection,
+            .data_seed = pending.spec->data_seed,
             .expect = expects_only_ok(pending) ? std::vector<Expectation>{} : pending.expect,
             .bytes = pending.bytes,
             .seen = {.reason = "the run did not reach it"},

@@ -74,6 +74,8 @@ struct CaseSpec {
     // Then it needs --allow-faults, though a fault is no pass.
     bool may_fault = false;
     Guard guard = Guard::canary;
+    // Hexadecimal. With it, the data does not depend on the run's seed or the case's id.
+    std::string data_seed;
     // The start of each case's id: the scenario's name and the entry's.
     std::string group;
     const Probe* probe = nullptr;

@@ -106,6 +106,13 @@ void read_conduct(const JsonNode& node, CaseSpec& spec) {
     if (const JsonNode* const may_fault = node.find("may_fault")) {
         spec.may_fault = may_fault->flag();
     }
+    if (const JsonNode* const seed = node.find("data_seed")) {
+        spec.data_seed = lowered(trimmed(seed->scalar()));
+        if (spec.data_seed.empty() || spec.data_seed.size() > 16 ||
+            spec.data_seed.find_first_not_of("0123456789abcdef") != std::string::npos) {
+            seed->place.fail(R"(a data seed is up to 16 hexadecimal digits, such as "5eed")");
+        }
+    }
     if (const JsonNode* const timeout = node.find("timeout")) {
         spec.timeout_s = timeout->place.blame([&] { return parse_duration(timeout->scalar()); });
     }
@@ -221,7 +228,7 @@ void require_hiding_vars_used(const JsonNode& node, const CaseSpec& spec,
 CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
                    const Named<Setting>& scenario_vars, KernelReader& kernels) {
     node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
-                     "expect", "guard", "may_fault", "timeout", "inject"});
+                     "expect", "guard", "may_fault", "timeout", "inject", "data_seed"});
     CaseSpec spec{
         .place = node.place, .scenario = scenario.name, .shipped = scenario.source.shipped};
     const JsonNode& probe = node.require("probe");

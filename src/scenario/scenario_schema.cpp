@@ -59,7 +59,8 @@ constexpr std::string_view kFrame = R"({
       "search": {"type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": {
         "type": "object", "required": ["from", "to"], "maxProperties": 2, "additionalProperties": {"$ref": "#/definitions/number"}}},
       "expect": {"anyOf": [{"$ref": "#/definitions/expectation"}, {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/expectation"}}]},
-      "guard": {}, "may_fault": {"type": "boolean"}, "timeout": {"$ref": "#/definitions/number"},
+      "guard": {}, "may_fault": {"type": "boolean"}, "data_seed": {"type": ["string", "integer"]},
+      "timeout": {"$ref": "#/definitions/number"},
       "inject": {"anyOf": [{"enum": ["crash", "hang"]},
         {"type": "object", "required": ["corrupt"], "maxProperties": 1, "additionalProperties": {"$ref": "#/definitions/number"}}]}}}
   }

@@ -13,7 +13,7 @@ TEST_F(Bisect, NarrowsToAdjacentValuesWithoutTheScenariosFile) {
                                   "1,048,577 always fails, in 10 runs"));
     EXPECT_EQ(verdicts("pair"), "pass:ok fail:wrong_result");
     EXPECT_EQ(culimit({"bundle", "pair"}).code, 0);
-    EXPECT_TRUE(has(shell("unzip -p pair/bundle.zip ISSUE.md").out,
+    EXPECT_TRUE(has(shell("unzip -p pair/bundle.zip '*/ISSUE.md'").out,
                     "Right at elements = 1,048,576, and wrong at elements = 1,048,577."));
 }
 

@@ -11,10 +11,12 @@ TEST_F(Bundle, AThousandFailuresGiveOneReproducerAndAnInjectedOneNone) {
                  {"name": "crash", "probe": "grid", "inject": "crash"})");
     EXPECT_EQ(culimit({"bundle", "run", "--out", "b.zip"}).code, 0);
     EXPECT_EQ(shell("unzip -q b.zip -d b && unzip -Z1 b.zip").out,
-              "ISSUE.md\nreport.json\n01-s-many/scenario.json\n01-s-many/repro.cu\n01-s-many/"
+              "README.md\nreport.json\n01-s-many/ISSUE.md\n01-s-many/scenario.json\n01-s-many/"
               "kernels.fatbin\n"
-              "02-s-crash/scenario.json\n02-s-crash/backtrace.txt\nrun.log\n");
-    const std::string issue = folder.read("b/ISSUE.md");
+              "01-s-many/repro.cu\n02-s-crash/ISSUE.md\n02-s-crash/scenario.json\n02-s-crash/"
+              "backtrace.txt\nrun.log\n");
+    const std::string issue = folder.read("b/01-s-many/ISSUE.md");
+    EXPECT_FALSE(has(issue, "s/crash"));
     for (const char* const part : {"1,000 cases went wrong in this way", "driver 999.1.2",
                                    "is untried", "nvidia-bug-report.sh"}) {
         EXPECT_TRUE(has(issue, part));

@@ -39,8 +39,7 @@ TEST_F(Compared, AWrappedOffsetFailsAndSoDoesItsReproducer) {
     EXPECT_EQ(wrapped["samples"][0]["place"], "row 0, column 2");
     EXPECT_TRUE(has(wrapped["reason"], "the manual states no limit"));
     ASSERT_NO_FATAL_FAILURE(build_for_cpu());
-    for (const auto& [effect, code] :
-         {std::pair("planted", 1), {"", 0}, {"ignore_stride", 2}, {"one_value", 2}}) {
+    for (const auto& [effect, code] : {std::pair("planted", 1), {"", 0}, {"ignore_stride", 1}}) {
         environment["FAKE_BLAS"] = effect;
         EXPECT_EQ(run_reproducer().code, code) << effect;
     }

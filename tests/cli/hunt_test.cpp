@@ -170,7 +170,7 @@ TEST_F(Hunt, ItIsComparedAndBundled) {
     ASSERT_EQ(culimit({"bundle", "run"}).code, 0);
     EXPECT_EQ(shell("unzip -Z1 run/bundle.zip | grep -c /repro.cu").out,
               std::to_string(findings.size()) + "\n");
-    EXPECT_TRUE(has(shell("unzip -p run/bundle.zip ISSUE.md").out, "cublas"));
+    EXPECT_TRUE(has(shell("unzip -p run/bundle.zip '*/ISSUE.md'").out, "cublas"));
 }
 
 TEST_F(Hunt, ItsFindingsAndItsGrowthAreShownInABrowser) {

@@ -147,7 +147,7 @@ TEST_F(Kernel, BisectAndBundleNeedOnlyTheReport) {
     EXPECT_TRUE(has(bisect.out, "n = 1,001 always fails"));
     ASSERT_EQ(culimit({"bundle", "pair", "--out", "b.zip"}).code, 0);
     shell("unzip -q b.zip -d b && mv b/01-* b/case");
-    EXPECT_TRUE(has(folder.read("b/ISSUE.md"), "dropped tail"));
+    EXPECT_TRUE(has(shell("cat b/*/ISSUE.md").out, "dropped tail"));
     EXPECT_TRUE(has(folder.read("b/case/repro.cu"), "i < n && i < 1000"));
     culimit({"run", "b/case/scenario.json", device_flags[0], device_flags[1], "--out", "again"});
     EXPECT_EQ(report("again")["cases"][0]["first_bad"], 1000);

@@ -47,30 +47,18 @@ TEST_F(Net, ADeviceThatCannotMapMemorySkipsIt) {
     EXPECT_EQ(verdicts(), "skip:not_run");
 }
 
-TEST_F(Net, ItsReproducerBuildsAndShowsTheFault) {
+TEST_F(Net, ItsReproducerLeavesRoomForAWrappedOffsetAndFindsAStrayWrite) {
+    environment["FAKE_BLAS"] = "write_gap";
     run_cases(kWideOutput);
     ASSERT_NO_FATAL_FAILURE(build_with(test_toolkits()[0] + "/bin"));
+    // The CPU would take minutes to look through all of its memory.
+    const std::string source = folder.read("case/repro.cu");
+    EXPECT_TRUE(has(source, "constexpr int64_t C_margin = 1L << 31;"));
+    shell("sed -i -E 's/(ldc|C_margin) = [^,;]{4,}/\\1 = 99/' case/repro.cu");
     ASSERT_NO_FATAL_FAILURE(compile_with(std::filesystem::path(stand_in_nvcc()).parent_path()));
-    const Finished sound = run_reproducer();
-    EXPECT_EQ(sound.code, 0) << sound.out << sound.err;
-    for (const char* const fault : {"planted", "write_gap"}) {
-        environment["FAKE_BLAS"] = fault;
-        EXPECT_EQ(run_reproducer().code, 1) << fault;
-    }
-}
-
-TEST_F(KernelInNet, AFarReadGivesPoisonAndAFarWriteIsCaught) {
-    folder.write("k.cu", R"(
-__global__ void scale(const float* in, float* out, int n, long long read, long long write) {
-    const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) out[i] = 2 * in[i + read];
-    if (i == 0 && write != 0) out[write] = 1;
-})");
-    json one = scale_case(
-        R"({"guard": "net", "sweep": {"read": [0, "-2^31"], "write": [0, "-2^31", "2^32"]}})");
-    one["params"]["args"].push_back({{"scalar", "i64"}, {"value", "read"}});
-    one["params"]["args"].push_back({{"scalar", "i64"}, {"value", "write"}});
-    run_cases(one.dump());
-    EXPECT_EQ(verdicts(), "pass:ok fail:out_of_bounds fail:out_of_bounds "
-                          "fail:wrong_result fail:wrong_result fail:wrong_result");
+    const Finished faulty = run_reproducer();
+    EXPECT_EQ(faulty.code, 1);
+    EXPECT_TRUE(has(faulty.out, "was written, and is no element of it"));
+    environment.erase("FAKE_BLAS");
+    EXPECT_EQ(run_reproducer().code, 0);
 }

@@ -76,22 +76,20 @@ const std::vector<Example> kExamples{
      R"({"probe": "compiler", "params": {"first": "mul24", "second": "add"}})",
      {{"FAKE_KERNEL", "_Z8evaluate"}, {"FAKE_EFFECT", "do_nothing"}},
      "actual 0"},
-    {"gemm", gemm_by("cublas"), kDroppedTerm, "C: 24 of 24"},
-    {"gemm_ex", gemm_by("gemmex64"), kDroppedTerm, "C: 24 of 24"},
-    {"gemm_lt", gemm_by("cublaslt"), kDroppedTerm, "split_k 9"},
-    {"gemv",
-     R"({"probe": "gemv", "params": {"m": 3, "n": 4, "incx": -2, "incy": 4}})",
-     {{"FAKE_BLAS", "write_gap"}},
-     "y: 1 of 9 are wrong, the first at 3"},
+    {"gemm", gemm_by("cublas"), kDroppedTerm, "24 wrong"},
+    {"gemm_ex", gemm_by("gemmex64"), kDroppedTerm, "24 wrong"},
+    {"gemm_lt", gemm_by("cublaslt"), kDroppedTerm, "24 wrong"},
+    {"gemv", R"({"probe": "gemv", "params": {"m": 3, "n": 4, "incx": -2, "incy": 4}})",
+     kDroppedTerm, "3 wrong"},
     {"axpy", R"({"probe": "level1", "params": {"n": 9, "api": "cublas64"}})", kDroppedTerm,
-     "y: 9 of 9"},
+     "9 wrong"},
     {"iamax", R"({"probe": "level1", "params": {"n": 9, "api": "cublas64", "routine": "iamax"}})",
-     kDroppedTerm, "expected 9 "},
+     kDroppedTerm, "and should be 9"},
     {"spmm",
      R"({"probe": "spmm", "params": {"m": 3, "n": 4, "k": 9}})",
      {{"FAKE_BLAS", "internal_error"}},
      "error 14 from cusparseSpMM("},
-    {"fft", R"({"probe": "fft", "params": {"n": 9, "batch": 2}})", kDroppedTerm, "out: 3"},
+    {"fft", R"({"probe": "fft", "params": {"n": 9, "batch": 2}})", kDroppedTerm, "out[0] is"},
     {"kernel", R"({"name": "mine", "probe": "kernel", "vars": {"n": 1},
          "params": {"source": "k.cu", "entry": "k<float>", "grid": 1, "block": 1, "options": ["-DMORE=3"],
                     "args": [{"name": "x", "buffer": "f32", "count": "n", "fill": "1 + hash(i) % 9", "expect": "x(i) * 6", "rtol": 1e-6},
@@ -163,9 +161,9 @@ TEST_F(Reproducers, VerifyConfirmsAFaultAndSaysSoWhenItHasGone) {
     const Finished confirmed = culimit({"bundle", "run", "--verify"});
     EXPECT_EQ(confirmed.code, 0) << confirmed.out << confirmed.err;
     EXPECT_TRUE(
-        has(shell("unzip -p run/bundle.zip ISSUE.md").out, "exited 1: the fault reproduces"));
+        has(shell("unzip -p run/bundle.zip '*/ISSUE.md'").out, "exited 1: the fault reproduces"));
     environment.erase("FAKE_BLAS");
     EXPECT_EQ(culimit({"bundle", "run", "--verify", "--out", "gone.zip"}).code, 3);
-    EXPECT_TRUE(
-        has(shell("unzip -p gone.zip ISSUE.md").out, "exited 0: that is NOT how the case ended"));
+    EXPECT_TRUE(has(shell("unzip -p gone.zip '*/ISSUE.md'").out,
+                    "exited 0: that is NOT how the case ended"));
 }

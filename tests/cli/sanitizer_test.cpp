@@ -50,7 +50,7 @@ TEST_F(Sanitize, AFindingFailsARightCaseAndReachesTheBundle) {
     EXPECT_EQ(report()["cases"][0]["sanitizer"]["errors"], 252);
     culimit({"bundle", "run", "--out", "b.zip"});
     EXPECT_TRUE(has(shell("unzip -p b.zip '*/sanitizer.txt'").out, "by thread (4,0,0)"));
-    EXPECT_TRUE(has(shell("unzip -p b.zip ISSUE.md").out, "--error-exitcode 1 ./repro"));
+    EXPECT_TRUE(has(shell("unzip -p b.zip '*/ISSUE.md'").out, "--error-exitcode 1 ./repro"));
 }
 
 TEST_F(Sanitize, AFindingAddsItsLineToACaseThatHadFailed) {

@@ -53,7 +53,7 @@ TEST_F(Stored, AFormat1RunOfAKernelKeepsItsSourceDiagnosisAndFindings) {
     std::filesystem::copy(old / "journal.jsonl", folder.path() / "journal");
     for (const std::string& run : Words{old, "journal"}) {
         EXPECT_EQ(culimit({"bundle", run, "--out", "b.zip"}).code, 0);
-        const std::string issue = shell("unzip -p b.zip ISSUE.md").out;
+        const std::string issue = shell("unzip -p b.zip '*/ISSUE.md'").out;
         EXPECT_TRUE(has(issue, "consistent with a dropped tail"));
         EXPECT_TRUE(has(issue, "memcheck found nothing"));
         EXPECT_TRUE(has(shell("unzip -p b.zip '*/source/add.cu' && rm b.zip").out, "i < LAST"));

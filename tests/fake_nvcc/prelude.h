@@ -31,8 +31,17 @@ using culimit::__mul24, culimit::__umul24, culimit::atomic_add, culimit::atomic_
     culimit::block_sum, culimit::claim_below, culimit::dynamic_shared, culimit::keep_loads_above,
     culimit::meet_in_block, culimit::opaque, culimit::prefetch;
 
-inline void atomicAdd(unsigned long long* total, unsigned long long value) {
-    std::atomic_ref(*total) += value;
+inline unsigned long long atomicAdd(unsigned long long* total, unsigned long long value) {
+    return std::atomic_ref(*total).fetch_add(value);
+}
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): CUDA's own name.
+inline std::uint64_t __umul64hi(std::uint64_t left, std::uint64_t right) {
+    return static_cast<std::uint64_t>(static_cast<__uint128_t>(left) * right >> 64);
+}
+
+inline double cospi(double half_turns) {
+    return std::cos(std::numbers::pi * half_turns);
 }
 
 inline void atomicMin(unsigned long long* least, unsigned long long value) {
@@ -52,6 +61,13 @@ template <class... Parameters> void (*running)(Parameters...) = nullptr;
 
 template <class... Parameters> void run_thread(Parameters... arguments) {
     running<Parameters...>(arguments...);
+}
+
+// In place of a launch of for_each.
+template <class Work> void in_one_thread(long rows, long columns, long count, Work work) {
+    for (long at = 0; at < rows * columns * count; ++at) {
+        work(at % rows, at / rows % columns, at / rows / columns);
+    }
 }
 
 // By its name, so that FAKE_KERNEL befalls it as it does the kernel of a run.

@@ -1,9 +1,13 @@
 // The part of the CUDA runtime that reproducers call, over the fake driver.
 #include <cuda.h>
+#include <sys/mman.h>
 
 #include <cstddef>
 
 namespace {
+
+// A wider array has only the pages that are touched, and starts as zeros.
+constexpr std::size_t kLargestInMemory = std::size_t{1} << 30;
 
 CUdeviceptr address_of(const void* pointer) {
     return reinterpret_cast<CUdeviceptr>(pointer);
@@ -13,7 +17,10 @@ CUdeviceptr address_of(const void* pointer) {
 
 extern "C" {
 
-int cudaFree(void* /*none*/) {
+int cudaFree(void* /*start*/) {
+    return 0;
+}
+int cudaGetLastError() {
     return 0;
 }
 int cudaFuncSetAttribute() {
@@ -38,6 +45,11 @@ int cudaGetDeviceProperties_v2(char* name, int device) {
 }
 
 int cudaMalloc(CUdeviceptr* start, std::size_t bytes) {
+    if (bytes > kLargestInMemory) {
+        *start = address_of(mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+        return 0;
+    }
     return cuMemAlloc(start, bytes);
 }
 int cudaMallocManaged(CUdeviceptr* start, std::size_t bytes, unsigned flags) {
@@ -51,7 +63,9 @@ int cudaMemcpy(void* to, const void* from, std::size_t bytes) {
     return cuMemcpy(address_of(to), address_of(from), bytes);
 }
 int cudaMemset(void* to, int value, std::size_t bytes) {
-    return cuMemsetD8(address_of(to), static_cast<unsigned char>(value), bytes);
+    return bytes > kLargestInMemory
+               ? 0
+               : cuMemsetD8(address_of(to), static_cast<unsigned char>(value), bytes);
 }
 
 } // extern "C"

@@ -1,9 +1,7 @@
 // Every routine's check, against stand-ins that do the mathematics.
 #include "forms.h"
-#include "tests/cli/reproducers.h"
+#include "tests/cli/program.h"
 
-#include "output/repro/inlined_files.h"
-#include "output/repro/steps.h"
 #include "worker/executor/executor.h"
 #include "worker/host/host_device.h"
 
@@ -47,7 +45,7 @@ std::vector<Verify> checks_of_outputs(const Plan& plan) {
     return found;
 }
 
-class Checks : public ReproducerTest {
+class Checks : public ProgramTest {
 protected:
     Execution run(const Plan& plan) { return executor.run(plan, false); }
 
@@ -161,38 +159,4 @@ TEST_F(Checks, OneMisplacedElementExceedsEveryTolerance) {
         tolerances += checks.size();
     }
     EXPECT_GT(tolerances, 100);
-}
-
-// One program holds them all, since each alone takes seconds to build.
-TEST_F(Checks, EveryRoutinesReproducerPassesOnARightLibraryAndFailsForOneWrongElement) {
-    std::vector<std::string> files{"status.h"};
-    std::vector<std::string> headers{"algorithm", "cmath",  "cstring", "functional",
-                                     "string",    "vector", "cuda.h",  "cuda_bf16.h"};
-    std::string functions;
-    std::string calls;
-    std::string expected;
-    for (const auto& [routine, forms] : small_plans()) {
-        const Plan& plan = routine.starts_with("gem") ? forms.front() : forms.back();
-        Listing listing(plan);
-        print_steps({.plan = plan, .maps_memory = false}, listing);
-        add_missing(files, listing.files);
-        add_missing(headers, listing.headers);
-        const std::string name = plan.buffers[checks_of_outputs(plan).front().buffer].name;
-        const std::string check = formatted("wrong |= check(\"{}\"", name);
-        functions +=
-            formatted("int of_{}(bool spoils) {{ int wrong = 0; {} return wrong; }}\n", routine,
-                      replaced(listing.statements, check,
-                               formatted("if (spoils) memset((void*){0}, 0x7b, sizeof *{0}); {1}",
-                                         name, check)));
-        calls += formatted(
-            R"(for (bool spoils : {{false, true}}) {{ guard_zone_checks.clear(); fprintf(stderr, "{0} %d\n", of_{0}(spoils)); }})",
-            routine);
-        expected += formatted("{0} 0\n{0} 1\n", routine);
-    }
-    folder.write(
-        "case/repro.cu",
-        formatted("//\n// Build: nvcc repro.cu -lcublas\n#include <{}>\n{}{}int main() {{ {} }}\n",
-                  joined(headers, ">\n#include <"), inlined_files(files), functions, calls));
-    ASSERT_NO_FATAL_FAILURE(compile_with(fs::path(stand_in_nvcc()).parent_path()));
-    EXPECT_EQ(run_reproducer().err, expected);
 }

@@ -95,23 +95,39 @@ std::vector<const LibraryCall*> calls_of(const Plan& plan) {
     return calls;
 }
 
-Plan plan_of_entry(const std::string& entry) {
+Job job_of_entry(const std::string& entry) {
     Case one = expand({read_scenario({"s.json", R"({"cases": [)" + entry + "]}"})}, facts()).at(0);
     one.job.salt = case_salt(1, one.id, 0);
-    return make_plan(one.job, facts());
+    return one.job;
 }
 
-Named<std::vector<Plan>> small_plans() {
+Plan plan_on_host(const Job& job) {
+    return make_plan(job, facts());
+}
+
+Plan plan_of_entry(const std::string& entry) {
+    return plan_on_host(job_of_entry(entry));
+}
+
+Named<std::vector<Job>> small_jobs() {
     const std::string more = R"({"cases": [
         {"probe": "gemm", "params": {"m": 7, "n": 5, "k": 3}, "sweep": {"api": ["cublas", "gemmex64", "cublaslt"]}},
         {"probe": "gemv", "params": {"m": 7, "n": 5}}, {"probe": "level1", "params": {"n": 7, "routine": "copy"}}]})";
-    Named<std::vector<Plan>> plans;
+    Named<std::vector<Job>> jobs;
     for (Case& one :
          expand({read_scenario({"routines.json", read_file("scenarios/routines.json", kMiB)}),
                  read_scenario({"s.json", more})},
                 facts())) {
         one.job.salt = case_salt(1, one.id, 0);
-        entry_named(plans, one.job.probe).push_back(make_plan(one.job, facts()));
+        entry_named(jobs, one.job.probe).push_back(one.job);
+    }
+    return jobs;
+}
+
+Named<std::vector<Plan>> small_plans() {
+    Named<std::vector<Plan>> plans;
+    for (const auto& [routine, jobs] : small_jobs()) {
+        std::ranges::transform(jobs, std::back_inserter(entry_named(plans, routine)), plan_on_host);
     }
     return plans;
 }

@@ -36,7 +36,7 @@ protected:
         } else if (auto* const list = std::get_if<std::vector<i64>>(&slot.initial)) {
             list->assign(list->size(), 1);
         }
-        return declaration_of(slot);
+        return declaration_of(slot, Listing(plan));
     }
 
     // A block that makes the call, whatever its numbers.

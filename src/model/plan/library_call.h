@@ -12,6 +12,10 @@ namespace culimit {
 using BufferId = std::size_t;
 using SlotId = std::size_t;
 
+// How a number follows from the case's parameters, as an expression of a scenario. A reproducer
+// prints it in the number's place. It may be empty.
+using Formula = std::string;
+
 // An enumerator or a macro of the library's header. A test holds each against the real header.
 struct Constant {
     std::string_view name;
@@ -36,6 +40,8 @@ struct Slot {
     std::variant<std::monostate, Whole, Constant, std::vector<i64>> initial;
     // With more than one it is an array, and `bytes` is of each element.
     u64 count = 1;
+    // Of the numbers in `initial`, where they have any.
+    std::vector<Formula> formulas = {};
 };
 
 // A slot, or a member of it, passed by value.
@@ -56,6 +62,7 @@ struct SlotAddress {
 struct SizedInteger {
     i64 value;
     u64 bytes;
+    Formula formula = {};
 };
 
 // A place in a buffer, as a pointer to that type.

@@ -30,6 +30,18 @@ struct OperandLayout {
     std::string_view batches;
 };
 
+// What a reproducer needs beside a View, to lay an operand out by the names of its sizes.
+struct OperandFormulas {
+    u64 batch_count = 1;
+    Formula rows;
+    Formula columns;
+    Formula batches;
+    // These are parameters, and empty where the operand has none.
+    std::string_view stride;
+    std::string_view batch_stride;
+    std::array<std::string_view, 2> embedding;
+};
+
 struct Buffer {
     std::string name;
     ElementType type;
@@ -40,6 +52,8 @@ struct Buffer {
     std::optional<OperandLayout> operand;
     // Where it is not 0, the buffer has only this much memory, which is mapped again and again.
     u64 ring_bytes = 0;
+    // Of an operand of any library call.
+    OperandFormulas formulas = {};
 
     // The whole elements that it holds.
     u64 capacity() const { return bytes / size_of(type); }
@@ -72,6 +86,8 @@ struct Plan {
     std::string reference;
     // Where its result is compared, the sizes at which the reference would not share its faults.
     std::vector<std::string_view> checked_sizes;
+    // The positions that each line of its sparse matrix has.
+    Formula sparse_positions;
     // Whether the call under test can be captured in a CUDA graph.
     bool can_be_captured = true;
     // About how long that call takes beyond moving its operands.

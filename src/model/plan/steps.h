@@ -129,6 +129,8 @@ struct Step {
     Action action;
     // Only the steps under test, and their checks, yield an outcome.
     bool subject;
+    // Whether it only serves the control of a comparison.
+    bool of_control = false;
 };
 
 } // namespace culimit

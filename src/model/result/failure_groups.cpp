@@ -25,7 +25,7 @@ std::optional<Neighbour> as_neighbour(const Result& right, const Result& failure
     const std::string name = mine->substr(0, mine->find('='));
     const std::optional<i64> right_at = number_of(right, name);
     const std::optional<i64> wrong_at = number_of(failure, name);
-    return right_at && wrong_at ? std::optional(Neighbour{name, *right_at, *wrong_at})
+    return right_at && wrong_at ? std::optional(Neighbour{name, *right_at, *wrong_at, &right})
                                 : std::nullopt;
 }
 
@@ -44,26 +44,27 @@ std::vector<FailureGroup> groups_of_hunt(const Report& report, const HuntRecord&
     std::vector<FailureGroup> groups;
     for (const Finding& finding : hunt.findings) {
         if (const Result* const example = case_named(report, finding.example.id)) {
-            groups.push_back({example, finding.count});
+            groups.push_back({example, finding.count, {example}});
         }
     }
     for (const Result& result : report.cases) {
         // An uncorrected memory error fails a case that was right.
         if (result.verdict == Verdict::error ||
             (result.verdict == Verdict::fail && result.seen.outcome == Outcome::ok)) {
-            groups.push_back({&result, 1});
+            groups.push_back({&result, 1, {&result}});
         }
     }
     return groups;
 }
 
 // The first number that differs. A hunt's cases that pass list only the parameters that they set.
-std::optional<Neighbour> neighbour_in_hunt(const CaseReference& right, const Result& failure) {
+std::optional<Neighbour> neighbour_in_hunt(const Report& report, const CaseReference& right,
+                                           const Result& failure) {
     for (const auto& [name, value] : right.params) {
         const i64* const right_at = std::get_if<i64>(&value);
         if (const std::optional<i64> wrong_at = number_of(failure, name);
             right_at != nullptr && wrong_at && wrong_at != *right_at) {
-            return Neighbour{name, *right_at, *wrong_at};
+            return Neighbour{name, *right_at, *wrong_at, case_named(report, right.id)};
         }
     }
     return std::nullopt;
@@ -94,8 +95,8 @@ std::vector<FailureGroup> failure_groups(const Report& report) {
         if (result.verdict == Verdict::pass || result.verdict == Verdict::skip) {
             continue;
         }
-        const std::string key = !result.known.empty()
-                                    ? result.known
+        const std::string key = !result.known.empty() || !result.like.empty()
+                                    ? result.known + result.like
                                     : formatted("{} {} {}", sweep_of(result.id),
                                                 name_of(result.seen.outcome), result.seen.error);
         const auto [found, is_new] =
@@ -103,6 +104,7 @@ std::vector<FailureGroup> failure_groups(const Report& report) {
         FailureGroup& group =
             is_new ? groups.emplace_back(FailureGroup{&result, 0}) : groups[found->second];
         ++group.cases;
+        group.members.push_back(&result);
         group.example = result.bytes < group.example->bytes ? &result : group.example;
     }
     std::stable_partition(groups.begin(), groups.end(), [](const FailureGroup& group) {
@@ -125,7 +127,7 @@ const Finding* finding_of(const Report& report, const Result& result) {
 std::optional<Neighbour> right_neighbour(const Report& report, const Result& failure) {
     if (const Finding* const finding = finding_of(report, failure);
         finding != nullptr && finding->nearest_ok) {
-        return neighbour_in_hunt(*finding->nearest_ok, failure);
+        return neighbour_in_hunt(report, *finding->nearest_ok, failure);
     }
     if (failure.limit) {
         return Neighbour{failure.limit->parameter, failure.limit->last_ok,

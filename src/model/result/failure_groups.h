@@ -10,12 +10,16 @@ struct Neighbour {
     std::string parameter;
     i64 right_at;
     i64 wrong_at;
+    // Null where a search found it.
+    const Result* right = nullptr;
 };
 
 struct FailureGroup {
     // The smallest of them.
     const Result* example;
     u64 cases;
+    // Of a finding, only its example.
+    std::vector<const Result*> members = {};
 };
 
 // Failures and errors first, then known faults. Those of a hunt are its findings, in their order,

@@ -41,6 +41,8 @@ struct Result {
     Named<Scalar> params;
     Guard guard = Guard::canary;
     std::optional<Injection> inject;
+    // Where the scenario fixes its data.
+    std::string data_seed;
     // Empty where it is plain `ok`.
     std::vector<Expectation> expect;
     // What its buffers take.
@@ -50,6 +52,8 @@ struct Result {
     std::optional<SkipCause> skip;
     // The name of the known fault that it matches.
     std::string known;
+    // Of one that it would match, but for the version.
+    std::string like;
     std::optional<Limit> limit;
     // With --repeat. The evidence is that of the first run that did not pass.
     std::optional<u64> runs;
@@ -69,12 +73,14 @@ struct Result {
         visit("params", self.params);
         visit("guard", self.guard);
         visit("inject", self.inject);
+        visit("data_seed", self.data_seed);
         visit("expect", self.expect);
         visit("bytes", self.bytes);
         visit("verdict", self.verdict);
         Observation::fields(self.seen, visit);
         visit("skip", self.skip);
         visit("known", self.known);
+        visit("like", self.like);
         visit("limit", self.limit);
         visit("runs", self.runs);
         visit("failed_runs", self.failed_runs);

@@ -1,20 +1,21 @@
 #include "output/bundle/bundle.h"
 
 #include "model/case_id.h"
+#include "output/bundle/choice.h"
+#include "output/bundle/issue.h"
 #include "output/bundle/redactor.h"
-#include "output/bundle/try_out.h"
-#include "output/formats/report_formats.h"
-#include "output/terminal/result_text.h"
+#include "output/compare/comparison.h"
+#include "output/repro/routine/program.h"
 #include "runner/record/report_text.h"
 #include "runner/record/run_folder.h"
 #include "runner/record/saved_run.h"
 #include "runner/sanitizer/program.h"
+#include "scenario/defaults.h"
 #include "scenario/one_case/one_case.h"
 
 namespace culimit {
 namespace {
 
-constexpr std::size_t kMostCases = 100;
 constexpr u64 kLargestAttachment = kGiB;
 
 std::optional<std::string> read_if_there(const fs::path& file) {
@@ -49,6 +50,23 @@ Report without_passes_of_hunt(Report report, const BundleOptions& options) {
     return report;
 }
 
+// The case that was right beside a routine's failure. A search keeps none, so it is made anew.
+std::optional<Result> neighbour_case(const Report& report, const Result& failure) {
+    const std::optional<Neighbour> near =
+        find_probe(failure.probe).is_routine() && failure.seen.outcome != Outcome::ok
+            ? right_neighbour(report, failure)
+            : std::nullopt;
+    if (!near || near->right != nullptr) {
+        return near ? std::optional(*near->right) : std::nullopt;
+    }
+    Result right{.id = failure.id,
+                 .probe = failure.probe,
+                 .params = without_defaults(failure.probe, failure.params),
+                 .guard = failure.guard};
+    entry_named(right.params, near->parameter) = near->right_at;
+    return right;
+}
+
 class Bundler {
 public:
     Bundler(const fs::path& report_file, const BundleOptions& options)
@@ -56,31 +74,32 @@ public:
           report_(without_passes_of_hunt(load_report(report_file), options)),
           log_(read_if_there(folder_ / kLogFile).value_or("")),
           redactor_(options.keep_identity ? Redactor() : Redactor(report_, log_)),
-          shown_(redactor_(report_)) {}
+          shown_(redactor_(report_)), faults_(report_) {
+        if (!options.other_reports.empty()) {
+            std::vector<fs::path> reports = options.other_reports;
+            reports.push_back(report_file);
+            digests_ = digest_reports(reports);
+            std::vector<const RunDigest*> runs = pointers_to(digests_);
+            sort_by_version(runs);
+            history_ = fault_history(runs);
+            for (TestedStack& stack : history_.stacks) {
+                stack.name = redactor_(stack.name);
+            }
+        }
+    }
 
     Bundle make() {
-        const std::vector<FailureGroup> groups = chosen_cases();
-        const Result& first = shown_of(*groups.front().example);
-        const Finding* const finding = finding_of(shown_, first);
-        issue_.title =
-            groups.size() == 1 && finding != nullptr ? finding->title
-            : groups.size() == 1
-                ? formatted("{} in {}", name_of(first.seen.outcome), first.id)
-                : formatted(
-                      "{} found by culimit",
-                      counted(groups.size(), options_.cases.empty() ? "distinct failure" : "case"));
-        issue_.add(environment_table(shown_.head));
-        issue_.add(
-            Paragraph{"For a fault of the driver or the GPU, please add NVIDIA's own log. Soon "
-                      "after the fault, run this, and attach the "
-                      "nvidia-bug-report.log.gz that it writes. That file names the machine."});
-        issue_.add(Verbatim{{"sudo nvidia-bug-report.sh"}});
-        for (const FailureGroup& group : groups) {
-            add_case(group);
+        Table index{{"Folder", "Fault"}};
+        for (const Filing& filing : choose_filings(report_, faults_, options_.cases)) {
+            const std::string folder = folder_of(filing);
+            index.rows.push_back({folder, redactor_(faults_.title_of(filing.example))});
+            add_filing(filing, folder, index.rows.back().back());
         }
         bundle_.files.insert(
             bundle_.files.begin(),
-            {{"ISSUE.md", as_markdown(issue_)}, {std::string(kReportFile), report_text(shown_)}});
+            {{"README.md", as_markdown({"Each folder is one filing, and its ISSUE.md is the text",
+                                        {std::move(index)}})},
+             {std::string(kReportFile), report_text(shown_)}});
         if (!log_.empty()) {
             bundle_.files.emplace_back(kLogFile, redactor_(log_));
         }
@@ -92,36 +111,60 @@ private:
         return shown_.cases[static_cast<std::size_t>(&result - report_.cases.data())];
     }
 
-    std::vector<FailureGroup> chosen_cases() const {
-        std::vector<FailureGroup> groups =
-            options_.cases.empty() ? failure_groups(report_) : std::vector<FailureGroup>{};
-        for (const std::string& id : options_.cases) {
-            groups.push_back({&find_case(report_, id), 1});
+    std::string folder_of(const Filing& filing) const {
+        const bool is_known = filing.fault != nullptr && filing.fault->is_known;
+        const std::string label =
+            cut_to(folder_label(is_known ? redactor_(filing.fault->key)
+                                         : sweep_of(shown_of(*filing.example.result).id)),
+                   60);
+        std::string folder = is_known ? label : formatted("{:02}-{}", filing.number, label);
+        // Several cases of one fault may be asked for.
+        for (int copy = 2; find_named(bundle_.notes, folder) != nullptr; ++copy) {
+            folder = formatted("{:02}-{}-{}", filing.number, label, copy);
         }
-        if (groups.empty() || groups.size() > kMostCases) {
-            throw InputError(groups.empty()
-                                 ? "the run has no failure to bundle; name a case with --case"
-                                 : formatted("the run has {} distinct failures, and a bundle takes "
-                                             "{}; name some with --case",
-                                             groups.size(), kMostCases));
-        }
-        return groups;
+        return folder;
     }
 
-    void add_case(const FailureGroup& group) {
-        const Result& result = *group.example;
-        const Result& shown = shown_of(result);
-        const std::string folder = formatted("{:02}-{}", bundle_.notes.size() + 1,
-                                             cut_to(folder_label(sweep_of(shown.id)), 60));
-        add_failure(issue_, shown_, {&shown, group.cases});
-        if (result.probe.empty()) {
-            bundle_.notes.emplace_back(folder, "The journal does not say what it was.");
-            return;
+    void add_filing(const Filing& filing, const std::string& folder, const std::string& title) {
+        const Result& result = *filing.example.result;
+        const auto row = std::ranges::find_if(history_.rows, [&](const FaultRow& one) {
+            return filing.fault != nullptr && contains(one.keys, filing.fault->key);
+        });
+        std::optional<KnownFault> entry;
+        if (filing.example.entry != nullptr) {
+            // It may be from a list of the user's.
+            entry = *filing.example.entry;
+            entry->note = redactor_(entry->note);
+            entry->source = redactor_(entry->source);
         }
+        IssueFacts facts{
+            .report = shown_,
+            .title = title,
+            .group = {&shown_of(result), filing.fault != nullptr ? filing.fault->count : 1},
+            .entry = entry ? &*entry : nullptr,
+            .row = row != history_.rows.end() ? &*row : nullptr,
+            .stacks = history_.stacks,
+            .tried = {"The journal does not say what it was."}};
+        const std::size_t issue_at = bundle_.files.size();
+        bundle_.files.emplace_back(folder + "/ISSUE.md", "");
+        std::optional<Plan> plan;
+        if (!result.probe.empty()) {
+            facts.plan = &plan.emplace(OneCase(result, report_.head).plan());
+            add_case_files(result, folder, facts);
+        }
+        bundle_.files[issue_at].second = as_markdown(issue_of(facts));
+        bundle_.notes.emplace_back(folder, facts.tried.finding);
+    }
+
+    void add_case_files(const Result& result, const std::string& folder, IssueFacts& facts) {
+        const Result& shown = shown_of(result);
         const bool hurts = result.seen.outcome == Outcome::fault ||
                            (result.seen.outcome == Outcome::timeout && !result.inject);
         const OneCase one(result, report_.head);
-        const ScenarioSource scenario = one.scenario(shown.id);
+        const std::optional<Result> right = neighbour_case(report_, result);
+        const std::optional<OneCase> neighbour =
+            right ? std::optional(OneCase(*right, report_.head)) : std::nullopt;
+        const ScenarioSource scenario = one.scenario(shown.id, neighbour ? &*neighbour : nullptr);
         bundle_.files.emplace_back(folder + "/scenario.json", redactor_.paths_in(scenario.text));
         for (const SourceFile& file : scenario.files) {
             bundle_.files.emplace_back(formatted("{}/{}", folder, file.path),
@@ -130,11 +173,10 @@ private:
         const std::optional<SanitizerReport>& sanitizer = shown.seen.sanitizer;
         const bool on_host = report_.head.environment.device &&
                              report_.head.environment.device->kind == DeviceKind::host;
-        Verbatim commands{
-            {"cd " + folder,
-             formatted("culimit run scenario.json{}{}{}", on_host ? " --device host" : "",
-                       hurts ? " --allow-faults" : "",
-                       sanitizer ? formatted(" --sanitize={}", name_of(sanitizer->tool)) : "")}};
+        facts.commands.lines = {
+            formatted("culimit run scenario.json{}{}{}", on_host ? " --device host" : "",
+                      hurts ? " --allow-faults" : "",
+                      sanitizer ? formatted(" --sanitize={}", name_of(sanitizer->tool)) : "")};
         if (sanitizer && !sanitizer->findings.empty()) {
             bundle_.files.emplace_back(folder + "/sanitizer.txt", sanitizer_text(*sanitizer));
         }
@@ -142,39 +184,57 @@ private:
             bundle_.files.emplace_back(folder + "/backtrace.txt",
                                        joined(shown.seen.backtrace, "\n") + '\n');
         }
-        TryOut tried{"The fault is an injected one, so it has the scenario alone."};
-        if (!result.inject) {
-            tried = add_reproducer(result, one.plan(), folder, commands, hurts);
+        if (result.inject) {
+            facts.tried = {"The fault is an injected one, so it has the scenario alone."};
+            return;
         }
-        issue_.add(Paragraph{"To reproduce it:"});
-        issue_.add(std::move(commands));
-        issue_.add(Paragraph{tried.finding});
-        if (!tried.output.empty()) {
-            std::transform(tried.output.begin(), tried.output.end(), tried.output.begin(),
-                           [&](const std::string& line) { return redactor_(line); });
-            issue_.add(Verbatim{tried.output});
-        }
-        bundle_.notes.emplace_back(folder, tried.finding);
-    }
-
-    TryOut add_reproducer(const Result& result, Plan plan, const std::string& folder,
-                          Verbatim& commands, bool hurts) {
-        const Environment& environment = report_.head.environment;
+        Plan plan = *facts.plan;
         std::vector<std::string> run{"./repro"};
-        if (const std::optional<SanitizerReport>& sanitizer = result.seen.sanitizer;
-            sanitizer && sanitizer->alone) {
+        if (sanitizer && sanitizer->alone) {
             strip_for_sanitizer(plan);
             run = sanitizer_options(sanitizer->tool);
             run.emplace(run.begin(), kSanitizer);
             run.insert(run.end(), {"--error-exitcode", "1", "./repro"});
         }
-        const Reproducer reproducer = print_reproducer(
-            {plan, shown_of(result).id, architecture_of(environment.device.value_or(DeviceFacts{})),
-             result.seen.first_bad, result.seen.sanitizer.has_value(),
-             !environment.device || environment.device->virtual_memory});
+        const Probe& probe = find_probe(result.probe);
+        const Reproducer reproducer =
+            probe.is_routine()
+                ? print_routine_reproducer(
+                      {probe,
+                       {one.params(), std::move(plan)},
+                       neighbour ? std::optional(RoutineCase{neighbour->params(),
+                                                             neighbour->plan_on_data_of(one)})
+                                 : std::nullopt,
+                       result.seen,
+                       facts.title,
+                       architecture()})
+                : transcript_of(result, plan, folder);
         bundle_.files.emplace_back(folder + "/repro.cu",
-                                   plan.call ? redactor_.in_source(reproducer.source)
-                                             : reproducer.source);
+                                   result.probe == kKernelProbe
+                                       ? redactor_.in_source(reproducer.source)
+                                       : reproducer.source);
+        facts.commands.lines.insert(facts.commands.lines.begin(),
+                                    formatted("nvcc {} && {}",
+                                              shell_command(reproducer.nvcc_arguments),
+                                              shell_command(run)));
+        facts.tried = {"The standalone repro.cu is untried: it has not been built or run."};
+        if (options_.verify) {
+            const bool may_run =
+                !hurts || (options_.allow_faults && result.seen.outcome == Outcome::fault);
+            facts.tried = try_out({reproducer, run, report_.head.environment, options_.toolkit,
+                                   result.seen.outcome == Outcome::ok, may_run});
+            std::ranges::transform(facts.tried.output, facts.tried.output.begin(),
+                                   [&](const std::string& line) { return redactor_(line); });
+            bundle_.verified = bundle_.verified && facts.tried.agrees;
+        }
+    }
+
+    int architecture() const {
+        return architecture_of(report_.head.environment.device.value_or(DeviceFacts{}));
+    }
+
+    // It also attaches the code that ran.
+    Reproducer transcript_of(const Result& result, const Plan& plan, const std::string& folder) {
         if (plan.call) {
             add_code(code_stem(sweep_of(result.id), plan.call->entry), folder + "/kernel");
         } else if (plan.library() == "nvrtc") {
@@ -182,18 +242,10 @@ private:
         } else {
             add_code(kBuiltInCode, formatted("{}/{}", folder, kBuiltInCode));
         }
-        commands.lines.insert(commands.lines.begin() + 1,
-                              formatted("nvcc {} && {}", shell_command(reproducer.nvcc_arguments),
-                                        shell_command(run)));
-        if (!options_.verify) {
-            return {"The standalone repro.cu is untried: it has not been built or run."};
-        }
-        const bool may_run =
-            !hurts || (options_.allow_faults && result.seen.outcome == Outcome::fault);
-        TryOut tried =
-            try_out(reproducer, run, environment, result.seen.outcome == Outcome::ok, may_run);
-        bundle_.verified = bundle_.verified && tried.agrees;
-        return tried;
+        const std::optional<DeviceFacts>& device = report_.head.environment.device;
+        return print_reproducer({plan, shown_of(result).id, architecture(), result.seen.first_bad,
+                                 result.seen.sanitizer.has_value(),
+                                 !device || device->virtual_memory});
     }
 
     void add_code(std::string_view stem, const std::string& name) {
@@ -220,7 +272,10 @@ private:
     Redactor redactor_;
     // The report as the bundle has it.
     Report shown_;
-    Document issue_;
+    RunFaults faults_;
+    // Of this run and the others. Without others, both are empty.
+    std::vector<RunDigest> digests_;
+    FaultHistory history_;
     Bundle bundle_;
 };
 

@@ -3,12 +3,17 @@
 
 #include "model/result/report.h"
 #include "support/files.h"
+#include "worker/toolkit/toolkit.h"
 
 namespace culimit {
 
 struct BundleOptions {
-    // With none, each distinct failure.
+    // As choose_filings takes them.
     std::vector<std::string> cases;
+    // The reports of runs on other versions.
+    std::vector<fs::path> other_reports;
+    // Whose libraries a reproducer is tried on, where those are not the compiler's own.
+    std::optional<Toolkit> toolkit;
     bool verify = false;
     bool allow_faults = false;
     bool keep_identity = false;
@@ -16,7 +21,7 @@ struct BundleOptions {
 
 struct Bundle {
     Named<std::string> files;
-    // For each case, its folder and how its reproducer fared.
+    // For each filing, its folder and how its reproducer fared.
     Named<std::string> notes;
     // Whether every reproducer that was tried ended as its case did.
     bool verified = true;

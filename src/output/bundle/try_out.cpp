@@ -3,7 +3,6 @@
 #include "runner/record/host_description.h"
 #include "support/environment_variable.h"
 #include "support/files.h"
-#include "worker/toolkit/toolkit.h"
 
 #include <sys/wait.h>
 
@@ -61,10 +60,33 @@ std::optional<Toolkit> local_toolkit(const Environment& environment) {
     return toolkits.empty() ? std::nullopt : std::optional(toolkits.front());
 }
 
+std::string library_path_of(const Toolkit& toolkit) {
+    std::vector<std::string> folders;
+    for (const auto& [name, file] : toolkit.libraries) {
+        add_missing(folders, {fs::path(file).parent_path().string()});
+    }
+    return joined(folders, ":");
+}
+
+// Wheels have no libNAME.so, so the file itself is named.
+std::vector<std::string> linking_with(const Toolkit& libraries,
+                                      const std::vector<std::string>& arguments) {
+    std::vector<std::string> linking;
+    for (const std::string& argument : arguments) {
+        const std::string* const file =
+            argument.starts_with("-l") ? libraries.library(argument.substr(2)) : nullptr;
+        if (file != nullptr) {
+            linking.push_back("-L" + fs::path(*file).parent_path().string());
+        }
+        linking.push_back(file != nullptr ? "-l:" + fs::path(*file).filename().string() : argument);
+    }
+    return linking;
+}
+
 } // namespace
 
-TryOut try_out(const Reproducer& reproducer, const std::vector<std::string>& command,
-               const Environment& environment, bool case_was_ok, bool may_run) {
+TryOut try_out(const TryOutRequest& request) {
+    const auto& [reproducer, command, environment, named_libraries, case_was_ok, may_run] = request;
     const WorkFolder folder;
     replace_file(folder.file("repro.cu"), reproducer.source);
     for (const SourceFile& header : reproducer.headers) {
@@ -72,8 +94,17 @@ TryOut try_out(const Reproducer& reproducer, const std::vector<std::string>& com
         replace_file(folder.file(header.path), header.text);
     }
     const std::optional<Toolkit> toolkit = local_toolkit(environment);
-    std::vector<std::string> build{toolkit ? toolkit->root + "/bin/nvcc" : "nvcc"};
-    build.insert(build.end(), reproducer.nvcc_arguments.begin(), reproducer.nvcc_arguments.end());
+    std::vector<std::string> run{"env"};
+    if (const std::optional<Toolkit>& libraries = named_libraries ? named_libraries : toolkit) {
+        const std::string inherited = environment_variable("LD_LIBRARY_PATH");
+        run.push_back(formatted("LD_LIBRARY_PATH={}{}{}", library_path_of(*libraries),
+                                inherited.empty() ? "" : ":", inherited));
+    }
+    std::vector<std::string> build =
+        linking_with(named_libraries.value_or(Toolkit{}), reproducer.nvcc_arguments);
+    build.insert(build.begin(), toolkit ? toolkit->root + "/bin/nvcc" : "nvcc");
+    // The linker looks there for what a library needs in turn.
+    build.insert(build.begin(), run.begin(), run.end());
     TryOut result;
     if (const int code = folder.run(build, result.output); code != 0) {
         result.finding = code == kExitOfNotFound ? "It is untried: there was no nvcc to build it."
@@ -83,13 +114,8 @@ TryOut try_out(const Reproducer& reproducer, const std::vector<std::string>& com
     if (!may_run) {
         return {"It builds. It was not run, since it would fault or hang the GPU."};
     }
-    std::vector<std::string> run{"env"};
     if (toolkit) {
         run.push_back(formatted("PATH={}/bin:{}", toolkit->root, environment_variable("PATH")));
-        const std::string inherited = environment_variable("LD_LIBRARY_PATH");
-        run.push_back(formatted("LD_LIBRARY_PATH={}{}{}",
-                                fs::path(toolkit->libraries.front().second).parent_path().string(),
-                                inherited.empty() ? "" : ":", inherited));
     }
     if (environment.device && !environment.device->uuid.empty() &&
         environment.host.name == describe_host().name) {

@@ -3,6 +3,7 @@
 
 #include "model/result/environment.h"
 #include "output/repro/repro.h"
+#include "worker/toolkit/toolkit.h"
 
 namespace culimit {
 
@@ -14,9 +15,19 @@ struct TryOut {
     bool agrees = false;
 };
 
-// With the run's nvcc, libraries and GPU, where this machine has them. Without `may_run` it is only
-// built. `command` runs ./repro.
-TryOut try_out(const Reproducer& reproducer, const std::vector<std::string>& command,
-               const Environment& environment, bool case_was_ok, bool may_run);
+struct TryOutRequest {
+    const Reproducer& reproducer;
+    // It runs ./repro.
+    const std::vector<std::string>& command;
+    const Environment& environment;
+    // Whose libraries it is linked with and run on, in place of the compiler's own.
+    const std::optional<Toolkit>& libraries;
+    bool case_was_ok;
+    // Without this, it is only built.
+    bool may_run;
+};
+
+// With the run's nvcc, libraries and GPU, where this machine has them.
+TryOut try_out(const TryOutRequest& request);
 
 } // namespace culimit

@@ -3,19 +3,10 @@
 #include "output/compare/changes.h"
 #include "output/compare/finding_changes.h"
 
-#include <cstring>
-
 namespace culimit {
 namespace {
 
 using Runs = std::vector<const RunDigest*>;
-
-Runs pointers_to(const std::vector<RunDigest>& runs) {
-    Runs pointers(runs.size());
-    std::transform(runs.begin(), runs.end(), pointers.begin(),
-                   [](const RunDigest& run) { return &run; });
-    return pointers;
-}
 
 RunSet lone_run(const RunDigest& run, ChangeKind kind, std::string before, std::string after) {
     return {.runs = {&run},
@@ -101,13 +92,7 @@ std::vector<RunSet> arrange(const std::vector<std::vector<RunDigest>>& arguments
         sets.insert(sets.end(), fleets.begin(), fleets.end());
     } else if (!runs.empty()) {
         if (arguments.size() == 1) {
-            const auto version = [](const RunDigest* run) {
-                return run->toolkit.substr(run->toolkit.rfind(' ') + 1);
-            };
-            std::stable_sort(
-                runs.begin(), runs.end(), [&](const RunDigest* left, const RunDigest* right) {
-                    return strverscmp(version(left).c_str(), version(right).c_str()) < 0;
-                });
+            sort_by_version(runs);
         }
         sets.push_back({Arrangement::sequence, runs});
     }
@@ -115,6 +100,13 @@ std::vector<RunSet> arrange(const std::vector<std::vector<RunDigest>>& arguments
 }
 
 } // namespace
+
+std::vector<const RunDigest*> pointers_to(const std::vector<RunDigest>& runs) {
+    Runs pointers(runs.size());
+    std::transform(runs.begin(), runs.end(), pointers.begin(),
+                   [](const RunDigest& run) { return &run; });
+    return pointers;
+}
 
 u64 Comparison::compared() const {
     u64 cases = 0;
@@ -146,6 +138,9 @@ Comparison compare_runs(const std::vector<std::vector<RunDigest>>& arguments,
     for (RunSet& set : comparison.sets) {
         if (set.runs.size() > 1) {
             set.has_hunt() ? find_changed_findings(set) : find_changes(set, options);
+        }
+        if (set.runs.size() > 1 && set.arrangement == Arrangement::sequence) {
+            set.faults = fault_history(set.runs);
         }
     }
     return comparison;

@@ -1,7 +1,7 @@
 // What changed between runs, case by case.
 #pragma once
 
-#include "output/compare/digest.h"
+#include "output/faults/fault_history.h"
 
 namespace culimit {
 
@@ -52,6 +52,8 @@ struct RunSet {
     // Cases that ran on both sides of some pair, and those among them of other sizes.
     u64 compared = 0;
     std::vector<std::string> resized;
+    // Of a sequence.
+    FaultHistory faults;
 
     bool has_hunt() const {
         return std::any_of(runs.begin(), runs.end(),
@@ -70,6 +72,8 @@ struct Comparison {
 // Each argument of the command gives a list of runs. The result points into them.
 Comparison compare_runs(const std::vector<std::vector<RunDigest>>& arguments,
                         const CompareOptions& options);
+
+std::vector<const RunDigest*> pointers_to(const std::vector<RunDigest>& runs);
 
 // "pass", "fail (wrong_result)" or "missing". Null is a case that the run lacks.
 std::string state_text(const CaseDigest* digest);

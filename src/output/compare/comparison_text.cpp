@@ -8,6 +8,7 @@ namespace culimit {
 namespace {
 
 constexpr std::size_t kMostColumns = 8;
+constexpr std::size_t kMostFaults = 200;
 constexpr std::array kChangeHeadings{"Regressions", "Fixes", "Other changes", "Changed limits",
                                      "Timing changes"};
 
@@ -123,6 +124,10 @@ void add_set(Document& document, const RunSet& set, std::size_t most_rows) {
                              : counted(labels.size(), "run") + " in turn"});
     add("What differs in the environment", environment_differences(set));
     add("Incomplete runs", std::move(incomplete));
+    if (set.faults.stacks.size() > 1 && !set.faults.rows.empty()) {
+        document.add(Heading{"Faults by version", 3});
+        document.add_table(set.faults.table(), kMostFaults);
+    }
     if (set.has_hunt() && set.runs.size() > 1) {
         for (const auto& [heading, kind] : {std::pair("Findings that came", ChangeKind::regression),
                                             std::pair("Findings that went", ChangeKind::fix)}) {
@@ -149,7 +154,37 @@ void add_set(Document& document, const RunSet& set, std::size_t most_rows) {
     add("Evaluated at other sizes", std::move(resized));
 }
 
+Json faults_json(const FaultHistory& history) {
+    Json rows = Json::array();
+    for (const FaultRow& row : history.rows) {
+        Json& entry = rows.emplace_back(Json{{"fault", row.name},
+                                             {"known", row.is_known},
+                                             {"regression", row.is_regression},
+                                             {"history", row.history}});
+        for (std::size_t at = 0; at < history.stacks.size(); ++at) {
+            entry["versions"][history.stacks[at].name] = name_of(row.presence[at]);
+        }
+    }
+    return rows;
+}
+
 } // namespace
+
+Document fault_document(const FaultHistory& history) {
+    Document document{formatted("{} in {}, with {}", counted(history.rows.size(), "fault"),
+                                counted(history.stacks.size(), "version"),
+                                counted(history.regressions(), "regression"))};
+    document.add(history.versions());
+    if (!history.rows.empty()) {
+        document.add_table(history.table(), kMostFaults);
+    }
+    return document;
+}
+
+std::string fault_json(const FaultHistory& history) {
+    return dump({{"regressions", history.regressions()}, {"faults", faults_json(history)}}, 2) +
+           '\n';
+}
 
 Document comparison_document(const Comparison& comparison, std::size_t most_rows) {
     const u64 fixes = comparison.count(ChangeKind::fix);
@@ -186,6 +221,7 @@ std::string comparison_json(const Comparison& comparison) {
                         {"runs", std::move(runs)},
                         {"compared", set.compared},
                         {"changes", encode(set.changes)},
+                        {"faults", faults_json(set.faults)},
                         {"sizes_differ", set.resized}});
     }
     return dump({{"compared", comparison.compared()},

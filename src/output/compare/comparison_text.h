@@ -10,4 +10,8 @@ Document comparison_document(const Comparison& comparison, std::size_t most_rows
 
 std::string comparison_json(const Comparison& comparison);
 
+// The table of faults alone.
+Document fault_document(const FaultHistory& history);
+std::string fault_json(const FaultHistory& history);
+
 } // namespace culimit

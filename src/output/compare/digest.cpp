@@ -1,22 +1,28 @@
 #include "output/compare/digest.h"
 
 #include "model/result/kernel_names.h"
+#include "output/faults/run_faults.h"
 #include "output/terminal/result_text.h"
 #include "runner/record/saved_run.h"
 #include "scenario/defaults.h"
 
 #include <atomic>
+#include <cstring>
 #include <future>
 
 namespace culimit {
 namespace {
 
-CaseDigest digest_of(const Result& result) {
-    u64 hash = 0;
+u64 call_hash(const Result& result) {
+    u64 hash = std::hash<std::string>{}(result.probe);
     // A later release gives a routine more parameters.
     for (const auto& [name, value] : without_defaults(result.probe, result.params)) {
         hash += scramble(std::hash<std::string>{}(name) + std::hash<Scalar>{}(value));
     }
+    return hash;
+}
+
+CaseDigest digest_of(const Result& result, u64 hash) {
     CaseDigest digest{result.verdict, result.seen.outcome, result.skip != SkipCause::not_reached,
                       hash, result.bytes};
     if (result.limit) {
@@ -66,6 +72,21 @@ HuntDigest digest_of(const HuntRecord& hunt) {
     return digest;
 }
 
+std::vector<FaultDigest> faults_in(const Report& report) {
+    const RunFaults faults(report);
+    std::vector<FaultDigest> digests;
+    for (const RunFault& fault : faults.all()) {
+        if (fault.cases.front().result->verdict != Verdict::error) {
+            FaultDigest& digest = digests.emplace_back(
+                FaultDigest{fault.key, fault.is_known, faults.title_of(fault.cases.front())});
+            for (const FaultCase& one : fault.cases) {
+                digest.calls.push_back(call_hash(*one.result));
+            }
+        }
+    }
+    return digests;
+}
+
 RunDigest digest_of(const fs::path& file) {
     const Report report = load_report(file);
     const Environment& environment = report.head.environment;
@@ -81,11 +102,18 @@ RunDigest digest_of(const fs::path& file) {
                      .stopped = report.ending.stopped};
     if (report.hunt) {
         digest.hunt = digest_of(*report.hunt);
-        return digest;
     }
     for (const Result& result : report.cases) {
-        digest.cases.emplace(result.id, digest_of(result));
+        const u64 hash = call_hash(result);
+        if (!report.hunt) {
+            digest.cases.emplace(result.id, digest_of(result, hash));
+        }
+        if (result.verdict == Verdict::pass) {
+            digest.right_calls.push_back(hash);
+        }
     }
+    std::ranges::sort(digest.right_calls);
+    digest.faults = faults_in(report);
     return digest;
 }
 
@@ -109,6 +137,15 @@ std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files) {
         reader.get();
     }
     return digests;
+}
+
+void sort_by_version(std::vector<const RunDigest*>& runs) {
+    const auto version = [](const RunDigest* run) {
+        return run->toolkit.substr(run->toolkit.rfind(' ') + 1);
+    };
+    std::stable_sort(runs.begin(), runs.end(), [&](const RunDigest* left, const RunDigest* right) {
+        return strverscmp(version(left).c_str(), version(right).c_str()) < 0;
+    });
 }
 
 } // namespace culimit

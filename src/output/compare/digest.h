@@ -38,6 +38,15 @@ struct HuntDigest {
     u64 cases = 0;
 };
 
+struct FaultDigest {
+    // As RunFault has them.
+    std::string key;
+    bool is_known;
+    std::string title;
+    // A hash of each call that showed it.
+    std::vector<u64> calls;
+};
+
 struct RunDigest {
     // Its folder.
     std::string label;
@@ -51,11 +60,17 @@ struct RunDigest {
     // A hunt has none, since two hunts seldom run the same case.
     std::map<std::string, CaseDigest> cases;
     std::optional<HuntDigest> hunt;
+    std::vector<FaultDigest> faults;
+    // The hashes of the calls that passed, in rising order.
+    std::vector<u64> right_calls;
 
     bool is_empty() const { return hunt ? hunt->cases == 0 : cases.empty(); }
 };
 
 // Reads the reports side by side. Throws InputError.
 std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files);
+
+// By the versions of their compilers.
+void sort_by_version(std::vector<const RunDigest*>& runs);
 
 } // namespace culimit

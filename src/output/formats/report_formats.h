@@ -15,6 +15,7 @@ std::string report_html(const Report& report);
 
 // Parts that a bug filing has too.
 Table environment_table(const RunHead& head);
-void add_failure(Document& document, const Report& report, const FailureGroup& group);
+// What was expected and what happened, the right neighbour, and how often.
+void add_failure_facts(Table& facts, const Report& report, const FailureGroup& group);
 
 } // namespace culimit

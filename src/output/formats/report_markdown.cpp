@@ -65,6 +65,18 @@ void add_limits_and_skips(Document& document, const Report& report) {
     }
 }
 
+void add_failure(Document& document, const Report& report, const FailureGroup& group) {
+    const Result& result = *group.example;
+    const Finding* const finding = finding_of(report, result);
+    document.add(Heading{finding != nullptr ? finding->title : result.id, 3});
+    Table facts{
+        {"Verdict", formatted("{}{}", name_of(result.verdict),
+                              result.known.empty() ? "" : ", as the known fault " + result.known)}};
+    add_failure_facts(facts, report, group);
+    document.add(std::move(facts));
+    document.add(Verbatim{evidence_lines(result)});
+}
+
 } // namespace
 
 Table environment_table(const RunHead& head) {
@@ -94,13 +106,9 @@ Table environment_table(const RunHead& head) {
     return table;
 }
 
-void add_failure(Document& document, const Report& report, const FailureGroup& group) {
+void add_failure_facts(Table& facts, const Report& report, const FailureGroup& group) {
     const Result& result = *group.example;
     const Finding* const finding = finding_of(report, result);
-    document.add(Heading{finding != nullptr ? finding->title : result.id, 3});
-    Table facts{
-        {"Verdict", formatted("{}{}", name_of(result.verdict),
-                              result.known.empty() ? "" : ", as the known fault " + result.known)}};
     facts.rows.push_back({"Expected", result.expect.empty()
                                           ? "Every call succeeds, and every element is right."
                                           : describe(result.expect)});
@@ -122,8 +130,6 @@ void add_failure(Document& document, const Report& report, const FailureGroup& g
                                                               counted(group.cases, "case"))
                                                   : "")});
     }
-    document.add(std::move(facts));
-    document.add(Verbatim{evidence_lines(result)});
 }
 
 std::string report_markdown(const Report& report) {

@@ -11,13 +11,16 @@ std::string slot_text(const SlotValue& value, const Plan& plan) {
                      value.member.empty() ? "" : ".", value.member);
 }
 
-std::string whole_text(const Whole& whole) {
-    if (traits_of(whole.type).is_complex) {
-        return formatted("{{{}, 0}}", whole.value);
+std::string number_text(const Formula& formula, i64 value, const Listing& listing) {
+    return listing.number_text ? listing.number_text(formula, value) : std::to_string(value);
+}
+
+std::string literal_of(const std::string& number, ElementType type) {
+    if (traits_of(type).is_complex) {
+        return formatted("{{{}, 0}}", number);
     }
     // Older headers make a half from a float only.
-    return formatted("{}{}", whole.value,
-                     is_floating(whole.type) && size_of(whole.type) == 2 ? ".0f" : "");
+    return formatted("{}{}", number, is_floating(type) && size_of(type) == 2 ? ".0f" : "");
 }
 
 } // namespace
@@ -30,26 +33,38 @@ std::string header_of(std::string_view library) {
                                              : "");
 }
 
-std::string declaration_of(const Slot& slot) {
+std::string declarator_of(const Slot& slot, const Listing& listing) {
+    const auto number = [&](std::size_t at, i64 value) {
+        return number_text(at < slot.formulas.size() ? slot.formulas[at] : "", value, listing);
+    };
     const std::string initial = std::visit(
         Overloaded{[](std::monostate /*zeros*/) { return std::string("{}"); },
-                   [](const Whole& whole) { return " = " + whole_text(whole); },
+                   [&](const Whole& whole) {
+                       return " = " + literal_of(number(0, whole.value), whole.type);
+                   },
                    [](const Constant& constant) { return formatted(" = {}", constant.name); },
-                   [](const std::vector<i64>& list) {
+                   [&](const std::vector<i64>& list) {
                        std::vector<std::string> items(list.size());
-                       std::ranges::transform(list, items.begin(),
-                                              [](i64 item) { return std::to_string(item); });
+                       for (std::size_t at = 0; at < list.size(); ++at) {
+                           items[at] = number(at, list[at]);
+                       }
                        return formatted(" = {{{}}}", joined(items, ", "));
                    }},
         slot.initial);
-    return formatted("{} {}{}{};", slot.type, slot.name,
-                     slot.count > 1 ? formatted("[{}]", slot.count) : "", initial);
+    return formatted("{}{}{}", slot.name, slot.count > 1 ? formatted("[{}]", slot.count) : "",
+                     initial);
+}
+
+std::string declaration_of(const Slot& slot, const Listing& listing) {
+    return formatted("{} {};", slot.type, declarator_of(slot, listing));
 }
 
 std::string argument_text(const CallArgument& argument, const Listing& listing) {
     const Plan& plan = listing.plan;
     return std::visit(
-        Overloaded{[](const SizedInteger& integer) { return std::to_string(integer.value); },
+        Overloaded{[&](const SizedInteger& integer) {
+                       return number_text(integer.formula, integer.value, listing);
+                   },
                    [](const Constant& constant) { return std::string(constant.name); },
                    [&](const OperandAddress& operand) {
                        const std::string name = listing.buffer_name(operand.buffer);
@@ -73,19 +88,23 @@ std::string argument_text(const CallArgument& argument, const Listing& listing) 
         argument);
 }
 
-void declare_slot(SlotId slot, Listing& listing) {
-    if (!contains(listing.declared_slots, slot)) {
-        listing.declared_slots.push_back(slot);
-        listing.line(declaration_of(listing.plan.slots[slot]));
-    }
-}
-
-void declare_slots_of(const LibraryCall& call, Listing& listing) {
+std::vector<SlotId> slots_of(const LibraryCall& call) {
+    std::vector<SlotId> slots;
     for (const CallArgument& argument : call.arguments) {
         const SlotAddress* const address = std::get_if<SlotAddress>(&argument);
         if (const SlotValue* const value =
                 address != nullptr ? &address->of : std::get_if<SlotValue>(&argument)) {
-            declare_slot(value->slot, listing);
+            slots.push_back(value->slot);
+        }
+    }
+    return slots;
+}
+
+void declare_slots_of(const LibraryCall& call, Listing& listing) {
+    for (const SlotId slot : slots_of(call)) {
+        if (!contains(listing.declared_slots, slot)) {
+            listing.declared_slots.push_back(slot);
+            listing.line(declaration_of(listing.plan.slots[slot], listing));
         }
     }
 }
@@ -106,10 +125,6 @@ void print_call(const LibraryCall& call, Listing& listing) {
         listing.line(formatted("print_version(\"{0}\", {0}GetProperty);", call.library));
     }
     declare_slots_of(call, listing);
-    if (!call.manual_section.empty()) {
-        listing.line(formatted("// The call under test. The manual describes it under {}.",
-                               call.manual_section));
-    }
     listing.require(call_text(call, listing));
 }
 

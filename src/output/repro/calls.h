@@ -8,12 +8,13 @@ namespace culimit {
 // Such as "cublas_v2.h".
 std::string header_of(std::string_view library);
 
-// Such as "float alpha = 2;".
-std::string declaration_of(const Slot& slot);
+// Such as "alpha = 2", and "float alpha = 2;".
+std::string declarator_of(const Slot& slot, const Listing& listing);
+std::string declaration_of(const Slot& slot, const Listing& listing);
 std::string argument_text(const CallArgument& argument, const Listing& listing);
 
-// Declares a slot, or those that a call uses, unless that has been done.
-void declare_slot(SlotId slot, Listing& listing);
+std::vector<SlotId> slots_of(const LibraryCall& call);
+// Those that have not been declared yet.
 void declare_slots_of(const LibraryCall& call, Listing& listing);
 
 // Without a check of its status.

@@ -1,7 +1,6 @@
 #include "output/repro/data.h"
 
 #include "output/repro/initializer.h"
-#include "output/repro/inlined_files.h"
 #include "output/repro/users_kernel.h"
 #include "support/overloaded.h"
 
@@ -10,11 +9,8 @@ namespace {
 
 std::string data_text(const Source& source, Listing& listing) {
     return std::visit(
-        Overloaded{[&]<class Values>(const Content<Values>& content) {
-                       listing.use(file_of_struct(kind_name(content)));
-                       listing.use("content_data.h");
-                       return formatted("Content<{}>{}", kind_name(content),
-                                        initializer_of(content));
+        Overloaded{[]<class Values>(const Content<Values>& /*content*/) -> std::string {
+                       throw std::logic_error("only a routine's operand holds a Content");
                    },
                    [&](const Copied& copied) {
                        listing.use("copied.cuh");

@@ -1,20 +1,10 @@
 // The plain structs of kernels/ as C++ initializers, member by member, so that none is left out.
 #pragma once
 
-#include "kernels/value_kinds.cuh"
+#include "kernels/divider.cuh"
 #include "support/text.h"
 
 namespace culimit {
-
-#define CULIMIT_NAME_OF_TYPE(Enum)                          \
-    constexpr std::string_view name_of_type(Enum /*tag*/) { \
-        return #Enum;                                       \
-    }
-CULIMIT_NAME_OF_TYPE(DiagonalAt)
-CULIMIT_NAME_OF_TYPE(SeededKind)
-CULIMIT_NAME_OF_TYPE(SystemPart)
-CULIMIT_NAME_OF_TYPE(SparseForm)
-#undef CULIMIT_NAME_OF_TYPE
 
 template <class T> std::string initializer_of(const T& value);
 
@@ -79,10 +69,6 @@ template <class T> std::string initializer_of(const T& value) {
         return formatted("{:#}", value);
     } else if constexpr (std::is_arithmetic_v<T>) {
         return formatted("{}", value);
-    } else if constexpr (std::is_enum_v<T>) {
-        return formatted("{}({})", name_of_type(value), static_cast<int>(value));
-    } else if constexpr (std::is_same_v<T, Embedding>) {
-        return value.is_used ? members_of_struct(value) : "{}";
     } else {
         return members_of_struct(value);
     }

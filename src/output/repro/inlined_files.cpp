@@ -20,20 +20,12 @@ void append_file(const std::string& name, std::vector<std::string>& done, std::s
             append_file(line.substr(line.find('"') + 1, line.rfind('"') - line.find('"') - 1), done,
                         text);
         } else if (line != "#pragma once" && line.find("namespace culimit") == std::string::npos &&
+                   !line.starts_with("// clang-format") &&
                    !(line.empty() && text.ends_with("\n\n"))) {
             text += line + '\n';
         }
     }
     text += text.ends_with("\n\n") ? "" : "\n";
-}
-
-template <class Defines> std::string kernel_file_that(std::string_view name, Defines defines) {
-    for (const EmbeddedFile& file : embedded_files()) {
-        if (file.name.ends_with(".cuh") && defines(file.content)) {
-            return std::string(file.name);
-        }
-    }
-    throw std::logic_error(formatted("no kernel file defines {}", name));
 }
 
 } // namespace
@@ -47,14 +39,13 @@ std::string inlined_files(const std::vector<std::string>& names) {
     return replaced(text, "CULIMIT_", "REPRO_");
 }
 
-std::string file_of_struct(std::string_view name) {
-    return kernel_file_that(name, [&](std::string_view source) {
-        return source.find(formatted("struct {} {{", name)) != std::string_view::npos;
-    });
-}
-
 std::string file_of_kernel(std::string_view name) {
-    return kernel_file_that(name, [&](std::string_view source) { return mentions(source, name); });
+    for (const EmbeddedFile& file : embedded_files()) {
+        if (file.name.ends_with(".cuh") && mentions(file.content, name)) {
+            return std::string(file.name);
+        }
+    }
+    throw std::logic_error(formatted("no kernel file defines {}", name));
 }
 
 } // namespace culimit

@@ -10,8 +10,7 @@ namespace culimit {
 // Each once, with those that it includes in their places.
 std::string inlined_files(const std::vector<std::string>& names);
 
-// The file of kernels/ that defines a struct, and the one that defines a kernel.
-std::string file_of_struct(std::string_view name);
+// The file of kernels/ that defines a kernel.
 std::string file_of_kernel(std::string_view name);
 
 } // namespace culimit

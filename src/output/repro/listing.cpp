@@ -5,40 +5,55 @@
 namespace culimit {
 namespace {
 
-// Where to break a statement within that width: of the commas in its second half, the last that is
-// least deep in braces. 0 where there is none outside its strings and comments.
-std::size_t comma_to_break_at(std::string_view statement, std::size_t width) {
-    std::size_t best = 0;
-    int best_depth = 0;
+// Where to break a statement within that width: at the last semicolon that ends a part of it, or
+// else, of the commas in its second half, at the last that is least deep in brackets. 0 where there
+// is none outside its strings and comments.
+std::size_t mark_to_break_at(std::string_view statement, std::size_t width) {
+    std::size_t semicolon = 0;
+    std::size_t comma = 0;
+    int comma_depth = 0;
     int depth = 0;
+    bool is_in_loop_head = false;
     for (const Token& token : tokens_of(statement)) {
         const auto at = static_cast<std::size_t>(token.text.data() - statement.data());
-        depth += token.text == "{" ? 1 : token.text == "}" ? -1 : 0;
-        if (token.text == "," && at < width && statement.substr(at).starts_with(", ") &&
-            (best < width / 2 || depth <= best_depth)) {
-            best = at;
-            best_depth = depth;
+        depth += token.text == "{" || token.text == "("   ? 1
+                 : token.text == "}" || token.text == ")" ? -1
+                                                          : 0;
+        is_in_loop_head = token.text == "for" || (is_in_loop_head && token.text != ")");
+        if (at >= width || !statement.substr(at + 1).starts_with(' ')) {
+            continue;
+        }
+        if (token.text == ";" && !is_in_loop_head) {
+            semicolon = at;
+        } else if (token.text == "," && (comma < width / 2 || depth <= comma_depth)) {
+            comma = at;
+            comma_depth = depth;
         }
     }
-    return best;
+    return semicolon != 0 ? semicolon : comma;
 }
 
 } // namespace
 
-void Listing::line(std::string_view statement) {
-    constexpr std::size_t kWidth = 100;
-    std::string indent(statement.empty() || statement.starts_with('#') ? 0 : 4 * depth_, ' ');
-    while (indent.size() + statement.size() > kWidth &&
+std::string broken_lines(std::string_view statement, std::size_t depth, std::size_t width) {
+    std::string lines;
+    std::string indent(statement.empty() || statement.starts_with('#') ? 0 : 4 * depth, ' ');
+    while (indent.size() + statement.size() > width &&
            statement.find('\n') == std::string_view::npos) {
-        const std::size_t comma = comma_to_break_at(statement, kWidth - indent.size());
-        if (comma == 0) {
+        const std::size_t mark = mark_to_break_at(statement, width - indent.size());
+        if (mark == 0) {
             break;
         }
-        statements += formatted("{}{}\n", indent, statement.substr(0, comma + 1));
-        statement.remove_prefix(comma + 2);
-        indent.assign(4 * depth_ + 4, ' ');
+        lines += formatted("{}{}\n", indent, statement.substr(0, mark + 1));
+        statement.remove_prefix(mark + 2);
+        indent.assign(4 * depth + 4, ' ');
     }
-    statements += formatted("{}{}\n", indent, statement);
+    return formatted("{}{}{}\n", lines, indent, statement);
+}
+
+void Listing::line(std::string_view statement) {
+    constexpr std::size_t kWidth = 100;
+    statements += broken_lines(statement, depth_, kWidth);
 }
 
 void Listing::require(std::string_view call) {

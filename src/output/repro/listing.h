@@ -3,7 +3,12 @@
 
 #include "model/plan/plan.h"
 
+#include <functional>
+
 namespace culimit {
+
+// A statement at that depth of indentation, broken into lines of about that width.
+std::string broken_lines(std::string_view statement, std::size_t depth, std::size_t width);
 
 class Listing {
 public:
@@ -24,6 +29,8 @@ public:
     std::string buffer_name(BufferId buffer) const;
 
     const Plan& plan;
+    // How the integers of library calls are written, where that is not as plain numbers.
+    std::function<std::string(const Formula& formula, i64 value)> number_text;
     bool is_under_test = false;
     std::vector<std::string> headers;
     std::vector<std::string> files;

@@ -45,11 +45,20 @@ std::string as_comment(std::string_view text) {
 
 } // namespace
 
+std::string architecture_option(int architecture) {
+    return architecture != 0 ? formatted("-arch=sm_{}", architecture) : "-arch=native";
+}
+
+std::string header_comment(std::string_view title, const Reproducer& reproducer) {
+    return formatted("// {}\n// Build: nvcc {}\n// It exits 0 if all is right, 1 if not, and 2 if "
+                     "it could not be set up{}.\n",
+                     as_comment(title), as_comment(shell_command(reproducer.nvcc_arguments)),
+                     reproducer.has_neighbour ? " or if the first, right call is wrong too" : "");
+}
+
 Reproducer print_reproducer(const ReproRequest& request) {
     const Plan& plan = request.plan;
-    const std::string architecture =
-        request.architecture != 0 ? formatted("-arch=sm_{}", request.architecture) : "-arch=native";
-    Reproducer made{.nvcc_arguments = {"-std=c++17", architecture}};
+    Reproducer made{.nvcc_arguments = {"-std=c++17", architecture_option(request.architecture)}};
     if (request.keeps_source_lines) {
         made.nvcc_arguments.emplace_back("-lineinfo");
     }
@@ -67,11 +76,8 @@ Reproducer print_reproducer(const ReproRequest& request) {
         made.nvcc_arguments.emplace_back("-lcuda");
     }
     made.source =
-        formatted("// {}\n// Build: nvcc {}\n// It exits 0 if all is right, 1 if not, and 2 if it "
-                  "could not be set up.\n"
-                  "// The test itself is at the end, under \"What the case did\".\n{}{}",
-                  as_comment(request.title), as_comment(shell_command(made.nvcc_arguments)),
-                  includes_of(listing), program_of(listing));
+        formatted("{}// The test itself is at the end, under \"What the case did\".\n{}{}",
+                  header_comment(request.title, made), includes_of(listing), program_of(listing));
     return made;
 }
 

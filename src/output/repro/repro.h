@@ -11,6 +11,8 @@ struct Reproducer {
     std::vector<std::string> nvcc_arguments;
     // Those that a user's kernel includes, by their paths from repro.cu.
     std::vector<SourceFile> headers;
+    // Whether it first runs a near case that is right.
+    bool has_neighbour = false;
 };
 
 struct ReproRequest {
@@ -27,7 +29,11 @@ struct ReproRequest {
 };
 
 // It exits 0 where all is right, 1 where it is not, and 2 where it could not be set up.
-// The plan has no injected fault.
+// The plan has no injected fault, and is no library routine's; routine/ prints those.
 Reproducer print_reproducer(const ReproRequest& request);
+
+std::string architecture_option(int architecture);
+// The first lines of a reproducer: its title, how to build it, and its exit codes.
+std::string header_comment(std::string_view title, const Reproducer& reproducer);
 
 } // namespace culimit

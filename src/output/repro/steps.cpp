@@ -56,9 +56,6 @@ public:
         if (has_buffers) {
             listing_.line("wrong |= check_guard_zones();");
         }
-        std::for_each(clean_ups_.rbegin(), clean_ups_.rend(), [&](const LibraryCall* call) {
-            listing_.line(call_text(*call, listing_) + ';');
-        });
     }
 
 private:
@@ -91,10 +88,6 @@ private:
     }
 
     std::string allocation_of(const Buffer& buffer, std::string_view type) const {
-        if (buffer.ring_bytes != 0) {
-            return formatted("allocate_in_ring<{}>({}, make_ring({}))", type, buffer.bytes,
-                             buffer.ring_bytes);
-        }
         const std::string place =
             plan_.guard == Guard::net
                 ? "net"
@@ -105,38 +98,18 @@ private:
                          place, initializer_of(buffer.canary));
     }
 
-    std::string data_of(BufferId buffer, const Source& source, std::optional<BufferId> other) {
-        const std::string name = data_name(buffer, source, listing_);
-        return other ? formatted("located({}, {}, {})", name, listing_.buffer_name(buffer),
-                                 listing_.buffer_name(*other))
-                     : name;
-    }
-
     void print(const Fill& fill) {
-        const std::string data = data_of(fill.buffer, fill.source, fill.refers_to);
+        const std::string data = data_name(fill.buffer, fill.source, listing_);
         listing_.line(formatted("fill{}({}, 0, {}, {});", fill.side == Side::host ? "_on_host" : "",
                                 listing_.buffer_name(fill.buffer), fill.count, data));
     }
 
     void print(const Verify& verify) {
-        const std::string data = data_of(verify.buffer, verify.expected, verify.refers_to);
+        const std::string data = data_name(verify.buffer, verify.expected, listing_);
         listing_.line(formatted("wrong |= check{}(\"{}\", {}, 0, {}, {});",
                                 verify.side == Side::host ? "_on_host" : "",
                                 plan_.buffers[verify.buffer].name,
                                 listing_.buffer_name(verify.buffer), verify.count, data));
-    }
-
-    void print(const RequireMismatch& requirement) {
-        const Verify& check = requirement.check;
-        const std::string data = data_of(check.buffer, check.expected, check.refers_to);
-        listing_.line(formatted("// It shows nothing if {}.", requirement.mistake));
-        listing_.require(formatted("compare({}, 0, {}, {}).count == 0",
-                                   listing_.buffer_name(check.buffer), check.count, data));
-    }
-
-    void print(const ConcludeControl& /*conclusion*/) {
-        listing_.line("// The control must be right before the call under test can be judged.");
-        listing_.require("wrong | check_guard_zones()");
     }
 
     // nvcc stands in for NVRTC.
@@ -167,45 +140,8 @@ private:
     }
 
     void print(const LibraryCall& call) {
-        if (call.purpose == LibraryCall::Purpose::clean_up) {
-            clean_ups_.push_back(&call);
-            return;
-        }
-        if (call.purpose == LibraryCall::Purpose::set_stream) {
-            return;
-        }
         print_call(call, listing_);
-        if (call.purpose == LibraryCall::Purpose::under_test) {
-            listing_.require("cudaDeviceSynchronize()");
-            listing_.line("");
-        }
-    }
-
-    void print(const AllocateWorkspace& workspace) {
-        declare_slot(workspace.pointer, listing_);
-        const Slot& pointer = plan_.slots[workspace.pointer];
-        const std::string bytes =
-            argument_text(workspace.count, listing_) +
-            (workspace.element_bytes != 1 ? formatted(" * {}UL", workspace.element_bytes) : "");
-        listing_.line(formatted(
-            "{} = ({})allocate_workspace({}, {});", pointer.name, pointer.type, bytes,
-            memory_of({1, 1,
-                       workspace.side == Side::host ? MemorySpace::pageable : MemorySpace::device,
-                       Guard::canary})));
-        if (workspace.noise) {
-            listing_.line(formatted("fill((u8*){}, 0, {}, Pattern{});", pointer.name, bytes,
-                                    initializer_of(*workspace.noise)));
-        }
-    }
-
-    void print(const RequireCount& requirement) {
-        listing_.line(formatted("SETUP({} < {}); // {}", argument_text(requirement.value, listing_),
-                                requirement.least, requirement.reason));
-    }
-
-    void print(const NoteDetail& note) {
-        listing_.line(formatted("printf(\"{} %ld\\n\", long({}));", note.key,
-                                argument_text(note.value, listing_)));
+        listing_.require("cudaDeviceSynchronize()");
     }
 
     void print(const RunTrial& run) {
@@ -239,16 +175,14 @@ private:
                                 initializer_of(index_sums(0, static_cast<i64>(sums.threads)))));
     }
 
-    // A case with an injected fault has no reproducer.
-    static void print(const Corrupt& /*fault*/) { refuse_injected(); }
-    static void print(const Crash& /*fault*/) { refuse_injected(); }
-    static void print(const Hang& /*fault*/) { refuse_injected(); }
-    static void refuse_injected() { throw std::logic_error("an injected fault cannot be printed"); }
+    // A case with an injected fault has no reproducer, and a routine has one of another kind.
+    static void print(const auto& /*other*/) {
+        throw std::logic_error("this step cannot be printed");
+    }
 
     const ReproRequest& request_;
     const Plan& plan_;
     Listing& listing_;
-    std::vector<const LibraryCall*> clean_ups_;
 };
 
 } // namespace

@@ -36,9 +36,7 @@ Parameter order_parameter(std::string_view help) {
 }
 
 Argument size(std::string_view name, std::string_view help, std::string_view default_value) {
-    return {[=](CallBuilder& call) {
-                call.pass(SizedInteger{call.input.number(name), call.integer_bytes});
-            },
+    return {[=](CallBuilder& call) { call.pass(integer_of(name, call.input, call.integer_bytes)); },
             {size_parameter(name, help, default_value)}};
 }
 
@@ -86,15 +84,14 @@ Argument address_of(const Operand& operand) {
 Argument stride_of(const Operand& operand) {
     return {[stride = operand.stride](CallBuilder& call) {
         if (!stride.empty()) {
-            call.pass(SizedInteger{call.input.number(stride), call.integer_bytes});
+            call.pass(integer_of(stride, call.input, call.integer_bytes));
         }
     }};
 }
 
 Argument batch_stride_of(const Operand& operand) {
-    return {[name = operand.name](CallBuilder& call) {
-        call.pass(int64_value(call.operand(name).batch_stride()));
-    }};
+    return {
+        [name = operand.name](CallBuilder& call) { call.pass(call.operand(name).batch_stride()); }};
 }
 
 Argument in_turn(std::vector<Argument> arguments) {
@@ -142,7 +139,7 @@ Argument library_handle(std::string_view type, std::string_view create,
                         std::string_view set_stream) {
     return {[=](CallBuilder& call) {
         const std::optional<SlotValue> made = call.find_slot("handle");
-        const SlotValue handle = made ? *made : call.slot("handle", type, sizeof(void*));
+        const SlotValue handle = made ? *made : call.plan.add(Slot{"handle", type, sizeof(void*)});
         if (!made) {
             // A library that cannot start says nothing of the routine.
             call.plan.prepare(call.call(LibraryCall::Purpose::create_handle, std::string(create),

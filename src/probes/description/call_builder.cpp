@@ -54,6 +54,9 @@ void CallBuilder::place(const std::vector<Operand>& described) {
         const Pattern gaps = noise(input.salt_for(operand.name));
         Buffer buffer{std::string(operand.name).append(suffix_), part_of(type),
                       checked_multiply(shape.extent(), size_of(type)), gaps};
+        buffer.formulas = {shape.batches,        operand.rows.text(), operand.columns.text(),
+                           operand.batch.text(), operand.stride,      operand.batch_stride,
+                           operand.embedding};
         if (is_under_test()) {
             buffer.operand = {shape, size_of(type), operand.access != Access::in,
                               operand.spacings(shape, input), operand.batch.parameter_in(input)};
@@ -63,6 +66,10 @@ void CallBuilder::place(const std::vector<Operand>& described) {
             operands.back().hold(Ramp{0, 0});
         }
     }
+}
+
+void CallBuilder::add_fill(const Fill& fill) {
+    plan.steps.push_back({fill, false, suffix_ == kControlSuffix});
 }
 
 void CallBuilder::fill_pointer_array(PlacedOperand& placed) {
@@ -77,9 +84,9 @@ void CallBuilder::fill_pointer_array(PlacedOperand& placed) {
     const View& view = placed.shape.view;
     const Ramp addresses{in_bytes(view.offset),
                          count > 1 ? in_bytes(view.batch_stride.divisor) : 0};
-    plan.prepare(Fill{array, count,
-                      Content<Ramp>{column_vector(count, 1).view, {8, 0}, gaps, false, addresses},
-                      Side::device, placed.buffer});
+    add_fill({array, count,
+              Content<Ramp>{column_vector(count, 1).view, {8, 0}, gaps, false, addresses},
+              Side::device, placed.buffer});
     placed.pointer_array = array;
 }
 
@@ -88,9 +95,8 @@ void CallBuilder::fill_operands() {
         const auto as_before_call = [&](auto& content) {
             content.before_call = placed.described.access != Access::in;
         };
-        plan.prepare(
-            Fill{placed.buffer, plan.buffers[placed.buffer].capacity(),
-                 placed.start ? *placed.start : changed(content_of(placed), as_before_call)});
+        add_fill({placed.buffer, plan.buffers[placed.buffer].capacity(),
+                  placed.start ? *placed.start : changed(content_of(placed), as_before_call)});
         if (placed.described.has_pointer_array) {
             fill_pointer_array(placed);
         }
@@ -118,15 +124,23 @@ PlacedOperand& CallBuilder::operand(std::string_view name) {
 }
 
 SlotValue CallBuilder::slot(std::string name, std::string_view type, u64 bytes) {
-    return plan.add(Slot{std::move(name), type, bytes});
+    return plan.add(Slot{std::move(name.append(suffix_)), type, bytes});
 }
 
 SlotValue CallBuilder::slot(std::string name, ElementType type, i64 value) {
-    return plan.add(Slot{std::move(name), type_in_source(type), size_of(type), Whole{value, type}});
+    return plan.add(Slot{std::move(name.append(suffix_)), type_in_source(type), size_of(type),
+                         Whole{value, type}});
 }
 
 SlotValue CallBuilder::slot(std::string name, std::string_view type, Constant value) {
-    return plan.add(Slot{std::move(name), type, sizeof value.value, value});
+    return plan.add(Slot{std::move(name.append(suffix_)), type, sizeof value.value, value});
+}
+
+SlotValue CallBuilder::slot(std::string name, const SizedInteger& value) {
+    const SlotValue made = slot(
+        std::move(name), value.bytes == 8 ? ElementType::int64 : ElementType::int32, value.value);
+    plan.slots[made.slot].formulas = {value.formula};
+    return made;
 }
 
 std::optional<SlotValue> CallBuilder::find_slot(std::string_view name) const {

@@ -26,7 +26,10 @@ struct PlacedOperand {
                              : OperandAddress{buffer, type, shape.view.offset};
     }
     // The elements from the start of one matrix of a batch to that of the next.
-    i64 batch_stride() const { return static_cast<i64>(shape.view.batch_stride.divisor); }
+    SizedInteger batch_stride() const {
+        return {static_cast<i64>(shape.view.batch_stride.divisor), 8,
+                Formula(described.batch_stride)};
+    }
 
     // A real operand has no use for the unit.
     template <class Values>
@@ -50,12 +53,19 @@ inline SizedInteger int64_value(i64 value) {
     return {value, 8};
 }
 
+inline SizedInteger integer_of(const Quantity& quantity, const ProbeInput& input, u64 bytes = 8) {
+    return {quantity.in(input), bytes, quantity.text()};
+}
+
 // The cudaDataType.
 Constant data_type_of(ElementType type);
 
+inline constexpr std::string_view kControlSuffix = "_control";
+
 class CallBuilder {
 public:
-    // A call that is only made for comparison has a `suffix` for the names of its buffers.
+    // A call that is only made for comparison has a `suffix` for the names of its buffers and
+    // slots.
     CallBuilder(const ProbeInput& case_input, Plan& case_plan, std::string_view library,
                 std::string_view suffix = {})
         : input(case_input), plan(case_plan), library_(library), suffix_(suffix) {}
@@ -68,11 +78,14 @@ public:
     void verify_operands();
 
     bool is_under_test() const { return suffix_.empty(); }
-    void add_step(Action action) { plan.steps.push_back({std::move(action), is_under_test()}); }
+    void add_step(Action action) {
+        plan.steps.push_back({std::move(action), is_under_test(), suffix_ == kControlSuffix});
+    }
 
     SlotValue slot(std::string name, std::string_view type, u64 bytes);
     SlotValue slot(std::string name, ElementType type, i64 value);
     SlotValue slot(std::string name, std::string_view type, Constant value);
+    SlotValue slot(std::string name, const SizedInteger& value);
     // The slot of that name, if there is one yet.
     std::optional<SlotValue> find_slot(std::string_view name) const;
 
@@ -109,6 +122,7 @@ public:
     std::vector<Action> after_call;
 
 private:
+    void add_fill(const Fill& fill);
     void fill_pointer_array(PlacedOperand& placed);
 
     std::string_view library_;

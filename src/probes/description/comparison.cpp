@@ -186,7 +186,7 @@ void add_comparison(const Routine& routine, const Comparison& how, CallBuilder& 
     const ProbeInput compact_input = with_params(tested.input, compact_params);
     const ProbeInput control_input = with_params(tested.input, control_params);
     CallBuilder compact(compact_input, plan, routine.libraries.front(), "_compact");
-    CallBuilder control(control_input, plan, routine.libraries.front(), "_control");
+    CallBuilder control(control_input, plan, routine.libraries.front(), kControlSuffix);
     for (CallBuilder* const call : {&compact, &control}) {
         call->place(reference.signature.operands);
         if (reference.exact_check) {

@@ -118,7 +118,7 @@ Argument diagonal_count(const char* name, std::string_view help, const char* wit
                 if (call.input.number(name) >= call.input.number(within)) {
                     throw ValueError(formatted("'{}' must be less than '{}'", name, within));
                 }
-                call.pass(SizedInteger{call.input.number(name), call.integer_bytes});
+                call.pass(integer_of(name, call.input, call.integer_bytes));
             },
             {as_role(ParameterRole::layout,
                      number_parameter(name, formatted("min({} - 1, 2)", within), help, 0))}};

@@ -37,14 +37,15 @@ Argument product_descriptor(const Operand& a, const Operand& b, const TypeRule& 
             "operation", "cublasLtMatmulDesc_t", "cublasLtMatmulDescCreate",
             "cublasLtMatmulDescDestroy",
             {compute_type_of(type, call.input.word("compute_type")), data_type_of(type)});
-        set_attribute(
-            call, "MatmulDesc", made, {"CUBLASLT_MATMUL_DESC_TRANSA", 3},
-            call.slot("trans_a", "cublasOperation_t",
-                      operation_of(a.is_transposed(call.input), call.input.flag(kConjugate))));
-        set_attribute(
-            call, "MatmulDesc", made, {"CUBLASLT_MATMUL_DESC_TRANSB", 4},
-            call.slot("trans_b", "cublasOperation_t",
-                      operation_of(b.is_transposed(call.input), call.input.flag(kConjugate))));
+        const auto set_operation = [&](const Operand& factor, Constant attribute) {
+            if (factor.is_transposed(call.input)) {
+                set_attribute(call, "MatmulDesc", made, attribute,
+                              call.slot(std::string(factor.transpose_flag), "cublasOperation_t",
+                                        operation_of(true, call.input.flag(kConjugate))));
+            }
+        };
+        set_operation(a, {"CUBLASLT_MATMUL_DESC_TRANSA", 3});
+        set_operation(b, {"CUBLASLT_MATMUL_DESC_TRANSB", 4});
         call.pass(made);
     }};
 }
@@ -60,22 +61,22 @@ SlotValue layout_of(CallBuilder& call, std::string_view name) {
     const SlotValue layout = call.create(
         named("layout"), "cublasLtMatrixLayout_t", "cublasLtMatrixLayoutCreate",
         "cublasLtMatrixLayoutDestroy",
-        {data_type_of(placed.type), int64_value(matrix.stored_rows(call.input)),
-         int64_value(matrix.stored_columns(call.input)),
-         int64_value(matrix.is_broadcast(call.input) ? 0 : call.input.number(matrix.stride))});
-    set_attribute(call, "MatrixLayout", layout, {"CUBLASLT_MATRIX_LAYOUT_ORDER", 1},
-                  call.slot(named("order"), "cublasLtOrder_t",
-                            matrix.is_in_row_order(call.input)
-                                ? Constant{"CUBLASLT_ORDER_ROW", 1}
-                                : Constant{"CUBLASLT_ORDER_COL", 0}));
-    if (const i64 batch = matrix.batch.in(call.input); batch > 1) {
+        {data_type_of(placed.type), integer_of(matrix.stored_rows(call.input), call.input),
+         integer_of(matrix.stored_columns(call.input), call.input),
+         matrix.is_broadcast(call.input) ? int64_value(0) : integer_of(matrix.stride, call.input)});
+    if (matrix.is_in_row_order(call.input)) {
+        set_attribute(
+            call, "MatrixLayout", layout, {"CUBLASLT_MATRIX_LAYOUT_ORDER", 1},
+            call.slot(named("order"), "cublasLtOrder_t", Constant{"CUBLASLT_ORDER_ROW", 1}));
+    }
+    if (const SizedInteger batch = integer_of(matrix.batch, call.input, 4); batch.value > 1) {
         require_32_bits(call.input, matrix.batch.parameter_in(call.input),
                         "cuBLASLt's batch count");
         set_attribute(call, "MatrixLayout", layout, {"CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT", 5},
-                      call.slot(named("batch"), ElementType::int32, batch));
+                      call.slot(named("batch"), batch));
         set_attribute(call, "MatrixLayout", layout,
                       {"CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET", 6},
-                      call.slot(named("batch_stride"), ElementType::int64, placed.batch_stride()));
+                      call.slot(named("batch_stride"), placed.batch_stride()));
     }
     return layout;
 }
@@ -94,7 +95,7 @@ i64 alignment_of(const PlacedOperand& matrix, const CallBuilder& call) {
             .zone_before +
         matrix.shape.view.offset * size_of(matrix.type);
     const u64 step = matrix.described.batch.in(call.input) > 1
-                         ? static_cast<u64>(matrix.batch_stride()) * size_of(matrix.type)
+                         ? static_cast<u64>(matrix.batch_stride().value) * size_of(matrix.type)
                          : 0;
     // The heuristic reads the alignment of leading dimensions from the layouts, but not that of a D
     // apart from C. The manual counts it as part of a matrix's alignment.

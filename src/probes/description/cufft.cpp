@@ -52,12 +52,15 @@ struct End {
 };
 
 // cuFFT lists the dimensions from the outermost.
-SlotAddress dimensions(CallBuilder& call, std::string name, std::vector<i64> innermost_first,
-                       u64 rank) {
-    innermost_first.resize(rank);
-    return {
-        call.plan.add(Slot{std::move(name), "long long", 8,
-                           std::vector(innermost_first.rbegin(), innermost_first.rend()), rank})};
+SlotAddress dimensions(CallBuilder& call, std::string name,
+                       const std::array<Quantity, 3>& innermost_first, u64 rank) {
+    std::vector<i64> lengths;
+    std::vector<Formula> formulas;
+    for (u64 axis = rank; axis-- > 0;) {
+        lengths.push_back(innermost_first.at(axis).in(call.input));
+        formulas.push_back(innermost_first.at(axis).text());
+    }
+    return {call.plan.add(Slot{std::move(name), "long long", 8, lengths, rank, formulas})};
 }
 
 // The embedding, the stride and the distance of each end.
@@ -69,17 +72,17 @@ std::array<CallArguments, 2> layouts_of(CallBuilder& call, const std::array<End,
     for (std::size_t at = 0; at < ends.size(); ++at) {
         const End& end = ends.at(at);
         const Shape& shape = call.operand(end.operand).shape;
-        const i64 factor = end.per_element(call);
+        const auto in_own_type = [&](const Quantity& count) {
+            return end.per_element(call) == 2 ? count.times(2) : count;
+        };
         const i64 distance = input.number(end.side.distance);
         is_basic &= input.number(end.side.stride) == 1 &&
                     shape.span() * shape.batches == shape.elements_in_use() &&
                     (shape.batches == 1 || static_cast<u64>(distance) == shape.span());
-        layouts.at(at) = {dimensions(call, at == 0 ? "input_lengths" : "output_lengths",
-                                     {factor * input.number(end.side.embedding),
-                                      input.number(end.side.second_embedding), input.number("n3")},
-                                     rank),
-                          int64_value(input.number(end.side.stride)),
-                          int64_value(factor * distance)};
+        layouts.at(at) = {
+            dimensions(call, at == 0 ? "input_lengths" : "output_lengths",
+                       {in_own_type(end.side.embedding), end.side.second_embedding, "n3"}, rank),
+            integer_of(end.side.stride, input), integer_of(in_own_type(end.side.distance), input)};
     }
     if (is_basic) {
         // Without an embedding, cuFFT ignores the strides.
@@ -97,9 +100,7 @@ void pass_plan(CallBuilder& call, Transform kind, const std::array<End, 2>& ends
     call.set_up("cufftSetAutoAllocation", {plan, int32_value(0)});
     const u64 rank = input.size("n3") > 1 ? 3 : input.size("n2") > 1 ? 2 : 1;
     CallArguments passed{plan, int32_value(static_cast<i64>(rank)),
-                         dimensions(call, "lengths",
-                                    {input.number("n"), input.number("n2"), input.number("n3")},
-                                    rank)};
+                         dimensions(call, "lengths", {"n", "n2", "n3"}, rank)};
     const std::array<CallArguments, 2> layouts = layouts_of(call, ends, rank);
     for (std::size_t at = 0; at < ends.size(); ++at) {
         passed.insert(passed.end(), layouts.at(at).begin(), layouts.at(at).end());
@@ -111,7 +112,7 @@ void pass_plan(CallBuilder& call, Transform kind, const std::array<End, 2>& ends
     if (!is_16_bit(input)) {
         passed.emplace_back(transform_type(kind, input));
     }
-    passed.insert(passed.end(), {int64_value(input.number("batch")), SlotAddress{bytes}});
+    passed.insert(passed.end(), {integer_of("batch", input), SlotAddress{bytes}});
     if (is_16_bit(input)) {
         passed.emplace_back(data_type_of(complex_type(input)));
     }

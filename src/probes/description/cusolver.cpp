@@ -51,7 +51,7 @@ Argument workspaces(std::optional<Quantity> after) {
         const SlotValue on_host = call.slot("host_workspace_bytes", "size_t", 8);
         CallArguments last{SlotAddress{on_device}, SlotAddress{on_host}};
         if (after) {
-            last.emplace_back(int64_value(after->in(call.input)));
+            last.emplace_back(integer_of(*after, call.input));
         }
         call.query(call.symbol + "_bufferSize", last);
         call.pass(call.allocate_asked_workspace(on_device), on_device);

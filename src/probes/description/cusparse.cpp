@@ -22,16 +22,15 @@ void pass_sparse_matrix(CallBuilder& call, const SparseMatrix& matrix) {
     const bool is_narrow = has_32_bit_index(call.input);
     const bool is_coo = format_of(call.input) == "coo";
     const bool is_empty = matrix.of_structure == Access::out;
-    const i64 entries = entry_count(call, is_narrow).value;
+    SizedInteger entries = entry_count(call, is_narrow);
+    entries.bytes = 8;
     const auto array = [&](std::string_view name, bool is_given) {
         return is_given ? CallArgument(call.operand(name).address()) : nullptr;
     };
-    CallArguments passed{int64_value(matrix.rows.in(call.input)),
-                         int64_value(matrix.columns.in(call.input)),
-                         int64_value(is_empty ? 0 : entries),
-                         array("row_offsets", !is_empty || !is_coo),
-                         array("columns", !is_empty),
-                         array("values", !is_empty)};
+    CallArguments passed{
+        integer_of(matrix.rows, call.input), integer_of(matrix.columns, call.input),
+        is_empty ? int64_value(0) : entries, array("row_offsets", !is_empty || !is_coo),
+        array("columns", !is_empty),         array("values", !is_empty)};
     passed.insert(passed.end(), is_coo ? 1 : 2,
                   is_narrow ? Constant{"CUSPARSE_INDEX_32I", 2}
                             : Constant{"CUSPARSE_INDEX_64I", 3});
@@ -123,12 +122,14 @@ std::string_view format_of(const ProbeInput& input) {
 }
 
 SizedInteger entry_count(CallBuilder& call, bool is_narrow) {
-    const u64 entries = call.operand("columns").shape.extent();
+    const PlacedOperand& indices = call.operand("columns");
+    const u64 entries = indices.shape.extent();
     if (is_narrow && entries > std::numeric_limits<i32>::max()) {
         throw ValueError(formatted("{} do not fit the index type{}", counted(entries, "nonzero"),
                                    call.input.has("index") ? "; use i64" : ""));
     }
-    return {static_cast<i64>(entries), call.integer_bytes};
+    return {static_cast<i64>(entries), call.integer_bytes,
+            indices.described.rows.times(indices.described.columns).text()};
 }
 
 Argument sparse_matrix(const SparseMatrix& matrix) {
@@ -158,15 +159,14 @@ void set_sparse_pointers(CallBuilder& call, const CallArgument& descriptor) {
 Argument dense_matrix(const Operand& matrix) {
     const auto pass = [matrix](CallBuilder& call) {
         const PlacedOperand& placed = call.operand(matrix.name);
-        call.pass(
-            call.create(formatted("{}_matrix", matrix.name), "cusparseDnMatDescr_t",
-                        "cusparseCreateDnMat", "cusparseDestroyDnMat",
-                        {int64_value(matrix.stored_rows(call.input)),
-                         int64_value(matrix.stored_columns(call.input)),
-                         int64_value(call.input.number(matrix.stride)), placed.address(),
-                         data_type_of(placed.type),
-                         matrix.is_in_row_order(call.input) ? Constant{"CUSPARSE_ORDER_ROW", 2}
-                                                            : Constant{"CUSPARSE_ORDER_COL", 1}}));
+        call.pass(call.create(
+            formatted("{}_matrix", matrix.name), "cusparseDnMatDescr_t", "cusparseCreateDnMat",
+            "cusparseDestroyDnMat",
+            {integer_of(matrix.stored_rows(call.input), call.input),
+             integer_of(matrix.stored_columns(call.input), call.input),
+             integer_of(matrix.stride, call.input), placed.address(), data_type_of(placed.type),
+             matrix.is_in_row_order(call.input) ? Constant{"CUSPARSE_ORDER_ROW", 2}
+                                                : Constant{"CUSPARSE_ORDER_COL", 1}}));
     };
     return {pass, {}, {matrix}};
 }
@@ -174,10 +174,10 @@ Argument dense_matrix(const Operand& matrix) {
 Argument dense_vector(const Operand& vector) {
     const auto pass = [vector](CallBuilder& call) {
         const PlacedOperand& placed = call.operand(vector.name);
-        call.pass(call.create(formatted("{}_vector", vector.name), "cusparseDnVecDescr_t",
-                              "cusparseCreateDnVec", "cusparseDestroyDnVec",
-                              {int64_value(vector.rows.in(call.input)), placed.address(),
-                               data_type_of(placed.type)}));
+        call.pass(call.create(
+            formatted("{}_vector", vector.name), "cusparseDnVecDescr_t", "cusparseCreateDnVec",
+            "cusparseDestroyDnVec",
+            {integer_of(vector.rows, call.input), placed.address(), data_type_of(placed.type)}));
     };
     return {pass, {}, {vector}};
 }

@@ -22,6 +22,7 @@ SparseColumns hold_structure(const SparseMatrix& matrix, CallBuilder& call) {
     const u64 positions = extent_in(matrix.positions(), call);
     const SparseColumns columns{divider(band_of(positions, call.input)),
                                 positions % call.input.size("per_row")};
+    call.plan.sparse_positions = matrix.positions().text();
     hold_offsets(call);
     call.operand("columns").hold(columns);
     return columns;

@@ -38,6 +38,7 @@ Operand fft_operand(Operand operand, const FftSide& side, const Quantity& length
         .increment(side.stride)
         .batched_by("batch", side.distance)
         .of_type(std::move(type));
+    operand.embedding = {side.embedding, side.second_embedding};
     operand.own_shape = [=, offset = operand.offset](const ProbeInput& input) {
         Shape shape = fft_shape(side, static_cast<u64>(length.in(input)), input);
         shape.view.offset = input.size(offset);

@@ -44,11 +44,11 @@ struct Operand {
     std::vector<Parameter> parameters() const;
     bool is_transposed(const ProbeInput& input) const;
     bool is_in_row_order(const ProbeInput& input) const;
-    i64 stored_rows(const ProbeInput& input) const {
-        return (is_transposed(input) ? columns : rows).in(input);
+    const Quantity& stored_rows(const ProbeInput& input) const {
+        return is_transposed(input) ? columns : rows;
     }
-    i64 stored_columns(const ProbeInput& input) const {
-        return (is_transposed(input) ? rows : columns).in(input);
+    const Quantity& stored_columns(const ProbeInput& input) const {
+        return is_transposed(input) ? rows : columns;
     }
     bool is_broadcast(const ProbeInput& input) const { return broadcast && broadcast(input); }
     // Throws ValueError for a stride that the library does not allow.
@@ -67,6 +67,8 @@ struct Operand {
     bool stride_is_increment = false;
     std::string_view batch_stride;
     std::string_view offset;
+    // cuFFT's stored lengths of its two inner dimensions.
+    std::array<std::string_view, 2> embedding;
     Condition broadcast;
     std::string_view transpose_flag;
     std::string_view order_choice;

@@ -80,6 +80,7 @@ class Quantity {
 public:
     Quantity(int number) : number_(number) {}
     Quantity(const char* name) : parameter_(name) {}
+    Quantity(std::string_view name) : parameter_(name) {}
 
     Quantity plus(Quantity other) const { return {Kind::sum, {*this, std::move(other)}}; }
     Quantity times(Quantity other) const { return {Kind::product, {*this, std::move(other)}}; }

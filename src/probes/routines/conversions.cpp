@@ -72,7 +72,7 @@ Probe row_conversion(std::string_view symbol, bool compresses, std::string_view 
                                 .of_type(index);
     const Quantity entries = Quantity("m").times("per_row");
     const Argument::Pass count = [=](CallBuilder& call) {
-        call.pass(int32_value(entries.in(call.input)));
+        call.pass(integer_of(entries, call.input, 4));
     };
     return cusparse_32_bit(symbol)
         .parameters({as_role(ParameterRole::layout,

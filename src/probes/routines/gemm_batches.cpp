@@ -43,12 +43,10 @@ Argument as_array(Argument number) {
         pass(call);
         CallArgument& last = call.arguments.back();
         const Constant* const constant = std::get_if<Constant>(&last);
-        last = SlotAddress{
-            constant != nullptr
-                ? call.slot("operations", "cublasOperation_t", *constant)
-                : call.slot("numbers",
-                            call.integer_bytes == 8 ? ElementType::int64 : ElementType::int32,
-                            std::get<SizedInteger>(last).value)};
+        last = SlotAddress{constant != nullptr
+                               ? call.slot("operations", "cublasOperation_t", *constant)
+                               : call.slot(std::get<SizedInteger>(last).formula + "_array",
+                                           std::get<SizedInteger>(last))};
     };
     return number;
 }

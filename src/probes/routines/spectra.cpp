@@ -69,7 +69,7 @@ Argument singular_vectors(bool has_vectors, std::string_view name, const Quantit
     Operand vectors = output(name).matrix(rows, columns);
     has_vectors ? vectors.defined_in(up_to(rows, columns, true)) : vectors.as_scratch();
     const Argument::Pass packed = [=](CallBuilder& call) {
-        call.pass(int64_value(rows.in(call.input)));
+        call.pass(integer_of(rows, call.input));
     };
     return leading.empty() ? in_turn({typed(vectors), packed}) : typed(vectors.leading(leading));
 }

@@ -84,7 +84,7 @@ std::vector<Probe> tridiagonal() {
     const Argument::Pass stride = [](CallBuilder& call) {
         require_32_bits(call.input, "batchStride", "this routine");
         require_at_least("batchStride", call.input.size("batchStride"), call.input.size("m"));
-        call.pass(int32_value(call.input.number("batchStride")));
+        call.pass(integer_of("batchStride", call.input, 4));
     };
     return {with_right_sides("<t>gtsv2", "Solves a tridiagonal system, with pivoting."),
             with_right_sides("<t>gtsv2_nopivot", "Solves a tridiagonal system, without pivoting."),

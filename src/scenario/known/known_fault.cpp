@@ -23,8 +23,7 @@ std::string read_component(const JsonNode& node) {
     node.place.fail(unknown_word("component", node.string(), names));
 }
 
-std::string read_version(const JsonNode& entry, std::string_view key) {
-    const JsonNode* const node = entry.find(key);
+std::string read_version(const JsonNode& entry, const JsonNode* node) {
     if (node == nullptr) {
         return {};
     }
@@ -79,21 +78,29 @@ std::vector<const Probe*> read_probes(const JsonNode& node) {
 }
 
 KnownFault read_entry(const JsonNode& entry, bool shipped) {
-    entry.allow_only({"name", "probe", "component", "from", "before", "outcome", "error", "when",
-                      "seen", "kernel", "caught_by_net", "note", "source"});
+    entry.allow_only({"name", "same_as", "title", "probe", "component", "from", "before", "seen_in",
+                      "outcome", "error", "when", "seen", "kernel", "caught_by_net", "note",
+                      "source"});
     const JsonNode& probe = entry.require("probe");
     const JsonNode* const component = entry.find("component");
     KnownFault fault{.name = trimmed(entry.require("name").string()),
+                     .same_as = trimmed(optional_text(entry, "same_as")),
+                     .title = optional_text(entry, "title"),
                      .probes = read_probes(probe),
                      .component = component != nullptr ? read_component(*component) : "",
-                     .from = read_version(entry, "from"),
-                     .before = read_version(entry, "before"),
+                     .from = read_version(entry, entry.find("from")),
+                     .before = read_version(entry, entry.find("before")),
                      .symptom = read_symptom(entry),
                      .note = entry.require("note").string(),
                      .source = optional_text(entry, "source"),
                      .shipped = shipped};
     fault.when = read_condition(entry.find("when"), fault.probes, false);
     fault.seen = read_condition(entry.find("seen"), fault.probes, true);
+    if (const JsonNode* const versions = entry.find("seen_in")) {
+        for (const JsonNode* const version : versions->one_or_many()) {
+            fault.seen_in.push_back(read_version(entry, version));
+        }
+    }
     if (const JsonNode* const kernels = entry.find("kernel")) {
         for (const JsonNode* const kernel : kernels->one_or_many()) {
             if (fault.kernels.emplace_back(trimmed(kernel->string())).empty()) {
@@ -131,6 +138,19 @@ std::vector<KnownFault> read_known_faults(const std::vector<ScenarioSource>& use
                 places.emplace_back(fault.name, entry->place);
                 faults.push_back(std::move(fault));
             }
+        }
+    }
+    for (const KnownFault& fault : faults) {
+        const auto same = std::ranges::find(faults, fault.cause(), &KnownFault::name);
+        if (same == faults.end() ||
+            (!fault.same_as.empty() && !fault.shipped && !same->same_as.empty())) {
+            find_named(places, fault.name)
+                ->fail(same == faults.end()
+                           ? "'same_as' names an " +
+                                 unknown_word("entry", fault.same_as, names_of_each(faults))
+                           : formatted(
+                                 "'same_as' must name an entry that has none itself, and '{}' has",
+                                 fault.same_as));
         }
     }
     return faults;

@@ -10,12 +10,18 @@ inline constexpr std::string_view kDriverComponent = "driver";
 
 struct KnownFault {
     std::string name;
+    // The entry of the same defect, where this one is another way to reach it.
+    std::string same_as;
+    // Its condition and its effect, for a title after the name of the call.
+    std::string title;
     std::vector<const Probe*> probes;
     // With no component it holds for any stack. The range is from `from` up to, not including,
     // `before`; either may be absent.
     std::string component;
     std::string from;
     std::string before;
+    // The component's versions in which it has been seen.
+    std::vector<std::string> seen_in;
     Expectation symptom;
     // Of the parameters, and so known before a case runs.
     std::optional<Expression> when;
@@ -28,6 +34,9 @@ struct KnownFault {
     std::string note;
     std::string source;
     bool shipped = false;
+
+    // The name that all entries of one defect share.
+    const std::string& cause() const { return same_as.empty() ? name : same_as; }
 };
 
 // The user's lists, and then the shipped one. Throws InputError.

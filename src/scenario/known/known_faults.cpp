@@ -72,6 +72,7 @@ const KnownFault* KnownFaults::hazard(const Job& coming, const Plan* plan,
 }
 
 const KnownFault* KnownFaults::match(const Result& result) const {
+    const KnownFault* outside_range = nullptr;
     for (const KnownFault& fault : faults_) {
         // No shipped entry is about a fault that the scenario put there.
         if (!(fault.shipped && result.inject) &&
@@ -79,37 +80,76 @@ const KnownFault* KnownFaults::match(const Result& result) const {
             ((result.seen.error.empty() && fault.caught_by_net) ||
              fault.symptom.allows_error(result.seen.error)) &&
             covers_kernel(fault, detail_text(result, kKernelDetail)) &&
-            covers_case(fault, result.probe, result.params) && covers_version(fault) &&
+            covers_case(fault, result.probe, result.params) &&
             (!fault.seen || holds(*fault.seen, find_probe(result.probe), result.params,
                                   environment_.device.value(), result.seen))) {
-            return &fault;
+            if (covers_version(fault)) {
+                return &fault;
+            }
+            if (outside_range == nullptr && !version_of(fault.component, environment_).empty()) {
+                outside_range = &fault;
+            }
         }
     }
-    return nullptr;
+    return outside_range;
+}
+
+std::string KnownFaults::range_remark(const KnownFault& fault) const {
+    const bool is_older =
+        numbers_of(version_of(fault.component, environment_)) < numbers_of(fault.from);
+    return formatted("was thought {} in {} {}", is_older ? "to begin" : "fixed", fault.component,
+                     is_older ? fault.from : fault.before);
+}
+
+std::string KnownFaults::note_for(const KnownFault& fault) const {
+    const std::string version = version_of(fault.component, environment_);
+    const bool was_seen = std::ranges::any_of(fault.seen_in, [&](const std::string& seen) {
+        return (version + '.').starts_with(seen + '.');
+    });
+    return !covers_version(fault)
+               ? formatted("{} It {}, so it fails.", fault.note, range_remark(fault))
+           : was_seen || fault.seen_in.empty()
+               ? fault.note
+               : formatted("{} It had not been seen in {} {} before.", fault.note, fault.component,
+                           version);
 }
 
 void KnownFaults::explain(Result& result, bool shipped_scenario) const {
-    if (const KnownFault* const fault = result.verdict == Verdict::fail ? match(result) : nullptr) {
-        result.known = fault->name;
-        result.seen.reason +=
-            formatted(". This is the known fault '{}': {}", fault->name, fault->note);
-        result.verdict = shipped_scenario || !fault->shipped ? Verdict::known : Verdict::fail;
+    const KnownFault* const fault = result.verdict == Verdict::fail ? match(result) : nullptr;
+    if (fault == nullptr) {
+        return;
     }
+    if (!covers_version(*fault)) {
+        result.like = fault->name;
+        result.seen.reason +=
+            formatted(". This is like '{}', which {}", fault->name, range_remark(*fault));
+        return;
+    }
+    result.known = fault->name;
+    result.seen.reason +=
+        formatted(". This is the known fault '{}': {}", fault->name, note_for(*fault));
+    result.verdict = shipped_scenario || !fault->shipped ? Verdict::known : Verdict::fail;
 }
 
 std::vector<KnownFaultCount> KnownFaults::review(const std::vector<Result>& results) const {
     std::vector<KnownFaultCount> fault_counts;
     for (const KnownFault& fault : faults_) {
         KnownFaultCount fault_count{fault.name, fault.note, fault.source};
+        bool has_unexplained = false;
         for (const Result& result : results) {
+            const bool shows_it = result.known == fault.name || result.like == fault.name;
             const bool ran = result.verdict != Verdict::skip && result.verdict != Verdict::error;
-            fault_count.cases += ran && covers_kernel(fault, detail_text(result, kKernelDetail)) &&
-                                         covers_case(fault, result.probe, result.params)
-                                     ? 1
-                                     : 0;
-            fault_count.reproduced += result.known == fault.name ? 1 : 0;
+            if (shows_it || (ran && result.known.empty() &&
+                             covers_kernel(fault, detail_text(result, kKernelDetail)) &&
+                             covers_case(fault, result.probe, result.params))) {
+                ++fault_count.cases;
+                fault_count.reproduced += shows_it ? 1 : 0;
+                has_unexplained |= result.verdict == Verdict::fail;
+            }
         }
-        if (fault_count.cases != 0) {
+        // Beside a failure of one of its cases, it cannot be said to have gone.
+        if (fault_count.reproduced != 0 || (fault_count.cases != 0 && !has_unexplained)) {
+            fault_count.note = fault_count.reproduced != 0 ? note_for(fault) : fault.note;
             fault_counts.push_back(std::move(fault_count));
         }
     }

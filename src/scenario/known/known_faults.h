@@ -19,17 +19,24 @@ public:
     const KnownFault* hazard(const Job& coming, const Plan* plan = nullptr,
                              std::string_view kernels = {}) const;
 
-    // Explains a failure that matches. Its verdict becomes `known` if its scenario is a shipped
-    // one, or the entry is the user's own.
+    // The entry that a failure matches, or null. One whose range holds the component's version
+    // comes before any other.
+    const KnownFault* match(const Result& result) const;
+
+    // Explains a failure that matches. Within the entry's range, its verdict becomes `known` if its
+    // scenario is a shipped one, or the entry is the user's own.
     void explain(Result& result, bool shipped_scenario) const;
 
-    // Each fault that some case which ran could have shown, whatever the component's version.
+    // Each fault that showed, and each that some case which was right could have shown, whatever
+    // the component's version.
     std::vector<KnownFaultCount> review(const std::vector<Result>& results) const;
 
 private:
-    // The one that a failure matches, or null.
-    const KnownFault* match(const Result& result) const;
     bool covers_version(const KnownFault& fault) const;
+    // Such as "was thought fixed in cublas 13.7".
+    std::string range_remark(const KnownFault& fault) const;
+    // Its note, and what is unexpected about meeting it in this version.
+    std::string note_for(const KnownFault& fault) const;
     bool covers_case(const KnownFault& fault, std::string_view probe, const Named<Scalar>& params,
                      const Plan* plan = nullptr) const;
 

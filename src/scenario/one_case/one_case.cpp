@@ -28,12 +28,12 @@ Json entry_of(const Result& result, const Named<Scalar>& params) {
     return entry;
 }
 
-ScenarioSource scenario_of(std::string_view name, std::string_view id, Json entry,
+ScenarioSource scenario_of(std::string_view name, std::string_view id, std::vector<Json> entries,
                            std::vector<SourceFile> files = {}) {
     return {formatted("{}.json", name),
             dump({{"name", name},
                   {"description", formatted("From the case {}", id)},
-                  {"cases", Json::array({std::move(entry)})}},
+                  {"cases", std::move(entries)}},
                  2) +
                 '\n',
             false, std::move(files)};
@@ -51,7 +51,9 @@ Job job_of(ScenarioSource source, std::string_view id, const RunHead& head) {
 // Its parameters, without those that their defaults would give.
 Named<Scalar> essential_params(const Result& result, const RunHead& head) {
     const auto values_with = [&](const Named<Scalar>& params) {
-        return job_of(scenario_of("case", result.id, entry_of(result, params)), result.id, head)
+        return job_of(
+                   scenario_of("case", result.id, std::vector<Json>(1, entry_of(result, params))),
+                   result.id, head)
             .params;
     };
     Named<Scalar> kept = without_vars(result.probe, result.params);
@@ -89,9 +91,17 @@ OneCase::OneCase(const Result& result, const RunHead& head) : result_(result), h
     }
 }
 
-Plan OneCase::plan() const {
+u64 OneCase::salt() const {
+    return case_salt(head_.seed, result_.id, result_.evidence_run.value_or(0), result_.data_seed);
+}
+
+Named<Scalar> OneCase::params() const {
+    return job_of(scenario(result_.id), result_.id, head_).params;
+}
+
+Plan OneCase::plan_on_data_of(const OneCase& other) const {
     Job job = job_of(scenario(result_.id), result_.id, head_);
-    job.salt = case_salt(head_.seed, result_.id, result_.evidence_run.value_or(0));
+    job.salt = other.salt();
     job.tests_allocation = result_.seen.error == kOutOfMemory;
     return make_plan(job, head_.environment.device.value_or(DeviceFacts{}));
 }
@@ -110,19 +120,26 @@ Named<i64> OneCase::numbers() const {
     return numbers;
 }
 
-ScenarioSource OneCase::scenario(std::string_view id) const {
+ScenarioSource OneCase::scenario(std::string_view id, const OneCase* neighbour) const {
     Json entry = Json::parse(entry_);
     if (!result_.expect.empty() && !result_.limit) {
         entry["expect"] = encode(result_.expect);
     }
-    return scenario_of("case", id, std::move(entry), files_);
+    std::vector<Json> entries(1, entry);
+    if (neighbour != nullptr) {
+        entries.insert(entries.begin(), Json::parse(neighbour->entry_))->at("name") = "neighbour";
+    }
+    for (Json& one : entries) {
+        one["data_seed"] = formatted("{:016x}", salt());
+    }
+    return scenario_of("case", id, std::move(entries), files_);
 }
 
 ScenarioSource OneCase::swept(const std::string& name, const std::vector<i64>& values) const {
     Json entry = Json::parse(entry_);
     entry["params"].erase(name);
     entry["sweep"][name] = values;
-    return scenario_of("bisect", result_.id, std::move(entry), files_);
+    return scenario_of("bisect", result_.id, std::vector<Json>(1, entry), files_);
 }
 
 } // namespace culimit

@@ -13,18 +13,23 @@ public:
     OneCase(const Result& result, const RunHead& head);
 
     // As it ran, with the same data.
-    Plan plan() const;
+    Plan plan() const { return plan_on_data_of(*this); }
+    Plan plan_on_data_of(const OneCase& other) const;
+    // Every parameter, with the defaults filled in.
+    Named<Scalar> params() const;
 
     // The whole numbers that it sets. Those that it leaves to defaults or expressions follow them.
     Named<i64> numbers() const;
 
-    // `id` is how its description names the case.
-    ScenarioSource scenario(std::string_view id) const;
+    // On the same data. `id` is how its description names the case. A `neighbour` runs before it.
+    ScenarioSource scenario(std::string_view id, const OneCase* neighbour = nullptr) const;
 
     // At other values of one number, where `ok` is expected.
     ScenarioSource swept(const std::string& name, const std::vector<i64>& values) const;
 
 private:
+    u64 salt() const;
+
     const Result& result_;
     const RunHead& head_;
     // Of "cases", as JSON.

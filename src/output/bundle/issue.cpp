@@ -1,0 +1,192 @@
+#include "output/bundle/issue.h"
+
+#include "model/result/kernel_names.h"
+#include "model/result/preview.h"
+#include "output/formats/report_formats.h"
+#include "output/terminal/result_text.h"
+#include "scenario/defaults.h"
+
+namespace culimit {
+namespace {
+
+void add_what_happens(Document& issue, const IssueFacts& facts) {
+    const Result& result = *facts.group.example;
+    const LibraryCall* const call = facts.plan != nullptr ? facts.plan->call_under_test() : nullptr;
+    issue.add(Heading{"What happens"});
+    Table table{{call != nullptr ? "Call" : "Case", call != nullptr ? call->symbol : result.id}};
+    if (call != nullptr) {
+        table.rows.push_back(
+            {"Arguments", assignments(without_defaults(result.probe,
+                                                       without_vars(result.probe, result.params))) +
+                              ". The others are as in repro.cu."});
+        const std::string_view kernels = detail_text(result, kKernelDetail);
+        table.rows.push_back(
+            {"Kernel", kernels.empty()
+                           ? "Not known, since the call could not be captured in a graph."
+                           : std::string(kernels)});
+    }
+    add_failure_facts(table, facts.report, facts.group);
+    issue.add(std::move(table));
+    Result plain = result;
+    // The note of a known fault stands above.
+    plain.seen.reason =
+        plain.seen.reason.substr(0, plain.seen.reason.find(". This is the known fault '"));
+    std::erase_if(plain.seen.details, [](const auto& detail) {
+        return detail.first == kKernelDetail || detail.first == "call";
+    });
+    issue.add(Verbatim{evidence_lines(plain)});
+}
+
+std::string library_of(const IssueFacts& facts) {
+    return facts.plan != nullptr ? std::string(facts.plan->library()) : "";
+}
+
+// Such as "cublas 13.1.0 (CUDA 13.0)".
+std::string version_text(const TestedStack& stack, const std::string& library) {
+    const std::string version = stack.version_of(library);
+    return version.empty() || stack.name.starts_with(library + ' ') ? stack.name
+           : stack.name.starts_with("CUDA ") ? formatted("{} {} ({})", library, version, stack.name)
+                                             : formatted("{} {}", library, version);
+}
+
+void add_versions(Document& issue, const IssueFacts& facts) {
+    issue.add(Heading{"Versions"});
+    if (facts.row != nullptr && facts.stacks.size() > 1) {
+        Table table{{"Version", "Result"}};
+        constexpr std::array kWords{"affected", "not affected", "not tested"};
+        for (std::size_t at = 0; at < facts.stacks.size(); ++at) {
+            table.rows.push_back({version_text(facts.stacks[at], library_of(facts)),
+                                  kWords.at(static_cast<std::size_t>(facts.row->presence[at]))});
+        }
+        issue.add(std::move(table));
+    }
+    std::vector<std::string> sentences;
+    if (const KnownFault* const entry = facts.entry) {
+        if (!entry->seen_in.empty() && facts.stacks.size() < 2) {
+            sentences.push_back(formatted("It has been seen in {} {}.", entry->component,
+                                          joined(entry->seen_in, ", ")));
+        }
+        if (!entry->from.empty()) {
+            sentences.push_back(
+                formatted("It is on record as beginning in {} {}.", entry->component, entry->from));
+        }
+        if (!entry->before.empty()) {
+            sentences.push_back(
+                formatted("It is on record as fixed in {} {}.", entry->component, entry->before));
+        }
+    }
+    sentences.emplace_back(facts.stacks.size() > 1 || !sentences.empty()
+                               ? "The evidence here is from this machine:"
+                               : "No other version was tested than this machine's:");
+    issue.add(Paragraph{joined(sentences, " ")});
+    issue.add(environment_table(facts.report.head));
+}
+
+void add_legality(Document& issue, const IssueFacts& facts) {
+    const LibraryCall* const call = facts.plan != nullptr ? facts.plan->call_under_test() : nullptr;
+    if (call == nullptr) {
+        return;
+    }
+    const std::string place = formatted(
+        "The manual (https://docs.nvidia.com/cuda/{}/) describes the call in its section {}.",
+        call->library == "cublasLt" ? "cublas" : call->library, call->manual_section);
+    issue.add(Heading{facts.plan->is_documented ? "Why the call is legal"
+                                                : "The manual rules this call out"});
+    issue.add(Paragraph{facts.plan->is_documented
+                            ? place + " The arguments meet the requirements that it states there, "
+                                      "each fits the type of its "
+                                      "parameter, and every operand lies within its allocation."
+                            : place});
+}
+
+// The settings in which a right case differs from the failure, unless a size is among them.
+std::optional<std::string> other_settings(const Result& right, const Named<Scalar>& failing,
+                                          const Probe& routine) {
+    const Named<Scalar> own = without_defaults(right.probe, right.params);
+    Named<Scalar> changed;
+    for (const Parameter& parameter : routine.parameters) {
+        const Scalar* const was = find_named(failing, parameter.name);
+        const Scalar* const is = find_named(own, parameter.name);
+        if (was == is || (was != nullptr && is != nullptr && *was == *is)) {
+            continue;
+        }
+        if (contains(std::array{ParameterRole::size, ParameterRole::stride,
+                                ParameterRole::batch_stride, ParameterRole::scale},
+                     parameter.role)) {
+            return std::nullopt;
+        }
+        changed.emplace_back(
+            parameter.name,
+            is != nullptr ? *is : default_value(routine, parameter, right.params).value_or(""));
+    }
+    return changed.size() == 1 ? std::optional(assignments(changed)) : std::nullopt;
+}
+
+void add_workarounds(Document& issue, const IssueFacts& facts) {
+    constexpr std::size_t kMostSettings = 8;
+    const Result& failure = *facts.group.example;
+    if (facts.plan == nullptr || facts.plan->call_under_test() == nullptr ||
+        failure.seen.outcome == Outcome::ok) {
+        return;
+    }
+    const Named<Scalar> failing = without_defaults(failure.probe, failure.params);
+    std::vector<std::string> settings;
+    for (const Result& other : facts.report.cases) {
+        if (other.probe == failure.probe && other.verdict == Verdict::pass &&
+            other.seen.outcome == Outcome::ok && settings.size() < kMostSettings) {
+            if (const std::optional<std::string> text =
+                    other_settings(other, failing, find_probe(failure.probe))) {
+                add_missing(settings, {*text});
+            }
+        }
+    }
+    std::vector<std::string> sentences;
+    if (!settings.empty()) {
+        sentences.push_back(formatted("At the same sizes, the call was right with {}.",
+                                      joined(settings, ", and with ")));
+    }
+    for (std::size_t at = 0; facts.row != nullptr && at < facts.stacks.size(); ++at) {
+        if (facts.row->presence[at] == Presence::absent) {
+            sentences.push_back(formatted("It was right in {}.",
+                                          version_text(facts.stacks[at], library_of(facts))));
+        }
+    }
+    issue.add(Heading{"Workarounds"});
+    issue.add(Paragraph{sentences.empty() ? "None was seen to work at these sizes."
+                                          : joined(sentences, " ")});
+}
+
+} // namespace
+
+Document issue_of(const IssueFacts& facts) {
+    Document issue{facts.title};
+    if (facts.entry != nullptr) {
+        issue.add(Paragraph{facts.entry->note});
+    }
+    add_what_happens(issue, facts);
+    if (!facts.commands.lines.empty()) {
+        issue.add(Heading{"To reproduce it"});
+        issue.add(facts.commands);
+        issue.add(Paragraph{facts.tried.finding});
+        if (!facts.tried.output.empty()) {
+            issue.add(Verbatim{facts.tried.output});
+        }
+    }
+    add_versions(issue, facts);
+    add_legality(issue, facts);
+    add_workarounds(issue, facts);
+    if (facts.entry != nullptr && !facts.entry->source.empty()) {
+        issue.add(Heading{"What is on record"});
+        issue.add(Paragraph{facts.entry->source});
+    }
+    if (library_of(facts).empty()) {
+        issue.add(
+            Paragraph{"For a fault of the driver or the GPU, please add NVIDIA's own log. Soon "
+                      "after the fault, run this, and attach the "
+                      "nvidia-bug-report.log.gz that it writes. That file names the machine."});
+        issue.add(Verbatim{{"sudo nvidia-bug-report.sh"}});
+    }
+    return issue;
+}
+
+} // namespace culimit

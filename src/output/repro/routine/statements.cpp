@@ -1,0 +1,239 @@
+#include "output/repro/routine/statements.h"
+
+#include "output/repro/calls.h"
+#include "output/repro/routine/values.h"
+
+namespace culimit {
+namespace {
+
+// In places of a buffer. Most stray writes that are not wrapped offsets land just past its end.
+constexpr u64 kWatchedAfterEnd = 256;
+
+bool is_made(const LibraryCall& call) {
+    return call.purpose != LibraryCall::Purpose::clean_up &&
+           call.purpose != LibraryCall::Purpose::set_stream;
+}
+
+class StatementPrinter {
+public:
+    StatementPrinter(Draft& draft, const Precautions& precautions)
+        : draft_(draft), plan_(draft.plan), precautions_(precautions) {
+        draft.listing.number_text = [this](const Formula& formula, i64 value) {
+            return draft_.sizes.text(formula, value, !draft_.listing.is_under_test);
+        };
+    }
+
+    void print_all() {
+        for (std::size_t at = 0; at < plan_.steps.size(); ++at) {
+            const bool only_informs =
+                at + 1 < plan_.steps.size() &&
+                std::holds_alternative<NoteDetail>(plan_.steps[at + 1].action);
+            if (!plan_.steps[at].of_control && !only_informs) {
+                steps_.push_back(&plan_.steps[at]);
+            }
+        }
+        for (const Step* const step : steps_) {
+            const Fill* const fill = std::get_if<Fill>(&step->action);
+            if (fill != nullptr && !fill->refers_to) {
+                draft_.arrays.try_emplace(fill->buffer, plan_.buffers[fill->buffer],
+                                          *view_of(fill->source), draft_.sizes);
+            }
+        }
+        if (plan_.is_compared()) {
+            add(formatted("// The reference is {}.", plan_.reference));
+        }
+        for (; next_ < steps_.size(); ++next_) {
+            draft_.listing.is_under_test = steps_[next_]->subject;
+            std::visit([this](const auto& action) { this->print(action); }, steps_[next_]->action);
+        }
+        for (const std::string& line : stray_checks_) {
+            add(line);
+        }
+        draft_.listing.number_text = nullptr;
+    }
+
+private:
+    void add(std::string line) { draft_.lines.push_back(std::move(line)); }
+
+    void require(const std::string& call) {
+        add(formatted("{}({});", draft_.listing.is_under_test ? "TEST" : "SETUP", call));
+    }
+
+    // The places before a buffer's start, and those from its start on.
+    std::pair<std::string, std::string> room_for(const Array& array) const {
+        const Buffer& buffer = array.buffer;
+        const u64* const margin = find_named(precautions_.margins, buffer.name);
+        const std::string margin_text = margin != nullptr ? buffer.name + "_margin" : "0";
+        // A buffer that ends at its guard may start at an address that is less aligned.
+        const u64 shift =
+            lay_out(buffer.bytes, plan_.guard, kPlainGranule).zone_before % kPlainGranule;
+        const bool is_watched = buffer.name == precautions_.watched_output;
+        const std::string length =
+            sum_of({array.length(), is_watched ? std::to_string(kWatchedAfterEnd) : "0"});
+        return {sum_of({margin_text, std::to_string(shift / size_of(buffer.type))}),
+                margin != nullptr ? formatted("max({}, {})", length, margin_text) : length};
+    }
+
+    void print_pointer_array(const Fill& fill) {
+        const Array& matrices = draft_.array(fill.refers_to.value());
+        const std::string& name = plan_.buffers[fill.buffer].name;
+        add(formatted("auto* {} = allocate<void*>({});", name, matrices.counts().batch));
+        add(formatted("FOR_EACH(1, 1, {}, {}[b] = {});", matrices.counts().batch, name,
+                      sum_of({matrices.buffer.name,
+                              product_of(matrices.view.is_complex ? "2" : "1",
+                                         sum_of({std::to_string(matrices.view.offset),
+                                                 product_of("b", matrices.batch_stride())}))})));
+    }
+
+    void print(const Fill& fill) {
+        // What is filled after the call is poison for the guard net.
+        if (draft_.listing.is_under_test) {
+            return;
+        }
+        if (fill.refers_to) {
+            print_pointer_array(fill);
+            return;
+        }
+        const Array& array = draft_.array(fill.buffer);
+        if (const std::string_view header = traits_of(array.buffer.type).header; !header.empty()) {
+            draft_.listing.include(std::string(header));
+        }
+        if (array.view.is_complex) {
+            draft_.listing.use("routine_parts.h");
+        }
+        std::optional<ValueText> text = value_before(fill, draft_);
+        const auto [before, from_start] = room_for(array);
+        add(formatted("auto* {} = allocate<{}>({}{});", array.buffer.name,
+                      type_in_source(array.buffer.type), from_start,
+                      before != "0" ? ", " + before : ""));
+        if (text) {
+            const std::string value = text->condition.empty()
+                                          ? text->value
+                                          : formatted("{} ? {} : 0", text->condition, text->value);
+            text->statements.push_back(array.write(array.index(array.own_cell()), value));
+            add(array.for_each(text->statements));
+        }
+    }
+
+    void print(const Verify& verify) {
+        const Array& array = draft_.array(verify.buffer);
+        const std::string& name = array.buffer.name;
+        const std::string index = array.index(array.own_cell());
+        if (!is_scratch(verify.expected) &&
+            (verify.role == Role::output || name == precautions_.checked_input)) {
+            ValueText text = value_after(verify, draft_);
+            const bool is_short = index.size() < 2 * name.size() + 16;
+            const std::string at = is_short ? index : "at";
+            if (!is_short) {
+                text.statements.push_back("int64_t at = " + index);
+            }
+            text.statements.push_back(formatted(
+                "{}expect(\"{}\", {}, {}, {}{})",
+                text.condition.empty() ? "" : formatted("if ({}) ", text.condition), name, at,
+                text.is_modulus ? modulus_text(array, array.own_cell()) : array.read(at),
+                text.value, text.tolerance.empty() ? "" : ", " + text.tolerance));
+            add(array.for_each(text.statements));
+        }
+        if (name == precautions_.watched_output) {
+            const auto [before, from_start] = room_for(array);
+            draft_.listing.use("routine_strays.h");
+            stray_checks_.insert(stray_checks_.end(),
+                                 {array.for_each({formatted(
+                                      "memset((void*)&{0}[{1}], 0xff, sizeof *{0})", name, index)}),
+                                  formatted("expect_untouched(\"{0}\", {0}, {1}, {2});", name,
+                                            product_of("-1", before), from_start)});
+        }
+    }
+
+    // Those of all the calls up to the next routine's, with one line for each type.
+    void declare_slots() {
+        std::vector<SlotId>& declared = draft_.listing.declared_slots;
+        Named<std::vector<std::string>> by_type;
+        for (std::size_t at = next_; at < steps_.size(); ++at) {
+            if (const auto* const workspace = std::get_if<AllocateWorkspace>(&steps_[at]->action)) {
+                add_missing(declared, {workspace->pointer});
+            }
+            const LibraryCall* const call = std::get_if<LibraryCall>(&steps_[at]->action);
+            if (call == nullptr || !is_made(*call)) {
+                continue;
+            }
+            for (const SlotId slot : slots_of(*call)) {
+                if (!contains(declared, slot)) {
+                    declared.push_back(slot);
+                    draft_.listing.is_under_test = steps_[at]->subject;
+                    entry_named(by_type, plan_.slots[slot].type)
+                        .push_back(declarator_of(plan_.slots[slot], draft_.listing));
+                }
+            }
+            if (call->purpose == LibraryCall::Purpose::under_test ||
+                call->purpose == LibraryCall::Purpose::for_comparison) {
+                break;
+            }
+        }
+        draft_.listing.is_under_test = steps_[next_]->subject;
+        for (const auto& [type, declarators] : by_type) {
+            add(formatted("{} {};", type, joined(declarators, ", ")));
+        }
+    }
+
+    void print(const LibraryCall& call) {
+        if (!is_made(call)) {
+            return;
+        }
+        add_missing(draft_.listing.libraries, {call.library});
+        draft_.listing.include(header_of(call.library));
+        declare_slots();
+        require(call_text(call, draft_.listing));
+        if (call.purpose == LibraryCall::Purpose::under_test) {
+            draft_.lines.back() += " // The call under test.";
+            require("cudaDeviceSynchronize()");
+            add("");
+        } else if (call.purpose == LibraryCall::Purpose::for_comparison) {
+            add("");
+        }
+    }
+
+    void print(const AllocateWorkspace& workspace) {
+        const Slot& pointer = plan_.slots[workspace.pointer];
+        // One that is asked for may be of no bytes, and a null pointer would be refused.
+        const std::string count =
+            argument_text(workspace.count, draft_.listing) +
+            (std::holds_alternative<SlotValue>(workspace.count) ? " + 1" : "");
+        const std::string_view element = pointer.type.substr(0, pointer.type.size() - 1);
+        add(formatted("{} {} = {}({});", pointer.type, pointer.name,
+                      workspace.side == Side::host
+                          ? "malloc"
+                          : formatted("allocate<{}>", element == "void" ? "char" : element),
+                      count));
+    }
+
+    void print(const RequireCount& requirement) {
+        add(formatted("SETUP({} < {});", argument_text(requirement.value, draft_.listing),
+                      requirement.least));
+    }
+
+    // These belong to the control, or to the report.
+    static void print(const RequireMismatch& /*control*/) {}
+    static void print(const ConcludeControl& /*control*/) {}
+    static void print(const NoteDetail& /*note*/) {}
+
+    static void print(const auto& /*other*/) {
+        throw std::logic_error("a routine's plan has no such step");
+    }
+
+    Draft& draft_;
+    const Plan& plan_;
+    const Precautions& precautions_;
+    std::vector<const Step*> steps_;
+    std::size_t next_ = 0;
+    // These destroy the results, and so come after every other check.
+    std::vector<std::string> stray_checks_;
+};
+
+} // namespace
+
+void draft_statements(Draft& draft, const Precautions& precautions) {
+    StatementPrinter(draft, precautions).print_all();
+}
+
+} // namespace culimit
