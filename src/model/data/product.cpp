@@ -130,6 +130,14 @@ WeightSums weight_sums(const Terms& terms, u64 end) {
     return sums;
 }
 
+void take_out_terms(WeightSums& sums, const Terms& terms, u64 first, u64 step) {
+    const u64 count = first < terms.count ? ceil_div(terms.count - first, step) : 0;
+    const u64 period = terms.weights.period.divisor;
+    for (u64 turn = 0; turn < std::min(count, period); ++turn) {
+        add_weight(sums, weight_of(terms, first + turn * step), 0 - ceil_div(count - turn, period));
+    }
+}
+
 ExactProduct exact_product(const ProductSpec& spec) {
     if (spec.alpha == 0) {
         throw ValueError("with an alpha of 0 the product would not show in the result");

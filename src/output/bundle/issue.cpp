@@ -5,6 +5,7 @@
 #include "output/formats/report_formats.h"
 #include "output/terminal/result_text.h"
 #include "scenario/defaults.h"
+#include "scenario/known/known_faults.h"
 
 namespace culimit {
 namespace {
@@ -29,8 +30,7 @@ void add_what_happens(Document& issue, const IssueFacts& facts) {
     issue.add(std::move(table));
     Result plain = result;
     // The note of a known fault stands above.
-    plain.seen.reason =
-        plain.seen.reason.substr(0, plain.seen.reason.find(". This is the known fault '"));
+    plain.seen.reason = plain.seen.reason.substr(0, plain.seen.reason.find(kKnownFaultLead));
     std::erase_if(plain.seen.details, [](const auto& detail) {
         return detail.first == kKernelDetail || detail.first == "call";
     });
@@ -67,12 +67,12 @@ void add_versions(Document& issue, const IssueFacts& facts) {
                                           joined(entry->seen_in, ", ")));
         }
         if (!entry->from.empty()) {
-            sentences.push_back(
-                formatted("It is on record as beginning in {} {}.", entry->component, entry->from));
+            sentences.push_back(formatted("Versions of {} before {} are thought to be free of it.",
+                                          entry->component, entry->from));
         }
         if (!entry->before.empty()) {
             sentences.push_back(
-                formatted("It is on record as fixed in {} {}.", entry->component, entry->before));
+                formatted("It is thought to be fixed in {} {}.", entry->component, entry->before));
         }
     }
     sentences.emplace_back(facts.stacks.size() > 1 || !sentences.empty()

@@ -78,7 +78,8 @@ std::vector<FaultDigest> faults_in(const Report& report) {
     for (const RunFault& fault : faults.all()) {
         if (fault.cases.front().result->verdict != Verdict::error) {
             FaultDigest& digest = digests.emplace_back(
-                FaultDigest{fault.key, fault.is_known, faults.title_of(fault.cases.front())});
+                FaultDigest{fault.key, fault.is_known, faults.title_of(fault.cases.front()),
+                            fault.cases.front().result->seen.outcome});
             for (const FaultCase& one : fault.cases) {
                 digest.calls.push_back(call_hash(*one.result));
             }

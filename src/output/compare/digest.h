@@ -43,6 +43,7 @@ struct FaultDigest {
     std::string key;
     bool is_known;
     std::string title;
+    Outcome outcome;
     // A hash of each call that showed it.
     std::vector<u64> calls;
 };

@@ -66,21 +66,23 @@ public:
         // A hunt's finding has another key when it is replayed. No other may join a known fault.
         const auto is_its_row = [&](const Entry& entry) {
             return contains(entry.row.keys, fault.key) ||
-                   (!fault.is_known && !entry.row.is_known &&
+                   (!fault.is_known && !entry.row.is_known && fault.outcome == entry.outcome &&
                     std::ranges::any_of(fault.calls,
                                         [&](u64 call) { return entry.calls.contains(call); }));
         };
         const auto found = std::ranges::find_if(entries, is_its_row);
-        Entry& entry = found != entries.end()
-                           ? *found
-                           : entries.emplace_back(
-                                 Entry{{fault.is_known ? fault.key : fault.title, fault.is_known}});
+        Entry& entry =
+            found != entries.end()
+                ? *found
+                : entries.emplace_back(Entry{
+                      {fault.is_known ? fault.key : fault.title, fault.is_known}, fault.outcome});
         add_missing(entry.row.keys, {fault.key});
         entry.calls.insert(fault.calls.begin(), fault.calls.end());
     }
 
     struct Entry {
         FaultRow row;
+        Outcome outcome;
         std::set<u64> calls;
 
         Presence presence_in(const TestedStack& stack) const {

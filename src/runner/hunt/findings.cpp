@@ -2,6 +2,7 @@
 
 #include "runner/hunt/finding_title.h"
 #include "scenario/defaults.h"
+#include "scenario/known/known_faults.h"
 
 namespace culimit {
 namespace {
@@ -33,6 +34,9 @@ CaseReference reference_to(const Result& result) {
 void describe_by(Finding& finding, const Investigation& found, const DeviceFacts& facts) {
     const Result& result = found.failure.result;
     finding.title = finding_title(found, facts);
+    if (!result.like.empty()) {
+        finding.title += result.seen.reason.substr(result.seen.reason.rfind(kLikeFaultLead));
+    }
     finding.call = detail_text(result, "call");
     finding.kernel = detail_text(result, kKernelDetail);
     finding.outcome = result.seen.outcome;

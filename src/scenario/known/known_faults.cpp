@@ -122,12 +122,11 @@ void KnownFaults::explain(Result& result, bool shipped_scenario) const {
     if (!covers_version(*fault)) {
         result.like = fault->name;
         result.seen.reason +=
-            formatted(". This is like '{}', which {}", fault->name, range_remark(*fault));
+            formatted("{}'{}', which {}", kLikeFaultLead, fault->name, range_remark(*fault));
         return;
     }
     result.known = fault->name;
-    result.seen.reason +=
-        formatted(". This is the known fault '{}': {}", fault->name, note_for(*fault));
+    result.seen.reason += formatted("{}'{}': {}", kKnownFaultLead, fault->name, note_for(*fault));
     result.verdict = shipped_scenario || !fault->shipped ? Verdict::known : Verdict::fail;
 }
 

@@ -8,6 +8,10 @@
 
 namespace culimit {
 
+// Each starts what `explain` adds to a failure's reason.
+inline constexpr std::string_view kKnownFaultLead = ". This is the known fault ";
+inline constexpr std::string_view kLikeFaultLead = ". This is like ";
+
 class KnownFaults {
 public:
     KnownFaults(std::vector<KnownFault> faults, const Environment& environment)

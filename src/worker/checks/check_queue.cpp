@@ -1,6 +1,6 @@
 #include "worker/checks/check_queue.h"
 
-#include "worker/checks/lost_tail.h"
+#include "worker/checks/lost_terms.h"
 #include "worker/checks/unwritten_tail.h"
 
 namespace culimit {
@@ -17,7 +17,7 @@ void CheckQueue::run_queued(Checker& checker) {
         if (check.region == Region::output) {
             checked_ += tallies[at].count;
             if (finding) {
-                look_for_lost_tail(check, checker, *finding);
+                look_for_lost_terms(check, checker, *finding);
                 look_for_unwritten_tail(check, checker, *finding);
             }
         }

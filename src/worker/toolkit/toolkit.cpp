@@ -19,7 +19,8 @@ constexpr std::array kLibraryFolders{
     "lib/*-linux-gnu", // distribution packages
     "lib",             // conda 11.8, CUDA 13 wheels
     ".",
-    "c*/lib", // CUDA 11 and 12 wheels: a folder for each library
+    "[cn][uv]*/lib", // CUDA 11 and 12 wheels: a folder for each library, such as cublas or
+                     // nvjitlink
 };
 
 // Where wheels put a toolkit, under an environment, its site-packages or their nvidia folder.

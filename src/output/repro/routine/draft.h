@@ -8,10 +8,16 @@
 
 namespace culimit {
 
+// Spare memory before an operand, in places of its buffer.
+struct Margin {
+    u64 places;
+    bool is_also_after;
+};
+
 // What a reproducer must do for its failure to show as it did.
 struct Precautions {
-    // By operand: how far from its start a wrapped offset can land, in places of its buffer.
-    Named<u64> margins;
+    // By operand.
+    Named<Margin> margins;
     // The output around which it looks for stray writes.
     std::string watched_output;
     // An input that the call changed.

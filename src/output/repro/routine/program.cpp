@@ -21,21 +21,30 @@ constexpr auto kLayouts =
                                                          {160, LeftOutLines::blanks},
                                                          {240, LeftOutLines::comments}});
 
-// How far a wrapped offset can land from an operand's start, in places of its buffer.
-u64 margin_of(const Buffer& buffer, bool has_neighbour) {
+// Where an offset that wrapped in 32 bits can land, if the operand has one.
+std::optional<Margin> margin_of(const Buffer& buffer, bool has_neighbour) {
     constexpr u64 kWrap = u64{1} << 31;
-    // Some kernels work out an offset many columns ahead.
-    constexpr u64 kNarrowestThatWraps = kWrap / 8;
+    // With more, a reproducer would not fit most GPUs.
+    constexpr u64 kLargestMargin = 16 * kGiB;
+    // Some kernels work out an offset 32 columns ahead.
+    constexpr u64 kNarrowestThatWraps = kWrap / 32;
     const OperandLayout& layout = buffer.operand.value();
     const u64 elements = layout.shape.extent();
-    // Where nearly 2^32 elements were right, the offset that wraps has no sign.
-    if (buffer.bytes < kNarrowestThatWraps ||
-        (has_neighbour && elements >= kWrap + kWrap / 2 + kWrap / 4)) {
-        return 0;
+    const auto is_just_past = [&](u64 boundary) {
+        return elements >= boundary && elements < boundary + boundary / 64;
+    };
+    const bool has_gaps = layout.shape.elements_in_use() < elements / 2;
+    // Where nearly 2^32 elements were right, the offset has no sign, unless half of it wraps too.
+    const bool is_unsigned = has_neighbour && is_just_past(2 * kWrap) &&
+                             std::ranges::none_of(layout.spacings, [](const Spacing& one) {
+                                 return one.steps != 0 && one.steps % 2 == 0;
+                             });
+    if (elements < (has_gaps ? kNarrowestThatWraps : kWrap) || is_unsigned) {
+        return std::nullopt;
     }
-    const bool wraps_in_bytes =
-        buffer.bytes >= kWrap && buffer.bytes < kWrap + kWrap / 4 && elements < kWrap;
-    return (wraps_in_bytes ? kWrap : kWrap * layout.element_bytes) / size_of(buffer.type);
+    const u64 reach = is_just_past(kWrap) ? kWrap : 2 * kWrap;
+    return Margin{std::min(reach * layout.element_bytes, kLargestMargin) / size_of(buffer.type),
+                  elements < kWrap};
 }
 
 Precautions precautions_for(const RoutineRequest& request) {
@@ -46,11 +55,9 @@ Precautions precautions_for(const RoutineRequest& request) {
     const bool is_silent =
         seen.outcome == Outcome::wrong_result || seen.outcome == Outcome::out_of_bounds;
     for (const Buffer& buffer : plan.operands()) {
-        const u64 margin = plan.guard == Guard::net && is_silent
-                               ? margin_of(buffer, request.neighbour.has_value())
-                               : 0;
-        if (margin != 0) {
-            precautions.margins.emplace_back(buffer.name, margin);
+        if (const std::optional<Margin> margin = margin_of(buffer, request.neighbour.has_value());
+            margin && plan.guard == Guard::net && is_silent) {
+            precautions.margins.emplace_back(buffer.name, *margin);
         }
         const OperandLayout& layout = buffer.operand.value();
         const bool is_named = buffer.name == seen.buffer;
@@ -196,13 +203,14 @@ private:
                               wrong);
         }
         std::vector<std::string> margins;
-        for (const auto& [name, places] : precautions_.margins) {
-            margins.push_back(formatted("{}_margin = 1L << {}", name, std::countr_zero(places)));
+        for (const auto& [name, margin] : precautions_.margins) {
+            margins.push_back(
+                formatted("{}_margin = 1L << {}", name, std::countr_zero(margin.places)));
         }
         if (!margins.empty()) {
             text +=
-                "// A wrapped offset lands within this margin of an array's start. With 0, it "
-                "may be an illegal access.\n" +
+                "// A wrapped offset lands in this spare memory beside an array. With 0, it may be "
+                "an illegal address.\n" +
                 broken_lines(formatted("constexpr int64_t {};", joined(margins, ", ")), 0, width);
         }
         return text;
@@ -246,6 +254,7 @@ private:
 }}
 
 int main() {{
+    setbuf(stdout, nullptr);
     int version[3];
     for (int part : {{0, 1, 2}}) SETUP({0}GetProperty(libraryPropertyType(part), &version[part]));
     printf("{0} %d.%d.%d\n", version[0], version[1], version[2]);

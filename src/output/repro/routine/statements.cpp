@@ -62,7 +62,7 @@ private:
     // The places before a buffer's start, and those from its start on.
     std::pair<std::string, std::string> room_for(const Array& array) const {
         const Buffer& buffer = array.buffer;
-        const u64* const margin = find_named(precautions_.margins, buffer.name);
+        const Margin* const margin = find_named(precautions_.margins, buffer.name);
         const std::string margin_text = margin != nullptr ? buffer.name + "_margin" : "0";
         // A buffer that ends at its guard may start at an address that is less aligned.
         const u64 shift =
@@ -71,7 +71,7 @@ private:
         const std::string length =
             sum_of({array.length(), is_watched ? std::to_string(kWatchedAfterEnd) : "0"});
         return {sum_of({margin_text, std::to_string(shift / size_of(buffer.type))}),
-                margin != nullptr ? formatted("max({}, {})", length, margin_text) : length};
+                sum_of({length, margin != nullptr && margin->is_also_after ? margin_text : "0"})};
     }
 
     void print_pointer_array(const Fill& fill) {
