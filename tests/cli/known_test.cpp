@@ -16,13 +16,17 @@ protected:
         return run_cases(cases, flags);
     }
 
-    Finished run_shipped_lt_case(const char* effect, const char* version) {
+    Finished run_shipped(const char* filter, const char* effect, const char* version) {
         use_fake_toolkit();
         environment["FAKE_BLAS"] = effect;
         environment["FAKE_LIBRARY_VERSION"] = version;
         std::filesystem::remove_all(folder.path() / "run");
-        return culimit({"run", "library-selection", "--filter", "*/lt-tail/k=11528", "--out", "run",
+        return culimit({"run", "library-selection", "--filter", filter, "--out", "run",
                         device_flags[0], device_flags[1]});
+    }
+
+    Finished run_shipped_lt_case(const char* effect, const char* version) {
+        return run_shipped("*/lt-tail/k=11528", effect, version);
     }
 };
 
@@ -109,7 +113,13 @@ TEST_F(Known, MistakesInAListAreNamed) {
               "unknown api 'cublasl'"},
              {R"("probe": "grid", "outcome": "fault", "from": "12")", "say whose version"},
              {R"("probe": "grid", "outcome": "fault", "component": "cublass")",
-              "did you mean 'cublas'"}}) {
+              "did you mean 'cublas'"},
+             {R"("probe": "grid", "outcome": "fault", "component": "cublas", "seen_in": ["13.x"])",
+              "seen_in[0]: a version is numbers"},
+             {R"("probe": "grid", "outcome": "fault", "same_as": "cublaslt-lost-tale")",
+              "did you mean 'cublaslt-lost-tail'"},
+             {R"("probe": "grid", "outcome": "fault", "same_as": "cublas-lost-tail")",
+              "an entry that has none itself"}}) {
         const Finished run = run_knowing(entry, kWraps);
         EXPECT_EQ(run.code, 2);
         EXPECT_TRUE(has(run.err, cause));
@@ -131,4 +141,77 @@ TEST_F(Known, InAUsersScenarioAShippedEntryExplainsButStillFails) {
         R"({"probe": "gemm", "params": {"api": "cublaslt", "type": "f16", "out_type": "f32", "order": "row", "m": 1, "n": 8, "k": 11528}})");
     EXPECT_EQ(run.code, 1);
     EXPECT_TRUE(has(run.out, "This is the known fault 'cublaslt-lost-tail'"));
+}
+
+TEST_F(Known, OutsideItsRangeAFaultIsNamedAndFails) {
+    for (const auto& [version, remark] : {std::pair("13.10.0", "thought fixed in cublasLt 13.8"),
+                                          {"12.6.1", "thought to begin in cublasLt 12.6.3"}}) {
+        const Finished run = run_shipped_lt_case("drop_tail", version);
+        EXPECT_EQ(run.code, 1);
+        EXPECT_TRUE(
+            has(run.out, std::string("This is like 'cublaslt-lost-tail', which was ") + remark));
+        EXPECT_EQ(report()["cases"][0]["like"], "cublaslt-lost-tail");
+        EXPECT_FALSE(has(run.out, "did not reproduce"));
+    }
+    // Nor is it said to have gone where its case fails in another way.
+    EXPECT_FALSE(has(run_shipped_lt_case("drop_term", "13.1.0").out, "cublaslt-lost-tail"));
+}
+
+TEST_F(Known, AFaultWithNoFixHoldsInANewerLibraryButHidesNoOtherError) {
+    environment["FAKE_BLAS_KERNEL"] = "gemm_kernel_nolb";
+    environment["FAKE_TERM"] = "128";
+    const Finished newer = run_shipped("*/i8-tail/*", "drop_in_tiles", "14.2.0");
+    EXPECT_EQ(newer.code, 0) << newer.out;
+    EXPECT_EQ(verdicts(), "pass:ok known:wrong_result pass:ok");
+    EXPECT_TRUE(has(newer.out, "It had not been seen in cublasLt 14.2.0 before."));
+    EXPECT_FALSE(
+        has(run_shipped("*/i8-tail/*", "drop_in_tiles", "13.1.0").out, "had not been seen"));
+    environment["FAKE_TERM"] = "5";
+    for (const char* const other : {"drop_term", "double_term"}) {
+        EXPECT_EQ(run_shipped("*/i8-tail/k=129", other, "13.1.0").code, 1) << other;
+    }
+}
+
+TEST_F(Known, TermsThatAreLostInEachTileAreCounted) {
+    use_fake_toolkit();
+    environment["FAKE_BLAS"] = "drop_in_tiles";
+    for (const long tile : {32, 128}) {
+        environment["FAKE_TERM"] = std::to_string(tile);
+        std::filesystem::remove_all(folder.path() / "run");
+        run_cases(
+            R"({"probe": "gemm", "params": {"type": "i8", "m": 8, "n": 4, "trans_a": true, "lda": "2^17", "ldb": "2^17"},
+                      "sweep": {"k": [129, 130, 131, 161, 255, 518, 1023, 65535], "beta": [0, 1]}})");
+        const json cases = report()["cases"];
+        for (const json& one : cases) {
+            const long k = one["params"]["k"];
+            EXPECT_EQ(one["details"].value("missing_terms", 0), (4 - k % 4) * (k / tile))
+                << one["id"];
+        }
+    }
+}
+
+TEST_F(Known, ACallThatTheManualRulesOutAccusesNoLibrary) {
+    use_fake_toolkit();
+    environment["FAKE_BLAS"] = "drop_term";
+    const Finished own = run_cases(
+        R"({"probe": "gemm", "params": {"api": "cublaslt", "type": "i8", "m": 64, "n": 64, "k": 129, "trans_a": true, "lda": 132, "ldb": 132}})");
+    EXPECT_EQ(own.code, 1);
+    EXPECT_TRUE(has(own.out, "the manual rules this call out under cublasLtMatmul()"));
+    EXPECT_FALSE(has(own.out, "known fault"));
+    culimit({"run", "known-examples", "--filter", "*i8*/api=cublaslt,k=129", "--out", "shipped",
+             device_flags[0], device_flags[1]});
+    EXPECT_EQ(verdicts("shipped"), "skip:not_run");
+}
+
+TEST_F(Known, OnCublas12TheIllegalAccessOfAWideProductWithAVectorIsNotRun) {
+    use_fake_toolkit();
+    environment["FAKE_LIBRARY_VERSION"] = "12.6.4";
+    run_cases(
+        R"({"probe": "gemm", "params": {"api": "cublaslt", "m": 2, "n": 1, "k": 72, "trans_b": true, "ldb": 31580643}},
+                 {"probe": "gemv", "params": {"m": 65537, "n": 4, "incy": 32768}})");
+    const json cases = report()["cases"];
+    EXPECT_TRUE(has(cases[0]["reason"],
+                    "needs --allow-faults, for the known fault 'cublaslt-vector-illegal-access'"));
+    EXPECT_TRUE(has(cases[1]["reason"],
+                    "needs --allow-faults, for the known fault 'cublas-gemv-illegal-access'"));
 }

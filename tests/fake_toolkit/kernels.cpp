@@ -1,5 +1,7 @@
 #include "kernels.h"
 
+#include "support/environment_variable.h"
+
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -26,6 +28,9 @@ bool is_aligned(const Matrix& matrix) {
 }
 
 std::string family_for(const Sizes& sizes, const Matrix& a, const Matrix& b) {
+    if (std::string named = culimit::environment_variable("FAKE_BLAS_KERNEL"); !named.empty()) {
+        return named;
+    }
     if (sizes.m == 1 || sizes.n == 1) {
         return "thin";
     }

@@ -68,6 +68,13 @@ void spoil(std::vector<double>& a, long m, long k, long lost_terms) {
             at(row, lost) = 0;
         }
     }
+    // As a kernel does that rounds its loads to 4 terms, in tiles of FAKE_TERM.
+    for (long lost = 0; asked_to("drop_in_tiles") && lost < k; ++lost) {
+        const long in_tile = (lost + chosen - k % chosen) % chosen;
+        for (long row = 0; row < m && lost >= k % chosen && in_tile < (4 - k % 4) % 4; ++row) {
+            at(row, lost) = 0;
+        }
+    }
     if (asked_to("misplace_row")) {
         std::copy_n(&at(0, 0), k, &at(m - 1, 0));
     }

@@ -87,16 +87,16 @@ void add_legality(Document& issue, const IssueFacts& facts) {
     if (call == nullptr) {
         return;
     }
-    const std::string place = formatted(
-        "The manual (https://docs.nvidia.com/cuda/{}/) describes the call in its section {}.",
-        call->library == "cublasLt" ? "cublas" : call->library, call->manual_section);
     issue.add(Heading{facts.plan->is_documented ? "Why the call is legal"
                                                 : "The manual rules this call out"});
-    issue.add(Paragraph{facts.plan->is_documented
-                            ? place + " The arguments meet the requirements that it states there, "
-                                      "each fits the type of its "
-                                      "parameter, and every operand lies within its allocation."
-                            : place});
+    issue.add(Table{{"Manual", formatted("https://docs.nvidia.com/cuda/{}/",
+                                         call->library == "cublasLt" ? "cublas" : call->library)},
+                    {{"Section", call->manual_section}}});
+    if (facts.plan->is_documented) {
+        issue.add(Paragraph{"The arguments meet the requirements of that section, each fits the "
+                            "type of its parameter, and "
+                            "every operand lies within its allocation."});
+    }
 }
 
 // The settings in which a right case differs from the failure, unless a size is among them.

@@ -3,6 +3,7 @@
 #include "runner/record/host_description.h"
 #include "support/environment_variable.h"
 #include "support/files.h"
+#include "support/threads.h"
 
 #include <sys/wait.h>
 
@@ -83,55 +84,93 @@ std::vector<std::string> linking_with(const Toolkit& libraries,
     return linking;
 }
 
-} // namespace
+class Workshop {
+public:
+    explicit Workshop(const TryOutPlace& place)
+        : place_(place), toolkit_(local_toolkit(place.environment)) {
+        if (const std::optional<Toolkit>& libraries =
+                place.libraries ? place.libraries : toolkit_) {
+            // The linker looks there too, for what a library needs in turn.
+            const std::string inherited = environment_variable("LD_LIBRARY_PATH");
+            setting_.push_back(formatted("LD_LIBRARY_PATH={}{}{}", library_path_of(*libraries),
+                                         inherited.empty() ? "" : ":", inherited));
+        }
+        if (toolkit_) {
+            setting_.push_back(
+                formatted("PATH={}/bin:{}", toolkit_->root, environment_variable("PATH")));
+        }
+        if (const std::optional<DeviceFacts>& device = place.environment.device;
+            device && !device->uuid.empty() &&
+            place.environment.host.name == describe_host().name) {
+            setting_.push_back("CUDA_VISIBLE_DEVICES=" + device->uuid);
+        }
+    }
 
-TryOut try_out(const TryOutRequest& request) {
-    const auto& [reproducer, command, environment, named_libraries, case_was_ok, may_run] = request;
-    const WorkFolder folder;
-    replace_file(folder.file("repro.cu"), reproducer.source);
-    for (const SourceFile& header : reproducer.headers) {
-        fs::create_directories(folder.file(header.path).parent_path());
-        replace_file(folder.file(header.path), header.text);
-    }
-    const std::optional<Toolkit> toolkit = local_toolkit(environment);
-    std::vector<std::string> run{"env"};
-    if (const std::optional<Toolkit>& libraries = named_libraries ? named_libraries : toolkit) {
-        const std::string inherited = environment_variable("LD_LIBRARY_PATH");
-        run.push_back(formatted("LD_LIBRARY_PATH={}{}{}", library_path_of(*libraries),
-                                inherited.empty() ? "" : ":", inherited));
-    }
-    std::vector<std::string> build =
-        linking_with(named_libraries.value_or(Toolkit{}), reproducer.nvcc_arguments);
-    build.insert(build.begin(), toolkit ? toolkit->root + "/bin/nvcc" : "nvcc");
-    // The linker looks there for what a library needs in turn.
-    build.insert(build.begin(), run.begin(), run.end());
-    TryOut result;
-    if (const int code = folder.run(build, result.output); code != 0) {
-        result.finding = code == kExitOfNotFound ? "It is untried: there was no nvcc to build it."
-                                                 : "It did not build.";
+    // Its finding is empty where it was built.
+    TryOut build(const Reproducer& reproducer, const WorkFolder& folder) const {
+        replace_file(folder.file("repro.cu"), reproducer.source);
+        for (const SourceFile& header : reproducer.headers) {
+            fs::create_directories(folder.file(header.path).parent_path());
+            replace_file(folder.file(header.path), header.text);
+        }
+        std::vector<std::string> command =
+            linking_with(place_.libraries.value_or(Toolkit{}), reproducer.nvcc_arguments);
+        command.emplace(command.begin(), "nvcc");
+        TryOut result;
+        if (const int code = folder.run(in_setting(command), result.output); code != 0) {
+            result.finding = code == kExitOfNotFound
+                                 ? "It is untried: there was no nvcc to build it."
+                                 : "It did not build.";
+        }
         return result;
     }
-    if (!may_run) {
-        return {"It builds. It was not run, since it would fault or hang the GPU."};
+
+    TryOut run(const TryOutRequest& request, const WorkFolder& folder) const {
+        if (request.outcome == Outcome::timeout ||
+            (request.outcome == Outcome::fault && !place_.allow_faults)) {
+            return {"It builds. It was not run, since it would fault or hang the GPU."};
+        }
+        TryOut result;
+        const bool case_was_ok = request.outcome == Outcome::ok;
+        const int code = folder.run(in_setting(request.command), result.output);
+        const bool is_void = code == kExitOfSetUp || code == kExitOfTimeout ||
+                             code == kExitOfNotFound || code == kExitOfSanitizerFailure;
+        result.agrees = !is_void && (code == 0) == case_was_ok;
+        result.finding = formatted("It was built and run, and exited {}: {}", code,
+                                   is_void          ? "it could not be tried there."
+                                   : !result.agrees ? "that is NOT how the case ended."
+                                   : case_was_ok    ? "all was right, as in the case."
+                                                    : "the fault reproduces.");
+        return result;
     }
-    if (toolkit) {
-        run.push_back(formatted("PATH={}/bin:{}", toolkit->root, environment_variable("PATH")));
+
+private:
+    std::vector<std::string> in_setting(std::vector<std::string> command) const {
+        command.insert(command.begin(), setting_.begin(), setting_.end());
+        return command;
     }
-    if (environment.device && !environment.device->uuid.empty() &&
-        environment.host.name == describe_host().name) {
-        run.push_back("CUDA_VISIBLE_DEVICES=" + environment.device->uuid);
+
+    const TryOutPlace& place_;
+    std::optional<Toolkit> toolkit_;
+    std::vector<std::string> setting_{"env"};
+};
+
+} // namespace
+
+std::vector<TryOut> try_out(const std::vector<TryOutRequest>& requests, const TryOutPlace& place) {
+    constexpr unsigned kMostCompilers = 16;
+    const Workshop workshop(place);
+    const std::vector<WorkFolder> folders(requests.size());
+    std::vector<TryOut> results(requests.size());
+    in_threads(requests.size(), kMostCompilers, [&](std::size_t at) {
+        results[at] = workshop.build(requests[at].reproducer, folders[at]);
+    });
+    for (std::size_t at = 0; at < requests.size(); ++at) {
+        if (results[at].finding.empty()) {
+            results[at] = workshop.run(requests[at], folders[at]);
+        }
     }
-    run.insert(run.end(), command.begin(), command.end());
-    const int code = folder.run(run, result.output);
-    const bool is_void = code == kExitOfSetUp || code == kExitOfTimeout ||
-                         code == kExitOfNotFound || code == kExitOfSanitizerFailure;
-    result.agrees = !is_void && (code == 0) == case_was_ok;
-    result.finding = formatted("It was built and run, and exited {}: {}", code,
-                               is_void          ? "it could not be tried there."
-                               : !result.agrees ? "that is NOT how the case ended."
-                               : case_was_ok    ? "all was right, as in the case."
-                                                : "the fault reproduces.");
-    return result;
+    return results;
 }
 
 } // namespace culimit

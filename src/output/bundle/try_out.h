@@ -1,7 +1,8 @@
-// Builds a reproducer and runs it, on this machine.
+// Builds reproducers and runs them, on this machine.
 #pragma once
 
 #include "model/result/environment.h"
+#include "model/result/outcome.h"
 #include "output/repro/repro.h"
 #include "worker/toolkit/toolkit.h"
 
@@ -16,18 +17,23 @@ struct TryOut {
 };
 
 struct TryOutRequest {
-    const Reproducer& reproducer;
+    Reproducer reproducer;
     // It runs ./repro.
-    const std::vector<std::string>& command;
-    const Environment& environment;
-    // Whose libraries it is linked with and run on, in place of the compiler's own.
-    const std::optional<Toolkit>& libraries;
-    bool case_was_ok;
-    // Without this, it is only built.
-    bool may_run;
+    std::vector<std::string> command;
+    // Of its case.
+    Outcome outcome;
 };
 
-// With the run's nvcc, libraries and GPU, where this machine has them.
-TryOut try_out(const TryOutRequest& request);
+struct TryOutPlace {
+    const Environment& environment;
+    // Whose libraries each is linked with and run on, in place of the compiler's own.
+    const std::optional<Toolkit>& libraries;
+    // Without this, one whose case faulted the GPU is only built.
+    bool allow_faults;
+};
+
+// Builds them side by side, and runs them in turn, with the run's nvcc, libraries and GPU where
+// this machine has them.
+std::vector<TryOut> try_out(const std::vector<TryOutRequest>& requests, const TryOutPlace& place);
 
 } // namespace culimit

@@ -5,10 +5,9 @@
 #include "output/terminal/result_text.h"
 #include "runner/record/saved_run.h"
 #include "scenario/defaults.h"
+#include "support/threads.h"
 
-#include <atomic>
 #include <cstring>
-#include <future>
 
 namespace culimit {
 namespace {
@@ -124,19 +123,8 @@ std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files) {
     // Each holds a whole report for a moment.
     constexpr unsigned kMostReaders = 8;
     std::vector<RunDigest> digests(files.size());
-    std::atomic<std::size_t> next = 0;
-    std::vector<std::future<void>> readers(
-        std::clamp(std::thread::hardware_concurrency(), 1U, kMostReaders));
-    for (std::future<void>& reader : readers) {
-        reader = std::async(std::launch::async, [&] {
-            for (std::size_t at = next++; at < files.size(); at = next++) {
-                digests[at] = digest_of(files[at]);
-            }
-        });
-    }
-    for (std::future<void>& reader : readers) {
-        reader.get();
-    }
+    in_threads(files.size(), kMostReaders,
+               [&](std::size_t at) { digests[at] = digest_of(files[at]); });
     return digests;
 }
 

@@ -34,6 +34,10 @@ public:
     // In the order of failure_groups.
     const std::vector<RunFault>& all() const { return faults_; }
 
+    const KnownFault& cause_of(const KnownFault& entry) const {
+        return *std::ranges::find(entries_, entry.cause(), &KnownFault::name);
+    }
+
     // It names the call, the effect and the condition.
     std::string title_of(const FaultCase& example) const;
 

@@ -78,8 +78,8 @@ std::string condition_of(const Investigation& found, const DeviceFacts& facts) {
 std::string effect_of(const Observation& seen) {
     switch (seen.outcome) {
     case Outcome::wrong_result:
-        return find_named(seen.details, "lost_terms") != nullptr ? "terms of each sum are lost"
-                                                                 : "wrong results";
+        return find_named(seen.details, "missing_terms") != nullptr ? "terms of each sum are lost"
+                                                                    : "wrong results";
     case Outcome::out_of_bounds:
         return "writes outside its output";
     case Outcome::timeout:

@@ -46,6 +46,7 @@ bool match_shorter_sum(Content<Values> content, u64 terms, double sign, const Ch
     if (checker.verify({{check.target.span, content}}).front().mismatches != 0) {
         return false;
     }
+    seen.details.emplace_back("missing_terms", static_cast<i64>(terms - kept));
     seen.details.emplace_back("lost_terms", static_cast<i64>(terms - kept));
     seen.reason += formatted(". Every element lacks the last {} of its {}",
                              with_commas(terms - kept), counted(terms, "term"));

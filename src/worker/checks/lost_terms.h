@@ -5,8 +5,8 @@
 
 namespace culimit {
 
-// Adds `lost_terms` to the details if every element is the sum without that many of its last terms,
-// or `missing_terms` if every element lacks the same few terms of each tile.
+// Adds `missing_terms` to the details if every element lacks the same terms: its last ones, which
+// `lost_terms` then counts too, or a few of each tile.
 void look_for_lost_terms(const Check& check, Checker& checker, Observation& seen);
 
 } // namespace culimit
