@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 
 install(TARGETS culimit)
 install(DIRECTORY schemas scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
-install(PROGRAMS scripts/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
+install(PROGRAMS scripts/slurm scripts/fetch-cuda DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
 install(FILES packaging/culimit.bash RENAME culimit
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md LICENSE NOTICE TYPE DOC)

@@ -73,6 +73,10 @@ std::string library_path_of(const Toolkit& toolkit) {
 std::vector<std::string> linking_with(const Toolkit& libraries,
                                       const std::vector<std::string>& arguments) {
     std::vector<std::string> linking;
+    if (!libraries.libraries.empty()) {
+        // Otherwise the linker would take what they need in turn from the compiler's own.
+        linking = {"-Xlinker", "-rpath-link=" + library_path_of(libraries)};
+    }
     for (const std::string& argument : arguments) {
         const std::string* const file =
             argument.starts_with("-l") ? libraries.library(argument.substr(2)) : nullptr;
@@ -90,7 +94,6 @@ public:
         : place_(place), toolkit_(local_toolkit(place.environment)) {
         if (const std::optional<Toolkit>& libraries =
                 place.libraries ? place.libraries : toolkit_) {
-            // The linker looks there too, for what a library needs in turn.
             const std::string inherited = environment_variable("LD_LIBRARY_PATH");
             setting_.push_back(formatted("LD_LIBRARY_PATH={}{}{}", library_path_of(*libraries),
                                          inherited.empty() ? "" : ":", inherited));
