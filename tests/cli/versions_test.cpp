@@ -98,7 +98,8 @@ TEST_F(Versions, EachFaultHasAFilingOfItsOwnThatSaysWhichVersionsHaveIt) {
          {"# cublasLtMatmul: the end of each sum is dropped when k is split",
           "| cublasLt 13.1.0 | affected |", "| cublasLt 13.9.0 | not affected |",
           "Right at k = 11,520, and wrong at k = 11,528.", "blas::thin",
-          "| Section | cublasLtMatmul() |", "It was right in cublasLt 13.9.0.", "6580689"}) {
+          "| Section | cublasLtMatmul() |", "The fault did not show in cublasLt 13.9.0.",
+          "6580689"}) {
         EXPECT_TRUE(has(issue, part));
     }
     EXPECT_FALSE(has(issue, "gemv"));
@@ -164,4 +165,54 @@ TEST_F(Versions, EveryLibraryOfCuda12sWheelsIsFound) {
     EXPECT_EQ(run_cases(R"({"probe": "spmm", "params": {"m": 2, "n": 2, "k": 2}})").code, 0);
     EXPECT_TRUE(has(report()["environment"]["toolkit"]["components"]["nvJitLink"]["path"],
                     "nvidia/nvjitlink/lib"));
+}
+
+TEST_F(Versions, TheManualHasTheTableOfTheStoredRuns) {
+    const std::string printed =
+        culimit({"compare", "--faults", std::filesystem::absolute("results/versions"), "--format",
+                 "markdown"})
+            .out;
+    ASSERT_TRUE(has(printed, "| old fault |"));
+    EXPECT_TRUE(has(culimit::read_file("docs/findings.md", culimit::kMiB),
+                    printed.substr(printed.find('|'))));
+}
+
+TEST_F(Versions, TheListOfKnownFaultsAndTheFilingsAgreeWithTheStoredRuns) {
+    const auto read = [](const std::filesystem::path& file) {
+        return culimit::read_file(file, culimit::kMiB);
+    };
+    const json table = json::parse(
+        culimit({"compare", "--faults", std::filesystem::absolute("results/versions"), "--json"})
+            .out);
+    const json list = json::parse(read("known/known-faults.json"));
+    const std::string examples = read("scenarios/known-examples.json");
+    std::size_t filings = 0;
+    for (const json& row : table["faults"]) {
+        const std::string name = row["fault"];
+        const auto entry = std::ranges::find(
+            list["faults"], name, [](const json& one) { return one["name"].get<std::string>(); });
+        ASSERT_NE(entry, list["faults"].end()) << name;
+        EXPECT_TRUE(has(examples, '"' + name + '"'));
+        const bool is_in_newest = row["versions"].back() == "present";
+        EXPECT_EQ(entry->contains("before"), !is_in_newest) << name;
+        if (is_in_newest) {
+            const std::filesystem::path filing =
+                std::filesystem::absolute("results/filings") / name;
+            EXPECT_TRUE(has(read(filing / "ISSUE.md"), ": the fault reproduces."));
+            EXPECT_LE(std::ranges::count(read(filing / "repro.cu"), '\n'), 120) << name;
+            EXPECT_EQ(culimit({"check", filing / "scenario.json", "--device", "host"}).code, 0)
+                << name;
+            ++filings;
+        }
+    }
+    EXPECT_EQ(culimit::glob_in("results/filings", "*").size(), filings);
+}
+
+TEST_F(Versions, ALimitThatALibraryStatesIsNoFault) {
+    const std::string saved =
+        culimit::read_file("results/versions/12.6/report.json", culimit::kMiB);
+    ASSERT_TRUE(has(saved, R"("verdict":"fail","outcome":"refused")"));
+    EXPECT_FALSE(
+        has(culimit({"compare", "--faults", std::filesystem::absolute("results/versions")}).out,
+            "INVALID_VALUE"));
 }

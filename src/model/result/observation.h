@@ -175,4 +175,12 @@ struct Execution {
     }
 };
 
+// The library said that it does not take such a call.
+inline bool is_clean_refusal(const Observation& seen) {
+    return seen.outcome == Outcome::refused &&
+           (seen.error.ends_with("INVALID_VALUE") ||
+            seen.error.ends_with("INSUFFICIENT_RESOURCES")) &&
+           !seen.error.starts_with("CUDA_");
+}
+
 } // namespace culimit

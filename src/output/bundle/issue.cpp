@@ -145,11 +145,14 @@ void add_workarounds(Document& issue, const IssueFacts& facts) {
         sentences.push_back(formatted("At the same sizes, the call was right with {}.",
                                       joined(settings, ", and with ")));
     }
+    std::vector<std::string> versions;
     for (std::size_t at = 0; facts.row != nullptr && at < facts.stacks.size(); ++at) {
         if (facts.row->presence[at] == Presence::absent) {
-            sentences.push_back(formatted("It was right in {}.",
-                                          version_text(facts.stacks[at], library_of(facts))));
+            versions.push_back(version_text(facts.stacks[at], library_of(facts)));
         }
+    }
+    if (!versions.empty()) {
+        sentences.push_back(formatted("The fault did not show in {}.", joined(versions, " or ")));
     }
     issue.add(Heading{"Workarounds"});
     issue.add(Paragraph{sentences.empty() ? "None was seen to work at these sizes."

@@ -75,10 +75,12 @@ std::vector<FaultDigest> faults_in(const Report& report) {
     const RunFaults faults(report);
     std::vector<FaultDigest> digests;
     for (const RunFault& fault : faults.all()) {
-        if (fault.cases.front().result->verdict != Verdict::error) {
+        // A limit that a library states is no fault.
+        if (const Result& first = *fault.cases.front().result;
+            first.verdict != Verdict::error && (fault.is_known || !is_clean_refusal(first.seen))) {
             FaultDigest& digest = digests.emplace_back(
                 FaultDigest{fault.key, fault.is_known, faults.title_of(fault.cases.front()),
-                            fault.cases.front().result->seen.outcome});
+                            first.seen.outcome});
             for (const FaultCase& one : fault.cases) {
                 digest.calls.push_back(call_hash(*one.result));
             }

@@ -37,14 +37,6 @@ Result pending_case(const PlannedCall& planned, std::string id) {
             .skip = SkipCause::not_reached};
 }
 
-// The library said that it does not take such a call.
-bool is_clean_refusal(const Observation& seen) {
-    return seen.outcome == Outcome::refused &&
-           (seen.error.ends_with("INVALID_VALUE") ||
-            seen.error.ends_with("INSUFFICIENT_RESOURCES")) &&
-           !seen.error.starts_with("CUDA_");
-}
-
 bool is_stretch(std::string_view aim) {
     return aim.find(" past ") != std::string_view::npos;
 }

@@ -1,0 +1,71 @@
+// cublasGemmEx_64: the last row of C is left unwritten when m is 2^32 + 1
+// Build: nvcc -std=c++17 -arch=sm_90 --extended-lambda repro.cu -o repro -lcublas
+// It exits 0 if all is right, 1 if not, and 2 if it could not be set up or if the first, right call is wrong too.
+#include <cstdint>
+#include <cstdio>
+#include <vector>
+#include <cuda_fp16.h>
+#include <cublas_v2.h>
+
+constexpr int64_t n = 2, k = 1;
+constexpr int64_t right_m = 4294967296, wrong_m = 4294967297;
+
+// A call that only prepares the test, and one that is under test.
+#define SETUP(call) if (int status = (call)) printf("error %d from %s\n", status, #call), exit(2)
+#define TEST(call) if (int status = (call)) return printf("  error %d from %s\n", status, #call), false
+
+// FOR_EACH runs statements on the GPU, for each row i and column j of each matrix b.
+template <class Work> __global__ void for_each(int64_t rows, int64_t columns, int64_t count, Work work) {
+    for (int64_t at = blockIdx.x * blockDim.x + threadIdx.x; at < rows * columns * count; at += gridDim.x * blockDim.x)
+        work(at % rows, at / rows % columns, at / rows / columns);
+}
+#define FOR_EACH(rows, columns, count, ...) \
+    for_each<<<1024, 256>>>(rows, columns, count, [=] __device__(int64_t i, int64_t j, int64_t b) { __VA_ARGS__; })
+
+std::vector<void*> allocations;
+template <class T> T* allocate(int64_t count, int64_t before = 0) {
+    SETUP(cudaMalloc(&allocations.emplace_back(), (before + count) * sizeof(T)));
+    SETUP(cudaMemset(allocations.back(), 0xff, (before + count) * sizeof(T))); // As a float, this is NaN.
+    return (T*)allocations.back() + before;
+}
+
+__device__ unsigned long long wrong_elements;
+__device__ void expect(const char* name, int64_t index, double actual, double expected, double tolerance = 0) {
+    if (!(fabs(actual - expected) <= tolerance) && atomicAdd(&wrong_elements, 1) < 3)
+        printf("  %s[%ld] is %.9g, and should be %.9g\n", name, index, actual, expected);
+}
+
+__device__ int64_t A_at(int64_t i, int64_t j, int64_t b) { return (i + 23) % 31 + 1; }
+__device__ int64_t B_at(int64_t i, int64_t j, int64_t b) { return (j + 13) % 31 + 1; }
+
+bool is_right(int64_t m) {
+    printf("m = %ld:\n", m);
+    const int64_t lda = k, ldb = n, ldc = m;
+    auto* A = allocate<__half>((m - 1) * lda + k);
+    FOR_EACH(m, k, 1, A[i * lda + j] = __half(float(A_at(i, j, 0))));
+    auto* B = allocate<__half>((k - 1) * ldb + n);
+    FOR_EACH(k, n, 1, B[i * ldb + j] = __half(float(B_at(i, j, 0))));
+    auto* C = allocate<__half>((n - 1) * ldc + m);
+    cublasHandle_t handle{};
+    float alpha = 1, beta = 0;
+    SETUP(cublasCreate_v2(&handle));
+    TEST(cublasGemmEx_64(handle, CUBLAS_OP_T, CUBLAS_OP_T, m, n, k, &alpha, A, CUDA_R_16F, lda, B, CUDA_R_16F, ldb,
+        &beta, C, CUDA_R_16F, ldc, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT)); // The call under test.
+    TEST(cudaDeviceSynchronize());
+
+    FOR_EACH(m, n, 1, int64_t sum = 0; for (int64_t p = 0; p < k; ++p) sum += A_at(i, p, 0) * B_at(p, j, 0);
+        expect("C", i + j * ldc, float(C[i + j * ldc]), sum));
+    unsigned long long wrong;
+    SETUP(cudaGetLastError() | cudaMemcpyFromSymbol(&wrong, wrong_elements, sizeof wrong));
+    for (; !allocations.empty(); allocations.pop_back()) SETUP(cudaFree(allocations.back()));
+    printf(wrong ? "  %llu wrong\n" : "  all right\n", wrong);
+    return wrong == 0;
+}
+
+int main() {
+    setbuf(stdout, nullptr);
+    int version[3];
+    for (int part : {0, 1, 2}) SETUP(cublasGetProperty(libraryPropertyType(part), &version[part]));
+    printf("cublas %d.%d.%d\n", version[0], version[1], version[2]);
+    return !is_right(right_m) ? 2 : is_right(wrong_m) ? 0 : 1;
+}
