@@ -53,7 +53,7 @@ TEST_F(Net, ItsReproducerLeavesRoomForAWrappedOffsetAndFindsAStrayWrite) {
     ASSERT_NO_FATAL_FAILURE(build_with(test_toolkits()[0] + "/bin"));
     // The CPU would take minutes to look through all of its memory.
     const std::string source = folder.read("case/repro.cu");
-    EXPECT_TRUE(has(source, "constexpr int64_t C_margin = 1L << 31;"));
+    EXPECT_TRUE(has(source, "constexpr int64_t C_margin = 1L << 32;"));
     shell("sed -i -E 's/(ldc|C_margin) = [^,;]{4,}/\\1 = 99/' case/repro.cu");
     ASSERT_NO_FATAL_FAILURE(compile_with(std::filesystem::path(stand_in_nvcc()).parent_path()));
     const Finished faulty = run_reproducer();

@@ -216,3 +216,28 @@ TEST_F(Versions, ALimitThatALibraryStatesIsNoFault) {
         has(culimit({"compare", "--faults", std::filesystem::absolute("results/versions")}).out,
             "INVALID_VALUE"));
 }
+
+TEST_F(Versions, AFailureInAReportOfAnEarlierReleaseGetsTodaysName) {
+    run_on("12.6.4", "drop_tail", R"({"probe": "gemv", "params": {"m": 2, "n": 65}})");
+    json saved = report("12.6.4");
+    // With only the parameters that gemv had in format 1's first release.
+    saved["cases"][0]["params"] = json::parse(
+        R"({"api": "cublas", "type": "f32", "m": 65537, "n": 4, "trans": false, "lda": 65537,
+                                                  "incx": 1, "incy": 32768, "alpha": 1, "beta": 0})");
+    saved["cases"][0].update({{"outcome", "fault"}, {"error", "CUDA_ERROR_ILLEGAL_ADDRESS"}});
+    folder.write("old/report.json", saved.dump());
+    EXPECT_TRUE(has(culimit({"compare", "--faults", "old"}).out, "cublaslt-vector-illegal-access"));
+    saved["cases"][0]["params"]["lda"] = "wide";
+    folder.write("damaged/report.json", saved.dump());
+    EXPECT_TRUE(
+        has(culimit({"compare", "--faults", "damaged"}).out, "CUDA_ERROR_ILLEGAL_ADDRESS with"));
+}
+
+TEST_F(Versions, AFaultWhoseNameSuitsNoFolderGetsANumberedOne) {
+    folder.write(
+        "known.json",
+        R"({"faults": [{"name": "..", "note": "It is lost.", "probe": "gemv", "outcome": "wrong_result"}]})");
+    environment["FAKE_BLAS"] = "drop_tail";
+    run_cases(R"({"probe": "gemv", "params": {"m": 2, "n": 65}})", {"--known", "known.json"});
+    EXPECT_EQ(in_bundle({"run", "--case", ".."}, "ls */ISSUE.md"), "01-/ISSUE.md\n");
+}

@@ -175,6 +175,9 @@ struct Execution {
     }
 };
 
+// Such as "wrong results".
+std::string effect_of(const Observation& seen);
+
 // The library said that it does not take such a call.
 inline bool is_clean_refusal(const Observation& seen) {
     return seen.outcome == Outcome::refused &&

@@ -88,7 +88,9 @@ private:
             cut_to(folder_label(is_known ? run_.redactor(filing.fault->key)
                                          : sweep_of(run_.shown_of(*filing.example.result).id)),
                    60);
-        std::string folder = is_known ? label : formatted("{:02}-{}", filing.number, label);
+        // A user's name for a fault may have no letter that a folder can keep.
+        std::string folder =
+            is_known && !label.empty() ? label : formatted("{:02}-{}", filing.number, label);
         // Several cases of one fault may be asked for.
         for (int copy = 2; contains(names_of_each(folders_), folder); ++copy) {
             folder = formatted("{:02}-{}-{}", filing.number, label, copy);

@@ -1,9 +1,9 @@
 #include "output/faults/run_faults.h"
 
 #include "output/terminal/result_text.h"
-#include "runner/hunt/finding_title.h"
 #include "scenario/defaults.h"
 #include "scenario/known/known_faults.h"
+#include "scenario/one_case/one_case.h"
 
 namespace culimit {
 namespace {
@@ -27,6 +27,20 @@ std::string subject_of(const Result& result) {
                               : result.probe;
 }
 
+const KnownFault* match_anew(Result result, const KnownFaults& known, const RunHead& head) {
+    try {
+        if (result.verdict != Verdict::error && find_probe(result.probe).is_routine()) {
+            result.params = current_params(result, head);
+        }
+    } catch (const InputError&) {
+        return nullptr;
+    } catch (const ValueError&) {
+        // It names no probe of this release.
+        return nullptr;
+    }
+    return result.verdict != Verdict::error ? known.match(result) : nullptr;
+}
+
 } // namespace
 
 RunFaults::RunFaults(const Report& report) : report_(report) {
@@ -37,8 +51,7 @@ RunFaults::RunFaults(const Report& report) : report_(report) {
     const KnownFaults known(entries_, report.head.environment);
     for (const FailureGroup& group : groups) {
         for (const Result* const result : group.members) {
-            const KnownFault* const matched =
-                result->verdict != Verdict::error ? known.match(*result) : nullptr;
+            const KnownFault* const matched = match_anew(*result, known, report.head);
             const std::string name =
                 matched != nullptr ? matched->name : result->known + result->like;
             const auto listed = std::ranges::find(entries_, name, &KnownFault::name);

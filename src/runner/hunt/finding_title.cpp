@@ -75,22 +75,6 @@ std::string condition_of(const Investigation& found, const DeviceFacts& facts) {
 
 } // namespace
 
-std::string effect_of(const Observation& seen) {
-    switch (seen.outcome) {
-    case Outcome::wrong_result:
-        return find_named(seen.details, "missing_terms") != nullptr ? "terms of each sum are lost"
-                                                                    : "wrong results";
-    case Outcome::out_of_bounds:
-        return "writes outside its output";
-    case Outcome::timeout:
-        return "does not return";
-    case Outcome::crash:
-        return "crashes the process";
-    default:
-        return seen.error.empty() ? std::string(name_of(seen.outcome)) : seen.error;
-    }
-}
-
 std::string finding_title(const Investigation& found, const DeviceFacts& facts) {
     const Result& result = found.failure.result;
     const std::string doubt =

@@ -4,9 +4,6 @@
 
 namespace culimit {
 
-// Such as "wrong results".
-std::string effect_of(const Observation& seen);
-
 // Such as "cublasGemmEx_64 f32, n=1: wrong results once B spans 2^31 elements".
 std::string finding_title(const Investigation& found, const DeviceFacts& facts);
 

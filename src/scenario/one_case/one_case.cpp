@@ -48,26 +48,26 @@ Job job_of(ScenarioSource source, std::string_view id, const RunHead& head) {
         .job;
 }
 
+Named<Scalar> values_with(const Named<Scalar>& params, const Result& result, const RunHead& head) {
+    return job_of(scenario_of("case", result.id, std::vector<Json>(1, entry_of(result, params))),
+                  result.id, head)
+        .params;
+}
+
 // Its parameters, without those that their defaults would give.
 Named<Scalar> essential_params(const Result& result, const RunHead& head) {
-    const auto values_with = [&](const Named<Scalar>& params) {
-        return job_of(
-                   scenario_of("case", result.id, std::vector<Json>(1, entry_of(result, params))),
-                   result.id, head)
-            .params;
-    };
     Named<Scalar> kept = without_vars(result.probe, result.params);
     for (auto& [name, value] : kept) {
         // What the run chose for it.
         const Scalar* const chosen = find_named(result.seen.details, name);
         value = chosen != nullptr && value == Scalar("auto") ? *chosen : value;
     }
-    const Named<Scalar> all = values_with(kept);
+    const Named<Scalar> all = values_with(kept, result, head);
     for (const auto& param : all) {
         Named<Scalar> fewer = kept;
         std::erase(fewer, param);
         try {
-            kept = values_with(fewer) == all ? fewer : kept;
+            kept = values_with(fewer, result, head) == all ? fewer : kept;
         } catch (const InputError&) {
             // It has no default, or the default does not suit the rest.
         }
@@ -76,6 +76,10 @@ Named<Scalar> essential_params(const Result& result, const RunHead& head) {
 }
 
 } // namespace
+
+Named<Scalar> current_params(const Result& result, const RunHead& head) {
+    return values_with(without_vars(result.probe, result.params), result, head);
+}
 
 OneCase::OneCase(const Result& result, const RunHead& head) : result_(result), head_(head) {
     if (result.probe != kKernelProbe) {

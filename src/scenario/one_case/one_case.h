@@ -7,6 +7,10 @@
 
 namespace culimit {
 
+// A routine's parameters as this release has them, which are more than an earlier one's report
+// lists. Throws InputError where the routine would refuse them.
+Named<Scalar> current_params(const Result& result, const RunHead& head);
+
 class OneCase {
 public:
     // Throws InputError for a case that this culimit cannot plan.
