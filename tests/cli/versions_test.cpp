@@ -239,5 +239,5 @@ TEST_F(Versions, AFaultWhoseNameSuitsNoFolderGetsANumberedOne) {
         R"({"faults": [{"name": "..", "note": "It is lost.", "probe": "gemv", "outcome": "wrong_result"}]})");
     environment["FAKE_BLAS"] = "drop_tail";
     run_cases(R"({"probe": "gemv", "params": {"m": 2, "n": 65}})", {"--known", "known.json"});
-    EXPECT_EQ(in_bundle({"run", "--case", ".."}, "ls */ISSUE.md"), "01-/ISSUE.md\n");
+    EXPECT_EQ(in_bundle({"run", "--case", ".."}, "ls */ISSUE.md"), "01-s-gemv-m-2-n-65/ISSUE.md\n");
 }

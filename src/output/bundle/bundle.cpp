@@ -83,14 +83,14 @@ public:
 
 private:
     std::string folder_of(const Filing& filing) const {
-        const bool is_known = filing.fault != nullptr && filing.fault->is_known;
-        const std::string label =
-            cut_to(folder_label(is_known ? run_.redactor(filing.fault->key)
-                                         : sweep_of(run_.shown_of(*filing.example.result).id)),
-                   60);
         // A user's name for a fault may have no letter that a folder can keep.
-        std::string folder =
-            is_known && !label.empty() ? label : formatted("{:02}-{}", filing.number, label);
+        const std::string name = filing.fault != nullptr && filing.fault->is_known
+                                     ? folder_label(run_.redactor(filing.fault->key))
+                                     : "";
+        const std::string label = cut_to(
+            name.empty() ? folder_label(sweep_of(run_.shown_of(*filing.example.result).id)) : name,
+            60);
+        std::string folder = name.empty() ? formatted("{:02}-{}", filing.number, label) : label;
         // Several cases of one fault may be asked for.
         for (int copy = 2; contains(names_of_each(folders_), folder); ++copy) {
             folder = formatted("{:02}-{}-{}", filing.number, label, copy);

@@ -181,7 +181,7 @@ SlotValue CallBuilder::create(std::string name, std::string_view type, std::stri
 SlotValue CallBuilder::allocate_workspace(CallArgument bytes, Side side) {
     const SlotValue pointer =
         slot(side == Side::host ? "host_workspace" : "workspace", "void*", sizeof(void*));
-    add_step(AllocateWorkspace{pointer.slot, bytes, 1, side});
+    add_step(AllocateWorkspace{pointer.slot, std::move(bytes), 1, side});
     return pointer;
 }
 

@@ -172,9 +172,9 @@ private:
     // only the parameters before it.
     void sort_sizes() {
         std::string users = joined(body_, "\n");
-        const Named<i64> named = sizes_.named();
-        for (auto size = named.rbegin(); size != named.rend(); ++size) {
-            const auto& [name, value] = *size;
+        Named<i64> last_first = sizes_.named();
+        std::ranges::reverse(last_first);
+        for (const auto& [name, value] : last_first) {
             if (!mentions(users, name) || contains(names_of_each(varied_), name)) {
                 continue;
             }
