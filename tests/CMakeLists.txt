@@ -15,7 +15,8 @@ add_library(fake_driver SHARED fake_driver/fake_capture.cpp fake_driver/fake_dev
   fake_driver/fake_memory.cpp fake_driver/fake_transfer.cpp
   ${PROJECT_SOURCE_DIR}/src/worker/host/host_kernels.cpp)
 target_link_libraries(fake_driver PRIVATE culimit_headers)
-target_compile_options(fake_driver PRIVATE -fno-strict-aliasing)
+# Each thread of a kernel reads its thread-local index, which is otherwise a call.
+target_compile_options(fake_driver PRIVATE -fno-strict-aliasing -ftls-model=initial-exec)
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 VERSION 999.1.2
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
 

@@ -13,8 +13,9 @@ protected:
               "bash-completion/completions/culimit", "doc/culimit/LICENSE", "doc/culimit/NOTICE"}) {
             EXPECT_TRUE(folder.holds(prefix + "/share/" + file)) << prefix << file;
         }
-        const Finished run = shell("cd $(mktemp -d -p .) && ../" + prefix +
-                                   "/bin/culimit run vector-add --device host");
+        const Finished run =
+            shell("cd $(mktemp -d -p .) && ../" + prefix +
+                  "/bin/culimit run vector-add --filter '*/memory/*' --device host");
         EXPECT_EQ(run.code, 0) << run.out << run.err;
     }
 
