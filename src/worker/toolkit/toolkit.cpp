@@ -19,8 +19,7 @@ constexpr std::array kLibraryFolders{
     "lib/*-linux-gnu", // distribution packages
     "lib",             // conda 11.8, CUDA 13 wheels
     ".",
-    "[cn][uv]*/lib", // CUDA 11 and 12 wheels: a folder for each library, such as cublas or
-                     // nvjitlink
+    "[cn][uv]*/lib", // CUDA 11 and 12 wheels, in folders such as cublas and nvjitlink
 };
 
 // Where wheels put a toolkit, under an environment, its site-packages or their nvidia folder.
