@@ -180,8 +180,7 @@ using LargeKernel = UserKernelTest;
 TEST_F(LargeKernel, SignedWrapsFaultAndAreNamed) {
     environment["FAKE_MEMORY"] = "4000000000";
     const Finished run =
-        culimit({"run", "kernel-pitfalls", "--filter", "*/row-stride-signed", "--filter",
-                 "*/row-stride-signed-mended", "--allow-faults", "--timeout", "10m", "--out", "run",
-                 device_flags[0], device_flags[1]});
-    EXPECT_EQ(verdicts(), "pass:fault pass:ok") << run.out;
+        culimit({"run", "kernel-pitfalls", "--filter", "*/row-stride-signed*", "--allow-faults",
+                 "--timeout", "10m", "--out", "run", device_flags[0], device_flags[1]});
+    EXPECT_EQ(verdicts(), "pass:ok pass:fault pass:ok") << run.out;
 }
