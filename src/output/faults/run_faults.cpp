@@ -28,8 +28,11 @@ std::string subject_of(const Result& result) {
 }
 
 const KnownFault* match_anew(Result result, const KnownFaults& known, const RunHead& head) {
+    if (result.verdict == Verdict::error) {
+        return nullptr;
+    }
     try {
-        if (result.verdict != Verdict::error && find_probe(result.probe).is_routine()) {
+        if (find_probe(result.probe).is_routine()) {
             result.params = current_params(result, head);
         }
     } catch (const InputError&) {
@@ -38,7 +41,7 @@ const KnownFault* match_anew(Result result, const KnownFaults& known, const RunH
         // It names no probe of this release.
         return nullptr;
     }
-    return result.verdict != Verdict::error ? known.match(result) : nullptr;
+    return known.match(result);
 }
 
 } // namespace
