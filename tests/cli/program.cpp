@@ -8,7 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <sstream>
+#include <system_error>
 
 std::filesystem::path build_folder() {
     return std::filesystem::canonical("/proc/self/exe").parent_path();
@@ -47,6 +49,10 @@ pid_t ProgramTest::start(const Words& arguments, int output) {
     Words words = arguments;
     words.insert(words.begin(), build_folder() / "culimit");
     const pid_t process = fork();
+    if (process < 0) {
+        // Tests pass the result to kill, where -1 means every process.
+        throw std::system_error(errno, std::generic_category(), "fork");
+    }
     if (process != 0) {
         return process;
     }
