@@ -48,6 +48,7 @@ endif()
 
 include(cmake/Fatbin.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Loadable.cmake)
 include(cmake/Unity.cmake)
 
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
@@ -104,6 +105,9 @@ add_executable(culimit ${cli_sources})
 target_link_libraries(culimit PRIVATE culimit_core)
 # Parts of libstdc++ that are never called would ask for a newer C library.
 target_link_options(culimit PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+if(NOT CULIMIT_FUZZ)
+  culimit_make_loadable(culimit culimit_core culimit_embedded)
+endif()
 
 add_executable(culimit-benchmark
   bench/main.cpp bench/kernel_speed.cpp bench/run_speed.cpp)
