@@ -1,7 +1,7 @@
 #include "figure.h"
 
 #include "model/data/patterns.h"
-#include "model/user_kernel/formulas.h"
+#include "model/user_code/formulas.h"
 #include "worker/checks/checker.h"
 #include "worker/executor/timing.h"
 #include "worker/open_stack.h"
@@ -29,7 +29,7 @@ public:
     }
 
     void measure_formula(const Toolkit& toolkit) {
-        const KernelCall call{.arguments = {{.name = "in", .count = 1, .fill = kSimpleFormula}}};
+        const UserCall call{.arguments = {{.name = "in", .count = 1, .fill = kSimpleFormula}}};
         const Compilation code =
             compile({{{{"formulas.cu", formula_source(call)}}}, {}, architecture_of(gpu_.facts())},
                     toolkit);

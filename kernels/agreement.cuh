@@ -2,6 +2,7 @@
 // output of the same call on tightly packed operands, and each later period with its first.
 #pragma once
 
+#include "direct_read.cuh"
 #include "seeded.cuh"
 
 namespace culimit {
@@ -50,17 +51,6 @@ CULIMIT_FUNCTION bool is_repeat(const Agreement& values, const Cell& cell) {
     return cell.row >= periods.rows.divisor || cell.column >= periods.columns.divisor ||
            cell.batch >= periods.batches.divisor;
 }
-
-// The host reads a GPU's memory in another way.
-struct DirectRead {
-    CULIMIT_FUNCTION u64 operator()(u64 address, u32 bytes) const {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): a kernel's argument holds it as a number.
-        const void* const element = reinterpret_cast<const void*>(address);
-        return bytes == 8   ? *static_cast<const u64*>(element)
-               : bytes == 4 ? *static_cast<const u32*>(element)
-                            : *static_cast<const u16*>(element);
-    }
-};
 
 template <class Read = DirectRead>
 CULIMIT_FUNCTION ElementCheck compare_in(const Content<Agreement>& content, const Cell& cell,

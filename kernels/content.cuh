@@ -46,14 +46,6 @@ struct Expected {
     u64 before;
 };
 
-struct ElementCheck {
-    u64 expected;
-    bool is_right;
-    bool is_unwritten;
-    // Where there is a tolerance, in its units.
-    double error;
-};
-
 // Values that are whole numbers define whole_at(values, cell), and may define this: what the
 // element holds before the call, where 0 stands for poison. Others define the two after it.
 template <class Values>

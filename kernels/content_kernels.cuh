@@ -6,11 +6,6 @@
 
 namespace culimit {
 
-CULIMIT_FUNCTION i64 content_position(const Span& span, i64 turn) {
-    return span.first + (i64{blockIdx.x} * kContentElementsPerThread + turn) * kSpanBlock +
-           threadIdx.x;
-}
-
 template <class Values>
 CULIMIT_FUNCTION void fill_content(const Span& span, const Content<Values>& content) {
     CULIMIT_KEEP_ROLLED

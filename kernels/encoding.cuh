@@ -1,7 +1,7 @@
 // Numbers as the bits of an element.
 #pragma once
 
-#include "arithmetic.cuh"
+#include "fp8.cuh"
 #include "pattern.cuh"
 
 namespace culimit {
@@ -11,6 +11,15 @@ struct Encoding {
     u32 bytes;
     // 0 for an integer.
     u32 exponent_bits;
+};
+
+// What a check makes of one element.
+struct ElementCheck {
+    u64 expected;
+    bool is_right;
+    bool is_unwritten;
+    // Where there is a tolerance, in its units.
+    double error;
 };
 
 // For a whole number that the type holds exactly.
@@ -39,8 +48,11 @@ CULIMIT_FUNCTION bool same_value(u64 left, u64 right, Encoding encoding) {
 // The biases of the exponents of f32 and f16 are this factor apart.
 inline constexpr float kHalfBias = 0x1p112F;
 
-// These two are for floats of 16 bits or more. The first is for values within the type's range.
+// For values within the type's range.
 CULIMIT_FUNCTION u64 encode_real(double value, Encoding encoding) {
+    if (encoding.bytes == 1) {
+        return encode_fp8(static_cast<float>(value), encoding.exponent_bits);
+    }
     if (encoding.bytes != 2) {
         return encoding.bytes == 8 ? bits_of(value) : bits_of(static_cast<float>(value));
     }
@@ -53,6 +65,9 @@ CULIMIT_FUNCTION u64 encode_real(double value, Encoding encoding) {
 }
 
 CULIMIT_FUNCTION double decode_real(u64 bits, Encoding encoding) {
+    if (encoding.bytes == 1) {
+        return decode_fp8(static_cast<u8>(bits), encoding.exponent_bits);
+    }
     if (encoding.bytes != 2) {
         return encoding.bytes == 8 ? double_from(bits) : float_from(static_cast<u32>(bits));
     }

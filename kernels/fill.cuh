@@ -22,7 +22,7 @@ template <class Words> CULIMIT_FUNCTION void fill_words(const Span& span, const 
     const i64 start = tile_start(span, blockIdx.x, kFillChunksPerThread);
     for (i64 turn = 0; turn < kFillChunksPerThread; ++turn) {
         const i64 offset = start + (turn * kSpanBlock + threadIdx.x) * kChunkBytes;
-        if (holds_bytes(span, offset, kChunkBytes)) {
+        if (holds_chunks(span, offset, kChunkBytes)) {
             at_offset<Chunk>(span, offset) = {pattern_word(pattern, offset >> 3),
                                               pattern_word(pattern, (offset >> 3) + 1)};
         } else {

@@ -1,6 +1,7 @@
 // What the fill and expect formulas of a scenario are evaluated with.
 #pragma once
 
+#include "fp8.cuh"
 #include "pattern.cuh"
 #include "tolerance.cuh"
 
@@ -99,6 +100,13 @@ struct Bfloat {
                                                 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
     }
     static CULIMIT_FUNCTION Value decode(Bits bits) { return same_bits<float>(u32{bits} << 16); }
+};
+
+template <u32 kExponentBits> struct Fp8 {
+    using Value = float;
+    using Bits = u8;
+    static CULIMIT_FUNCTION Bits encode(Value value) { return encode_fp8(value, kExponentBits); }
+    static CULIMIT_FUNCTION Value decode(Bits bits) { return decode_fp8(bits, kExponentBits); }
 };
 
 // The result of a formula as an element holds it.

@@ -23,7 +23,7 @@ template <class Bits> struct Share {
         : elements(reinterpret_cast<Bits*>(span.origin)) {
         const i64 start = tile_start(span, tile, kChunks);
         first = (start >> span.log2_element_size) + i64{threadIdx.x} * kPerChunk;
-        is_whole = holds_bytes(span, start, kChunks * kSpanBlock * kChunkBytes);
+        is_whole = holds_chunks(span, start, kChunks * kSpanBlock * kChunkBytes);
     }
 
     CULIMIT_FUNCTION i64 index(i64 slot) const {

@@ -14,6 +14,10 @@
 #include "content_kernels.cuh"
 #endif
 
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_generated)
+#include "generated_kernels.cuh"
+#endif
+
 #if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_copy)
 #include "copied_kernels.cuh"
 #endif

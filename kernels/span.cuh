@@ -5,8 +5,8 @@
 
 namespace culimit {
 
-// Elements [first, end) of the buffer at origin, which is 16-byte aligned. A guard zone lies before
-// element 0 or after the last.
+// Elements [first, end) of the buffer at origin. A guard zone lies before element 0 or after the
+// last.
 struct Span {
     u8* origin;
     i64 first;
@@ -48,6 +48,13 @@ CULIMIT_FUNCTION i64 tile_start(const Span& span, i64 block, i64 chunks_per_thre
 
 CULIMIT_FUNCTION bool holds_bytes(const Span& span, i64 offset, i64 bytes) {
     return offset >= first_byte(span) && offset + bytes <= end_byte(span);
+}
+
+// Only a user's buffer with an offset is not aligned for chunks. It takes the slow path of the
+// edges.
+CULIMIT_FUNCTION bool holds_chunks(const Span& span, i64 offset, i64 bytes) {
+    return holds_bytes(span, offset, bytes) &&
+           reinterpret_cast<u64>(span.origin) % kChunkBytes == 0;
 }
 
 template <class T> CULIMIT_FUNCTION T& at_offset(const Span& span, i64 offset) {

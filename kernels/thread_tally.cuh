@@ -18,6 +18,12 @@ struct ThreadTally {
     i64 last_bad = 0;
 };
 
+// For kernels that go an element at a time.
+CULIMIT_FUNCTION i64 content_position(const Span& span, i64 turn) {
+    return span.first + (i64{blockIdx.x} * kContentElementsPerThread + turn) * kSpanBlock +
+           threadIdx.x;
+}
+
 // The elements lie in one chunk, so they share their high word.
 CULIMIT_FUNCTION void note_seen(ThreadTally& own_tally, i64 first, u32 count) {
     const u64 index = static_cast<u64>(first);

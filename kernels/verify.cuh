@@ -63,7 +63,7 @@ CULIMIT_FUNCTION void verify_words(const Span& span, const Words& pattern, Tally
     const i64 start = tile_start(span, blockIdx.x, kVerifyChunksPerThread);
     const i64 own = start + i64{threadIdx.x} * kChunkBytes;
     ThreadTally own_tally;
-    if (holds_bytes(span, start, kVerifyChunksPerThread * kStride)) {
+    if (holds_chunks(span, start, kVerifyChunksPerThread * kStride)) {
         // All loads are in flight before the first is used.
         Chunk chunks[kVerifyChunksPerThread];
         CULIMIT_UNROLL
@@ -77,7 +77,7 @@ CULIMIT_FUNCTION void verify_words(const Span& span, const Words& pattern, Tally
     } else {
         const i64 stop = start + kVerifyChunksPerThread * kStride;
         for (i64 offset = own; offset < stop && offset < end_byte(span); offset += kStride) {
-            if (holds_bytes(span, offset, kChunkBytes)) {
+            if (holds_chunks(span, offset, kChunkBytes)) {
                 const Chunk chunk = at_offset<Chunk>(span, offset);
                 check_chunk(own_tally, span, pattern, offset, chunk);
             } else {

@@ -1,12 +1,9 @@
 // Allocates, fills and checks buffers.
 #pragma once
 
-#include "guards.cuh"
-#include "pattern.cuh"
 #include "status.h"
 
-// Mapped memory is device memory with an unmapped range on each side.
-enum class Memory { mapped, device, managed, pinned, pageable };
+#include "data_checks.h"
 
 // Then a refused allocation is the fault.
 inline bool allocation_is_under_test = false;
@@ -75,31 +72,6 @@ inline void* allocate_bytes(u64 bytes, u64 element_size, Memory memory, Guard gu
     return (u8*)start + layout.zone_before;
 }
 
-template <class Data>
-CULIMIT_HOST_AND_DEVICE u64 bits_before(const Data& data, i64 index, u64 size) {
-    return pattern_element(data, index, size);
-}
-
-template <class Data>
-CULIMIT_HOST_AND_DEVICE bool holds(const Data& data, i64 index, u64 size, u64 actual,
-                                   u64& expected) {
-    expected = pattern_element(data, index, size);
-    return actual == expected;
-}
-
-template <class T>
-using BitsOf = std::conditional_t<
-    sizeof(T) == 1, u8,
-    std::conditional_t<sizeof(T) == 2, u16, std::conditional_t<sizeof(T) == 4, u32, u64>>>;
-
-struct Mismatches {
-    unsigned long long count;
-    // Of the first: its distance from the start of the range, and its bits.
-    unsigned long long first;
-    u64 expected;
-    u64 actual;
-};
-
 template <class Bits, class Data>
 __global__ void fill_range(Bits* buffer, i64 first, i64 end, Data data) {
     for (i64 i = first + blockIdx.x * 256L + threadIdx.x; i < end; i += gridDim.x * 256L) {
@@ -135,30 +107,6 @@ template <class T, class Data> void fill(T* buffer, i64 first, i64 end, const Da
                  data));
 }
 
-template <class T, class Data> void fill_on_host(T* buffer, i64 first, i64 end, const Data& data) {
-    SETUP(cudaDeviceSynchronize());
-    for (i64 i = first; i < end; ++i) {
-        ((volatile BitsOf<T>*)buffer)[i] = static_cast<BitsOf<T>>(bits_before(data, i, sizeof(T)));
-    }
-}
-
-template <class T> double value_of_bits(u64 bits) {
-    T value;
-    memcpy((void*)&value, &bits, sizeof value);
-    return static_cast<std::conditional_t<sizeof(T) == 2, float, double>>(value);
-}
-
-template <class T> int report(const char* name, i64 first, i64 end, const Mismatches& found) {
-    if (found.count != 0) {
-        printf("%s: %llu of %ld are wrong, the first at %ld: expected %.17g (0x%lx), actual %.17g "
-               "(0x%lx)\n",
-               name, found.count, end - first, first + static_cast<i64>(found.first),
-               value_of_bits<T>(found.expected), found.expected, value_of_bits<T>(found.actual),
-               found.actual);
-    }
-    return found.count != 0;
-}
-
 template <class T, class Data>
 Mismatches compare(const T* buffer, i64 first, i64 end, const Data& data) {
     static Mismatches* on_device = nullptr;
@@ -186,49 +134,4 @@ int check(const char* name, const T* buffer, i64 first, i64 end, const Data& dat
     return report<T>(name, first, end, found);
 }
 
-template <class T, class Data>
-int check_on_host(const char* name, const T* buffer, i64 first, i64 end, const Data& data) {
-    TEST(cudaDeviceSynchronize());
-    Mismatches found{};
-    for (i64 i = first; i < end; ++i) {
-        u64 expected;
-        const u64 actual = ((const BitsOf<T>*)buffer)[i];
-        if (!holds(data, i, sizeof(T), actual, expected) && found.count++ == 0) {
-            found = {1, static_cast<u64>(i - first), expected, actual};
-        }
-    }
-    return report<T>(name, first, end, found);
-}
-
-inline std::vector<std::function<int()>> guard_zone_checks;
-
-template <class T>
-T* guarded(const char* name, T* buffer, u64 bytes, const Layout& layout, bool on_host,
-           const Pattern& canary) {
-    const auto add_zone = [&](i64 first, i64 end) {
-        on_host ? fill_on_host(buffer, first, end, canary) : fill(buffer, first, end, canary);
-        guard_zone_checks.push_back([=, zone = "the guard zone beside " + std::string(name)] {
-            return on_host ? check_on_host(zone.c_str(), buffer, first, end, canary)
-                           : check(zone.c_str(), buffer, first, end, canary);
-        });
-    };
-    add_zone(-static_cast<i64>(layout.zone_before / sizeof(T)), 0);
-    add_zone(bytes / sizeof(T), (bytes + layout.zone_after) / sizeof(T));
-    return buffer;
-}
-
-// A buffer whose guard zones hold the canary.
-template <class T>
-T* allocate(const char* name, u64 bytes, Memory memory, Guard guard, const Pattern& canary) {
-    Layout layout;
-    T* const buffer = (T*)allocate_bytes(bytes, sizeof(T), memory, guard, layout);
-    return guarded(name, buffer, bytes, layout, memory == Memory::pageable, canary);
-}
-
-inline int check_guard_zones() {
-    int wrong = 0;
-    for (const auto& check_zone : guard_zone_checks) {
-        wrong |= check_zone();
-    }
-    return wrong;
-}
+#include "guard_zones.h"

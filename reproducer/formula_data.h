@@ -1,7 +1,6 @@
-// The formulas of a kernel's buffer as Data.
+// The formulas of a user's buffer as Data.
 #pragma once
 
-#include "buffers.h"
 #include "formula.cuh"
 
 template <class Rule, class Formulas> struct ByFormula {

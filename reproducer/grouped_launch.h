@@ -12,12 +12,12 @@ cudaError_t launch_with(cudaLaunchAttribute attribute, Kernel* kernel, dim3 grid
 }
 
 template <class Kernel, class... Rest>
-cudaError_t launch_cluster(Kernel* kernel, dim3 grid, Rest... rest) {
+cudaError_t launch_cluster(dim3 cluster, Kernel* kernel, Rest... rest) {
     // Where this is refused, the portable size is the limit.
     cudaFuncSetAttribute((const void*)kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
     cudaLaunchAttribute attribute{cudaLaunchAttributeClusterDimension};
-    attribute.val.clusterDim = {grid.x, grid.y, grid.z};
-    return launch_with(attribute, kernel, grid, rest...);
+    attribute.val.clusterDim = {cluster.x, cluster.y, cluster.z};
+    return launch_with(attribute, kernel, rest...);
 }
 
 template <class... Rest> cudaError_t launch_cooperative(Rest... rest) {

@@ -24,8 +24,9 @@ inline u8* map_between_aliases(std::vector<Piece> pieces, const Ring& ring) {
 }
 
 template <class T>
-T* allocate(const char* name, u64 bytes, const Ring& net, const Pattern& canary) {
-    const Layout layout = lay_out(bytes, Guard::net, granule());
+T* allocate(const char* name, u64 bytes, const Ring& net, const Pattern& canary, u64 offset = 0) {
+    Layout layout = lay_out(offset + bytes, Guard::net, granule());
     u8* const start = map_between_aliases({create_piece(layout.mapped)}, net);
+    layout.zone_before += offset;
     return guarded(name, (T*)(start + layout.zone_before), bytes, layout, false, canary);
 }

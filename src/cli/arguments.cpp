@@ -44,6 +44,13 @@ void add_safety_options(CLI::App& command, CaseArguments& cases) {
               "Skip cases that need more memory");
 }
 
+void add_python(CLI::App& command, std::string& python, const char* by_default) {
+    command
+        .add_option("--python", python,
+                    formatted("The interpreter for code in Python (default: {})", by_default))
+        ->type_name("PATH");
+}
+
 void add_case_options(CLI::App& command, CaseArguments& cases) {
     command
         .add_option("scenarios", cases.names,
@@ -54,6 +61,7 @@ void add_case_options(CLI::App& command, CaseArguments& cases) {
               "Skip cases with more managed memory (default: 256MiB)");
     add_repeatable(command, "--filter", "GLOB", cases.filter,
                    "Only the cases whose id matches; repeatable");
+    add_python(command, cases.python, "python3");
 }
 
 // What `run` and `hunt` share.
@@ -124,9 +132,20 @@ void add_check_options(CLI::App& command, CheckArguments& check) {
 }
 
 void add_init_options(CLI::App& command, InitArguments& init) {
-    command.add_option("source", init.source, "A .cu file")->required()->type_name("");
-    add_repeatable(command, "--entry", "NAME", init.entries,
-                   "This kernel, such as 'scale<float>', and not each in the file; repeatable");
+    command.add_option("source", init.source, "A .cu, .cpp, .ptx or .py file, or a shared object")
+        ->required()
+        ->type_name("");
+    add_repeatable(
+        command, "--entry,--function", "NAME", init.entries,
+        "This kernel or function, such as 'scale<float>', and not each in the file; repeatable");
+    add_repeatable(command, "-I", "DIR", init.include_folders, "A folder of headers; repeatable");
+    add_repeatable(command, "--isystem", "DIR", init.system_folders,
+                   "The same for a large library, such as CUTLASS, of which reports keep no copy");
+    add_repeatable(command, "-D", "NAME[=VALUE]", init.macros, "A macro; repeatable");
+    add_repeatable(
+        command, "--shape", "[NAME=]AXES", init.shapes,
+        "The shape of the buffers, such as rows,4096, or of one, such as sums=rows; repeatable");
+    add_python(command, init.python, "python3");
     command.add_option("--out", init.out, "By default the file's name with .json, beside it")
         ->type_name("FILE.json");
     command.add_option("--toolkit", init.toolkit, "The CUDA toolkit (default: the one found)")
@@ -201,6 +220,7 @@ void add_bisect_options(CLI::App& command, BisectArguments& bisect) {
               "By default the run's");
     command.add_option("--toolkit", bisect.toolkit, "By default the run's")
         ->type_name("DIR|embedded");
+    add_python(command, bisect.python, "the run's");
     add_value(command, "--repeat", "N", bisect.repeat, whole_number(1),
               "How often to run each of the pair (default: 10)");
     command.add_flag("--allow-faults", bisect.allow_faults,
@@ -259,8 +279,8 @@ Arguments parse_arguments(int count, const char* const* words) {
                 add_hunt_options, {.command = command, .is_hunt = true}, chosen);
     add_command(app, "check", "Validate scenarios, expand and size their cases; run nothing",
                 add_check_options, {}, chosen);
-    add_command(app, "init", "Write a starting scenario for a kernel of your own", add_init_options,
-                {}, chosen);
+    add_command(app, "init", "Write a starting scenario for a kernel or function of your own",
+                add_init_options, {}, chosen);
     add_command(app, "list", "Show the suites, shipped scenarios and probes", add_list_options, {},
                 chosen);
     add_command(app, "info", "Show the GPUs and their limits, the driver, and the toolkits found",

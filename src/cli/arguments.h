@@ -19,6 +19,7 @@ struct CaseArguments {
     bool allow_faults = false;
     std::optional<u64> max_managed;
     std::optional<u64> max_memory;
+    std::string python;
 };
 
 struct RunArguments {
@@ -54,8 +55,13 @@ struct CheckArguments {
 struct InitArguments {
     std::string source;
     std::vector<std::string> entries;
+    std::vector<std::string> include_folders;
+    std::vector<std::string> system_folders;
+    std::vector<std::string> macros;
+    std::vector<std::string> shapes;
     std::string out;
     std::string toolkit;
+    std::string python;
 };
 
 struct ListArguments {
@@ -94,6 +100,7 @@ struct BisectArguments {
     std::string out;
     std::optional<std::string> device;
     std::string toolkit;
+    std::string python;
     std::optional<u64> repeat;
     bool allow_faults = false;
     std::optional<u64> max_managed;

@@ -77,7 +77,8 @@ RunRequest request_like(const RunHead& earlier, const Result& failure,
                  .device = arguments.device.value_or(earlier.options.device),
                  .allow_faults = arguments.allow_faults,
                  .max_managed = arguments.max_managed,
-                 .max_memory = safety.max_memory};
+                 .max_memory = safety.max_memory,
+                 .python = !arguments.python.empty() ? arguments.python : earlier.options.python};
     const std::string root = earlier.environment.toolkit ? earlier.environment.toolkit->root : "";
     run.toolkits = {!arguments.toolkit.empty() ? arguments.toolkit
                     : root.empty()             ? "embedded"

@@ -1,5 +1,6 @@
 #include "cli/case_choice.h"
 
+#include "runner/code_builder.h"
 #include "runner/hunt/targets.h"
 #include "support/files.h"
 #include "support/rounding.h"
@@ -24,6 +25,12 @@ void require_matches(std::string_view flag, const std::vector<std::string>& patt
 
 void apply(const CaseArguments& arguments, RunOptions& options) {
     options.device = arguments.device.value_or(options.device);
+    if (!arguments.python.empty()) {
+        // Links are kept, since a virtual environment is known by its own.
+        options.python = arguments.python.find('/') != std::string::npos
+                             ? fs::absolute(arguments.python).lexically_normal().string()
+                             : arguments.python;
+    }
     options.safety.allow_faults |= arguments.allow_faults;
     options.safety.max_managed = arguments.max_managed.value_or(options.safety.max_managed);
     if (arguments.max_memory) {
@@ -62,10 +69,10 @@ Toolkit compiling_toolkit(const std::string& name) {
                                named ? formatted("'{}' has none", name) : "none was found"));
 }
 
-bool calls_users_kernel(const std::vector<Scenario>& scenarios) {
+bool calls_users_code(const std::vector<Scenario>& scenarios) {
     return std::any_of(scenarios.begin(), scenarios.end(), [](const Scenario& scenario) {
         return std::any_of(scenario.cases.begin(), scenario.cases.end(),
-                           [](const auto& spec) { return spec->kernel.has_value(); });
+                           [](const auto& spec) { return spec->call.has_value(); });
     });
 }
 
@@ -74,7 +81,8 @@ WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& 
     WorkerSetup setup{.device = options.device,
                       .toolkit = std::move(toolkit),
                       .safety = options.safety,
-                      .sanitizes = options.sanitize.has_value()};
+                      .sanitizes = options.sanitize.has_value(),
+                      .python = interpreter_of(options)};
     const auto add_needs_of = [&](const Probe& probe) {
         add_missing(setup.libraries, {probe.libraries.begin(), probe.libraries.end()});
         add_missing(setup.kernel_groups,

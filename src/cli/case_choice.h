@@ -21,7 +21,7 @@ std::optional<Toolkit> named_toolkit(const std::string& name);
 // CannotTest where there is no NVRTC.
 Toolkit compiling_toolkit(const std::string& name);
 
-bool calls_users_kernel(const std::vector<Scenario>& scenarios);
+bool calls_users_code(const std::vector<Scenario>& scenarios);
 
 // What a worker must load for the scenarios, or for the hunt that the options ask for.
 WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& options,

@@ -26,22 +26,30 @@ Stack sizing_stack(const CheckArguments& arguments, const RunOptions& options,
     return {.devices = {host_facts()}};
 }
 
-void vet_kernels(const CheckArguments& arguments, const Stack& stack,
-                 const std::vector<Case>& cases) {
-    const bool has_gpu = stack.devices.front().kind == DeviceKind::cuda;
-    try {
-        const bool can_compile = stack.toolkit.library("nvrtc") != nullptr;
-        KernelBuilder(can_compile ? stack.toolkit : compiling_toolkit(arguments.toolkit),
-                      has_gpu ? architecture_of(stack.devices.front()) : kArchitectureWithoutGpu,
-                      [] {})
-            .vet(cases);
-    } catch (const CannotTest&) {
+// With no GPU, the code is still built for one where a toolkit can do that.
+void vet_code(const CheckArguments& arguments, const RunOptions& options, const Stack& stack,
+              const std::vector<Case>& cases) {
+    const DeviceFacts& facts = stack.devices.front();
+    const auto has = [&](const std::function<bool(const UserCall&)>& quality) {
         // A shipped kernel has no mistake to find.
-        if (std::any_of(cases.begin(), cases.end(),
-                        [](const Case& one) { return one.job.call && !one.spec->shipped; })) {
+        return std::ranges::any_of(cases, [&](const Case& one) {
+            return one.job.call && !one.spec->shipped && quality(*one.job.call);
+        });
+    };
+    Toolkit toolkit = stack.toolkit;
+    try {
+        toolkit =
+            toolkit.library("nvrtc") != nullptr ? toolkit : compiling_toolkit(arguments.toolkit);
+    } catch (const CannotTest&) {
+        if (has([](const UserCall& call) { return call.kind == CodeKind::kernel_source; })) {
             throw;
         }
     }
+    const bool is_for_host = options.device == kHostDevice || toolkit.library("nvrtc") == nullptr;
+    const int architecture = facts.kind == DeviceKind::cuda              ? architecture_of(facts)
+                             : is_for_host && !has(&UserCall::is_kernel) ? 0
+                                                                         : kArchitectureWithoutGpu;
+    CodeBuilder(toolkit, architecture, options, [] {}).vet(cases);
 }
 
 Result size_case(const Case& sized, const SkipRules& skip_rules) {
@@ -98,8 +106,8 @@ int perform(const CheckArguments& arguments) {
     add_stack(environment, stack);
     const DeviceFacts& facts = stack.devices.front();
     const std::vector<Case> cases = choose_cases(scenarios, facts, options);
-    if (calls_users_kernel(scenarios)) {
-        vet_kernels(arguments, stack, cases);
+    if (calls_users_code(scenarios)) {
+        vet_code(arguments, options, stack, cases);
     }
     std::vector<Result> sized;
     sized.reserve(cases.size());

@@ -1,71 +1,75 @@
 #include "cli/case_choice.h"
 #include "cli/commands.h"
 #include "output/terminal/console.h"
-#include "runner/kernel_builder.h"
-#include "scenario/user_kernel/starting_scenario.h"
+#include "runner/code_builder.h"
+#include "runner/outliner.h"
+#include "scenario/user_code/call_reader.h"
+#include "scenario/user_code/starting_scenario.h"
 #include "support/files.h"
-#include "worker/user_kernel/declarations.h"
 
 namespace culimit {
 namespace {
 
-Program read_program(const std::string& source) {
+CodeKind kind_of_file(const std::string& file) {
+    const std::string name = lowered(fs::path(file).filename().string());
+    return name.ends_with(".py") ? CodeKind::python
+           : name.ends_with(".so") || name.find(".so.") != std::string::npos
+               ? CodeKind::library
+               : kind_of_code(kKernelProbe, "source", file);
+}
+
+// With paths from that folder.
+std::vector<std::string> options_of(const InitArguments& arguments, const fs::path& folder) {
+    const auto from_folder = [&](const char* flag, const std::string& path) {
+        std::error_code ignored;
+        if (!fs::is_directory(path, ignored)) {
+            throw InputError(formatted("{} {}: no such folder", flag, path));
+        }
+        return fs::path(path).is_absolute() ? path : fs::relative(path, folder).string();
+    };
+    std::vector<std::string> options;
+    options.reserve(arguments.include_folders.size());
+    for (const std::string& path : arguments.include_folders) {
+        options.push_back("-I" + from_folder("-I", path));
+    }
+    for (const std::string& path : arguments.system_folders) {
+        options.insert(options.end(), {"-isystem", from_folder("--isystem", path)});
+    }
+    for (const std::string& macro : arguments.macros) {
+        options.push_back("-D" + macro);
+    }
+    return options;
+}
+
+OutlineRequest request_for(const InitArguments& arguments, const StartingFile& file,
+                           const fs::path& folder) {
+    RunOptions options;
+    apply({.python = arguments.python}, options);
+    OutlineRequest request{
+        {.kind = file.kind,
+         .folder = folder,
+         .path = file.kind == CodeKind::python ? interpreter_of(options) : arguments.source},
+        arguments.source,
+        arguments.entries};
+    const bool is_source = file.kind == CodeKind::kernel_source;
+    if (!is_source && !file.options.empty()) {
+        throw InputError(formatted("{}: -I and -D are only for a file of C++", arguments.source));
+    }
     try {
-        return gather_program(source, {}, files_under(""));
+        request.code.program = is_source
+                                   ? gather_program(file.path, file.options, files_under(folder))
+                               : file.kind == CodeKind::python || file.kind == CodeKind::ptx
+                                   ? single_file_program(file.path, files_under(folder))
+                                   : Program{};
     } catch (const ValueError& error) {
         throw InputError(error.what());
     }
-}
-
-// A template's arguments are a guess, which the scenario shows.
-std::string entry_of(const KernelDeclaration& kernel) {
-    std::vector<std::string> guesses;
-    for (const std::string& kind : kernel.template_parameters) {
-        guesses.emplace_back(kind == "typename" || kind == "class" ? "float"
-                             : kind == "bool"                      ? "true"
-                                                                   : "256");
+    try {
+        request.toolkit = is_source ? compiling_toolkit(arguments.toolkit) : Toolkit{};
+    } catch (const CannotTest&) {
+        // Code for the CPU needs none.
     }
-    return guesses.empty() ? kernel.name : formatted("{}<{}>", kernel.name, joined(guesses, ", "));
-}
-
-std::vector<KernelOutline> outline_kernels(const InitArguments& arguments, const Program& program,
-                                           Console& console) {
-    std::vector<KernelDeclaration> declared;
-    for (const SourceFile& file : program.files) {
-        const std::vector<KernelDeclaration> own = kernels_in(file.text);
-        declared.insert(declared.end(), own.begin(), own.end());
-    }
-    std::vector<std::string> entries = arguments.entries;
-    if (entries.empty()) {
-        std::transform(declared.begin(), declared.end(), std::back_inserter(entries), entry_of);
-    }
-    if (entries.empty()) {
-        throw InputError(
-            formatted("{}: found no __global__ function; name one that a macro makes with --entry",
-                      arguments.source));
-    }
-    const Toolkit toolkit = compiling_toolkit(arguments.toolkit);
-    std::vector<KernelOutline> outlines;
-    for (const std::string& entry : entries) {
-        const Compilation compilation =
-            compile_in_worker({program, entry, kArchitectureWithoutGpu}, toolkit, [] {});
-        const bool is_bad_entry = compilation.blame == Compilation::Blame::entry;
-        if (is_bad_entry && arguments.entries.empty()) {
-            console.line(formatted("{}: left out, since it is overloaded, disabled or needs other "
-                                   "template arguments; --entry says why.",
-                                   entry));
-            continue;
-        }
-        require_code(compilation, arguments.source + (is_bad_entry ? ": --entry" : ""));
-        const auto declaration =
-            std::find_if(declared.begin(), declared.end(), [&](const KernelDeclaration& one) {
-                return one.name == entry.substr(0, entry.find('<'));
-            });
-        outlines.push_back({entry, compilation.parameters,
-                            declaration != declared.end() ? declaration->parameter_names
-                                                          : std::vector<std::string>{}});
-    }
-    return outlines;
+    return request;
 }
 
 } // namespace
@@ -74,22 +78,30 @@ int perform(const InitArguments& arguments) {
     const fs::path out = arguments.out.empty()
                              ? fs::path(arguments.source).replace_extension(".json")
                              : fs::path(arguments.out);
-    const Program program = read_program(arguments.source);
+    std::error_code ignored;
+    if (!fs::is_regular_file(arguments.source, ignored)) {
+        throw InputError(formatted("there is no file '{}'", arguments.source));
+    }
     require_new_file(out);
     const fs::path folder = fs::canonical(fs::absolute(out).parent_path());
+    const StartingFile file{kind_of_file(arguments.source), fs::relative(arguments.source, folder),
+                            options_of(arguments, folder), read_shapes(arguments.shapes)};
+    std::vector<std::string> notes;
+    const std::vector<CalleeOutline> callees =
+        outline_file(request_for(arguments, file, folder), notes);
+    replace_file(out, starting_scenario(file, callees, notes));
     Console console;
-    const StartingScenario scenario = starting_scenario(
-        fs::relative(arguments.source, folder), outline_kernels(arguments, program, console));
-    replace_file(out, scenario.text);
-    for (const std::string& note : scenario.notes) {
+    for (const std::string& note : notes) {
         console.line(note);
     }
-    console.line(Style::good, "Wrote " + out.string(),
-                 ". It guesses one thread for each of n elements: mend the counts and the launch "
-                 "where that is wrong.");
     console.line(
-        "Give each output an \"expect\", or it is checked for faults only. Then: culimit run " +
-        shell_quoted(out.string()));
+        Style::good, "Wrote " + out.string(),
+        formatted(". Its {} are guesses from the signatures, so read them.",
+                  std::ranges::any_of(
+                      callees, [](const CalleeOutline& one) { return one.launch.has_value(); })
+                      ? "shapes, checks and launches"
+                      : "shapes and checks"));
+    console.line("Then: culimit run " + shell_quoted(out.string()));
     return kExitPassed;
 }
 

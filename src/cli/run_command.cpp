@@ -5,7 +5,7 @@
 #include "cli/run_launch.h"
 #include "cli/side_by_side.h"
 #include "output/terminal/console.h"
-#include "runner/kernel_builder.h"
+#include "runner/code_builder.h"
 #include "runner/stop.h"
 #include "runner/supervisor.h"
 #include "support/clock.h"
@@ -32,7 +32,7 @@ std::vector<std::string> visible_uuids() {
 void vet_with_later_toolkits(const std::vector<RunRequest*>& requests) {
     const RunRequest& first = *requests.front();
     if (requests.size() == 1 || first.head.options.device == kHostDevice ||
-        !calls_users_kernel(first.scenarios)) {
+        !calls_users_code(first.scenarios)) {
         return;
     }
     const Stack stack = Supervisor(setup_for(first), [] {}).start();
@@ -42,8 +42,9 @@ void vet_with_later_toolkits(const std::vector<RunRequest*>& requests) {
     const DeviceFacts& facts = stack.devices.front();
     for (const RunRequest* const request : std::span(requests).subspan(1)) {
         try {
-            KernelBuilder(request->toolkit.value_or(Toolkit{}), architecture_of(facts), [] {
-            }).vet(choose_cases(request->scenarios, facts, request->head.options));
+            CodeBuilder(request->toolkit.value_or(Toolkit{}), architecture_of(facts),
+                        request->head.options, [] {})
+                .vet(choose_cases(request->scenarios, facts, request->head.options));
         } catch (const CannotTest&) {
             // Its own run says so, in a report.
         }

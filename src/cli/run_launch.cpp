@@ -54,9 +54,8 @@ private:
         if (head.options.duration_s) {
             share_duration(cases, skip_rules, *head.options.duration_s);
         }
-        KernelBuilder kernels(
-            skip_rules.toolkit, architecture_of(skip_rules.facts), [this] { while_waiting(); },
-            head.options.sanitize.has_value());
+        CodeBuilder kernels(skip_rules.toolkit, architecture_of(skip_rules.facts), head.options,
+                            [this] { while_waiting(); });
         if (!vet_kernels(kernels, cases)) {
             return;
         }
@@ -118,7 +117,7 @@ private:
         }
     }
 
-    bool vet_kernels(KernelBuilder& kernels, const std::vector<Case>& cases) {
+    bool vet_kernels(CodeBuilder& kernels, const std::vector<Case>& cases) {
         try {
             kernels.vet(cases);
             return true;

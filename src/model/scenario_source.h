@@ -1,7 +1,7 @@
 // A scenario file as it was read, which a run keeps whole.
 #pragma once
 
-#include "model/user_kernel/program.h"
+#include "model/user_code/program.h"
 
 namespace culimit {
 
@@ -9,15 +9,18 @@ struct ScenarioSource {
     std::string file;
     std::string text;
     bool shipped = false;
-    // The lists and kernels that it names, and the files that those include, by their paths from
-    // its folder.
+    // The lists and source files that it names, and the files that those include, by their paths
+    // from its folder.
     std::vector<SourceFile> files;
+    // Its absolute path, where it runs code of the user's. Libraries and imports are found from it.
+    std::string folder;
 
     static void fields(auto& self, auto&& visit) {
         visit("file", self.file);
         visit("text", self.text);
         visit("shipped", self.shipped);
         visit("files", self.files);
+        visit("folder", self.folder);
     }
 };
 

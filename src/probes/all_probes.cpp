@@ -29,7 +29,8 @@
     ROUTINES(tridiagonal) \
     ROUTINES(fft) \
     PROBE(compiler) \
-    PROBE(kernel)
+    PROBE(kernel) \
+    PROBE(call)
 // clang-format on
 
 namespace culimit {

@@ -10,6 +10,7 @@ void strip_for_sanitizer(Plan& plan) {
         buffer.ring_bytes = 0;
     }
     plan.faults_only = true;
+    plan.weaknesses.clear();
     for (Step& step : plan.steps) {
         if (Load* const load = std::get_if<Load>(&step.action)) {
             load->passes = 1;
@@ -21,9 +22,12 @@ void strip_for_sanitizer(Plan& plan) {
     std::erase_if(plan.steps, [&](const Step& step) {
         if (const Fill* const fill = std::get_if<Fill>(&step.action);
             fill != nullptr && plan.call) {
-            return plan.call->buffer_named(plan.buffers[fill->buffer].name).fill.empty();
+            const UserArgument* const given =
+                plan.call->buffer_named(plan.buffers[fill->buffer].name);
+            return given != nullptr && !given->is_filled();
         }
         return std::holds_alternative<Verify>(step.action) ||
+               std::holds_alternative<SuspectIfAlike>(step.action) ||
                std::holds_alternative<RequireMismatch>(step.action) ||
                std::holds_alternative<ConcludeControl>(step.action) ||
                std::holds_alternative<VerifyThreadSums>(step.action) ||

@@ -15,7 +15,7 @@ struct Job {
     u64 salt = 0;
     // Holds a library's workspace to the safety limits, since no plan can know its size.
     std::optional<u64> memory_limit;
-    std::optional<KernelCall> call;
+    std::optional<UserCall> call;
     bool under_sanitizer = false;
 
     static void fields(auto& self, auto&& visit) {

@@ -91,7 +91,7 @@ void use_blocks(Plan& plan, u32 blocks, const Pattern& pattern, Grouping groupin
         plan.add_output("out", ElementType::uint64, blocks, pattern, MemorySpace::device);
     if (grouping == Grouping::cluster) {
         plan.test(Launch{"use_cluster",
-                         {{blocks}, {kClusterBlock}, 0, grouping},
+                         {{blocks}, {kClusterBlock}, 0, grouping, {blocks}},
                          {BufferAddress{out}, pattern}});
     } else {
         plan.test(Launch{"use_cooperative",

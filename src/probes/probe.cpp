@@ -15,7 +15,7 @@ void ProbeInput::require_multiple(std::string_view name, u64 factor, std::string
 
 const Parameter* Probe::find(std::string_view parameter) const {
     for (const Parameter& candidate : parameters) {
-        if (candidate.name == parameter) {
+        if (candidate.name == parameter && !candidate.is_read_apart) {
             return &candidate;
         }
     }
@@ -28,7 +28,7 @@ std::vector<std::string_view> Probe::parameter_names() const {
 
 Named<Scalar> without_vars(std::string_view probe, Named<Scalar> values) {
     for (const Probe& known : all_probes()) {
-        if (known.name == probe && probe != kKernelProbe) {
+        if (known.name == probe && !runs_users_code(probe)) {
             std::erase_if(values,
                           [&](const auto& value) { return known.find(value.first) == nullptr; });
         }

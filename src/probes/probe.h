@@ -8,7 +8,6 @@
 
 namespace culimit {
 
-// A list is read by its probe's own reader, and is no part of a case's values.
 enum class ParameterKind { number, flag, choice, text, list, duration };
 
 constexpr auto names_of(ParameterKind /*tag*/) {
@@ -42,6 +41,9 @@ struct Parameter {
     i64 most = kLargestSize;
     std::vector<std::string_view> choices;
     ParameterRole role = ParameterRole::other;
+    // Then the reader of users' calls takes it. It is no part of a case's values, and `find` does
+    // not know it, so a var may have its name.
+    bool is_read_apart = false;
 
     bool is_word() const { return kind == ParameterKind::choice || kind == ParameterKind::text; }
 };
@@ -63,6 +65,11 @@ inline Parameter choice_parameter(std::string_view name, std::string_view defaul
             0,    std::move(choices)};
 }
 
+inline Parameter read_apart(Parameter parameter) {
+    parameter.is_read_apart = true;
+    return parameter;
+}
+
 // Its value is in seconds.
 inline Parameter duration_parameter(std::string_view name, std::string_view default_value,
                                     std::string_view help) {
@@ -70,6 +77,12 @@ inline Parameter duration_parameter(std::string_view name, std::string_view defa
 }
 
 inline constexpr std::string_view kKernelProbe = "kernel";
+inline constexpr std::string_view kCallProbe = "call";
+
+inline bool runs_users_code(std::string_view probe) {
+    return probe == kKernelProbe || probe == kCallProbe;
+}
+
 // The parameter that --duration scales.
 inline constexpr std::string_view kDurationParameter = "duration";
 
@@ -86,7 +99,7 @@ struct ProbeInput {
     const Named<Scalar>& params;
     const DeviceFacts& facts;
     u64 salt;
-    const std::optional<KernelCall>& call;
+    const std::optional<UserCall>& call;
     Guard guard;
 
     bool has(std::string_view name) const { return find_named(params, name) != nullptr; }
@@ -148,7 +161,7 @@ const std::vector<Probe>& all_probes();
 const Probe& find_probe(std::string_view name);
 
 // Only those of a case's values that are the probe's parameters; all of them for an unknown probe,
-// and for a user's kernel, whose sizes are vars.
+// and for a user's code, whose sizes are vars.
 Named<Scalar> without_vars(std::string_view probe, Named<Scalar> values);
 
 } // namespace culimit

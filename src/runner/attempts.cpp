@@ -2,6 +2,7 @@
 
 #include "model/result/failure_groups.h"
 #include "runner/diagnosis/diagnosis.h"
+#include "runner/disagreement.h"
 #include "runner/record/run_folder.h"
 #include "runner/sanitizer/verdict.h"
 
@@ -10,6 +11,35 @@ namespace {
 
 constexpr double kGpuTimeoutSeconds = 60;
 constexpr double kHostTimeoutSeconds = 600;
+
+// For the report, and for a bundle.
+void record_code(const BuiltCall& built, const Case& tried, const fs::path& folder,
+                 Execution& execution) {
+    constexpr u64 kLargestKeptLibrary = 64 * kMiB;
+    const UserCall& call = tried.job.call.value();
+    const auto note = [&](std::string_view key, const std::string& value, bool applies) {
+        if (applies && !value.empty() && !execution.skip) {
+            execution.seen.details.emplace_back(key, value);
+        }
+    };
+    note(kCompilerDetail, built.subject.compiler, true);
+    note(kSymbolDetail, built.subject.symbol,
+         !call.is_compiled() && built.subject.symbol != call.entry);
+    note(kReferenceSymbolDetail, built.reference.symbol,
+         !call.is_compiled() && built.reference.symbol != call.reference);
+    // The cases of a sweep share it.
+    const std::string stem = code_stem(sweep_of(tried.id), call.entry);
+    if (folder.empty() || !glob_in(folder / kCodeFolder, stem + ".*").empty()) {
+        return;
+    }
+    std::error_code ignored;
+    if (call.is_kernel()) {
+        save_code(folder, stem, {{"cubin", built.subject.binary}, {"ptx", built.subject.ptx}});
+    } else if (call.kind == CodeKind::library &&
+               fs::file_size(call.path(), ignored) <= kLargestKeptLibrary) {
+        save_code(folder, stem, {{"so", read_file(call.path(), kLargestKeptLibrary)}});
+    }
+}
 
 } // namespace
 
@@ -68,18 +98,23 @@ Execution WorkerAttempts::execute(const Case& tried, const Job& job, const Plan&
     Execution execution = supervisor.execute({job, timed}, code, plan, timeout_of(tried));
     if (built && !execution.skip && !execution.harness_error && !job.injection) {
         execution.seen.diagnosis = diagnose(plan, job.params, skip_rules.facts, execution.seen);
+        weigh_disagreement(execution, tried, skip_rules.facts, [&](const Case& other) {
+            Job again = other.job;
+            again.salt = job.salt;
+            const Plan other_plan = make_plan(again, context_.skip_rules.facts);
+            return obstacle(other, other_plan)
+                       ? Execution{}
+                       : context_.supervisor.execute({again, false}, code, other_plan,
+                                                     timeout_of(tried));
+        });
     }
     if (const std::optional<SanitizerTool> tool = head.options.sanitize;
         tool && suits_sanitizer(execution, *tool)) {
         add_sanitizer_run(execution, *tool,
                           supervisor.execute_sanitized({job}, code, *tool, timeout_of(tried)));
     }
-    if (built && !folder.empty()) {
-        // The cases of a sweep share it.
-        const std::string stem = code_stem(sweep_of(tried.id), job.call->entry);
-        if (!fs::exists(folder / kCodeFolder / (stem + ".ptx"))) {
-            save_code(folder, stem, {{"cubin", built->kernel.cubin}, {"ptx", built->kernel.ptx}});
-        }
+    if (built) {
+        record_code(*built, tried, folder, execution);
     } else if (!execution.ptx.empty() && !folder.empty()) {
         save_code(folder, code_stem(tried.id),
                   {{"ptx", execution.ptx}, {"cubin", execution.cubin}});

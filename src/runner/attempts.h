@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/result/run_head.h"
-#include "runner/kernel_builder.h"
+#include "runner/code_builder.h"
 #include "runner/skip_rules.h"
 #include "runner/supervisor.h"
 #include "scenario/case.h"
@@ -26,7 +26,7 @@ struct RunContext {
     Supervisor& supervisor;
     const RunHead& head;
     const SkipRules& skip_rules;
-    KernelBuilder& kernels;
+    CodeBuilder& kernels;
     // The run's, for the code that a failing case compiled; empty where none is kept.
     fs::path folder;
 };

@@ -92,9 +92,8 @@ std::pair<i64, i64> bisect(Bisection bisection, i64 likely_right, i64 failing) {
     const KnownFaults known(bisection.known_faults, bisection.head.environment);
     const SkipRules skip_rules{stack.devices.front(), stack.toolkit, bisection.head.options.safety,
                                known};
-    KernelBuilder kernels(
-        stack.toolkit, architecture_of(skip_rules.facts), [] { stop_if_asked(kNever); },
-        bisection.head.options.sanitize.has_value());
+    CodeBuilder kernels(stack.toolkit, architecture_of(skip_rules.facts), bisection.head.options,
+                        [] { stop_if_asked(kNever); });
     return Narrowing(bisection, {supervisor, bisection.head, skip_rules, kernels})
         .from(likely_right, failing);
 }

@@ -20,7 +20,7 @@ void locate_fault(const Breadcrumb& breadcrumb, const Plan& plan, Observation& s
         const auto size = static_cast<i64>(size_of(buffer.type));
         const i128 offset = i128{breadcrumb.fault_address} - breadcrumb.buffers.at(id);
         const i128 distance = std::max({-offset, offset - buffer.bytes, i128{0}});
-        if (distance < least &&
+        if (!buffer.is_returned && distance < least &&
             distance <= MemoryRequest{buffer.bytes, size_of(buffer.type)}.reach()) {
             least = distance;
             seen.buffer = buffer.name;
@@ -47,6 +47,11 @@ std::string describe_end(const WorkerEnd& end, double timeout_s) {
     return formatted("{} while {}", how, end.breadcrumb.doing());
 }
 
+std::string last_words(const WorkerEnd& end) {
+    const std::string words = replaced(trimmed(end.output), "\n", " ");
+    return words.empty() ? "" : formatted("; it last printed \"{}\"", words);
+}
+
 Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, DeviceKind kind) {
     const Breadcrumb& breadcrumb = end.breadcrumb;
     Execution execution{.seen = {Outcome::timeout, describe_end(end, timeout_s)},
@@ -61,15 +66,22 @@ Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, 
     execution.seen.error = signal != 0 ? signal_name(signal) : "";
     execution.harness_error |= signal == SIGKILL;
     const bool in_host_kernel = breadcrumb.site == Site::device && kind == DeviceKind::host;
-    if (breadcrumb.fault_address != 0 && (in_host_kernel || breadcrumb.site == Site::host_access)) {
+    const bool in_function =
+        breadcrumb.site == Site::device && plan.call && !plan.call->is_kernel();
+    if (breadcrumb.fault_address != 0 &&
+        (in_host_kernel || in_function || breadcrumb.site == Site::host_access)) {
         locate_fault(breadcrumb, plan, execution.seen);
-        if (in_host_kernel) {
+        if (in_host_kernel && (!in_function || execution.seen.first_bad)) {
             // As a GPU would report it, so that one scenario serves both devices.
             execution.seen.outcome = Outcome::fault;
             execution.seen.error = "CUDA_ERROR_ILLEGAL_ADDRESS";
             execution.hurt_device = true;
+        } else if (in_function && execution.seen.first_bad) {
+            execution.seen.reason +=
+                ". That memory is the GPU's; test code for the CPU with --device host";
         }
     }
+    execution.seen.reason += plan.call ? last_words(end) : "";
     return execution;
 }
 

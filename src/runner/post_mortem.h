@@ -13,4 +13,7 @@ std::string describe_end(const WorkerEnd& end, double timeout_s);
 
 Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, DeviceKind kind);
 
+// Such as `; it last printed "..."`, or nothing.
+std::string last_words(const WorkerEnd& end);
+
 } // namespace culimit

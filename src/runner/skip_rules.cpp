@@ -1,5 +1,6 @@
 #include "runner/skip_rules.h"
 
+#include "runner/code_builder.h"
 #include "support/host_memory.h"
 
 namespace culimit {
@@ -16,6 +17,12 @@ constexpr std::string_view kNoKernelInParticular = " ";
 std::optional<Skip> SkipRules::obstacle(const Case& coming, const Plan& plan) const {
     if (std::optional<Skip> skip = missing_library(plan.library())) {
         return skip;
+    }
+    if (plan.call && !plan.call->is_kernel()) {
+        if (std::string missing = missing_compiler(*plan.call, toolkit, architecture_of(facts));
+            !missing.empty()) {
+            return Skip{SkipCause::no_library, std::move(missing)};
+        }
     }
     if (std::optional<Skip> skip = hazard(coming.job, plan, kNoKernelInParticular)) {
         return skip;

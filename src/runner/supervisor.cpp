@@ -5,6 +5,7 @@
 #include "support/clock.h"
 #include "support/json_text.h"
 #include "support/log.h"
+#include "worker/worker.h"
 
 namespace culimit {
 namespace {
@@ -61,11 +62,16 @@ void Supervisor::find_sanitizer_for_stack() {
 }
 
 Stack Supervisor::start_worker(std::vector<std::string> wrapper) {
+    if (owner_is_python_) {
+        wrapper.insert(wrapper.end(), {setup_.python, "-u", "-c", std::string(kPythonLoader)});
+    }
+    has_loaded_owner_ = false;
     WorkerProcess& worker = worker_.emplace(std::move(wrapper));
     std::optional<Message> answer =
         worker.ask({to_json_text(setup_), image_}, kWorkerStartSeconds, while_waiting_);
     if (!answer) {
-        return {.failure = describe_end(worker.end(), kWorkerStartSeconds)};
+        return {.failure = describe_end(worker.end(), kWorkerStartSeconds) +
+                           (owner_is_python_ ? last_words(worker.end()) : "")};
     }
     image_ = std::move(answer->attachment);
     return from_json_text<Stack>(answer->text);
@@ -89,7 +95,10 @@ std::optional<Skip> Supervisor::ensure_worker() {
         return Skip{SkipCause::memory, replacement.failure};
     }
     if (!replacement.failure.empty()) {
-        throw CannotTest("the device is lost: " + replacement.failure);
+        throw CannotTest(formatted("{}: {}",
+                                   owner_is_python_ ? setup_.python + " cannot run culimit's worker"
+                                                    : "the device is lost",
+                                   replacement.failure));
     }
     if (replacement.devices.front().uuid != stack_.devices.front().uuid) {
         throw CannotTest(formatted("the device is lost: another GPU, {}, has taken its number",
@@ -101,8 +110,7 @@ std::optional<Skip> Supervisor::ensure_worker() {
 // None where the worker has died or is too slow.
 std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& code,
                                          double timeout_s) {
-    request.symbol = code.symbol;
-    request.kernel_bytes = code.kernel.size();
+    std::string attachment = attach_code(code, request);
     WorkerProcess& worker = worker_.value();
     std::optional<double> grace_ends_s;
     // A load that has found errors gets a moment to report them. The run stops before its next
@@ -119,7 +127,7 @@ std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& co
         }
     };
     std::optional<Message> answer =
-        worker.ask({to_json_text(request), code.kernel + code.formulas}, timeout_s, while_waiting);
+        worker.ask({to_json_text(request), std::move(attachment)}, timeout_s, while_waiting);
     if (!answer) {
         return std::nullopt;
     }
@@ -128,13 +136,49 @@ std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& co
     return execution;
 }
 
+void Supervisor::reserve_worker_for(const std::optional<UserCall>& call) {
+    const std::string owner =
+        call && !call->is_kernel() ? formatted("{} {}", name_of(call->kind), call->path()) : "";
+    if (owner != owner_) {
+        dismiss();
+        owner_ = owner;
+        owner_is_python_ = call && call->kind == CodeKind::python;
+    }
+}
+
+// Gives the result of a case whose code cannot be loaded.
+std::optional<Execution> Supervisor::load_function(const CaseRequest& request, const CallCode& code,
+                                                   const Plan& plan) {
+    if (owner_.empty() || has_loaded_owner_) {
+        return std::nullopt;
+    }
+    const std::string key = owner_ + code.subject.symbol;
+    if (!failed_loads_.contains(key)) {
+        std::optional<Execution> answer =
+            ask({.job = request.job, .only_loads = true}, code, kWorkerStartSeconds);
+        has_loaded_owner_ = answer && answer->seen.outcome == Outcome::ok;
+        if (has_loaded_owner_) {
+            return std::nullopt;
+        }
+        failed_loads_[key] = answer ? std::move(*answer)
+                                    : post_mortem(worker_.value().end(), kWorkerStartSeconds, plan,
+                                                  stack_.devices.front().kind);
+        dismiss();
+    }
+    return failed_loads_[key];
+}
+
 Execution Supervisor::run_plan(CaseRequest request, const CallCode& code, const Plan& plan,
                                double timeout_s) {
     if (holds_libraries_ && needs_all_memory(plan, stack_.devices.front())) {
         dismiss();
     }
+    reserve_worker_for(plan.call);
     if (std::optional<Skip> skip = ensure_worker()) {
         return Execution::skipped(std::move(*skip));
+    }
+    if (std::optional<Execution> failure = load_function(request, code, plan)) {
+        return std::move(*failure);
     }
     holds_libraries_ |= plan.burn() != nullptr || !plan.library().empty();
     std::optional<Execution> answer = ask(std::move(request), code, timeout_s);
@@ -189,6 +233,7 @@ Execution Supervisor::execute_keeping_worker(const Job& job, const Plan& plan, d
 
 std::optional<std::vector<Preview>> Supervisor::ask_for_previews(const std::vector<Job>& jobs,
                                                                  double timeout_s) {
+    reserve_worker_for(std::nullopt);
     if (const std::optional<Skip> skip = ensure_worker()) {
         throw CannotTest(skip->reason);
     }

@@ -7,6 +7,8 @@
 #include "runner/worker_process.h"
 #include "worker/protocol.h"
 
+#include <map>
+
 namespace culimit {
 
 class Supervisor {
@@ -26,7 +28,7 @@ public:
     // CannotTest where the device is lost.
     std::optional<Skip> ensure_worker();
 
-    // `code` is for a user's kernel. A library call that goes wrong gets its kernels' names.
+    // `code` is for a user's code. A library call that goes wrong gets its kernels' names.
     Execution execute(CaseRequest request, const CallCode& code, const Plan& plan,
                       double timeout_s);
     // For a hunt, which cannot afford a new worker after each failure. A failure may leave an error
@@ -68,6 +70,9 @@ private:
                        double timeout_s);
     std::optional<std::vector<Preview>> ask_for_previews(const std::vector<Job>& jobs,
                                                          double timeout_s);
+    void reserve_worker_for(const std::optional<UserCall>& call);
+    std::optional<Execution> load_function(const CaseRequest& request, const CallCode& code,
+                                           const Plan& plan);
     void find_sanitizer_for_stack();
     void require_not_stuck() const;
 
@@ -79,6 +84,13 @@ private:
     bool stuck_ = false;
     // Then some of the device's memory is theirs.
     bool holds_libraries_ = false;
+    // The file of the user's functions that the worker is kept for; empty for culimit's own cases.
+    // What such code does to a process must not be laid on any other.
+    std::string owner_;
+    bool owner_is_python_ = false;
+    bool has_loaded_owner_ = false;
+    // Python takes long to fail in the same way again.
+    std::map<std::string, Execution> failed_loads_;
 };
 
 } // namespace culimit

@@ -24,6 +24,7 @@ namespace culimit {
 namespace {
 
 constexpr int kPollMilliseconds = 100;
+constexpr std::size_t kKeptOutput = 400;
 
 void require(bool succeeded) {
     if (!succeeded) {
@@ -70,7 +71,7 @@ std::vector<std::string> read_backtrace(int breadcrumb_file) {
         dup2(from, to);
     }
     if (getppid() == supervisor) {
-        execv(command.front(), command.data());
+        execvp(command.front(), command.data());
     }
     _exit(kExitCouldNotTest);
 }
@@ -127,6 +128,7 @@ WorkerProcess::~WorkerProcess() {
 std::optional<Message> WorkerProcess::ask(const Message& question, double timeout_s,
                                           const std::function<void()>& while_waiting) {
     load_progress() = {};
+    end_.output.clear();
     u64 heartbeats = 0;
     double deadline = monotonic_seconds() + timeout_s;
     std::array<pollfd, 2> watched{{{socket_.get(), POLLIN}, {output_.get(), POLLIN}}};
@@ -214,6 +216,8 @@ bool WorkerProcess::log_output() {
     std::array<char, 64 * kKiB> block;
     const ssize_t got = read(output_.get(), block.data(), block.size());
     if (got > 0) {
+        end_.output.append(block.data(), static_cast<std::size_t>(got));
+        end_.output.erase(0, end_.output.size() - std::min(end_.output.size(), kKeptOutput));
         log_line(formatted("worker {} wrote: {}", pid_,
                            trimmed({block.data(), static_cast<std::size_t>(got)})));
     }

@@ -19,11 +19,13 @@ struct WorkerEnd {
     // What it was doing.
     Breadcrumb breadcrumb;
     std::vector<std::string> backtrace;
+    // The end of what it printed since it was last asked.
+    std::string output;
 };
 
 class WorkerProcess {
 public:
-    // `wrapper` is a command, by its full path, that starts the worker in turn. `reap_s` is how
+    // `wrapper` is a command that starts the worker in turn. `reap_s` is how
     // long a killed one is waited for. Throws CannotTest.
     explicit WorkerProcess(std::vector<std::string> wrapper = {}, double reap_s = 30);
     WorkerProcess(const WorkerProcess&) = delete;

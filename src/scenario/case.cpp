@@ -1,7 +1,7 @@
 #include "scenario/case.h"
 
 #include "scenario/sweep.h"
-#include "scenario/user_kernel/argument_reader.h"
+#include "scenario/user_code/call_evaluator.h"
 
 #include <unordered_map>
 
@@ -53,8 +53,9 @@ Case evaluate_case(const std::shared_ptr<const CaseSpec>& spec, const Named<Sett
     Scope scope(*spec, point, facts.values);
     Case made{.spec = spec,
               .job = {std::string(spec->probe->name), scope.all_values(), spec->guard}};
-    if (spec->kernel) {
-        made.job.call = evaluate_call(*spec->kernel, made.job.params, scope);
+    if (spec->call) {
+        made.job.call = evaluate_call(*spec->call, made.job.params, scope);
+        made.point = point;
     }
     made.job.injection = evaluate_injection(*spec, scope);
     made.expect = evaluate_expectations(*spec, scope);
@@ -183,6 +184,20 @@ std::vector<Case> expand(const std::vector<Scenario>& scenarios, const DeviceFac
 std::vector<Case> check_without_device(const std::vector<Scenario>& scenarios) {
     const DeviceFacts unknown;
     return Expander({unknown, nullptr}).expand_all(scenarios);
+}
+
+std::optional<Case> case_with(const Case& original, const std::string& name, i64 value,
+                              const DeviceFacts& facts) {
+    const FactValues values = numeric_facts(facts);
+    const CaseSpec& spec = *original.spec;
+    Named<Setting> point = original.point;
+    entry_named(point, name) = integer_setting(spec.place, value);
+    if (spec.where && Scope(spec, point, &values).number(*spec.where) == 0) {
+        return std::nullopt;
+    }
+    Case made = evaluate_case(original.spec, point, {facts, &values});
+    made.id = original.id;
+    return made;
 }
 
 Case case_at(const Case& searching, i64 value, const DeviceFacts& facts) {

@@ -29,6 +29,8 @@ struct Case {
     std::optional<SearchRange> search;
     // Its point of the sweep, as the id has it.
     Named<std::string> swept;
+    // Of a call of a user's code: the same as it was written, with any searched value.
+    Named<Setting> point;
 
     bool expects(Outcome outcome) const;
 };
@@ -37,6 +39,11 @@ struct Case {
 // and gives the cases that need none.
 std::vector<Case> expand(const std::vector<Scenario>& scenarios, const DeviceFacts& facts);
 std::vector<Case> check_without_device(const std::vector<Scenario>& scenarios);
+
+// A call of a user's code with another value of one name; none where its `where` leaves that out.
+// Throws InputError.
+std::optional<Case> case_with(const Case& original, const std::string& name, i64 value,
+                              const DeviceFacts& facts);
 
 // A searching case at one value of its range.
 Case case_at(const Case& searching, i64 value, const DeviceFacts& facts);

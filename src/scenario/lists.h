@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenario/json/node.h"
-#include "scenario/user_kernel/gather_program.h"
+#include "scenario/user_code/gather_program.h"
 
 namespace culimit {
 

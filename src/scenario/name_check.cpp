@@ -33,14 +33,18 @@ std::deque<Setting> all_settings(const CaseSpec& spec) {
     for (const ExpectationSpec& expectation : spec.expect) {
         add_optional(expectation.first_bad);
     }
-    if (spec.kernel) {
-        for (const ArgumentSpec& argument : spec.kernel->arguments) {
-            settings.push_back(argument.number);
+    if (spec.call) {
+        for (const ArgumentSpec& argument : spec.call->arguments) {
+            add_optional(argument.value);
+            settings.insert(settings.end(), argument.shape.begin(), argument.shape.end());
+            settings.insert(settings.end(), argument.range.begin(), argument.range.end());
+            add_optional(argument.offset);
             add_optional(argument.atol);
             add_optional(argument.rtol);
         }
-        settings.insert(settings.end(), spec.kernel->formula_names.begin(),
-                        spec.kernel->formula_names.end());
+        settings.insert(settings.end(), spec.call->cluster.begin(), spec.call->cluster.end());
+        settings.insert(settings.end(), spec.call->formula_names.begin(),
+                        spec.call->formula_names.end());
     }
     add_optional(spec.where);
     add_optional(spec.corrupt_index);
@@ -72,7 +76,7 @@ std::vector<std::string> varied_names(const CaseSpec& spec) {
 std::vector<std::string> resolve_names(CaseSpec& spec, const Named<Setting>& scenario_vars) {
     std::vector<std::string> known = varied_names(spec);
     for (const Parameter& parameter : spec.probe->parameters) {
-        if (parameter.kind != ParameterKind::list) {
+        if (!parameter.is_read_apart) {
             known.push_back(key_of(spec, parameter.name));
         }
     }

@@ -7,7 +7,7 @@
 #include "probes/probe.h"
 #include "scenario/expression/expression.h"
 #include "scenario/json/node.h"
-#include "scenario/user_kernel/gather_program.h"
+#include "scenario/user_code/gather_program.h"
 
 namespace culimit {
 
@@ -45,25 +45,43 @@ struct ExpectationSpec {
     std::optional<Setting> first_bad;
 };
 
-// One entry of a user's kernel's "args".
+// A buffer or a scalar among the "args" of a user's code, or among the members of one.
 struct ArgumentSpec {
     Place place;
     // All but its numbers.
-    KernelArgument fixed;
-    bool is_buffer = false;
-    // The count of a buffer, or the value of a scalar.
-    Setting number;
+    UserArgument fixed;
+    // Of a scalar.
+    std::optional<Setting> value;
+    // Of a buffer. A count is one axis.
+    std::vector<Setting> shape;
+    // The parts of each element, where that is of a type such as float4.
+    u64 lanes = 1;
+    std::optional<Setting> offset;
+    // None, or the least and the most of its data.
+    std::vector<Setting> range;
     std::optional<Setting> atol;
     std::optional<Setting> rtol;
+
+    bool is_buffer() const { return !shape.empty(); }
 };
 
-struct KernelSpec {
-    Place source_place;
+struct CallSpec {
+    // All but its entry and its numbers.
+    UserCall fixed;
+    // The key that names its file, such as "source".
+    std::string file_key;
+    Place file_place;
+    Place reference_place;
     Place arguments_place;
-    std::shared_ptr<const Program> program;
     std::vector<ArgumentSpec> arguments;
+    std::vector<Place> parameter_places;
+    std::vector<Setting> cluster;
     // Each is the bare name of a var or a parameter that a formula uses.
     std::vector<Setting> formula_names;
+    // The params that are read apart, as they were written.
+    std::vector<JsonNode> written;
+
+    std::string_view entry_key() const { return fixed.is_kernel() ? "entry" : "function"; }
 };
 
 // One entry of "cases". A sweep makes many cases of it.
@@ -91,7 +109,7 @@ struct CaseSpec {
     std::optional<double> timeout_s;
     std::optional<InjectionKind> inject;
     std::optional<Setting> corrupt_index;
-    std::optional<KernelSpec> kernel;
+    std::optional<CallSpec> call;
 };
 
 struct Scenario {

@@ -3,7 +3,7 @@
 #include "scenario/lists.h"
 #include "scenario/name_check.h"
 #include "scenario/setting_reader.h"
-#include "scenario/user_kernel/kernel_reader.h"
+#include "scenario/user_code/call_reader.h"
 
 #include <filesystem>
 
@@ -144,8 +144,9 @@ std::string read_params(const JsonNode& node, CaseSpec& spec) {
         params->allow_only(spec.probe->parameter_names());
     }
     std::vector<std::string> labels;
-    for (const JsonNode& param :
-         spec.probe->name == kKernelProbe ? plain_params(members_of(params)) : members_of(params)) {
+    for (const JsonNode& param : runs_users_code(spec.probe->name)
+                                     ? plain_params(*spec.probe, members_of(params))
+                                     : members_of(params)) {
         if (contains(varied, param.key)) {
             param.place.fail(formatted("'{}' is fixed here and also swept or searched", param.key));
         }
@@ -164,7 +165,7 @@ std::string read_params(const JsonNode& node, CaseSpec& spec) {
 
 bool is_unset(const CaseSpec& spec, const Parameter& parameter) {
     const std::string key = key_of(spec, parameter.name);
-    return parameter.kind != ParameterKind::list && find_named(spec.settings, key) == nullptr &&
+    return !parameter.is_read_apart && find_named(spec.settings, key) == nullptr &&
            !contains(varied_names(spec), key);
 }
 
@@ -185,6 +186,7 @@ void add_defaults(CaseSpec& spec) {
 void require_used(const JsonNode* varied, const Probe& probe, const std::vector<std::string>& used,
                   const Named<Setting>& vars) {
     std::vector<std::string_view> allowed = probe.parameter_names();
+    std::erase_if(allowed, [&](std::string_view name) { return probe.find(name) == nullptr; });
     for (const std::string& name : used) {
         if (is_name(name) && !contains(allowed, name)) {
             allowed.emplace_back(name);
@@ -192,6 +194,12 @@ void require_used(const JsonNode* varied, const Probe& probe, const std::vector<
     }
     for (const auto& [name, setting] : vars) {
         allowed.emplace_back(name);
+    }
+    for (const JsonNode& axis : members_of(varied)) {
+        if (contains(probe.parameter_names(), axis.key) && !contains(allowed, axis.key)) {
+            axis.place.fail(
+                formatted("'{}' cannot be swept; write a case for each value", axis.key));
+        }
     }
     if (varied != nullptr) {
         varied->allow_only(allowed);
@@ -226,7 +234,7 @@ void require_hiding_vars_used(const JsonNode& node, const CaseSpec& spec,
 }
 
 CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
-                   const Named<Setting>& scenario_vars, KernelReader& kernels) {
+                   const Named<Setting>& scenario_vars, CallReader& calls) {
     node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
                      "expect", "guard", "may_fault", "timeout", "inject", "data_seed"});
     CaseSpec spec{
@@ -248,8 +256,8 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
     std::copy_if(vars.begin(), vars.end(), std::back_inserter(spec.settings),
                  [&](const auto& var) { return !contains(varied_names(spec), var.first); });
     add_defaults(spec);
-    if (spec.probe->name == kKernelProbe) {
-        spec.kernel = kernels.read(node.require("params"), spec, scenario_vars);
+    if (runs_users_code(spec.probe->name)) {
+        spec.call = calls.read(node.require("params"), spec, scenario_vars);
     }
     const std::vector<std::string> used = resolve_names(spec, scenario_vars);
     require_hiding_vars_used(node, spec, used);
@@ -306,10 +314,14 @@ Scenario read_scenario(ScenarioSource source, const SourceReader& read_more) {
     const Named<Setting> vars = read_vars(root, nullptr);
     const SourceReader read = keeping_in(scenario.source.files, read_more);
     expand_lists(root, read);
-    KernelReader kernels(read);
+    CallReader calls(read, scenario.source.folder);
     for (const JsonNode* const entry : root.require("cases").one_or_many()) {
         scenario.cases.push_back(
-            std::make_shared<const CaseSpec>(read_case(*entry, scenario, vars, kernels)));
+            std::make_shared<const CaseSpec>(read_case(*entry, scenario, vars, calls)));
+    }
+    if (std::ranges::none_of(scenario.cases,
+                             [](const auto& spec) { return spec->call.has_value(); })) {
+        scenario.source.folder.clear();
     }
     return scenario;
 }

@@ -34,16 +34,29 @@ constexpr std::string_view kFrame = R"({
       {"type": "object", "required": ["from", "to"], "maxProperties": 3,
        "propertyNames": {"enum": ["from", "to", "step", "factor"]}, "additionalProperties": {"$ref": "#/definitions/number"}}]},
     "options": {"type": ["string", "array"], "items": {"type": "string"}},
-    "type": {},
+    "type": {"anyOf": [{}, {"description": "A vector type, such as float4.", "type": "string", "pattern": "^[_a-z]+(16)?[1-4]$"}]},
+    "numbers": {"type": ["number", "string", "array"], "items": {"$ref": "#/definitions/number"}},
+    "cluster": {"$ref": "#/definitions/numbers"},
     "args": {"type": "array", "items": {"anyOf": [
       {"type": "object", "required": ["scalar", "value"], "additionalProperties": false, "properties": {
-        "name": {"type": "string"}, "scalar": {"$ref": "#/definitions/type"}, "value": {"$ref": "#/definitions/value"}}},
-      {"type": "object", "required": ["buffer", "count"], "additionalProperties": false, "properties": {
+        "name": {"type": "string"}, "scalar": {"$ref": "#/definitions/type"},
+        "value": {"type": ["number", "string", "boolean", "array"], "items": {"$ref": "#/definitions/value"}},
+        "align": {"type": "integer"}, "by_reference": {"type": "boolean"}}},
+      {"type": "object", "required": ["struct"], "additionalProperties": false, "properties": {
+        "name": {"type": "string"}, "struct": {"$ref": "#/definitions/args"},
+        "align": {"type": "integer"}, "by_reference": {"type": "boolean"}}},
+      {"type": "object", "required": ["stream"], "additionalProperties": false, "properties": {
+        "name": {"type": "string"}, "stream": {"const": true}}},
+      {"type": "object", "required": ["buffer"], "oneOf": [{"required": ["count"]}, {"required": ["shape"]}],
+       "additionalProperties": false, "properties": {
         "name": {"type": "string"}, "buffer": {"$ref": "#/definitions/type"}, "count": {"$ref": "#/definitions/number"},
+        "shape": {"$ref": "#/definitions/numbers"}, "offset": {"$ref": "#/definitions/number"},
         "fill": {"description": "CUDA C++, of i, the vars, hash(i) and NAME(j).", "type": ["number", "string"]},
         "expect": {"description": "CUDA C++, of i, the vars and NAME(j).", "type": ["number", "string"]},
+        "data": {"enum": ["random", "repeats"]}, "range": {"$ref": "#/definitions/numbers"},
         "atol": {"$ref": "#/definitions/number"}, "rtol": {"$ref": "#/definitions/number"},
-        "equal_nan": {"type": "boolean"}, "check": {"type": "boolean"}}}]}},
+        "equal_nan": {"type": "boolean"}, "returned": {"type": "boolean"},
+        "check": {"enum": [true, false, "written", "repeats", "reference"]}}}]}},
     "outcome": {},
     "expectation": {"anyOf": [
       {"$ref": "#/definitions/outcome"},
@@ -97,7 +110,7 @@ std::string scenario_schema() {
     schema["definitions"]["outcome"]["enum"] = outcomes;
     schema["definitions"]["expectation"]["anyOf"][1]["properties"]["diagnosis"]["enum"] =
         all_names<Cause>();
-    schema["definitions"]["type"]["enum"] = plain_type_names();
+    schema["definitions"]["type"]["anyOf"][0]["enum"] = plain_type_names();
     Json& entry = schema["definitions"]["case"];
     entry["properties"]["probe"]["enum"] = names_of_each(all_probes());
     entry["properties"]["guard"]["enum"] = all_names<Guard>();

@@ -96,7 +96,7 @@ Value Scope::value_of(const std::string& name) {
 Named<Scalar> Scope::all_values() {
     Named<Scalar> values;
     for (const Parameter& parameter : spec_.probe->parameters) {
-        if (parameter.kind == ParameterKind::list) {
+        if (parameter.is_read_apart) {
             continue;
         }
         const Value value = value_of(key_of(spec_, parameter.name));

@@ -109,8 +109,9 @@ private:
     void add_file(const fs::path& file) {
         std::string text = read_file(file, kLargestScenarioFile);
         if (seen_.insert(fs::absolute(file).lexically_normal()).second) {
-            scenarios_.push_back(
-                read_scenario({file, std::move(text)}, files_under(file.parent_path())));
+            scenarios_.push_back(read_scenario(
+                {.file = file, .text = std::move(text), .folder = fs::absolute(file).parent_path()},
+                files_under(file.parent_path())));
         }
     }
 

@@ -5,8 +5,14 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/mman.h>
 
 namespace culimit {
+namespace {
+
+constexpr std::string_view kOwnDescriptors = "/proc/self/fd/";
+
+} // namespace
 
 SharedLibrary::SharedLibrary(const std::string& name)
     : handle_(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL)) {
@@ -14,7 +20,18 @@ SharedLibrary::SharedLibrary(const std::string& name)
     if (handle_ == nullptr || dlinfo(handle_, RTLD_DI_LINKMAP, &loaded) != 0) {
         throw CannotTest(dlerror());
     }
-    path_ = fs::weakly_canonical(loaded->l_name);
+    base_ = reinterpret_cast<char*>(loaded->l_addr); // NOLINT(performance-no-int-to-ptr)
+    path_ =
+        name.starts_with(kOwnDescriptors) ? name : fs::weakly_canonical(loaded->l_name).string();
+}
+
+SharedLibrary SharedLibrary::from_memory(std::string_view image) {
+    // It stays open, since the loader would take a later file with its number for this one.
+    const int file = memfd_create("culimit-code", MFD_CLOEXEC);
+    if (file < 0 || !write_all(file, image)) {
+        throw CannotTest("cannot hold the compiled code: " + system_error_text());
+    }
+    return SharedLibrary(formatted("{}{}", kOwnDescriptors, file));
 }
 
 void* SharedLibrary::find(const char* symbol) const {

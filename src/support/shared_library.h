@@ -10,6 +10,11 @@ public:
     // Takes a path or a soname. Throws CannotTest with the loader's own words.
     explicit SharedLibrary(const std::string& name);
 
+    // Of a shared object's bytes. Its path then leads to them. Throws CannotTest.
+    static SharedLibrary from_memory(std::string_view image);
+
+    // Where it is loaded.
+    char* base() const { return base_; }
     // The file that the loader really opened, with links resolved.
     const std::string& path() const { return path_; }
 
@@ -26,6 +31,7 @@ private:
     void* require(const char* symbol) const;
 
     void* handle_;
+    char* base_ = nullptr;
     std::string path_;
 };
 

@@ -22,8 +22,16 @@ struct DeviceError : std::runtime_error {
         : std::runtime_error(formatted("{} returned {}", call, error_name)), kind(error_kind),
           name(std::move(error_name)) {}
 
+    static DeviceError described(Kind error_kind, std::string error_name, const std::string& text) {
+        DeviceError error(error_kind, std::move(error_name), "");
+        static_cast<std::runtime_error&>(error) = std::runtime_error(text);
+        return error;
+    }
+
     Kind kind;
     std::string name;
+    // Of an exception in Python.
+    std::vector<std::string> traceback;
 };
 
 // The device or a library does not offer what the case asks for. That is a skip.
@@ -71,6 +79,8 @@ public:
     // Opts in to that much dynamic shared memory.
     virtual void allow_shared(const std::string& kernel, u32 bytes) = 0;
     virtual void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) = 0;
+    // None where the driver is too old to tell.
+    virtual std::optional<std::vector<u64>> parameter_sizes(const std::string& kernel) = 0;
 };
 
 class Device {
@@ -86,10 +96,14 @@ public:
     virtual Allocation allocate(const MemoryRequest& request) = 0;
     // Such as "cuda:0".
     virtual std::string place() const = 0;
+    // CUDA's number for it; the host has none.
+    virtual std::optional<int> ordinal() const = 0;
+    // A user's function may have switched to another.
+    virtual void make_current() = 0;
     // On each other GPU of the run, or with none in a second context. Throws Unsupported.
     virtual std::vector<FarMemory> allocate_on_peers(u64 bytes) = 0;
 
-    // Makes those kernels of a cubin or PTX launchable.
+    // Makes those kernels of a cubin or PTX launchable. The host takes a shared object of formulas.
     virtual std::unique_ptr<Module> load(const std::string& image,
                                          const std::vector<std::string>& kernels) = 0;
 

@@ -90,6 +90,8 @@ void open_stack(const WorkerSetup& setup, std::string image, Breadcrumb& breadcr
     }
     if (setup.device == kHostDevice) {
         open.stack.built = {.kernels = KernelSource::host, .compiler = host_compiler_version()};
+        // For its nvcc.
+        open.stack.toolkit = setup.toolkit.value_or(Toolkit{});
         open.device = open_host_device();
     } else {
         open_gpu(setup, breadcrumb, open);

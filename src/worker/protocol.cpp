@@ -10,8 +10,21 @@ CULIMIT_JSON_TEXT(CaseRequest);
 CULIMIT_JSON_TEXT(Execution);
 CULIMIT_JSON_TEXT(std::vector<Preview>);
 CULIMIT_JSON_TEXT(Compilation);
-CULIMIT_JSON_TEXT(Program);
+CULIMIT_JSON_TEXT(CompileRequest);
 CULIMIT_JSON_TEXT(Reading);
+
+std::string attach_code(const CallCode& code, CaseRequest& request) {
+    request.symbols = {code.subject.symbol, code.reference.symbol};
+    request.code_bytes = {code.subject.code.size(), code.reference.code.size()};
+    return code.subject.code + code.reference.code + code.formulas;
+}
+
+CallCode attached_code(const CaseRequest& request, const std::string& attachment) {
+    const std::vector<u64>& bytes = request.code_bytes;
+    return {{request.symbols.at(0), attachment.substr(0, bytes.at(0))},
+            {request.symbols.at(1), attachment.substr(bytes.at(0), bytes.at(1))},
+            attachment.substr(bytes.at(0) + bytes.at(1))};
+}
 
 void add_stack(Environment& environment, const Stack& stack) {
     environment.driver = stack.driver;

@@ -12,7 +12,7 @@
 #include "support/json_text.h"
 #include "worker/cuda/inventory.h"
 #include "worker/toolkit/kernel_image.h"
-#include "worker/user_kernel/compilation.h"
+#include "worker/user_code/compilation.h"
 
 namespace culimit {
 
@@ -44,6 +44,8 @@ struct WorkerSetup {
     std::optional<CompileRequest> request;
     // The run has all the other GPUs too.
     bool has_peers = false;
+    // The interpreter that is the worker for cases in Python.
+    std::string python;
 
     static void fields(auto& self, auto&& visit) {
         visit("has_peers", self.has_peers);
@@ -88,22 +90,29 @@ struct Stack {
 // Enters as much of the stack as started.
 void add_stack(Environment& environment, const Stack& stack);
 
-// For a user's kernel, its image and then that of its formulas are attached.
+// The code of a user's call is attached: that under test, its reference, and its formulas.
 struct CaseRequest {
     Job job;
     bool timed = true;
-    std::string symbol;
-    u64 kernel_bytes = 0;
+    // It only loads that code, which may take longer than a case is allowed to.
+    bool only_loads = false;
+    std::vector<std::string> symbols;
+    std::vector<u64> code_bytes;
     // Where there are any, these are previewed and nothing is run.
     std::vector<Job> previews;
 
     static void fields(auto& self, auto&& visit) {
         visit("job", self.job);
         visit("timed", self.timed);
-        visit("symbol", self.symbol);
-        visit("kernel_bytes", self.kernel_bytes);
+        visit("only_loads", self.only_loads);
+        visit("symbols", self.symbols);
+        visit("code_bytes", self.code_bytes);
         visit("previews", self.previews);
     }
 };
+
+// The first gives the attachment.
+std::string attach_code(const CallCode& code, CaseRequest& request);
+CallCode attached_code(const CaseRequest& request, const std::string& attachment);
 
 } // namespace culimit

@@ -8,6 +8,7 @@
 #include "worker/open_stack.h"
 
 #include <execinfo.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -68,7 +69,7 @@ void answer_compile(const WorkerSetup& setup, const Channel& channel) {
     // Line information would hold the folder's path, and the code goes into bug filings.
     fs::current_path("/");
     const Compilation compilation = compile(setup.request.value(), setup.toolkit.value());
-    channel.send(to_json_text(compilation), compilation.cubin);
+    channel.send(to_json_text(compilation), compilation.binary);
 }
 
 std::vector<Preview> preview_each(const std::vector<Job>& jobs, Previewer& previewer,
@@ -84,9 +85,9 @@ std::vector<Preview> preview_each(const std::vector<Job>& jobs, Previewer& previ
 Execution obey(const CaseRequest& request, const Message& message, Executor& executor,
                const DeviceFacts& facts) {
     try {
-        return executor.run(make_plan(request.job, facts), request.timed,
-                            {request.symbol, message.attachment.substr(0, request.kernel_bytes),
-                             message.attachment.substr(request.kernel_bytes)});
+        return executor.run(request.only_loads ? Plan{.call = request.job.call, .faults_only = true}
+                                               : make_plan(request.job, facts),
+                            request.timed, attached_code(request, message.attachment));
     } catch (const std::exception& error) {
         return {.seen = {.reason = error.what()}, .harness_error = true};
     }
@@ -94,9 +95,13 @@ Execution obey(const CaseRequest& request, const Message& message, Executor& exe
 
 } // namespace
 
-int worker_main() {
+int worker_main(PythonCallback python) {
     prctl(PR_SET_NAME, "culimit-worker");
     Breadcrumb& breadcrumb = attach_breadcrumb();
+    // A compiler, or a process that a user's code starts, must not keep the channel open.
+    fcntl(kChannelDescriptor, F_SETFD, FD_CLOEXEC);
+    // What a user's code prints must reach the log, even if it then crashes.
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
     Channel channel(kChannelDescriptor);
     std::optional<Message> message = channel.receive();
     if (!message) {
@@ -122,7 +127,7 @@ int worker_main() {
         open_stack(setup, std::move(message->attachment), breadcrumb, open);
         if (open.device) {
             previewer.emplace(*open.device, open.libraries, breadcrumb);
-            executor.emplace(*open.device, open.libraries, breadcrumb);
+            executor.emplace(*open.device, open.libraries, breadcrumb, python);
         }
     } catch (const DeviceError& error) {
         open.stack.lacks_memory = error.kind == DeviceError::Kind::out_of_memory;

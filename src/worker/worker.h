@@ -8,6 +8,18 @@ namespace culimit {
 // The argument with which a supervisor starts this binary as its worker.
 inline constexpr std::string_view kWorkerArgument = "--as-worker";
 
-int worker_main();
+// With it, an interpreter of Python is the worker. The binary and that argument follow it.
+inline constexpr std::string_view kPythonLoader = R"(import sys
+sys.path[:] = filter(None, sys.path)
+import ctypes, types
+culimit = ctypes.CDLL(sys.argv[1])
+culimit.culimit_embedded_text.restype = ctypes.c_char_p
+for name in "culimit_dlpack", "culimit_worker":
+    module = sys.modules[name] = types.ModuleType(name)
+    exec(compile(culimit.culimit_embedded_text(f"{name}.py".encode()), f"<{name}>", "exec"), vars(module))
+module.serve(culimit))";
+
+// `python` is a PythonCallback.
+int worker_main(const char* (*python)(const char*) = nullptr);
 
 } // namespace culimit

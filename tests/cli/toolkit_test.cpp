@@ -1,7 +1,7 @@
 // Real NVRTCs, named by CULIMIT_TEST_TOOLKITS, with the fake driver to take what they compile.
 #include "program.h"
 
-#include "model/user_kernel/signature.h"
+#include "model/user_code/signature.h"
 #include "support/embedded.h"
 
 namespace {

@@ -47,7 +47,7 @@ std::string effect_on(std::string_view kernel) {
 }
 
 bool within_limits(const LaunchShape& shape) {
-    const auto& [grid, block, shared_bytes, grouping] = shape;
+    const auto& [grid, block, shared_bytes, grouping, cluster] = shape;
     return grid.volume() != 0 && grid.x < 1U << 31 && grid.y <= 65535 && grid.z <= 65535 &&
            block.volume() != 0 && block.volume() <= 1024 && block.z <= 64;
 }

@@ -1,7 +1,7 @@
 // Failures at sizes that no test can allocate, described to the diagnosis.
 #include "runner/diagnosis/diagnosis.h"
 
-#include "model/user_kernel/call.h"
+#include "model/user_code/call.h"
 #include "probes/probe.h"
 #include "tests/assertions.h"
 #include "worker/host/host_device.h"
@@ -16,7 +16,7 @@ constexpr u64 k2To32 = u64{1} << 32;
 // The kinds of cause found for one output of that many elements, with a thread for each.
 std::string causes_of(ElementType type, u64 count, const Observation& seen,
                       const Named<Scalar>& vars = {}) {
-    Plan plan{.call = KernelCall{
+    Plan plan{.call = UserCall{
                   .arguments = {{.name = "out", .type = type, .count = count, .expect = "1"}}}};
     plan.add({"out", type, count * size_of(type)});
     plan.test(Launch{"k", linear_launch(count, 256)});
@@ -29,6 +29,7 @@ std::string causes_of(ElementType type, u64 count, const Observation& seen,
 
 Observation wrong(u64 first, u64 end, bool is_unwritten) {
     return {.outcome = Outcome::wrong_result,
+            .check = CheckKind::exact,
             .buffer = "out",
             .mismatches = end - first,
             .unwritten = is_unwritten ? end - first : 0,

@@ -40,6 +40,9 @@ Source located(Source source, const void* own, const void* other) {
     };
     locate_in(std::get_if<Content<Agreement>>(&source));
     locate_in(std::get_if<Content<Ramp>>(&source));
+    if (Generated* const generated = std::get_if<Generated>(&source)) {
+        generated->other_address = reinterpret_cast<u64>(other);
+    }
     return source;
 }
 

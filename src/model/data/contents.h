@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/copied.cuh"
-#include "kernels/tolerance.cuh"
+#include "kernels/generated.cuh"
 #include "kernels/value_kinds.cuh"
 #include "model/data/element_type.h"
 
@@ -20,7 +20,8 @@ struct UserFormula {
 
 // What a buffer is filled with, or should hold.
 #define CULIMIT_CONTENT_OF(Kind) , Content<Kind>
-using Source = std::variant<Pattern, Copied, UserFormula CULIMIT_VALUE_KINDS(CULIMIT_CONTENT_OF)>;
+using Source =
+    std::variant<Pattern, Copied, Generated, UserFormula CULIMIT_VALUE_KINDS(CULIMIT_CONTENT_OF)>;
 #undef CULIMIT_CONTENT_OF
 
 #define CULIMIT_KIND_NAME(Kind)                                              \
@@ -40,7 +41,7 @@ bool is_scratch(const Source& source);
 // Where the source is a Content that allows an error.
 std::optional<double> tolerance_of(const Source& source);
 
-// For values that depend on where buffers lie: an Agreement, or a Ramp of pointers.
+// For values that depend on where buffers lie: an Agreement, a Ramp of pointers, or Generated.
 Source located(Source source, const void* own, const void* other);
 
 Periodic periodic(u64 period, u64 salt);

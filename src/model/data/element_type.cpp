@@ -3,24 +3,6 @@
 namespace culimit {
 namespace {
 
-// For floats of 8 and 16 bits.
-double narrow_float_value(ElementType type, u64 bits) {
-    const auto [bytes, exponent_bits] = traits_of(type).encoding;
-    const u32 fraction_bits = 8 * bytes - 1 - exponent_bits;
-    const u64 one = u64{1} << fraction_bits;
-    const int top = (1 << exponent_bits) - 1;
-    const int exponent = static_cast<int>(bits >> fraction_bits) & top;
-    const u64 fraction = bits & (one - 1);
-    // e4m3 has no infinity, and only one NaN of each sign.
-    const bool is_finite = exponent != top || (type == ElementType::e4m3 && fraction != one - 1);
-    const double magnitude =
-        is_finite       ? std::ldexp(static_cast<double>(exponent != 0 ? one + fraction : fraction),
-                                     std::max(exponent, 1) - top / 2 - static_cast<int>(fraction_bits))
-        : fraction == 0 ? HUGE_VAL
-                        : std::nan("");
-    return (bits >> (8 * bytes - 1) & 1) != 0 ? -magnitude : magnitude;
-}
-
 // For a type of 16 bits with that many in its fraction.
 u64 nearest_short_real(double value, int fraction_bits) {
     const int least_exponent = 2 - (1 << (14 - fraction_bits));
@@ -52,8 +34,7 @@ double value_of(ElementType type, u64 bits) {
     if (!is_floating(type)) {
         return static_cast<double>(integer_value(type, bits));
     }
-    return size_of(type) <= 2 ? narrow_float_value(type, bits)
-                              : decode_real(bits, traits_of(type).encoding);
+    return decode_real(bits, traits_of(type).encoding);
 }
 
 std::string value_text(ElementType type, u64 bits) {

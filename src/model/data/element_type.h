@@ -78,7 +78,9 @@ inline std::vector<std::string_view> type_names_up_to(ElementType last) {
 
 // Those that the arguments of a user's kernel can have.
 inline std::vector<std::string_view> plain_type_names() {
-    return type_names_up_to(ElementType::f64);
+    std::vector<std::string_view> names = type_names_up_to(ElementType::e5m2);
+    std::erase(names, name_of(ElementType::float2));
+    return names;
 }
 
 constexpr const ElementTraits& traits_of(ElementType type) {
@@ -129,7 +131,8 @@ constexpr bool is_unsigned(ElementType type) {
 }
 i128 integer_value(ElementType type, u64 bits);
 
-// For f16, bf16, f32 and f64: the bits of the nearest value, or of infinity where it is too large.
+// For a floating type: the bits of the nearest value. One that is too large gives infinity, or in
+// FP8 the largest.
 u64 nearest_real(ElementType type, double value);
 
 // The value of a buffer's element with these bits; of a float2, its first.

@@ -12,9 +12,15 @@ struct Dim3 {
     u32 z = 1;
 
     u64 volume() const { return checked_multiply(checked_multiply(x, y), z); }
+
+    static void fields(auto& self, auto&& visit) {
+        visit("x", self.x);
+        visit("y", self.y);
+        visit("z", self.z);
+    }
 };
 
-// Whether all the blocks must run at once: as one cluster, or as a cooperative grid.
+// Which blocks must run at once: those of a cluster, or all of a cooperative grid.
 enum class Grouping { none, cluster, cooperative };
 
 struct LaunchShape {
@@ -23,6 +29,8 @@ struct LaunchShape {
     // Dynamic shared memory, for each block.
     u32 shared_bytes = 0;
     Grouping grouping = Grouping::none;
+    // In blocks.
+    Dim3 cluster = {};
 
     u64 threads() const { return checked_multiply(grid.volume(), block.volume()); }
 };

@@ -3,10 +3,12 @@
 namespace culimit {
 namespace {
 
-bool checks_output(const Step& step) {
+// A flipped bit still counts as written.
+bool checks_values(const Step& step) {
     const Verify* const verify = std::get_if<Verify>(&step.action);
     return verify != nullptr
-               ? verify->role == Role::output && step.subject && !is_scratch(verify->expected)
+               ? verify->role == Role::output && step.subject &&
+                     verify->kind != CheckKind::written && !is_scratch(verify->expected)
                : std::holds_alternative<VerifyThreadSums>(step.action) ||
                      std::holds_alternative<VerifyTrial>(step.action) ||
                      std::holds_alternative<Load>(step.action);
@@ -21,9 +23,9 @@ void require_inside(u64 index, u64 count) {
 
 // The lowest, unless a tolerance would forgive it; then the highest of the exponent.
 u64 noticed_bit(const Verify& verify, const Plan& plan) {
-    const UserFormula* const formula = std::get_if<UserFormula>(&verify.expected);
-    const bool forgives = formula != nullptr ? plan.call->arguments[formula->argument].is_tolerant()
-                                             : tolerance_of(verify.expected).has_value();
+    const bool forgives =
+        plan.call ? plan.call->buffer_named(plan.buffers[verify.buffer].name)->is_tolerant()
+                  : tolerance_of(verify.expected).has_value();
     return forgives ? 8 * size_of(plan.buffers[verify.buffer].type) - 2 : 0;
 }
 
@@ -38,13 +40,13 @@ void silence_thread(Launch& launch, u64 index) {
 } // namespace
 
 void inject(Plan& plan, const Injection& injection) {
-    const auto check = std::find_if(plan.steps.begin(), plan.steps.end(), checks_output);
+    const auto check = std::find_if(plan.steps.begin(), plan.steps.end(), checks_values);
     if (injection.kind != InjectionKind::corrupt) {
         plan.steps.insert(
             check,
             {injection.kind == InjectionKind::crash ? Action(Crash{}) : Action(Hang{}), true});
     } else if (check == plan.steps.end()) {
-        throw ValueError("cannot corrupt an element: no buffer has an 'expect'");
+        throw ValueError("cannot corrupt an element: no buffer's values are checked");
     } else if (const Verify* const verify = std::get_if<Verify>(&check->action)) {
         require_inside(injection.index.value(), verify->count);
         plan.steps.insert(

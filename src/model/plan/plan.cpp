@@ -35,7 +35,10 @@ std::string_view Plan::library() const {
     if (burn() != nullptr && burn()->engine == Engine::cublas) {
         return burn()->products.front().library;
     }
-    return all<RunTrial>().empty() && all<Compile>().empty() && !call ? "" : "nvrtc";
+    if (call) {
+        return call->kind == CodeKind::kernel_source || call->has_formulas() ? "nvrtc" : "";
+    }
+    return all<RunTrial>().empty() && all<Compile>().empty() ? "" : "nvrtc";
 }
 
 const Burn* Plan::burn() const {
@@ -64,7 +67,9 @@ Footprint footprint_of(const Plan& plan) {
         // The first ring of the net's size is the net itself.
         const bool takes_net =
             buffer.ring_bytes == plan.net_bytes && std::exchange(net_is_free, false);
-        const u64 bytes = buffer.ring_bytes == 0 ? buffer.bytes : takes_net ? 0 : buffer.ring_bytes;
+        const u64 bytes = buffer.ring_bytes == 0 ? checked_add(buffer.bytes, buffer.offset_bytes)
+                          : takes_net            ? 0
+                                                 : buffer.ring_bytes;
         footprint.total = checked_add(footprint.total, bytes);
         u64& part = buffer.space == MemorySpace::device    ? footprint.device
                     : buffer.space == MemorySpace::managed ? footprint.managed

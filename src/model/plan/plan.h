@@ -4,7 +4,7 @@
 #include "model/data/patterns.h"
 #include "model/plan/steps.h"
 #include "model/result/outcome.h"
-#include "model/user_kernel/call.h"
+#include "model/user_code/call.h"
 
 #include <optional>
 #include <span>
@@ -54,6 +54,12 @@ struct Buffer {
     u64 ring_bytes = 0;
     // Of an operand of any library call.
     OperandFormulas formulas = {};
+    // The rest is for a user's buffer.
+    std::vector<u64> shape = {};
+    // The bytes of its allocation that lie before it, and count as guard zone.
+    u64 offset_bytes = 0;
+    // Then the user's function allocates it.
+    bool is_returned = false;
 
     // The whole elements that it holds.
     u64 capacity() const { return bytes / size_of(type); }
@@ -76,10 +82,12 @@ struct Plan {
     std::string note;
     // How many terms of each sum are not zero.
     std::optional<u64> terms_covered;
-    // Where its launch is of a user's kernel.
-    std::optional<KernelCall> call;
+    // Where it runs a user's kernel or function.
+    std::optional<UserCall> call;
     // Whether it has no output to check, on purpose.
     bool faults_only = false;
+    // Why a pass proves little, where that is known beforehand.
+    std::vector<std::string> weaknesses;
     // False for a library call that its manual does not promise to support.
     bool is_documented = true;
     // The rest is for a library routine.

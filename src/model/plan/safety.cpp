@@ -23,7 +23,8 @@ Skip too_large(SkipCause cause, u64 needed, std::string_view memory, std::string
 }
 
 std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
-    if (facts.kind == DeviceKind::host && !plan.library().empty()) {
+    if (facts.kind == DeviceKind::host &&
+        (plan.call ? plan.call->is_kernel() : !plan.library().empty())) {
         return plan.call ? "the host device cannot run a user's kernel"
                          : formatted("the host device cannot run lib{}", plan.library());
     }
@@ -131,7 +132,8 @@ std::optional<Skip> SafetyCheck::obstacle(const Plan& plan, bool expects_fault) 
         return skip;
     }
     if (facts.watchdog && !limits.allow_faults) {
-        if (!plan.all<LibraryCall>().empty() && footprint_of(plan).total > kLargestWatchedCall) {
+        if (!(plan.all<LibraryCall>().empty() && plan.all<HostCall>().empty()) &&
+            footprint_of(plan).total > kLargestWatchedCall) {
             return Skip{SkipCause::watchdog,
                         formatted("a library call on {} could trip the display's watchdog, which "
                                   "needs --allow-faults",

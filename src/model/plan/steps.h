@@ -8,6 +8,7 @@
 #include "model/device/transfer.h"
 #include "model/plan/library_call.h"
 #include "model/plan/load.h"
+#include "model/result/outcome.h"
 
 namespace culimit {
 
@@ -33,11 +34,17 @@ struct AbsentThread {
     u64 index = kNoIndex;
 };
 
+// A struct of a user's, with the offsets at which it holds the addresses of buffers.
+struct PackedStruct {
+    std::vector<u8> bytes;
+    std::vector<std::pair<u64, BufferId>> addresses;
+};
+
 using LaunchArgument = std::variant<BufferAddress, std::nullptr_t, TallyAddress, AbsentThread,
-                                    Pattern, u64, u32, bool, std::vector<u8>>;
+                                    Pattern, u64, u32, bool, std::vector<u8>, PackedStruct>;
 
 // A compiled kernel is that of the last Compile before its launch.
-enum class KernelOrigin { built_in, compiled, users };
+enum class KernelOrigin { built_in, compiled, users, users_reference };
 
 struct Launch {
     std::string kernel;
@@ -46,6 +53,14 @@ struct Launch {
     // Bytes read plus bytes written, for the rate.
     u64 bytes_moved = 0;
     KernelOrigin origin = KernelOrigin::built_in;
+};
+
+// Calls a user's function on the host, and waits for the work that it has queued.
+struct HostCall {
+    std::vector<LaunchArgument> arguments;
+    // The buffers that stand for the arrays that it returns.
+    std::vector<BufferId> returned;
+    bool is_reference = false;
 };
 
 // Compiles a kernel, after kernels/through_shared.cuh.
@@ -81,6 +96,15 @@ struct Verify {
     Role role = Role::output;
     Side side = Side::device;
     std::optional<BufferId> refers_to;
+    // Of an output of a user's code.
+    std::optional<CheckKind> kind;
+};
+
+// Unless this check finds a mismatch, a pass proves little.
+struct SuspectIfAlike {
+    Verify check;
+    // What it means if there is none.
+    std::string remark;
 };
 
 // Part of a control. Unless this check finds a mismatch, the case can show nothing.
@@ -121,9 +145,10 @@ struct Corrupt {
 struct Crash {};
 struct Hang {};
 
-using Action = std::variant<Fill, Compile, Launch, Copy, Prefetch, LibraryCall, AllocateWorkspace,
-                            RequireCount, NoteDetail, RunTrial, Load, Verify, RequireMismatch,
-                            ConcludeControl, VerifyThreadSums, VerifyTrial, Corrupt, Crash, Hang>;
+using Action =
+    std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall, AllocateWorkspace,
+                 RequireCount, NoteDetail, RunTrial, Load, Verify, SuspectIfAlike, RequireMismatch,
+                 ConcludeControl, VerifyThreadSums, VerifyTrial, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;

@@ -8,6 +8,14 @@ namespace culimit {
 
 inline constexpr std::size_t kMostSamples = 8;
 inline constexpr std::string_view kUnwrittenFrom = "unwritten_from";
+// Such as "2^32 bytes": the wrong values are those that offsets would give if they wrapped there.
+inline constexpr std::string_view kReadsWrapAt = "reads_wrap_at";
+// Why the CUDA runtime inside a user's library cannot start.
+inline constexpr std::string_view kRuntimeError = "cuda_runtime";
+// Of a user's code: what built it, unless NVRTC did, and its symbols in a file that came compiled.
+inline constexpr std::string_view kCompilerDetail = "compiler";
+inline constexpr std::string_view kSymbolDetail = "symbol";
+inline constexpr std::string_view kReferenceSymbolDetail = "reference_symbol";
 
 struct Sample {
     i64 index = 0;
@@ -136,8 +144,10 @@ struct Observation {
     std::string error;
     std::optional<u64> checked;
     std::optional<CheckKind> check;
-    // In place of `checked`, for a user's kernel with no `expect`.
+    // In place of `checked`, for a user's code with no output that is checked.
     std::optional<bool> faults_only;
+    // It passed a check that a wrong function could pass too. The reason says why.
+    std::optional<bool> proves_little;
     // The rest describes this buffer. Its guard zones have indices below 0 and past its end.
     std::string buffer;
     std::optional<u64> mismatches;
@@ -157,6 +167,8 @@ struct Observation {
     std::optional<SanitizerReport> sanitizer;
     // Of a crash, innermost first.
     std::vector<std::string> backtrace;
+    // Of an exception, as Python prints it.
+    std::vector<std::string> traceback;
 
     static void fields(auto& self, auto&& visit) {
         visit("outcome", self.outcome);
@@ -165,6 +177,7 @@ struct Observation {
         visit("checked", self.checked);
         visit("check", self.check);
         visit("faults_only", self.faults_only);
+        visit("proves_little", self.proves_little);
         visit("buffer", self.buffer);
         visit("mismatches", self.mismatches);
         visit("unwritten", self.unwritten);
@@ -178,6 +191,7 @@ struct Observation {
         visit("diagnosis", self.diagnosis);
         visit("sanitizer", self.sanitizer);
         visit("backtrace", self.backtrace);
+        visit("traceback", self.traceback);
         visit("timing", self.timing);
         visit("load", self.load);
     }

@@ -7,12 +7,13 @@
 
 namespace culimit {
 
-// Where a library routine's right answer comes from: a formula, the same call on tightly packed
-// operands, or that and the output's own first period.
-enum class CheckKind { exact, compact, repeats };
+// Where the right answer comes from: a formula, the same call on tightly packed operands, a
+// function of the user's, or the output's own first period. The last asks only that each element be
+// written. Each proves less than those before it.
+enum class CheckKind { exact, compact, reference, repeats, written };
 
 constexpr auto names_of(CheckKind /*tag*/) {
-    return std::to_array<std::string_view>({"exact", "compact", "repeats"});
+    return std::to_array<std::string_view>({"exact", "compact", "reference", "repeats", "written"});
 }
 
 enum class Outcome {
@@ -59,7 +60,7 @@ struct Skip {
     bool cannot_apply = false;
 };
 
-// What the evidence of a failure of a user's kernel can be consistent with.
+// What the evidence of a failure of a user's code can be consistent with.
 enum class Cause {
     signed_wrap,
     unsigned_wrap,
@@ -71,13 +72,17 @@ enum class Cause {
     stray_access,
     input_written,
     rounding,
-    nan
+    nan,
+    misaligned,
+    wrapped_read,
+    nondeterministic
 };
 
 constexpr auto names_of(Cause /*tag*/) {
     return std::to_array<std::string_view>({"signed_wrap", "unsigned_wrap", "float_index",
                                             "multiply_24", "grid_limit", "dropped_tail", "overrun",
-                                            "stray_access", "input_written", "rounding", "nan"});
+                                            "stray_access", "input_written", "rounding", "nan",
+                                            "misaligned", "wrapped_read", "nondeterministic"});
 }
 
 inline constexpr std::string_view kOutOfMemory = "CUDA_ERROR_OUT_OF_MEMORY";

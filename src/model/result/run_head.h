@@ -34,6 +34,8 @@ struct RunOptions {
     // As --device and --toolkit took them; with no toolkit, one was found.
     std::string device = "0";
     std::string toolkit;
+    // As --python took it.
+    std::string python;
     std::vector<std::string> filter;
     std::vector<std::string> require;
     std::optional<double> timeout_s;
@@ -50,6 +52,7 @@ struct RunOptions {
     static void fields(auto& self, auto&& visit) {
         visit("device", self.device);
         visit("toolkit", self.toolkit);
+        visit("python", self.python);
         visit("filter", self.filter);
         visit("require", self.require);
         visit("timeout_s", self.timeout_s);

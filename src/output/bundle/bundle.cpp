@@ -108,7 +108,9 @@ private:
         folder.tried.finding =
             !folder.files ? "The journal does not say what it was."
             : !folder.files->reproducer
-                ? "The fault is an injected one, so it has the scenario alone."
+                ? (result.inject ? "The fault is an injected one, so it has the scenario alone."
+                                 : "The code is Python, so it has the scenario and that file, and "
+                                   "no repro.cu.")
                 : "The standalone repro.cu is untried: it has not been built or run.";
         folders_.push_back(std::move(folder));
     }

@@ -67,7 +67,7 @@ public:
         if (!shown_.seen.backtrace.empty()) {
             made_.files.emplace_back("backtrace.txt", joined(shown_.seen.backtrace, "\n") + '\n');
         }
-        if (!result_.inject) {
+        if (!result_.inject && !(made_.plan.call && made_.plan.call->kind == CodeKind::python)) {
             add_reproducer(title);
         }
         return std::move(made_);
@@ -78,11 +78,23 @@ private:
     int architecture() const { return architecture_of(device().value_or(DeviceFacts{})); }
 
     void add_scenario() {
+        const std::optional<UserCall>& call = made_.plan.call;
         const ScenarioSource scenario =
             one_.scenario(shown_.id, neighbour_ ? &*neighbour_ : nullptr);
         made_.files.emplace_back("scenario.json", run_.redactor.paths_in(scenario.text));
         for (const SourceFile& file : scenario.files) {
-            made_.files.emplace_back(file.path, run_.redactor.in_source(file.text));
+            made_.files.emplace_back(file.path, call.value().is_compiled()
+                                                    ? run_.redactor.in_source(file.text)
+                                                    : run_.redactor.paths_in(file.text));
+        }
+        if (call && call->is_binary()) {
+            const std::string kept =
+                formatted("{}.{}", code_stem(sweep_of(result_.id), call->entry),
+                          call->is_kernel() ? "cubin" : "so");
+            if (const std::optional<std::string> binary =
+                    read_if_there(run_.folder / kCodeFolder / kept)) {
+                made_.files.emplace_back(bundled_path(*call), *binary);
+            }
         }
         const Outcome outcome = result_.seen.outcome;
         const std::optional<SanitizerReport>& sanitizer = shown_.seen.sanitizer;
@@ -105,14 +117,20 @@ private:
             command.emplace(command.begin(), kSanitizer);
             command.insert(command.end(), {"--error-exitcode", "1", "./repro"});
         }
-        const Reproducer reproducer = find_probe(result_.probe).is_routine()
-                                          ? short_program(std::move(plan), title)
-                                          : transcript(plan);
+        Reproducer reproducer = find_probe(result_.probe).is_routine()
+                                    ? short_program(std::move(plan), title)
+                                    : transcript(plan);
+        if (const std::optional<UserCall>& call = made_.plan.call; call && !call->is_compiled()) {
+            if (const std::string* const code = find_named(made_.files, bundled_path(*call))) {
+                reproducer.headers.push_back({bundled_path(*call), *code});
+            }
+        }
         made_.files.emplace_back("repro.cu", made_.plan.call
                                                  ? run_.redactor.in_source(reproducer.source)
                                                  : reproducer.source);
         made_.commands.insert(made_.commands.begin(),
-                              formatted("nvcc {} && {}", shell_command(reproducer.nvcc_arguments),
+                              formatted("{} {} && {}", reproducer.compiler,
+                                        shell_command(reproducer.nvcc_arguments),
                                         shell_command(command)));
         made_.reproducer = {reproducer, command, result_.seen.outcome};
     }
@@ -133,15 +151,19 @@ private:
     // It also attaches the code that ran.
     Reproducer transcript(const Plan& plan) {
         if (plan.call) {
-            add_code(code_stem(sweep_of(result_.id), plan.call->entry), "kernel");
+            if (plan.call->kind == CodeKind::kernel_source) {
+                add_code(code_stem(sweep_of(result_.id), plan.call->entry), "kernel");
+            }
         } else if (plan.library() == "nvrtc") {
             add_code(code_stem(result_.id), "trial");
         } else {
             add_code(kBuiltInCode, kBuiltInCode);
         }
-        return print_reproducer({plan, shown_.id, architecture(), result_.seen.first_bad,
-                                 result_.seen.sanitizer.has_value(),
-                                 !device() || device()->virtual_memory});
+        return print_reproducer(
+            {plan, shown_.id, architecture(), result_.seen.first_bad,
+             result_.seen.sanitizer.has_value(), !device() || device()->virtual_memory,
+             device() && device()->kind == DeviceKind::host && plan.call && !plan.call->is_kernel(),
+             result_.seen.details});
     }
 
     void add_code(std::string_view stem, std::string_view name) {

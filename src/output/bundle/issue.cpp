@@ -181,7 +181,7 @@ Document issue_of(const IssueFacts& facts) {
         issue.add(Heading{"What is on record"});
         issue.add(Paragraph{facts.entry->source});
     }
-    if (library_of(facts).empty()) {
+    if (library_of(facts).empty() && (facts.plan == nullptr || !facts.plan->call)) {
         issue.add(
             Paragraph{"For a fault of the driver or the GPU, please add NVIDIA's own log. Soon "
                       "after the fault, run this, and attach the "

@@ -2,51 +2,30 @@
 
 #include "runner/record/host_description.h"
 #include "support/environment_variable.h"
-#include "support/files.h"
+#include "support/programs.h"
 #include "support/threads.h"
 
-#include <sys/wait.h>
+#include <sstream>
 
 namespace culimit {
 namespace {
 
 constexpr std::size_t kMostOutputLines = 20;
 constexpr int kExitOfSetUp = 2;
-// As timeout(1) and the shell give them.
+// As timeout(1) gives it.
 constexpr int kExitOfTimeout = 124;
-constexpr int kExitOfNotFound = 127;
 constexpr int kExitOfSanitizerFailure = 255;
 
-class WorkFolder {
-public:
-    WorkFolder() : path_(fs::temp_directory_path() / "culimit-repro-XXXXXX") {
-        if (mkdtemp(path_.data()) == nullptr) {
-            throw CannotTest(
-                formatted("{}: cannot make the folder: {}", path_, system_error_text()));
-        }
+int run_in(const WorkFolder& folder, std::vector<std::string> words,
+           std::vector<std::string>& output) {
+    words.insert(words.begin(), {"timeout", "-k", "5", "300"});
+    const ProgramEnd end = run_program(words, folder.path());
+    std::istringstream lines(end.output);
+    for (std::string line; output.size() < kMostOutputLines && std::getline(lines, line);) {
+        output.push_back(line);
     }
-    WorkFolder(const WorkFolder&) = delete;
-    WorkFolder& operator=(const WorkFolder&) = delete;
-    ~WorkFolder() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-
-    fs::path file(std::string_view name) const { return fs::path(path_) / name; }
-
-    int run(const std::vector<std::string>& words, std::vector<std::string>& output) const {
-        const int status =
-            std::system(formatted("cd {} && ulimit -c 0 && timeout -k 5 300 {} >output.txt 2>&1",
-                                  shell_quoted(path_), shell_command(words))
-                            .c_str());
-        output = read_lines(file("output.txt"));
-        output.resize(std::min(output.size(), kMostOutputLines));
-        return WIFEXITED(status) ? WEXITSTATUS(status) : kExitSignalBase + WTERMSIG(status);
-    }
-
-private:
-    std::string path_;
-};
+    return end.code;
+}
 
 // A report may come from anyone, so only a toolkit that this machine itself offers is used.
 std::optional<Toolkit> local_toolkit(const Environment& environment) {
@@ -111,19 +90,19 @@ public:
 
     // Its finding is empty where it was built.
     TryOut build(const Reproducer& reproducer, const WorkFolder& folder) const {
-        replace_file(folder.file("repro.cu"), reproducer.source);
+        folder.write("repro.cu", reproducer.source);
         for (const SourceFile& header : reproducer.headers) {
-            fs::create_directories(folder.file(header.path).parent_path());
-            replace_file(folder.file(header.path), header.text);
+            folder.write(header.path, header.text);
         }
         std::vector<std::string> command =
             linking_with(place_.libraries.value_or(Toolkit{}), reproducer.nvcc_arguments);
-        command.emplace(command.begin(), "nvcc");
+        command.emplace(command.begin(), reproducer.compiler);
         TryOut result;
-        if (const int code = folder.run(in_setting(command), result.output); code != 0) {
-            result.finding = code == kExitOfNotFound
-                                 ? "It is untried: there was no nvcc to build it."
-                                 : "It did not build.";
+        if (const int code = run_in(folder, in_setting(command), result.output); code != 0) {
+            result.finding =
+                code == kExitOfNotFound
+                    ? formatted("It is untried: there was no {} to build it.", reproducer.compiler)
+                    : "It did not build.";
         }
         return result;
     }
@@ -135,7 +114,7 @@ public:
         }
         TryOut result;
         const bool case_was_ok = request.outcome == Outcome::ok;
-        const int code = folder.run(in_setting(request.command), result.output);
+        const int code = run_in(folder, in_setting(request.command), result.output);
         const bool is_void = code == kExitOfSetUp || code == kExitOfTimeout ||
                              code == kExitOfNotFound || code == kExitOfSanitizerFailure;
         result.agrees = !is_void && (code == 0) == case_was_ok;

@@ -21,7 +21,9 @@ std::string key_of_unlisted(const Report& report, const Result& result) {
 std::string subject_of(const Result& result) {
     const std::string_view call = detail_text(result, "call");
     const Scalar* const entry =
-        result.probe == kKernelProbe ? find_named(result.params, "entry") : nullptr;
+        runs_users_code(result.probe)
+            ? find_named(result.params, result.probe == kKernelProbe ? "entry" : "function")
+            : nullptr;
     return !call.empty()      ? std::string(call)
            : entry != nullptr ? scalar_text(*entry)
                               : result.probe;

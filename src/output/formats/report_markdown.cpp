@@ -181,7 +181,7 @@ std::string report_markdown(const Report& report) {
     if (!report.ending.stopped.empty()) {
         document.add(Paragraph{"The run is incomplete: " + report.ending.stopped});
     }
-    if (const std::string remark = faults_only_remark(report.cases); !remark.empty()) {
+    for (const std::string& remark : weak_pass_remarks(report.cases)) {
         document.add(Paragraph{remark});
     }
     document.add(environment_table(report));

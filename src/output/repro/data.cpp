@@ -1,7 +1,7 @@
 #include "output/repro/data.h"
 
 #include "output/repro/initializer.h"
-#include "output/repro/users_kernel.h"
+#include "output/repro/users_data.h"
 #include "support/overloaded.h"
 
 namespace culimit {
@@ -17,6 +17,7 @@ std::string data_text(const Source& source, Listing& listing) {
                        return "Copied" + initializer_of(copied);
                    },
                    [](const Pattern& pattern) { return "Pattern" + initializer_of(pattern); },
+                   [&](const Generated& data) { return generated_data(data, listing); },
                    [&](const UserFormula& formula) { return formula_data(formula, listing); }},
         source);
 }

@@ -2,7 +2,7 @@
 
 #include "output/repro/initializer.h"
 #include "output/repro/inlined_files.h"
-#include "output/repro/users_kernel.h"
+#include "output/repro/users_data.h"
 #include "support/overloaded.h"
 
 namespace culimit {
@@ -10,11 +10,12 @@ namespace {
 
 std::string launch_text(std::string_view kernel, const LaunchShape& shape,
                         const std::vector<std::string>& arguments) {
-    const auto& [grid, block, shared_bytes, grouping] = shape;
-    return formatted("launch{}({}, dim3({}, {}, {}), dim3({}, {}, {}), {}{}{})",
-                     grouping == Grouping::cluster       ? "_cluster"
-                     : grouping == Grouping::cooperative ? "_cooperative"
-                                                         : "",
+    const auto& [grid, block, shared_bytes, grouping, cluster] = shape;
+    return formatted("launch{}{}, dim3({}, {}, {}), dim3({}, {}, {}), {}{}{})",
+                     grouping == Grouping::cluster
+                         ? formatted("_cluster(dim3({}, {}, {}), ", cluster.x, cluster.y, cluster.z)
+                     : grouping == Grouping::cooperative ? "_cooperative("
+                                                         : "(",
                      kernel, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
                      arguments.empty() ? "" : ", ", joined(arguments, ", "));
 }
@@ -33,8 +34,32 @@ std::string launch_argument_text(const LaunchArgument& argument, Listing& listin
             [](u64 number) { return formatted("{}UL", number); },
             [](u32 number) { return formatted("{}U", number); },
             [](bool flag) { return formatted("{}", flag); },
+            [&](const PackedStruct& packed) {
+                listing.use("packed_struct.h");
+                std::vector<std::string> addresses;
+                for (const auto& [offset, buffer] : packed.addresses) {
+                    addresses.push_back(
+                        formatted("{{{}, {}}}", offset, listing.buffer_name(buffer)));
+                }
+                return formatted("packed<{}>({{{}}}, {{{}}})", packed.bytes.size(),
+                                 list_literal(packed.bytes), joined(addresses, ", "));
+            },
             [](const std::vector<u8>& bytes) { return "Bytes" + list_literal(bytes); }},
         argument);
+}
+
+std::vector<std::string> argument_texts(const std::vector<LaunchArgument>& arguments,
+                                        Listing& listing) {
+    const std::optional<UserCall>& call = listing.plan.call;
+    std::vector<std::string> texts;
+    for (const LaunchArgument& argument : arguments) {
+        const std::string text = launch_argument_text(argument, listing) +
+                                 (call ? remark_on_parameter(*call, texts.size()) : "");
+        texts.push_back(call && call->parameters.at(texts.size()).by_reference
+                            ? formatted("by_reference({})", text)
+                            : text);
+    }
+    return texts;
 }
 
 void use_built_in(const std::string& kernel, Listing& listing) {
@@ -53,23 +78,33 @@ void allow_shared_memory(const std::string& kernel, const LaunchShape& shape, Li
 } // namespace
 
 void print_launch(const Launch& launch, Listing& listing) {
-    const bool is_users = launch.origin == KernelOrigin::users;
-    const std::string kernel = is_users ? "kernel" : launch.kernel;
+    const std::string kernel = launch.origin == KernelOrigin::users             ? "subject"
+                               : launch.origin == KernelOrigin::users_reference ? "reference"
+                                                                                : launch.kernel;
     if (launch.origin == KernelOrigin::built_in) {
         use_built_in(kernel, listing);
     }
     if (launch.shape.grouping != Grouping::none) {
         listing.use("grouped_launch.h");
     }
-    std::vector<std::string> arguments;
-    for (const LaunchArgument& argument : launch.arguments) {
-        const std::string remark =
-            is_users ? remark_on_argument(listing.plan, arguments.size()) : "";
-        arguments.push_back(launch_argument_text(argument, listing) + remark);
-    }
+    const std::vector<std::string> arguments = argument_texts(launch.arguments, listing);
     allow_shared_memory(kernel, launch.shape, listing);
     listing.require(launch_text(kernel, launch.shape, arguments));
     listing.require("cudaDeviceSynchronize()");
+}
+
+void print_host_call(const HostCall& call, Listing& listing) {
+    listing.use("host_call.h");
+    std::vector<std::string> arguments = argument_texts(call.arguments, listing);
+    arguments.insert(arguments.begin(), {call.is_reference ? "reference" : "subject",
+                                         formatted("/* returns a status */ {}",
+                                                   listing.plan.call.value().returns_status)});
+    listing.require("cudaDeviceSynchronize()");
+    listing.require(formatted("call({})", joined(arguments, ", ")));
+    if (!listing.is_for_host) {
+        listing.require("cudaGetLastError()");
+        listing.require("cudaDeviceSynchronize()");
+    }
 }
 
 void print_launch(const KernelLaunch& launch, const std::vector<std::string>& arguments,

@@ -31,6 +31,8 @@ public:
     const Plan& plan;
     // Of the GPU that it is for; 0 where that is not known.
     int architecture = 0;
+    // Then it calls a function on the CPU, and needs no CUDA.
+    bool is_for_host = false;
     // How the integers of library calls are written, where that is not as plain numbers.
     std::function<std::string(const Formula& formula, i64 value)> number_text;
     bool is_under_test = false;

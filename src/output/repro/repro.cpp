@@ -3,14 +3,17 @@
 #include "model/plan/burn.h"
 #include "output/repro/inlined_files.h"
 #include "output/repro/steps.h"
-#include "output/repro/users_kernel.h"
+#include "output/repro/users_code.h"
 
 namespace culimit {
 namespace {
 
 std::string includes_of(const Listing& listing) {
     std::vector<std::string> headers{"algorithm", "cmath",      "cstdint", "cstdio", "cstdlib",
-                                     "cstring",   "functional", "string",  "vector", "cuda.h"};
+                                     "cstring",   "functional", "string",  "vector"};
+    add_missing(headers, listing.is_for_host
+                             ? std::vector<std::string>{"bit", "numbers", "sys/mman.h", "unistd.h"}
+                             : std::vector<std::string>{"cuda.h"});
     add_missing(headers, listing.headers);
     std::string text;
     for (const std::string& header : headers) {
@@ -19,10 +22,11 @@ std::string includes_of(const Listing& listing) {
     return text;
 }
 
-std::string program_of(const Listing& listing) {
-    const std::optional<KernelCall>& call = listing.plan.call;
-    const std::string ours =
-        formatted(R"({}{}
+std::string program_of(const Listing& listing, const std::string& users_part) {
+    const std::optional<UserCall>& call = listing.plan.call;
+    const std::string files = inlined_files(listing.files);
+    const std::string ours = formatted(
+        R"({}{}
 // What the case did.
 {} {{
     print_versions();
@@ -31,10 +35,17 @@ std::string program_of(const Listing& listing) {
     return wrong;
 }}
 )",
-                  inlined_files(listing.files), listing.declarations,
-                  call ? "template <class Kernel> int run(Kernel* kernel)" : "int main()",
-                  listing.statements);
-    return call ? with_users_file(*call, ours) : ours;
+        // The CPU takes its own side of the shared code, even under nvcc.
+        listing.is_for_host ? replaced(files, "__CUDACC__", "REPRO_ON_GPU") : files,
+        listing.declarations,
+        !call ? "int main()"
+        : call->reference.empty()
+            ? "template <class Code> int run(Code* subject)"
+            : "template <class Code, class Other> int run(Code* subject, Other* reference)",
+        listing.statements);
+    return call ? formatted("namespace repro {{\n\n{}\n}} // namespace repro\n\n{}", ours,
+                            users_part)
+                : ours;
 }
 
 // A backslash at its end would make the next line a comment too.
@@ -51,9 +62,10 @@ std::string architecture_option(int architecture) {
 }
 
 std::string header_comment(std::string_view title, const Reproducer& reproducer) {
-    return formatted("// {}\n// Build: nvcc {}\n// It exits 0 if all is right, 1 if not, and 2 if "
+    return formatted("// {}\n// Build: {} {}\n// It exits 0 if all is right, 1 if not, and 2 if "
                      "it could not be set up{}.\n",
-                     as_comment(title), as_comment(shell_command(reproducer.nvcc_arguments)),
+                     as_comment(title), reproducer.compiler,
+                     as_comment(shell_command(reproducer.nvcc_arguments)),
                      reproducer.has_neighbour ? " or if the first, right call is wrong too" : "");
 }
 
@@ -68,23 +80,22 @@ Reproducer print_reproducer(const ReproRequest& request) {
     if (request.keeps_source_lines) {
         made.nvcc_arguments.emplace_back("-lineinfo");
     }
-    if (plan.call) {
-        add_users_options(*plan.call->program, made);
-    }
     made.nvcc_arguments.insert(made.nvcc_arguments.end(), {"repro.cu", "-o", "repro"});
     Listing listing(plan);
     listing.architecture = request.architecture;
-    listing.use("status.h");
+    listing.is_for_host = request.is_on_host;
+    listing.use(listing.is_for_host ? "host_buffers.h" : "status.h");
     print_steps(request, listing);
+    const std::string users_part = plan.call ? add_users_code(request, listing, made) : "";
     for (const std::string_view library : listing.libraries) {
         made.nvcc_arguments.push_back(formatted("-l{}", library));
     }
-    if (contains(listing.files, "buffers.h")) {
+    if (contains(listing.files, "buffers.h") || contains(listing.files, "compiled_kernel.h")) {
         made.nvcc_arguments.emplace_back("-lcuda");
     }
-    made.source =
-        formatted("{}// The test itself is at the end, under \"What the case did\".\n{}{}",
-                  header_comment(request.title, made), includes_of(listing), program_of(listing));
+    made.source = formatted(
+        "{}// The test itself is at the end, under \"What the case did\".\n{}{}",
+        header_comment(request.title, made), includes_of(listing), program_of(listing, users_part));
     return made;
 }
 

@@ -9,10 +9,12 @@ struct Reproducer {
     std::string source;
     // For nvcc, as its header gives them. They build repro.cu into repro.
     std::vector<std::string> nvcc_arguments;
-    // Those that a user's kernel includes, by their paths from repro.cu.
+    // Those that a user's code includes or lies in, by their paths from repro.cu.
     std::vector<SourceFile> headers;
     // Whether it first runs a near case that is right.
     bool has_neighbour = false;
+    // It takes those arguments in nvcc's place for code that needs no CUDA.
+    std::string compiler = "nvcc";
 };
 
 struct ReproRequest {
@@ -26,10 +28,15 @@ struct ReproRequest {
     bool keeps_source_lines = false;
     // Whether the device could put unmapped ranges around a buffer.
     bool maps_memory = true;
+    // For a user's code: whether it is a function that ran on the host device, and the details of
+    // its result.
+    bool is_on_host = false;
+    Named<Scalar> details = {};
 };
 
 // It exits 0 where all is right, 1 where it is not, and 2 where it could not be set up.
-// The plan has no injected fault, and is no library routine's; routine/ prints those.
+// The plan has no injected fault, and calls neither Python nor a library routine; routine/ prints
+// the latter.
 Reproducer print_reproducer(const ReproRequest& request);
 
 std::string architecture_option(int architecture);

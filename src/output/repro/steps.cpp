@@ -59,6 +59,8 @@ public:
     }
 
 private:
+    bool has_net() const { return plan_.guard == Guard::net && !listing_.is_for_host; }
+
     std::string memory_of(const MemoryRequest& wanted) const {
         return formatted("Memory::{}", request_.maps_memory && wanted.wants_mapping()
                                            ? "mapped"
@@ -66,20 +68,23 @@ private:
     }
 
     void allocate_buffers() {
-        listing_.use("buffers.h");
-        if (plan_.tests_allocation) {
+        listing_.use(listing_.is_for_host ? "host_buffers.h" : "buffers.h");
+        if (plan_.tests_allocation && !listing_.is_for_host) {
             listing_.line("allocation_is_under_test = true;");
         }
-        if (plan_.guard == Guard::net) {
+        if (has_net()) {
             listing_.use("net.h");
             listing_.line(formatted("const Ring net = make_ring({});", plan_.net_bytes));
         }
         for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
             const Buffer& buffer = plan_.buffers[id];
-            // A float2 is shown by its bits.
-            const std::string_view type = type_in_source(
-                buffer.type == ElementType::float2 ? ElementType::uint64 : buffer.type);
-            if (const std::string_view header = traits_of(buffer.type).header; !header.empty()) {
+            const std::string_view header = traits_of(buffer.type).header;
+            // Such a type is shown by its bits.
+            const bool is_foreign =
+                buffer.type == ElementType::float2 || (listing_.is_for_host && !header.empty());
+            const std::string type = is_foreign ? formatted("u{}", 8 * size_of(buffer.type))
+                                                : std::string(type_in_source(buffer.type));
+            if (!header.empty() && !is_foreign) {
                 listing_.include(std::string(header));
             }
             listing_.line(formatted("{}* {} = {};", type, listing_.buffer_name(id),
@@ -89,23 +94,29 @@ private:
 
     std::string allocation_of(const Buffer& buffer, std::string_view type) const {
         const std::string place =
-            plan_.guard == Guard::net
-                ? "net"
-                : formatted("{}, Guard::{}",
-                            memory_of({buffer.bytes, 1, buffer.space, plan_.guard}),
-                            name_of(plan_.guard));
-        return formatted("allocate<{}>(\"{}\", {}, {}, Pattern{})", type, buffer.name, buffer.bytes,
-                         place, initializer_of(buffer.canary));
+            has_net() ? "net"
+                      : formatted("{}, Guard::{}",
+                                  memory_of({buffer.bytes, 1, buffer.space, plan_.guard}),
+                                  name_of(plan_.guard));
+        return formatted(
+            "allocate<{}>(\"{}\", {}, {}, Pattern{}{})", type, buffer.name, buffer.bytes, place,
+            initializer_of(buffer.canary),
+            buffer.offset_bytes != 0 ? formatted(", /* offset */ {}", buffer.offset_bytes) : "");
+    }
+
+    std::string data_for(BufferId buffer, const Source& source, std::optional<BufferId> other) {
+        const std::string name = data_name(buffer, source, listing_);
+        return other ? formatted("with_other({}, {})", name, listing_.buffer_name(*other)) : name;
     }
 
     void print(const Fill& fill) {
-        const std::string data = data_name(fill.buffer, fill.source, listing_);
+        const std::string data = data_for(fill.buffer, fill.source, fill.refers_to);
         listing_.line(formatted("fill{}({}, 0, {}, {});", fill.side == Side::host ? "_on_host" : "",
                                 listing_.buffer_name(fill.buffer), fill.count, data));
     }
 
     void print(const Verify& verify) {
-        const std::string data = data_name(verify.buffer, verify.expected, listing_);
+        const std::string data = data_for(verify.buffer, verify.expected, verify.refers_to);
         listing_.line(formatted("wrong |= check{}(\"{}\", {}, 0, {}, {});",
                                 verify.side == Side::host ? "_on_host" : "",
                                 plan_.buffers[verify.buffer].name,
@@ -119,6 +130,15 @@ private:
     }
 
     void print(const Launch& launch) { print_launch(launch, listing_); }
+
+    void print(const HostCall& call) { print_host_call(call, listing_); }
+
+    // It only qualifies a pass.
+    static void print(const SuspectIfAlike& /*suspicion*/) {}
+
+    void print(const ConcludeControl& /*conclusion*/) {
+        listing_.require("wrong | check_guard_zones()");
+    }
 
     void print(const Copy& copy) {
         listing_.require(copy_call(copy, listing_));

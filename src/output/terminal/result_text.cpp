@@ -10,7 +10,7 @@ Named<Scalar> telling_params(const Result& result) {
     Named<Scalar> params = without_vars(result.probe, result.params);
     std::erase_if(params, [&](const auto& param) {
         const Parameter* const parameter =
-            result.probe == kKernelProbe ? find_probe(kKernelProbe).find(param.first) : nullptr;
+            runs_users_code(result.probe) ? find_probe(result.probe).find(param.first) : nullptr;
         return parameter != nullptr && parameter->default_value == scalar_text(param.second);
     });
     return params;
@@ -32,14 +32,27 @@ std::string describe(const Summary& counts) {
     return parts.empty() ? "no cases" : joined(parts, ", ");
 }
 
-std::string faults_only_remark(const std::vector<Result>& results) {
-    const auto count = std::count_if(results.begin(), results.end(), [](const Result& result) {
-        return result.is_right() && result.seen.faults_only;
-    });
-    return count == 0 ? ""
-                      : formatted("Checked for faults only: {} that passed, for lack of an "
-                                  "'expect' in any buffer.",
-                                  counted(static_cast<u64>(count), "case"));
+std::vector<std::string> weak_pass_remarks(const std::vector<Result>& results) {
+    u64 faults_only = 0;
+    std::vector<const Result*> weak;
+    for (const Result& result : results) {
+        faults_only += result.is_right() && result.seen.faults_only ? 1 : 0;
+        if (result.is_right() && result.seen.proves_little) {
+            weak.push_back(&result);
+        }
+    }
+    std::vector<std::string> remarks;
+    if (faults_only != 0) {
+        remarks.push_back(formatted("Checked for faults only: {} that passed, for lack of an "
+                                    "'expect' or a 'check' in any buffer.",
+                                    counted(faults_only, "case")));
+    }
+    if (!weak.empty()) {
+        remarks.push_back(formatted("Proved little: {} that passed, such as {}: {}.",
+                                    counted(weak.size(), "case"), weak.back()->id,
+                                    weak.back()->seen.reason));
+    }
+    return remarks;
 }
 
 std::string describe(const DeviceFacts& device) {
@@ -123,6 +136,7 @@ std::vector<std::string> evidence_lines(const Result& result) {
     if (!result.seen.details.empty()) {
         lines.push_back("seen: " + assignments(result.seen.details));
     }
+    lines.insert(lines.end(), result.seen.traceback.begin(), result.seen.traceback.end());
     if (result.inject) {
         lines.push_back(
             formatted("the scenario injects '{}' into this case", name_of(result.inject->kind)));
@@ -161,7 +175,7 @@ std::vector<std::string> limit_lines(const Result& result) {
         lines.front() = formatted("right at {} = {}, and not at {}", limit.parameter,
                                   with_commas(limit.last_ok), with_commas(limit.first_bad));
     }
-    if (result.probe == kKernelProbe && result.verdict == Verdict::pass) {
+    if (runs_users_code(result.probe) && result.verdict == Verdict::pass) {
         const std::vector<std::string> causes = cause_lines(result);
         lines.insert(lines.end(), causes.begin(), causes.end());
     }

@@ -207,7 +207,7 @@ void RunDisplay::conclude(const fs::path& folder) {
             Style::bad, "Required, but skipped",
             formatted(": {}, such as {}", counted(missing.size(), "case"), missing.front()->id));
     }
-    if (const std::string remark = faults_only_remark(report_.cases); !remark.empty()) {
+    for (const std::string& remark : weak_pass_remarks(report_.cases)) {
         console_.line(Style::notice, remark);
     }
     if (report_.head.environment.device.value().kind == DeviceKind::host) {

@@ -9,6 +9,7 @@ namespace culimit {
 struct Clues {
     const Plan& plan;
     const Observation& seen;
+    // That of a host function is not known, and has no threads.
     LaunchShape shape;
     // The buffer that was found wrong; null where none was.
     const Buffer* buffer;
@@ -22,6 +23,8 @@ struct Clues {
 
 // Each adds what fits.
 void look_for_wraps(const Clues& clues, std::vector<Diagnosis>& found);
+void look_at_refusal(const Clues& clues, std::vector<Diagnosis>& found);
+void look_at_alignment(const Clues& clues, std::vector<Diagnosis>& found);
 void look_at_values(const Clues& clues, std::vector<Diagnosis>& found);
 
 } // namespace culimit

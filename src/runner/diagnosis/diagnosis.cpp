@@ -8,7 +8,7 @@ namespace {
 
 constexpr u64 kLongestTail = 1 << 16;
 
-Named<u64> numbers_of(const KernelCall& call, const Named<Scalar>& values) {
+Named<u64> numbers_of(const UserCall& call, const Named<Scalar>& values) {
     Named<u64> numbers;
     const auto add = [&](const std::string& name, i128 value) {
         if (value > 1 && std::none_of(numbers.begin(), numbers.end(),
@@ -21,17 +21,20 @@ Named<u64> numbers_of(const KernelCall& call, const Named<Scalar>& values) {
             add(name, std::get<i64>(value));
         }
     }
-    for (const KernelArgument& argument : call.arguments) {
+    for (const UserArgument& argument : call.arguments) {
         if (!argument.count && !is_floating(argument.type)) {
             add(argument.name, integer_value(argument.type, argument.bits));
+        } else if (argument.shape.size() > 1) {
+            add(formatted("the row length of '{}'", argument.name), argument.row_length());
         }
     }
     return numbers;
 }
 
 Clues gather_clues(const Plan& plan, const Named<Scalar>& values, const Observation& seen) {
-    Clues clues{plan, seen, plan.all<Launch>().front()->shape, nullptr,
-                numbers_of(plan.call.value(), values)};
+    const std::vector<const Launch*> launches = plan.all<Launch>();
+    Clues clues{plan, seen, launches.empty() ? LaunchShape{{0, 0, 0}} : launches.front()->shape,
+                nullptr, numbers_of(plan.call.value(), values)};
     for (const Buffer& buffer : plan.buffers) {
         clues.buffer = buffer.name == seen.buffer ? &buffer : clues.buffer;
     }
@@ -54,7 +57,8 @@ void look_for_stray_access(const Clues& clues, std::vector<Diagnosis>& found) {
                                               "address; --sanitize names the line"});
     } else if (seen.outcome == Outcome::out_of_bounds) {
         const u64 threads = clues.shape.threads();
-        const bool reaches_last_thread = seen.last_bad == static_cast<i64>(threads) - 1;
+        const bool reaches_last_thread =
+            threads != 0 && seen.last_bad == static_cast<i64>(threads) - 1;
         found.push_back(
             {Cause::overrun,
              seen.first_bad < 0 ? formatted("an underrun of '{}', by an index below 0", seen.buffer)
@@ -66,11 +70,10 @@ void look_for_stray_access(const Clues& clues, std::vector<Diagnosis>& found) {
     } else if (seen.error == "CUDA_ERROR_ILLEGAL_ADDRESS") {
         found.push_back({Cause::stray_access, "any access outside the buffers. A fault tells no "
                                               "address; --sanitize names the line"});
-    } else if (seen.outcome == Outcome::wrong_result &&
-               clues.plan.call->buffer_named(seen.buffer).expect.empty()) {
+    } else if (seen.outcome == Outcome::wrong_result && !seen.check) {
         found.push_back(
             {Cause::input_written, formatted("a write to the input '{}'. If that is meant, give it "
-                                             "an 'expect', or \"check\": false",
+                                             "an 'expect' or a 'check', or \"check\": false",
                                              seen.buffer)});
     }
 }
@@ -130,7 +133,12 @@ void look_for_dropped_tail(const Clues& clues, std::vector<Diagnosis>& found) {
     const std::string threads = counted(clues.shape.threads(), "thread");
     found.push_back(
         {Cause::dropped_tail,
-         from == 0
+         from == 0 && clues.shape.threads() == 0
+             ? formatted("a call that reaches no element of '{}'", clues.seen.buffer)
+         : clues.seen.check == CheckKind::written && tail > from && from != 0
+             ? formatted("a dropped tail, or a shape too large for '{}': only its first {} written",
+                         clues.seen.buffer, with_commas(from) + (from == 1 ? " is" : " are"))
+         : from == 0
              ? formatted("a launch that reaches no element of '{}', with its {}", clues.seen.buffer,
                          threads)
              : formatted("a dropped tail: all is right but the last {}, which nothing wrote{}",
@@ -151,10 +159,18 @@ std::vector<Diagnosis> diagnose(const Plan& plan, const Named<Scalar>& values,
     const Clues clues = gather_clues(plan, values, seen);
     look_for_wraps(clues, found);
     look_for_grid_limit(clues, facts, found);
+    look_at_refusal(clues, found);
+    look_at_alignment(clues, found);
     look_for_short_numbers(clues, found);
     look_for_dropped_tail(clues, found);
     look_for_stray_access(clues, found);
     look_at_values(clues, found);
+    std::vector<Cause> listed;
+    std::erase_if(found, [&](const Diagnosis& one) {
+        const bool is_listed = contains(listed, one.kind);
+        listed.push_back(one.kind);
+        return is_listed;
+    });
     return found;
 }
 

@@ -1,4 +1,4 @@
-// What a failure of a user's kernel is consistent with, from where it starts and what it looks
+// What a failure of a user's code is consistent with, from where it starts and what it looks
 // like.
 #pragma once
 
@@ -8,7 +8,7 @@
 
 namespace culimit {
 
-// Every cause that fits, which may be none. `values` are the case's parameters and vars.
+// Every cause that fits, once each, which may be none. `values` are the case's parameters and vars.
 std::vector<Diagnosis> diagnose(const Plan& plan, const Named<Scalar>& values,
                                 const DeviceFacts& facts, const Observation& seen);
 

@@ -27,9 +27,11 @@ void look_at_values(const Clues& clues, std::vector<Diagnosis>& found) {
             share <= 2 * kRoundingErrors / static_cast<double>(traits_of(type).largest_whole);
         largest_share = std::max(largest_share, share);
     }
-    if (expects_nan) {
+    if (expects_nan && seen.check != CheckKind::repeats) {
         found.push_back(
-            {Cause::nan, "an 'expect' that gives NaN, which only \"equal_nan\": true accepts"});
+            {Cause::nan,
+             formatted("{} that gives NaN, which only \"equal_nan\": true accepts",
+                       seen.check == CheckKind::reference ? "a reference" : "an 'expect'")});
     } else if (gives_nan) {
         found.push_back({Cause::nan, "arithmetic that gives NaN, which no tolerance accepts"});
     } else if (is_close) {

@@ -133,6 +133,41 @@ std::optional<Diagnosis> wrap_in(const Clues& clues, const Wrap& wrap, const Buf
 
 } // namespace
 
+// A launcher's own launch is out of sight, so only the sizes can tell why it was refused.
+void look_at_refusal(const Clues& clues, std::vector<Diagnosis>& found) {
+    constexpr u64 kLargestGridY = 65535;
+    const std::string said = replaced(lowered(clues.seen.reason), " ", "");
+    const auto says = [&](const char* words) { return said.find(words) != std::string::npos; };
+    if (clues.seen.outcome != Outcome::refused || clues.shape.threads() != 0 ||
+        !(says("invalidconfiguration") || says("invalidvalue") || says("invalidargument"))) {
+        return;
+    }
+    Named<u64> sizes = clues.numbers;
+    for (const Buffer& buffer : clues.plan.buffers) {
+        sizes.emplace_back(formatted("the count of '{}'", buffer.name), buffer.capacity());
+    }
+    for (const auto& [name, size] : sizes) {
+        for (const Wrap wrap : {Wrap{31, false}, Wrap{32, false}}) {
+            if (size < wrap.limit() && wrap.limit() - size < kLargestRounding) {
+                found.push_back(
+                    wrap.of("a count that is rounded up",
+                            formatted("{} is {} short of 2^{}, and the launch is refused", name,
+                                      with_commas(wrap.limit() - size), wrap.power)));
+            } else if (size >= wrap.limit() && size - wrap.limit() < wrap.limit()) {
+                found.push_back(wrap.of(
+                    "an element count",
+                    formatted("{} has reached 2^{}, and the launch is refused", name, wrap.power)));
+            }
+        }
+    }
+    if (found.empty() &&
+        std::ranges::any_of(sizes, [](const auto& size) { return size.second > kLargestGridY; })) {
+        found.push_back(
+            {Cause::grid_limit, formatted("a size that outgrew grid y or z, where {} is the most",
+                                          with_commas(kLargestGridY))});
+    }
+}
+
 void look_for_wraps(const Clues& clues, std::vector<Diagnosis>& found) {
     std::vector<const Buffer*> buffers;
     for (const Buffer& buffer : clues.plan.buffers) {
@@ -145,6 +180,13 @@ void look_for_wraps(const Clues& clues, std::vector<Diagnosis>& found) {
                 break;
             }
         }
+    }
+    if (const Scalar* const limit = find_named(clues.seen.details, kReadsWrapAt)) {
+        found.push_back(
+            {Cause::wrapped_read,
+             formatted("values read from a wrapped offset: they are what the inputs give if "
+                       "offsets into them wrap at {}",
+                       scalar_text(*limit))});
     }
 }
 

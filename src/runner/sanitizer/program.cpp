@@ -1,10 +1,9 @@
 #include "runner/sanitizer/program.h"
 
-#include "support/files.h"
+#include "support/programs.h"
 
 #include <unistd.h>
 
-#include <memory>
 #include <sstream>
 
 namespace culimit {
@@ -12,11 +11,7 @@ namespace {
 
 // Its line is like "Version 2026.1.0.0 (build 37182542) (public-release)".
 std::string version_of(const std::string& path) {
-    const std::string command =
-        formatted("timeout 30 {} --version 2>&1 </dev/null", shell_quoted(path));
-    const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command.c_str(), "re"), pclose);
-    std::string text(4 * kKiB, '\0');
-    text.resize(output ? std::fread(text.data(), 1, text.size(), output.get()) : 0);
+    const std::string text = run_program({"timeout", "30", path, "--version"}).output;
     std::istringstream words(text);
     for (std::string word; words >> word;) {
         if (word == "Version" && words >> word) {

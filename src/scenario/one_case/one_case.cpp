@@ -1,10 +1,11 @@
 #include "scenario/one_case/one_case.h"
 
 #include "scenario/case.h"
-#include "scenario/one_case/kernel_entry.h"
+#include "scenario/one_case/call_entry.h"
 #include "support/json.h"
 
 #include <cmath>
+#include <filesystem>
 
 namespace culimit {
 namespace {
@@ -82,15 +83,15 @@ Named<Scalar> current_params(const Result& result, const RunHead& head) {
 }
 
 OneCase::OneCase(const Result& result, const RunHead& head) : result_(result), head_(head) {
-    if (result.probe != kKernelProbe) {
+    if (!runs_users_code(result.probe)) {
         entry_ = dump(entry_of(result, essential_params(result, head)));
         return;
     }
-    const std::shared_ptr<const CaseSpec> spec = spec_of(result, head);
+    const std::shared_ptr<const CaseSpec>& spec = spec_ = spec_of(result, head);
     Json entry = entry_of(result, {});
-    entry.update(kernel_entry(*spec, result.params));
+    entry.update(call_entry(*spec, result.params));
     entry_ = dump(entry);
-    for (const SourceFile& file : spec->kernel->program->files) {
+    for (const SourceFile& file : spec->call.value().fixed.program->files) {
         files_.push_back({std::string(kSourceFolder) + file.path, file.text});
     }
 }
@@ -143,7 +144,21 @@ ScenarioSource OneCase::swept(const std::string& name, const std::vector<i64>& v
     Json entry = Json::parse(entry_);
     entry["params"].erase(name);
     entry["sweep"][name] = values;
-    return scenario_of("bisect", result_.id, std::vector<Json>(1, entry), files_);
+    if (!spec_) {
+        return scenario_of("bisect", result_.id, std::vector<Json>(1, entry));
+    }
+    const CallSpec& call = spec_->call.value();
+    std::vector<SourceFile> files = files_;
+    // A library, and the modules that Python imports, are still where the run found them.
+    if (!call.fixed.is_compiled()) {
+        entry["params"][call.file_key] = call.fixed.file;
+        for (SourceFile& file : files) {
+            file.path = std::filesystem::path(call.fixed.file).lexically_normal();
+        }
+    }
+    ScenarioSource source = scenario_of("bisect", result_.id, std::vector<Json>(1, entry), files);
+    source.folder = call.fixed.folder;
+    return source;
 }
 
 } // namespace culimit

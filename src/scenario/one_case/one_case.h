@@ -39,6 +39,8 @@ private:
     // Of "cases", as JSON.
     std::string entry_;
     std::vector<SourceFile> files_;
+    // Of a call of a user's code.
+    std::shared_ptr<const CaseSpec> spec_;
 };
 
 } // namespace culimit

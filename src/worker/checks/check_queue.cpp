@@ -2,6 +2,7 @@
 
 #include "worker/checks/lost_terms.h"
 #include "worker/checks/unwritten_tail.h"
+#include "worker/checks/wrapped_reads.h"
 
 namespace culimit {
 
@@ -13,12 +14,24 @@ void CheckQueue::run_queued(Checker& checker) {
     const std::vector<Tally> tallies = checker.verify(targets);
     for (std::size_t at = 0; at < checks.size(); ++at) {
         const Check& check = checks[at];
+        // An output of a user's is first checked as written. What then follows counts no element
+        // again, and after a failure tells nothing new.
+        const bool is_again = check.kind && kinds_.contains(check.buffer);
+        if (is_again && std::ranges::any_of(findings_, [&](const auto& noted) {
+                return noted.first == Region::output && noted.second.buffer == check.buffer->name;
+            })) {
+            continue;
+        }
+        if (check.kind) {
+            kinds_[check.buffer] = *check.kind;
+        }
         std::optional<Observation> finding = examine(check, tallies[at], checker);
         if (check.region == Region::output) {
-            checked_ += tallies[at].count;
+            checked_ += is_again ? 0 : tallies[at].count;
             if (finding) {
                 look_for_lost_terms(check, checker, *finding);
                 look_for_unwritten_tail(check, checker, *finding);
+                look_for_wrapped_reads(check, checker, *finding);
             }
         }
         note(check.region, std::move(finding));
@@ -61,10 +74,15 @@ Observation CheckQueue::conclusion(bool faults_only) const {
     }
     if (faults_only) {
         seen.faults_only = true;
-        seen.reason = findings_.empty() ? "checked for faults only, since no buffer has an 'expect'"
-                                        : seen.reason;
+        seen.reason = findings_.empty()
+                          ? "checked for faults only, since no buffer has an 'expect' or a 'check'"
+                          : seen.reason;
     } else {
         seen.checked = checked_;
+    }
+    // A pass is named by the weakest of its outputs' checks.
+    for (const auto& [buffer, kind] : kinds_) {
+        seen.check = findings_.empty() ? std::max(seen.check.value_or(kind), kind) : seen.check;
     }
     if (error_bound_) {
         seen.details.emplace_back("largest_error", largest_error_);

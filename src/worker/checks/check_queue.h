@@ -3,6 +3,8 @@
 
 #include "worker/checks/evidence.h"
 
+#include <map>
+
 namespace culimit {
 
 class CheckQueue {
@@ -11,6 +13,7 @@ public:
     bool has_queued() const { return !queued_.empty(); }
     void run_queued(Checker& checker);
 
+    bool has_found_any() const { return !findings_.empty(); }
     bool has_found(Region region) const;
     // An output that was checked by other means.
     void count_output(u64 elements, std::optional<Observation> finding);
@@ -23,6 +26,8 @@ private:
 
     std::vector<Check> queued_;
     u64 checked_ = 0;
+    // The last check of each output of a user's code.
+    std::map<const Buffer*, CheckKind> kinds_;
     // The outputs of a plan that have a tolerance all have the same.
     std::optional<double> error_bound_;
     double largest_error_ = 0;

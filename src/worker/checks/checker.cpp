@@ -1,7 +1,7 @@
 #include "worker/checks/checker.h"
 
 #include "model/data/index_sums.h"
-#include "model/user_kernel/formulas.h"
+#include "model/user_code/formulas.h"
 #include "support/overloaded.h"
 
 #include <bit>
@@ -14,7 +14,7 @@ constexpr u64 kSlotBytes = kTallyStripes * sizeof(Tally);
 
 LaunchShape tiles_over(const SpanData& target, i64 chunks_per_thread) {
     const Span& span = target.span;
-    if (view_of(target.source) != nullptr) {
+    if (view_of(target.source) != nullptr || std::holds_alternative<Generated>(target.source)) {
         return linear_launch(
             ceil_div(static_cast<u64>(span.end - span.first), kContentElementsPerThread),
             kSpanBlock);
@@ -29,6 +29,7 @@ std::string_view kernels_for(const Source& source) {
     return std::visit(
         Overloaded{[]<class Values>(const Content<Values>& content) { return kind_name(content); },
                    [](const Copied& /*copied*/) { return std::string_view("copied"); },
+                   [](const Generated& /*data*/) { return std::string_view("generated"); },
                    [](const auto& /*pattern*/) { return std::string_view("pattern"); }},
         source);
 }
@@ -79,12 +80,12 @@ void Checker::use_formulas(const std::string& image, const std::vector<std::stri
     }
 }
 
-std::vector<u64> Checker::list_expected(SpanData target) {
+std::vector<u64> Checker::list_expected(SpanData target, std::string_view job) {
     static_assert(kMostListed * sizeof(u64) <= kSlots * kSlotBytes);
     std::vector<u64> expected(static_cast<std::size_t>(target.span.end - target.span.first));
     auto& formula = std::get<UserFormula>(target.source);
     std::array<void*, 3> arguments{&target.span, formula.words.data(), &tallies_.data};
-    formulas_->launch(formula_kernel("list", formula.argument),
+    formulas_->launch(formula_kernel(job, formula.argument),
                       linear_launch(expected.size(), kSpanBlock), arguments.data());
     device_.read(expected.data(), tallies_.data, expected.size() * sizeof(u64));
     return expected;

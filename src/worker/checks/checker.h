@@ -38,8 +38,9 @@ public:
 
     // The code of the UserFormula sources that follow. It stays loaded for the rest of a sweep.
     void use_formulas(const std::string& image, const std::vector<std::string>& kernels);
-    // The bits that a UserFormula expects, for a span of at most kMostTold elements.
-    std::vector<u64> list_expected(SpanData target);
+    // The bits that a UserFormula expects, for a span of at most kMostListed elements. The
+    // job is as formula_kernel takes it.
+    std::vector<u64> list_expected(SpanData target, std::string_view job = "list");
 
     // These only queue their work.
     void fill(SpanData target);

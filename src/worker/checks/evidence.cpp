@@ -33,6 +33,17 @@ std::string place_of(const Copied& copied, i64 byte) {
                                                    copied.to_pitch.divisor));
 }
 
+std::string place_of(const std::vector<u64>& shape, i64 index) {
+    std::vector<std::string> positions;
+    auto rest = static_cast<u64>(index);
+    for (auto axis = shape.rbegin(); axis != shape.rend(); rest /= *axis++) {
+        positions.insert(positions.begin(), with_commas(rest % *axis));
+    }
+    return shape.size() < 2    ? ""
+           : shape.size() == 2 ? formatted("row {}, column {}", positions[0], positions[1])
+                               : formatted("position [{}]", joined(positions, "]["));
+}
+
 // As the rules of kernels/formula.cuh have it.
 bool meets_formula(const Check& check, const Tolerance& tolerance, u64 expected, u64 actual) {
     const ElementType type = check.buffer->type;
@@ -47,10 +58,9 @@ bool meets_formula(const Check& check, const Tolerance& tolerance, u64 expected,
            is_near_integer(tolerance, integer_value(type, expected), integer_value(type, actual));
 }
 
-template <class Values>
-ElementCheck compare_on_host(const Content<Values>& content, i64 index, u64 actual,
-                             Device& device) {
-    if constexpr (std::is_same_v<Values, Agreement>) {
+template <class Data>
+ElementCheck compare_on_host(const Data& content, i64 index, u64 actual, Device& device) {
+    if constexpr (std::is_same_v<Data, Content<Agreement>> || std::is_same_v<Data, Generated>) {
         return compare_element(content, index, actual, [&](u64 address, u32 bytes) {
             u64 bits = 0;
             // NOLINTNEXTLINE(performance-no-int-to-ptr): the content holds it as a number.
@@ -79,7 +89,17 @@ std::optional<Sample> judge_element(const Check& check, i64 index, u64 actual, u
                    },
                    [&](const UserFormula& formula) {
                        return unless(meets_formula(check, formula.tolerance, listed, actual),
-                                     listed, {});
+                                     listed, place_of(check.buffer->shape, index));
+                   },
+                   [&](const Generated& data) {
+                       const ElementCheck seen = compare_on_host(data, index, actual, device);
+                       std::optional<Sample> wrong = unless(seen.is_right, seen.expected,
+                                                            place_of(check.buffer->shape, index));
+                       if (wrong && data.demand == Demand::written) {
+                           wrong->expected = "anything";
+                           wrong->expected_value = "but the poison";
+                       }
+                       return wrong;
                    },
                    [&](const Copied& copied) {
                        const u64 expected = pattern_element(copied, index, size);
@@ -139,6 +159,7 @@ Observation located(const Check& check, u64 mismatches, i64 first_bad, i64 last_
     return {.outcome = check.region == Region::zone || is_in_gap(check, first_bad)
                            ? Outcome::out_of_bounds
                            : Outcome::wrong_result,
+            .check = check.kind,
             .buffer = check.buffer->name,
             .mismatches = mismatches,
             .first_bad = first_bad,
@@ -162,6 +183,15 @@ std::string describe_damage(const Check& check, const Tally& tally) {
     }
     if (std::holds_alternative<Content<Agreement>>(check.target.source) && tally.unwritten == 0) {
         return formatted("{} of '{}' not as in {}", share, name, check.reference);
+    }
+    if (check.kind == CheckKind::reference || check.kind == CheckKind::repeats) {
+        return formatted("{} of '{}' not as in {}{}", share, name,
+                         check.kind == CheckKind::reference
+                             ? std::string(check.reference)
+                             : formatted("its first period, of {} rows", kRowPeriod),
+                         tally.unwritten == 0 ? ""
+                                              : formatted(", {} of them left as they were filled",
+                                                          with_commas(tally.unwritten)));
     }
     const std::string how = tally.unwritten == tally.mismatches ? "left unwritten"
                             : tally.unwritten == 0              ? "written wrongly"
@@ -204,6 +234,10 @@ Sample sample_of(ElementType type, i64 index, u64 expected, u64 actual, std::str
             value_text(type, expected),
             value_text(type, actual),
             std::move(place)};
+}
+
+bool would_pass(const Check& check, i64 index, u64 actual, u64 listed, Device& device) {
+    return !judge_element(check, index, actual, listed, device);
 }
 
 std::optional<Observation> examine(const Check& check, const Tally& tally, Checker& checker) {

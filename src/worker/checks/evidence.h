@@ -17,11 +17,16 @@ struct Check {
     SpanData target;
     // As Plan has it.
     std::string_view reference = {};
+    // As Verify has it.
+    std::optional<CheckKind> kind = {};
 };
 
 // Such as "0x3f80" for a bf16.
 std::string bits_text(ElementType type, u64 bits);
 Sample sample_of(ElementType type, i64 index, u64 expected, u64 actual, std::string place);
+
+// Whether that value would be right there. `listed` is what a user's formula expects.
+bool would_pass(const Check& check, i64 index, u64 actual, u64 listed, Device& device);
 
 // What is wrong, if anything. The host reads elements back, even those of an
 // output that the checker passed.

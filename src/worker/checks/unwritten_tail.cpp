@@ -5,8 +5,7 @@
 namespace culimit {
 
 void look_for_unwritten_tail(const Check& check, Checker& checker, Observation& seen) {
-    if (!std::holds_alternative<UserFormula>(check.target.source) ||
-        seen.unwritten.value_or(0) == 0 || seen.unwritten == seen.mismatches) {
+    if (!check.kind || seen.unwritten.value_or(0) == 0 || seen.unwritten == seen.mismatches) {
         return;
     }
     const auto tally_of = [&](i64 first, i64 end) {

@@ -6,7 +6,7 @@
 
 namespace culimit {
 
-// For an output of a user's kernel, adds `unwritten_from` to the details if elements were left
+// For an output of a user's code, adds `unwritten_from` to the details if elements were left
 // unwritten after the last one that was written wrongly.
 void look_for_unwritten_tail(const Check& check, Checker& checker, Observation& seen);
 

@@ -1,5 +1,5 @@
 #include "worker/cuda/capture.h"
-#include "model/user_kernel/signature.h"
+#include "model/user_code/signature.h"
 
 namespace culimit {
 namespace {

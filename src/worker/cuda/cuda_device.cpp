@@ -40,6 +40,23 @@ public:
         launch_function(kernels_.at(kernel), shape, arguments);
     }
 
+    std::optional<std::vector<u64>> parameter_sizes(const std::string& kernel) override {
+        const auto describe =
+            driver()
+                .library
+                .optional<CUresult (*)(CUfunction, std::size_t, std::size_t*, std::size_t*)>(
+                    "cuFuncGetParamInfo");
+        if (describe == nullptr) {
+            return std::nullopt;
+        }
+        std::vector<u64> sizes;
+        for (std::size_t offset = 0, size = 0;
+             describe(kernels_.at(kernel), sizes.size(), &offset, &size) == CUDA_SUCCESS;) {
+            sizes.push_back(size);
+        }
+        return sizes;
+    }
+
 private:
     std::shared_ptr<CUmod_st> owner_;
     Functions kernels_;
@@ -68,6 +85,8 @@ public:
     }
 
     std::string place() const override { return place_of_gpu(ordinal_); }
+    std::optional<int> ordinal() const override { return ordinal_; }
+    void make_current() override { driver().context_set(context_); }
 
     std::vector<FarMemory> allocate_on_peers(u64 bytes) override {
         std::vector<FarMemory> all;

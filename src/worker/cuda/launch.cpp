@@ -10,11 +10,15 @@ CUlaunchConfig config_of(const LaunchShape& shape) {
             shape.block.y, shape.block.z, shape.shared_bytes};
 }
 
-u64 largest_cluster(CUfunction function) {
-    const CUlaunchConfig config = config_of({{}, {kClusterBlock}});
-    // Where this is refused, the portable size is the limit.
+// Where this is refused, the portable size is the limit.
+void allow_large_clusters(CUfunction function) {
     driver().function_set.unchecked(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
                                     1);
+}
+
+u64 largest_cluster(CUfunction function) {
+    const CUlaunchConfig config = config_of({{}, {kClusterBlock}});
+    allow_large_clusters(function);
     int blocks = 0;
     driver().largest_cluster.unchecked(&blocks, function, &config);
     return static_cast<u64>(blocks);
@@ -28,7 +32,7 @@ void allow_shared_memory(CUfunction function, u32 bytes) {
 }
 
 void launch_function(CUfunction function, const LaunchShape& shape, void** arguments) {
-    const auto& [grid, block, shared_bytes, grouping] = shape;
+    const auto& [grid, block, shared_bytes, grouping, cluster] = shape;
     if (grouping == Grouping::none) {
         driver().launch(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
                         nullptr, arguments, nullptr);
@@ -36,8 +40,9 @@ void launch_function(CUfunction function, const LaunchShape& shape, void** argum
     }
     CUlaunchAttribute attribute{};
     if (grouping == Grouping::cluster) {
+        allow_large_clusters(function);
         attribute.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
-        attribute.value.clusterDim = {grid.x, grid.y, grid.z};
+        attribute.value.clusterDim = {cluster.x, cluster.y, cluster.z};
     } else {
         attribute.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
         attribute.value.cooperative = 1;

@@ -1,5 +1,4 @@
 // The steps of a plan that run code which the toolkit's compiler has made.
-#include "model/user_kernel/formulas.h"
 #include "worker/executor/plan_run.h"
 #include "worker/executor/trial_run.h"
 
@@ -18,13 +17,6 @@ CompiledCode compile_under_test(const SourceUnit& unit, const Nvrtc& nvrtc,
 }
 
 } // namespace
-
-// Anew for each case, so that none finds what another left in the kernel's own variables.
-void PlanRun::load_users_code() {
-    breadcrumb_.enter("loading the kernel and its formulas", Site::host_code, false);
-    checker_.use_formulas(code_.formulas, formula_kernels(plan_.call.value()));
-    users_module_ = device_.load(code_.kernel, {code_.symbol});
-}
 
 void PlanRun::perform(const Compile& compile) {
     breadcrumb_.enter("loading the compiler", Site::host_code, false);

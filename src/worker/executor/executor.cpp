@@ -17,13 +17,15 @@ std::string launch_remark(const Plan& plan, const DeviceFacts& facts) {
 
 } // namespace
 
-Executor::Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb)
+Executor::Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb,
+                   PythonCallback python)
     : device_(device), libraries_(libraries), breadcrumb_(breadcrumb), host_(open_host_device()),
-      device_checker_(device), host_checker_(*host_) {}
+      device_checker_(device), host_checker_(*host_),
+      functions_(python != nullptr ? python_functions(python) : native_functions()) {}
 
 Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
     // Outlives the handlers, which wait for the device: no kernel may be left using its buffers.
-    PlanRun run(plan, code, {device_checker_, host_checker_, libraries_, breadcrumb_});
+    PlanRun run(plan, code, {device_checker_, host_checker_, libraries_, breadcrumb_, *functions_});
     Execution execution;
     try {
         execution.seen = run.check();
@@ -32,6 +34,7 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
         }
     } catch (const DeviceError& error) {
         execution = explain(error, plan);
+        execution.seen.traceback = execution.skip ? std::vector<std::string>{} : error.traceback;
     } catch (const Unsupported& error) {
         execution = Execution::skipped({SkipCause::unsupported, error.what()});
     } catch (const OverLimit& error) {
@@ -52,9 +55,10 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
     }
     if (execution.seen.checked) {
         execution.seen.terms_covered = plan.terms_covered;
-        execution.seen.check = plan.check;
+        execution.seen.check = plan.check ? plan.check : execution.seen.check;
     }
     breadcrumb_.enter("freeing memory", Site::host_code, false);
+    functions_->release();
     return execution;
 }
 

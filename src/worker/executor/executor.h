@@ -6,15 +6,18 @@
 #include "worker/breadcrumb.h"
 #include "worker/checks/checker.h"
 #include "worker/libraries/libraries.h"
+#include "worker/user_code/user_functions.h"
 
 namespace culimit {
 
 class Executor {
 public:
-    Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb);
+    // `python` is for a worker that an interpreter has loaded.
+    Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb,
+             PythonCallback python = nullptr);
 
     // With `timed`, the launch under test is repeated for timing once it has proved right.
-    // `code` is for a plan that calls a user's kernel.
+    // `code` is for a plan that calls a user's code.
     Execution run(const Plan& plan, bool timed, const CallCode& code = {});
 
 private:
@@ -27,6 +30,7 @@ private:
     std::unique_ptr<Device> host_;
     Checker device_checker_;
     Checker host_checker_;
+    std::unique_ptr<UserFunctions> functions_;
 };
 
 } // namespace culimit

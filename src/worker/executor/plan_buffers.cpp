@@ -17,8 +17,12 @@ bool runs_through_guard_zones(const Step& step, const Plan& plan, BufferId buffe
 }
 
 MemoryRequest request_for(const Buffer& buffer, const Plan& plan) {
-    return {buffer.bytes, size_of(buffer.type), buffer.space,
-            plan.guard,   plan.net_bytes,       buffer.ring_bytes};
+    return {buffer.is_returned ? 0 : buffer.bytes + buffer.offset_bytes,
+            size_of(buffer.type),
+            buffer.space,
+            plan.guard,
+            plan.net_bytes,
+            buffer.ring_bytes};
 }
 
 SpanData poison_of(const Ring& ring) {
@@ -37,10 +41,16 @@ void PlanRun::make_room() {
 
 void PlanRun::allocate() {
     for (const Buffer& buffer : plan_.buffers) {
+        if (buffer.is_returned) {
+            allocations_.emplace_back();
+            continue;
+        }
         breadcrumb_.enter(
             formatted("allocating {} for '{}'", human_bytes(buffer.bytes), buffer.name),
             Site::host_code, plan_.tests_allocation);
         allocations_.push_back(checker_of(buffer).device().allocate(request_for(buffer, plan_)));
+        allocations_.back().data += buffer.offset_bytes;
+        allocations_.back().layout.zone_before += buffer.offset_bytes;
         breadcrumb_.buffers.at(allocations_.size() - 1) =
             reinterpret_cast<u64>(allocations_.back().data);
         if (Ring* const ring = allocations_.back().ring;
@@ -107,7 +117,7 @@ Check PlanRun::check_of(const Verify& verify) const {
             verify.role == Role::output ? Region::output : Region::input,
             target(verify.buffer, 0, static_cast<i64>(verify.count),
                    source_for(verify.buffer, verify.expected, verify.refers_to)),
-            plan_.reference};
+            plan_.reference, verify.kind};
 }
 
 Checker& PlanRun::checker_of(const Buffer& buffer) const {

@@ -1,6 +1,7 @@
 #include "worker/executor/plan_run.h"
 
 #include "worker/checks/thread_sums.h"
+#include "worker/executor/bound_arguments.h"
 #include "worker/executor/timing.h"
 
 #include <unistd.h>
@@ -26,21 +27,6 @@ void fill_in_order(u8* data, u64 bytes, const Pattern& pattern) {
     }
 }
 
-using KernelValue = std::variant<u8*, Pattern, u64, u32, bool, std::vector<u8>>;
-
-struct ArgumentBinder {
-    const std::vector<Allocation>& allocations;
-    Checker& checker;
-
-    KernelValue operator()(const BufferAddress& address) const {
-        return allocations[address.buffer].data;
-    }
-    KernelValue operator()(std::nullptr_t /*none*/) const { return static_cast<u8*>(nullptr); }
-    KernelValue operator()(const TallyAddress& /*sums*/) const { return checker.clear_tallies(); }
-    KernelValue operator()(const AbsentThread& absent) const { return absent.index; }
-    template <class Plain> KernelValue operator()(const Plain& value) const { return value; }
-};
-
 } // namespace
 
 Observation PlanRun::check() {
@@ -64,6 +50,9 @@ Observation PlanRun::check() {
     check_guards();
     Observation seen = checks_.conclusion(plan_.faults_only);
     seen.load = load_figures_;
+    if (plan_.call) {
+        qualify(seen);
+    }
     return seen;
 }
 
@@ -89,7 +78,7 @@ std::optional<Timing> PlanRun::time() {
         // The card's memory takes no part.
         facts.peak_gb_per_s.reset();
     }
-    // A user's kernel may count on its buffers being as they were filled.
+    // A user's code may count on its buffers being as they were filled.
     return summarize_timing(timed_->first_ms > longest_ms || plan_.call
                                 ? std::vector{timed_->first_ms}
                                 : time_repeats(device_, timed_->work, needs_warming),
@@ -131,31 +120,22 @@ void PlanRun::perform(const Fill& fill) {
 }
 
 void PlanRun::perform(const Launch& launch) {
-    std::vector<KernelValue> values;
-    values.reserve(launch.arguments.size());
-    for (const LaunchArgument& argument : launch.arguments) {
-        values.push_back(std::visit(ArgumentBinder{allocations_, checker_}, argument));
-    }
-    const bool is_users = launch.origin == KernelOrigin::users;
-    Module* const module = launch.origin == KernelOrigin::compiled ? compiled_modules_.back().get()
-                                                                   : users_module_.get();
-    const auto work = [this, &launch, values, module, is_users]() mutable {
-        std::vector<void*> addresses;
-        addresses.reserve(values.size());
-        for (KernelValue& value : values) {
-            auto* const bytes = std::get_if<std::vector<u8>>(&value);
-            addresses.push_back(bytes != nullptr
-                                    ? bytes->data()
-                                    : std::visit([](auto& held) -> void* { return &held; }, value));
-        }
-        launch.origin == KernelOrigin::built_in
-            ? device_.launch(launch.kernel, launch.shape, addresses.data())
-            : module->launch(is_users ? code_.symbol : launch.kernel, launch.shape,
-                             addresses.data());
+    const bool is_reference = launch.origin == KernelOrigin::users_reference;
+    const bool is_users = launch.origin == KernelOrigin::users || is_reference;
+    Module* const module = is_users ? users_modules_.at(is_reference ? 1 : 0).get()
+                           : launch.origin == KernelOrigin::compiled
+                               ? compiled_modules_.back().get()
+                               : nullptr;
+    const std::string& symbol =
+        is_users ? (is_reference ? code_.reference : code_.subject).symbol : launch.kernel;
+    const auto work = [this, &launch, &symbol, module,
+                       bound = BoundArguments(launch.arguments, allocations_, checker_)]() mutable {
+        module == nullptr ? device_.launch(symbol, launch.shape, bound.addresses().data())
+                          : module->launch(symbol, launch.shape, bound.addresses().data());
     };
     if (is_users && launch.shape.shared_bytes != 0) {
         begin("asking for the shared memory of " + launch.kernel, Site::host_code);
-        module->allow_shared(code_.symbol, launch.shape.shared_bytes);
+        module->allow_shared(symbol, launch.shape.shared_bytes);
     }
     run_timed({launch.kernel, work, launch.bytes_moved});
 }
@@ -194,9 +174,10 @@ void PlanRun::perform(const RequireMismatch& requirement) {
 
 void PlanRun::perform(const ConcludeControl& /*conclusion*/) {
     check_guards();
-    if (const Observation seen = std::exchange(checks_, {}).conclusion();
+    if (const Observation seen = std::exchange(checks_, {}).conclusion(plan_.call.has_value());
         seen.outcome != Outcome::ok) {
-        throw CheckerFailed("the control failed: " + seen.reason);
+        throw CheckerFailed(
+            formatted("the {} failed: {}", plan_.call ? "reference" : "control", seen.reason));
     }
     for (Ring* const ring : rings_) {
         ring->holds_poison = false;

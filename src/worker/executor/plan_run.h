@@ -5,6 +5,7 @@
 #include "worker/breadcrumb.h"
 #include "worker/checks/check_queue.h"
 #include "worker/libraries/call_runner.h"
+#include "worker/user_code/user_functions.h"
 
 namespace culimit {
 
@@ -14,6 +15,7 @@ struct WorkerResources {
     Checker& host_checker;
     Libraries& libraries;
     Breadcrumb& breadcrumb;
+    UserFunctions& functions;
 };
 
 // A workspace would take the case past a safety limit.
@@ -27,7 +29,8 @@ public:
         : plan_(plan), code_(code), device_(resources.device_checker.device()),
           checker_(resources.device_checker), host_checker_(resources.host_checker),
           libraries_(resources.libraries), breadcrumb_(resources.breadcrumb),
-          calls_(plan, allocations_, libraries_) {}
+          functions_(resources.functions), calls_(plan, allocations_, libraries_),
+          weaknesses_(plan.weaknesses) {}
 
     // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported
     // and OverLimit.
@@ -49,6 +52,9 @@ private:
     };
 
     void load_users_code();
+    void adopt(BufferId id, const ReturnedArray& array);
+    // Says where a result of a user's code is not what it seems. Throws Unsupported.
+    void qualify(Observation& seen) const;
     void make_room();
     void allocate();
     // Gives the number of the plan's first steps that this has done on the way.
@@ -71,6 +77,7 @@ private:
     void perform(const Fill& fill);
     void perform(const Compile& compile);
     void perform(const Launch& launch);
+    void perform(const HostCall& made);
     void perform(const Copy& copy);
     void perform(const Prefetch& prefetch);
     void perform(const LibraryCall& call);
@@ -80,6 +87,7 @@ private:
     void perform(const RunTrial& run);
     void perform(const Load& load);
     void perform(const Verify& verify);
+    void perform(const SuspectIfAlike& suspicion);
     void perform(const RequireMismatch& requirement);
     void perform(const ConcludeControl& conclusion);
     void perform(const VerifyTrial& verify);
@@ -95,6 +103,7 @@ private:
     Checker& host_checker_;
     Libraries& libraries_;
     Breadcrumb& breadcrumb_;
+    UserFunctions& functions_;
     // The plan's buffers, and then any workspace.
     std::vector<Allocation> allocations_;
     std::vector<Ring*> rings_;
@@ -106,7 +115,10 @@ private:
     std::string preparing_;
     std::optional<TrialProgram> trial_;
     CompiledCode compiled_;
-    std::unique_ptr<Module> users_module_;
+    // That of the kernel, and then that of any reference.
+    std::vector<std::unique_ptr<Module>> users_modules_;
+    std::vector<std::string> weaknesses_;
+    std::vector<BufferId> suspected_;
     // Each stays loaded, since its launch may yet be timed.
     std::vector<std::unique_ptr<Module>> compiled_modules_;
     CheckQueue checks_;

@@ -2,6 +2,7 @@
 
 #include "support/clock.h"
 #include "support/host_memory.h"
+#include "support/shared_library.h"
 #include "worker/host/host_address_space.h"
 #include "worker/host/host_kernels.h"
 #include "worker/host/host_transfer.h"
@@ -13,6 +14,24 @@
 
 namespace culimit {
 namespace {
+
+// Each function does the work of a whole grid.
+class HostModule final : public Module {
+public:
+    explicit HostModule(const std::string& image) : library_(SharedLibrary::from_memory(image)) {}
+
+    void allow_shared(const std::string& /*kernel*/, u32 /*bytes*/) override {}
+    void launch(const std::string& kernel, const LaunchShape& /*shape*/,
+                void** arguments) override {
+        library_.required<void (*)(void**)>(kernel.c_str())(arguments);
+    }
+    std::optional<std::vector<u64>> parameter_sizes(const std::string& /*kernel*/) override {
+        return std::nullopt;
+    }
+
+private:
+    SharedLibrary library_;
+};
 
 class HostDevice final : public Device {
 public:
@@ -38,15 +57,17 @@ public:
     }
 
     std::string place() const override { return "host"; }
+    std::optional<int> ordinal() const override { return std::nullopt; }
+    void make_current() override {}
 
     std::vector<FarMemory> allocate_on_peers(u64 bytes) override {
         Allocation memory = allocate({bytes});
         return {{.place = place(), .data = memory.data, .owner = std::move(memory.owner)}};
     }
 
-    std::unique_ptr<Module> load(const std::string& /*image*/,
+    std::unique_ptr<Module> load(const std::string& image,
                                  const std::vector<std::string>& /*kernels*/) override {
-        throw Unsupported("the host device cannot run a GPU's code");
+        return std::make_unique<HostModule>(image);
     }
 
     void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {

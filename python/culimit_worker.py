@@ -1,0 +1,153 @@
+"""Makes the user's interpreter a worker of culimit, which calls back here for each of its calls.
+
+src/worker/user_code/python_functions.cpp has the other side of the requests and the answers.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import gc
+import importlib
+import json
+import linecache
+import os
+import platform
+import sys
+import traceback
+import types
+from typing import Any
+
+import culimit_dlpack as dlpack
+
+Json = dict[str, Any]
+
+# Their versions go into the report.
+FRAMEWORKS = ("torch", "triton", "cupy", "jax", "numpy")
+FROM_DLPACK = {"torch": "torch", "cupy": "cupy", "numpy": "numpy", "jax": "jax.dlpack"}
+
+
+class ScenarioMistake(Exception):
+    """The function did not do what its scenario says that it does."""
+
+
+def lacks_memory(error: BaseException) -> bool:
+    """Each framework has an exception of its own for that, and some have only a message."""
+    return (
+        isinstance(error, MemoryError)
+        or type(error).__name__ == "OutOfMemoryError"
+        or any(
+            words in str(error).lower()
+            for words in ("out of memory", "can't allocate memory", "_status_alloc_failed")
+        )
+    )
+
+
+def describe(error: BaseException) -> Json:
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals is globals():
+        frames = frames.tb_next
+    return {
+        "exception": type(error).__name__,
+        "message": str(error).strip().partition("\n")[0],
+        "traceback": "".join(traceback.format_exception(type(error), error, frames)).splitlines(),
+        "lacks_memory": lacks_memory(error),
+        "is_mistake": isinstance(error, ScenarioMistake),
+    }
+
+
+class Session:
+    """The user's one file, and the arrays that its functions have returned in this case."""
+
+    def __init__(self) -> None:
+        self.module = types.ModuleType("")
+        self.held: list[dlpack.Returned] = []
+        self.answer = ctypes.create_string_buffer(0)
+
+    def load(self, request: Json) -> Json:
+        """Runs the text that the run holds, as if it were imported from its file."""
+        path, text = request["file"], request["text"]
+        sys.path.insert(0, os.path.dirname(path))
+        # Tracebacks and Triton read the source from there.
+        linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+        name = os.path.splitext(os.path.basename(path))[0]
+        self.module = types.ModuleType(name if name not in sys.modules else f"{name}_under_test")
+        self.module.__file__ = path
+        sys.modules[self.module.__name__] = self.module
+        exec(compile(text, path, "exec", dont_inherit=True), vars(self.module))
+        return {}
+
+    def find(self, request: Json) -> Any:
+        try:
+            return functools.reduce(getattr, request["function"].split("."), self.module)
+        except AttributeError as error:
+            raise ScenarioMistake(str(error)) from None
+
+    def prepare(self, request: Json) -> Json:
+        """Imports what the call will need, so that it is not timed."""
+        self.find(request)
+        if request["arrays"] in FROM_DLPACK:
+            importlib.import_module(FROM_DLPACK[request["arrays"]])
+        versions = {"python": f"{platform.python_version()} at {sys.executable}"}
+        for name in FRAMEWORKS:
+            if version := getattr(sys.modules.get(name), "__version__", ""):
+                versions[name] = str(version)
+        return {"versions": versions}
+
+    def call(self, request: Json) -> Json:
+        device = (dlpack.CUDA, request["gpu"]) if "gpu" in request else (dlpack.CPU, 0)
+
+        def argument(given: Json) -> object:
+            if "number" in given:
+                return (float if given["is_real"] else int)(given["number"])
+            buffer = dlpack.Buffer(given["address"], given["type"], tuple(given["shape"]), device)
+            if request["arrays"] not in FROM_DLPACK:
+                return buffer
+            return sys.modules[FROM_DLPACK[request["arrays"]]].from_dlpack(buffer)
+
+        result = self.find(request)(*map(argument, request.get("arguments", [])))
+        return {"returned": self.hold(result, request["returns"]) if request["returns"] else []}
+
+    def hold(self, result: object, count: int) -> list[Json]:
+        arrays = list(result) if isinstance(result, (tuple, list)) else [result]
+        if len(arrays) < count or not all(hasattr(one, "__dlpack__") for one in arrays[:count]):
+            kinds = ", ".join(type(one).__name__ for one in arrays)
+            raise ScenarioMistake(f"it returned ({kinds}), and the scenario has {count} returned")
+        held = [dlpack.Returned(array) for array in arrays[:count]]
+        if not all(one.is_tight for one in held):
+            raise ScenarioMistake("it returned an array with gaps; return a contiguous copy")
+        self.held += held
+        return [
+            {"address": one.address, "type": one.dtype, "shape": one.shape, "host": one.is_on_host}
+            for one in held
+        ]
+
+    def release(self, _: Json) -> Json:
+        """Frameworks keep the memory that they have used, and the next case may need it."""
+        self.held.clear()
+        gc.collect()
+        if "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized():
+            sys.modules["torch"].cuda.empty_cache()
+        if "cupy" in sys.modules:
+            sys.modules["cupy"].get_default_memory_pool().free_all_blocks()
+        return {}
+
+    def obey(self, text: bytes) -> int:
+        request = json.loads(text)
+        try:
+            answer = getattr(self, request["verb"])(request)
+        except BaseException as error:
+            answer = describe(error)
+        self.answer = ctypes.create_string_buffer(
+            json.dumps(answer, ensure_ascii=False).encode(errors="replace")
+        )
+        return ctypes.addressof(self.answer)
+
+
+def serve(culimit: ctypes.CDLL) -> None:
+    # Otherwise JAX takes most of the card at once, and keeps it.
+    os.environ.setdefault("XLA_PYTHON_CLIENT_ALLOCATOR", "platform")
+    # The user's file may parse them.
+    del sys.argv[1:]
+    obey = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)(Session().obey)
+    sys.exit(culimit.culimit_serve_in_python(obey))
