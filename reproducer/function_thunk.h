@@ -2,30 +2,23 @@
 // can then be called whatever its linkage, and its parameters can be read from the symbols.
 #pragma once
 
-#include <cstdio>
-#include <exception>
-#include <new>
+#include "thunk_ending.h"
+
 #include <type_traits>
 #include <utility>
 
 namespace culimit_thunk {
 
 #include "call_function.h"
-#include "thunk_ending.h"
 
 template <class Result, class... Parameters>
 void call(Result (*function)(Parameters...), void** arguments, bool returns_status,
-          ThunkEnding& ending) {
+          Ending& ending) {
     ending.is_cuda_error = kIsCudaError<Result>;
-    try {
-        ending.status = call_with(function, arguments, returns_status,
-                                  std::index_sequence_for<Parameters...>{});
-    } catch (const std::exception& error) {
-        ending.lacks_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-        snprintf(ending.thrown, sizeof ending.thrown, "\"%s\"", error.what());
-    } catch (...) {
-        snprintf(ending.thrown, sizeof ending.thrown, "something other than a std::exception");
-    }
+    note_ending(ending, [&] {
+        return call_with(function, arguments, returns_status,
+                         std::index_sequence_for<Parameters...>{});
+    });
 }
 
 // 0 for what is no struct, or is only declared.

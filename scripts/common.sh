@@ -124,4 +124,16 @@ configure_with_tests() {
     with_libraries=1 configure -DCULIMIT_TESTS=ON -DCULIMIT_WERROR=ON "$@"
 }
 
+# python_tools PACKAGE... sets tools to a virtual environment that has them, and no others.
+python_tools() {
+    tools=$root/.toolkits/python-${1%%[=<>]*}
+    ! holds_packages "$tools" "$@" || return 0
+    say "Fetching $* with pip"
+    python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv ca-certificates
+    python3 -m venv --clear "$tools"
+    "$tools/bin/python" -m pip install -q --disable-pip-version-check --only-binary :all: "$@" >&2 ||
+        die "Could not fetch them."
+    printf '%s\n' "$@" >"$tools/.packages"
+}
+
 build_targets() { cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2; }

@@ -69,6 +69,11 @@ target_compile_definitions(fake_nvrtc PRIVATE
 set_target_properties(fake_nvrtc PROPERTIES OUTPUT_NAME nvrtc NO_SONAME ON SUFFIX .so.12
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-nvrtc/lib)
 
+# A user's library, with the types of its parameters for `init`.
+add_library(rows MODULE user_code/rows.cpp)
+target_compile_options(rows PRIVATE -g)
+set_target_properties(rows PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 file(GLOB test_sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp routines/*.cpp)
 add_executable(culimit-tests ${test_sources})
 target_include_directories(culimit-tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
@@ -77,7 +82,7 @@ target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest_main)
 # Tests build several times faster unoptimized.
 target_compile_options(culimit-tests PRIVATE -O0)
 add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_toolkit fake_nvrtc
-  fake_runtime)
+  fake_runtime rows)
 culimit_join_sources(culimit-tests fake_driver fake_toolkit)
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60
   NO_PRETTY_VALUES TEST_FILTER -Large*:Gpu* PROPERTIES TIMEOUT 900)

@@ -1,9 +1,11 @@
-// The kernels and host functions of a file of C++. One run of nvcc tells the types of all of them.
+// The kernels and host functions of a file of C++. The compiler tells their types.
 #include "runner/code_builder.h"
 #include "runner/outliner.h"
 #include "worker/user_code/debug_info.h"
 #include "worker/user_code/declarations.h"
 #include "worker/user_code/source_build.h"
+
+#include <future>
 
 namespace culimit {
 namespace {
@@ -127,12 +129,19 @@ std::vector<CalleeOutline> outline_by_nvrtc(const OutlineRequest& request,
     return outlines;
 }
 
+// A vector or a tensor is more than its bytes, so a function that takes one shows no parameters.
+constexpr std::string_view kPlainFunction = R"(#include <type_traits>
+template <class R, class... P> auto culimit_if_plain(R (*)(P...)) -> std::conditional_t<
+    (std::is_trivially_destructible_v<std::remove_reference_t<P>> && ...), R (*)(P...), void*>;
+)";
+
 // A line for each, so that an error tells which it is of.
-std::string pointers_to_each(const std::vector<OfferedFunction>& candidates) {
+std::string pointers_to_each(const std::vector<OfferedFunction>& candidates, bool has_nvcc) {
     std::string text;
     for (std::size_t at = 0; at < candidates.size(); ++at) {
         const std::string& entry = candidates[at].entry;
-        text += formatted("auto* culimit_type_{} = {};", at, entry);
+        text += formatted("{}decltype(culimit_if_plain({})) culimit_type_{};",
+                          has_nvcc ? "__device__ " : "", entry, at);
         text += candidates[at].is_kernel
                     ? formatted(" __device__ const void* culimit_kernel_{} = (const void*){};\n",
                                 at, entry)
@@ -141,15 +150,31 @@ std::string pointers_to_each(const std::vector<OfferedFunction>& candidates) {
     return text;
 }
 
-// Leaves those of the candidates that compile.
-void build_with_types(const OutlineRequest& request, SourceBuild& build, bool has_nvcc,
-                      std::vector<OfferedFunction>& candidates, std::vector<std::string>& notes) {
-    std::vector<std::string> options{"-c", "-g"};
-    if (has_nvcc) {
-        options.insert(options.end(), {formatted("-arch=compute_{}", kArchitectureWithoutGpu),
-                                       "--keep", "--keep-dir", build.folder().path()});
-    }
-    while (!build.run("", pointers_to_each(candidates), options)) {
+// Leaves those of the candidates that compile, and gives the PTX of the kernels among them. nvcc's
+// pass for the device tells all the types, and takes a third of the time of a whole build. Its code
+// is then not optimized, so the PTX comes from a second pass beside it.
+std::string build_with_types(const OutlineRequest& request, SourceBuild& build,
+                             const std::optional<std::string>& nvcc,
+                             std::vector<OfferedFunction>& candidates,
+                             std::vector<std::string>& notes) {
+    const std::string architecture = formatted("-arch=sm_{}", kArchitectureWithoutGpu);
+    for (;;) {
+        const std::string pointers = pointers_to_each(candidates, nvcc.has_value());
+        std::future<std::string> ptx = std::async(std::launch::async, [&] {
+            SourceBuild optimized(request.code, nvcc);
+            return std::ranges::any_of(candidates, &OfferedFunction::is_kernel) &&
+                           optimized.run(kPlainFunction, pointers, {"-ptx", architecture})
+                       ? read_file(optimized.output(), kGiB)
+                       : "";
+        });
+        const bool is_built =
+            build.run(kPlainFunction, pointers,
+                      nvcc ? std::vector<std::string>{"-cubin", "-G", architecture}
+                           : std::vector<std::string>{"-c", "-g"});
+        ptx.wait();
+        if (is_built) {
+            return ptx.get();
+        }
         const std::vector<std::size_t> lines =
             request.entries.empty() ? build.added_lines_in_log() : std::vector<std::size_t>{};
         const std::size_t before = candidates.size();
@@ -184,9 +209,8 @@ std::vector<CalleeOutline> outline_source(const OutlineRequest& request,
         return outline_by_nvrtc(request, candidates, notes);
     }
     SourceBuild build(request.code, nvcc);
-    build_with_types(request, build, nvcc.has_value(), candidates, notes);
+    const std::string ptx = build_with_types(request, build, nvcc, candidates, notes);
     const DebugInfo debug(build.output());
-    const std::string ptx = build.ptx();
     std::vector<CalleeOutline> outlines;
     std::string launchers;
     // Host functions come last, and a kernel that one of them launches needs no guessed launch.

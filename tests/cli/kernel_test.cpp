@@ -29,13 +29,14 @@ TEST_F(Kernel, AnInjectedFaultIsFoundAtItsIndexAndGetsNoDiagnosis) {
 }
 
 TEST_F(Kernel, EveryTypePassesRightAndFailsWithOneBitFlipped) {
-    folder.write("k.cu", R"(struct Bits { short bits; };
+    folder.write("k.cu", R"(struct Bits { short bits; }; struct Byte { char bits; };
         template <class T> __global__ void set(T* out, const T* in, T last) {
         for (int i = threadIdx.x; i < 20000; i += blockDim.x) out[i] = i == 19999 ? last : in[i]; })");
     const std::map<std::string, std::string> types{
         {"i8", "signed char"}, {"u8", "unsigned char"}, {"i16", "short"}, {"u16", "unsigned short"},
         {"i32", "int"},        {"u32", "unsigned"},     {"i64", "long"},  {"u64", "unsigned long"},
-        {"f16", "Bits"},       {"bf16", "Bits"},        {"f32", "float"}, {"f64", "double"}};
+        {"f16", "Bits"},       {"bf16", "Bits"},        {"f32", "float"}, {"f64", "double"},
+        {"e4m3", "Byte"},      {"e5m2", "Byte"}};
     Words cases;
     for (const auto& [type, in_cpp] : types) {
         json arguments = json::parse(R"json([

@@ -73,3 +73,31 @@ TEST(Diagnosis, AnErrorThatFitsNothingGetsNoGuess) {
     EXPECT_EQ(causes_of(ElementType::int32, 100000, wrong(777, 778, false)), "");
     EXPECT_EQ(causes_of(ElementType::int32, 100000, wrong(777, 778, true)), "");
 }
+
+TEST(Diagnosis, NoCauseIsListedTwice) {
+    const Observation fault{.outcome = Outcome::fault, .error = "CUDA_ERROR_ILLEGAL_ADDRESS"};
+    EXPECT_EQ(causes_of(ElementType::f32, k2To31 + 1, fault), "signed_wrap stray_access");
+}
+
+TEST(Diagnosis, AMisalignedAccessNamesTheBufferWithAnOffset) {
+    Plan plan{.call = UserCall{.arguments = {{.name = "in", .count = 8}}}};
+    plan.add({.name = "in", .type = ElementType::f32, .bytes = 32, .offset_bytes = 24});
+    const std::vector<Diagnosis> found =
+        diagnose(plan, {}, host_facts(),
+                 {.outcome = Outcome::fault, .error = "CUDA_ERROR_MISALIGNED_ADDRESS"});
+    ASSERT_EQ(found.size(), 1);
+    EXPECT_TRUE(has(found[0].text, "'in' leaves it aligned to only 8 bytes"));
+}
+
+TEST(Diagnosis, ALaunchersRefusalIsHeldAgainstItsSizes) {
+    const auto cause_at = [](u64 size, const std::string& reason) {
+        const std::vector<Diagnosis> found =
+            diagnose({.call = UserCall{}}, {{"n", static_cast<i64>(size)}}, host_facts(),
+                     {Outcome::refused, reason});
+        return found.size() == 1 ? name_of(found[0].kind) : "";
+    };
+    EXPECT_EQ(cause_at(k2To31 - 255, "it left pending cudaErrorInvalidConfiguration"),
+              "signed_wrap");
+    EXPECT_EQ(cause_at(65536, "CUDA error: invalid argument"), "grid_limit");
+    EXPECT_EQ(cause_at(k2To31 - 255, "it raised TypeError"), "");
+}

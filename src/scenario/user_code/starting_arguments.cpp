@@ -16,6 +16,8 @@ constexpr u64 kGuessedBytes = 64;
 constexpr const char* kLikeInput =
     "([dg]_)?(in|inp|input|idata|src|source|x|a|b|q|k|v|w|weights?|bias|gamma|beta)\\d?(_.*)?";
 constexpr const char* kLikeOutput = "(.*_)?(out|output|odata|o|dst|dest|y|z|c|results?)\\d?(_.*)?";
+constexpr const char* kLikeReduction =
+    "(.*_)?(sums?|means?|max(es|ima)?|min(s|ima)?|norms?|rstd|vars?|loss(es)?|lse)";
 constexpr const char* kLikeScratch = ".*(temp|tmp|scratch|work).*";
 
 template <class Parameters, class Work>
@@ -25,9 +27,9 @@ void for_each_leaf(Parameters& parameters, const Work& work) {
     }
 }
 
-bool is_whole_number(const ParameterOutline& one) {
+bool can_be_size(const ParameterOutline& one) {
     return one.kind == OutlineKind::number && one.count == 1 && one.type && one.type->lanes == 1 &&
-           !is_floating(one.type->part);
+           !is_floating(one.type->part) && size_of(one.type->part) >= 4;
 }
 
 Json zeros(const std::string& name, u64 bytes) {
@@ -68,6 +70,12 @@ private:
         u64 bytes;
         u64 alignment;
     };
+
+    // Such as the sum of each row.
+    bool is_one_for_each_row(const ParameterOutline& buffer) const {
+        return sizes_.shape.size() > 1 && !buffer.is_read_only &&
+               is_named_like(buffer.name, kLikeReduction);
+    }
 
     static bool seems_output(const ParameterOutline* buffer) {
         return !buffer->is_read_only &&
@@ -128,7 +136,7 @@ private:
     Laid scalar(const ParameterOutline& number) {
         const VectorType type = number.type.value();
         const std::string* const size =
-            is_whole_number(number) ? find_named(sizes_.scalars, number.name) : nullptr;
+            can_be_size(number) ? find_named(sizes_.scalars, number.name) : nullptr;
         const Json value = size != nullptr ? expression_json(*size)
                            : number.kind == OutlineKind::flag ||
                                    is_named_like(number.name, ".*(offset|start|begin|seed).*")
@@ -159,7 +167,9 @@ private:
         const VectorType type =
             pointer.type.value_or(VectorType{is_void ? ElementType::f32 : ElementType::uint8, 1});
         const std::vector<std::string>* const own = find_named(shapes_, pointer.name);
-        std::vector<std::string> axes = own != nullptr ? *own : sizes_.shape;
+        std::vector<std::string> axes = own != nullptr                 ? *own
+                                        : is_one_for_each_row(pointer) ? std::vector{sizes_.swept}
+                                                                       : sizes_.shape;
         const u64 parts = pointer.type || is_void ? type.lanes
                           : pointer.bytes != 0    ? pointer.bytes
                                                   : kGuessedBytes;
@@ -248,7 +258,7 @@ std::vector<std::string> name_parameters(CalleeOutline& callee) {
     name_each(callee.parameters, "arg", taken);
     std::vector<std::string> numbers;
     for_each_leaf(callee.parameters, [&](const ParameterOutline& one) {
-        if (is_whole_number(one)) {
+        if (can_be_size(one)) {
             numbers.push_back(one.name);
         }
     });

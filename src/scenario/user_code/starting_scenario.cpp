@@ -98,7 +98,8 @@ std::string case_for(const StartingFile& file, CalleeOutline callee,
     lines.push_back(members_line(
         {{"sweep", {{sizes.swept, {{"around", boundaries_of(sizes, arguments.powers)}}}}}}));
     std::vector<std::string> limits = arguments.limits;
-    if (sizes.shape.size() > 1) {
+    // Long rows may pass the smaller boundaries at once.
+    if (sizes.shape.size() > 1 && !file.shapes.empty()) {
         limits.push_back(sizes.swept + " > 0");
     }
     if (!limits.empty()) {

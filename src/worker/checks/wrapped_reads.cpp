@@ -23,6 +23,10 @@ bool explains_samples(const ReadWrap& wrap, const Check& check, Checker& checker
     }
     // With no formula, the input is taken to be laid out as the output is.
     const i64 limit = i64{1} << (wrap.power - (wrap.of_bytes ? window.span.log2_element_size : 0));
+    if (formula == nullptr && first >= 2 * limit) {
+        // It would have gone wrong sooner.
+        return false;
+    }
     return std::ranges::all_of(samples, [&](const Sample& sample) {
         const u64 actual = std::stoul(sample.actual, nullptr, 16);
         return formula != nullptr

@@ -19,7 +19,7 @@ __device__ const void* culimit_carrier = (const void*){1}<decltype({0})>;
 
 constexpr std::string_view kThunkSource = R"(#pragma GCC visibility push(default)
 extern "C" const void* culimit_marks() {{ return culimit_thunk::marks_of({0}); }}
-extern "C" void {1}(void** culimit_arguments, bool culimit_status, culimit_thunk::ThunkEnding* culimit_ending) {{
+extern "C" void {1}(void** culimit_arguments, bool culimit_status, culimit_thunk::Ending* culimit_ending) {{
     culimit_thunk::call({0}, culimit_arguments, culimit_status, *culimit_ending);
 }}
 )";

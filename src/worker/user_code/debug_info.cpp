@@ -68,12 +68,13 @@ std::string DebugInfo::Entry::text(std::string_view attribute) const {
 
 u64 DebugInfo::Entry::number(std::string_view attribute) const {
     const std::string value = text(attribute);
-    return std::strtoul(value.c_str() + (value.starts_with('<') ? 1 : 0), nullptr, 0);
+    // Such as "<0x2e1d>", or "2 byte block: 23 8 (DW_OP_plus_uconst: 8)".
+    return std::strtoul(value.c_str() + (value.find_last_of("<:") + 1), nullptr, 0);
 }
 
 const DebugInfo::Entry* DebugInfo::type_of(const Entry& entry, bool* is_const) const {
     const auto found = entries_.find(entry.number("type"));
-    if (found == entries_.end()) {
+    if (found == entries_.end() || found->second.tag == "unspecified_type") {
         return nullptr;
     }
     const std::string& tag = found->second.tag;
@@ -144,7 +145,8 @@ ParameterOutline DebugInfo::outline_pointer(const Entry& pointer, int depth) con
 ParameterOutline DebugInfo::outline_array(const Entry& array, int depth) const {
     u64 count = 1;
     for (const Entry* const axis : array.children) {
-        count = checked_multiply(count, axis->number("upper_bound") + 1);
+        count = checked_multiply(count,
+                                 std::max(axis->number("count"), axis->number("upper_bound") + 1));
     }
     ParameterOutline element = outline_type(type_of(array), depth + 1);
     const u64 each = element.kind == OutlineKind::pointer ? sizeof(void*) : element.bytes;

@@ -14,7 +14,7 @@ std::string without_spaces(std::string text) {
 // By its symbol, by its name in C++, or by that with its parameter types.
 Compilation choose_symbol(const std::string& entry, std::vector<std::string> symbols,
                           std::string_view kind) {
-    constexpr std::size_t kMostListed = 20;
+    constexpr std::size_t kLongestMessage = 1000;
     std::ranges::sort(symbols);
     symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
     std::vector<std::string> names;
@@ -37,9 +37,9 @@ Compilation choose_symbol(const std::string& entry, std::vector<std::string> sym
                 formatted("'{}' is overloaded; name one of {}", entry, joined(fitting, " and "))};
     }
     return {Compilation::Blame::entry,
-            names.empty() || names.size() > kMostListed
-                ? formatted("the file has no {} '{}' among its {}", kind, entry, names.size())
-                : unknown_word(kind, entry, {names.begin(), names.end()})};
+            names.empty()
+                ? formatted("the file has no {}", kind)
+                : cut_to(unknown_word(kind, entry, {names.begin(), names.end()}), kLongestMessage)};
 }
 
 Compilation find_in_ptx(const CompileRequest& request) {

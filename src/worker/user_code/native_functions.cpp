@@ -52,6 +52,16 @@ int call_by_signature(void (*function)(), const UserCall& call, void** arguments
     return static_cast<int>(status);
 }
 
+// What the thunk of a built function does.
+culimit_thunk::Ending call_unbuilt(void (*function)(), const UserCall& call, void** arguments) {
+    culimit_thunk::Ending ending{};
+    note_ending(ending, [&] {
+        const int result = call_by_signature(function, call, arguments);
+        return call.returns_status ? result : 0;
+    });
+    return ending;
+}
+
 class NativeFunctions final : public UserFunctions {
 public:
     Named<std::string> load(const UserCall& call, const Callee& callee) override {
@@ -77,13 +87,12 @@ public:
             passed[at] = call.parameters[at].by_reference ? &arguments[at] : arguments[at];
         }
         const bool runtime_works = runtime && runtime->reset() == 0;
-        ThunkEnding ending{};
+        culimit_thunk::Ending ending{};
         if (call.kind == CodeKind::library) {
-            const int result = call_by_signature(
-                library.required<void (*)()>(callee.symbol.c_str()), call, passed.data());
-            ending.status = call.returns_status ? result : 0;
+            ending = call_unbuilt(library.required<void (*)()>(callee.symbol.c_str()), call,
+                                  passed.data());
         } else {
-            library.required<void (*)(void**, bool, ThunkEnding*)>(callee.symbol.c_str())(
+            library.required<void (*)(void**, bool, culimit_thunk::Ending*)>(callee.symbol.c_str())(
                 passed.data(), call.returns_status, &ending);
         }
         if (ending.thrown[0] != '\0') {
