@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 
 install(TARGETS culimit)
-install(DIRECTORY schemas scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
+install(DIRECTORY schemas scenarios examples DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
 install(PROGRAMS scripts/slurm scripts/fetch-cuda DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
 install(FILES packaging/culimit.bash RENAME culimit
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -32,6 +32,7 @@ enum class Demand {
 struct Drawn {
     u64 salt = 0;
     Divider period;
+    Divider row_length;
     double least = 0;
     double width = 0;
 };
@@ -51,17 +52,21 @@ struct Generated {
 };
 
 CULIMIT_FUNCTION u64 drawn_bits(const Drawn& drawn, i64 index, Encoding encoding) {
-    const u64 hash =
-        scramble(scramble(residue(static_cast<u64>(index), drawn.period) + drawn.salt));
+    const u64 place = residue(static_cast<u64>(index), drawn.period);
+    const u64 hash = scramble(scramble(place + drawn.salt));
     if (encoding.exponent_bits == 0) {
         const u64 above = high_product(hash, static_cast<u64>(drawn.width) + 1);
         return (static_cast<u64>(static_cast<i64>(drawn.least)) + above) &
                element_mask(encoding.bytes);
     }
-    // Of 24 bits, like the width. The product is then exact, whether or not it is fused with the
-    // sum.
-    const double share = static_cast<double>(static_cast<u32>(hash >> 40)) * 0x1p-24;
-    return encode_real(drawn.least + drawn.width * share, encoding);
+    // Each row spreads over its own share of the range, from 8 to 32 parts in 32. Otherwise long
+    // rows would all have much the same maximum and variance, and a wrong row's would pass.
+    const u64 parts =
+        8 + high_product(scramble(scramble(quotient(place, drawn.row_length) - drawn.salt)), 25);
+    const i32 step = (static_cast<i32>(hash >> 40) - (1 << 23)) * static_cast<i32>(parts);
+    // The width has 24 bits, so the product is exact, whether or not it is fused with the sum.
+    return encode_real(
+        drawn.least + drawn.width * (static_cast<double>(step + (1 << 28)) * 0x1p-29), encoding);
 }
 
 CULIMIT_FUNCTION u64 marks_at(const Generated& data, i64 byte) {

@@ -92,7 +92,7 @@ class Buffer:
         # One block holds it all, so that the consumer's call of free() is the whole deleter.
         block = libc.calloc(1, ctypes.sizeof(form) + 8 * len(numbers))
         shape = block + ctypes.sizeof(form)
-        (ctypes.c_int64 * len(numbers)).from_address(shape)[:] = numbers
+        ctypes.memmove(shape, (ctypes.c_int64 * len(numbers))(*numbers), 8 * len(numbers))
         managed = form.from_address(block)
         managed.deleter = ctypes.cast(libc.free, ctypes.c_void_p)
         managed.tensor = Tensor(

@@ -25,7 +25,9 @@ def written_names(function: ast.FunctionDef) -> set[str]:
         if (isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store))
         or (isinstance(node, ast.keyword) and node.arg == "out")
     ]
-    return {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)}
+    return {
+        node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)
+    }
 
 
 def outline_of(function: ast.FunctionDef) -> Json:

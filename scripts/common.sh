@@ -129,7 +129,7 @@ python_tools() {
     tools=$root/.toolkits/python-${1%%[=<>]*}
     ! holds_packages "$tools" "$@" || return 0
     say "Fetching $* with pip"
-    python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv ca-certificates
+    install_packages python3-venv ca-certificates
     python3 -m venv --clear "$tools"
     "$tools/bin/python" -m pip install -q --disable-pip-version-check --only-binary :all: "$@" >&2 ||
         die "Could not fetch them."

@@ -1,4 +1,4 @@
-"""Common operators of PyTorch. Each treats all the rows of x alike, and a row has 4,096 elements."""
+"""Common operators of PyTorch. Each treats all rows of x alike. A row has 4,096 elements."""
 
 import torch
 import torch.nn.functional as F

@@ -112,7 +112,8 @@ private:
                                       : Start::unknown,
                 // With the count, no try of a search finds the right answer that another left.
                 {input_.salt_for(formatted("{} of {}", buffer.name, count)), divider(period),
-                 buffer.least, is_floating(buffer.type) ? static_cast<float>(width) : width},
+                 divider(buffer.row_length()), buffer.least,
+                 is_floating(buffer.type) ? static_cast<float>(width) : width},
                 poison_for(buffer.type),
                 demand,
                 divider(count),

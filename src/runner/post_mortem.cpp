@@ -1,7 +1,9 @@
 #include "runner/post_mortem.h"
 
 #include "model/data/boundary.h"
+#include "model/user_code/signature.h"
 #include "runner/stop.h"
+#include "support/programs.h"
 
 #include <sys/wait.h>
 
@@ -59,6 +61,15 @@ Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, 
     if (end.timed_out) {
         execution.hurt_device = breadcrumb.site == Site::device;
         return execution;
+    }
+    constexpr std::string_view kUndefined = "undefined symbol: ";
+    if (const std::size_t at = end.output.rfind(kUndefined);
+        plan.call && at != std::string::npos && WEXITSTATUS(end.status) == kExitOfNotFound) {
+        return {.seen = {.reason = formatted(
+                             "it called {}, which its file does not define; link that "
+                             "library or file too, as 'options' can",
+                             demangled(trimmed(end.output.substr(at + kUndefined.size()))))},
+                .harness_error = true};
     }
     const int signal = fatal_signal(end);
     execution.seen.outcome = Outcome::crash;

@@ -24,7 +24,7 @@ namespace culimit {
 namespace {
 
 constexpr int kPollMilliseconds = 100;
-constexpr std::size_t kKeptOutput = 400;
+constexpr std::size_t kKeptOutput = 600;
 
 void require(bool succeeded) {
     if (!succeeded) {

@@ -14,8 +14,8 @@ constexpr std::string_view kOwnDescriptors = "/proc/self/fd/";
 
 } // namespace
 
-SharedLibrary::SharedLibrary(const std::string& name)
-    : handle_(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+SharedLibrary::SharedLibrary(const std::string& name, bool is_lazy)
+    : handle_(dlopen(name.c_str(), (is_lazy ? RTLD_LAZY : RTLD_NOW) | RTLD_LOCAL)) {
     link_map* loaded = nullptr;
     if (handle_ == nullptr || dlinfo(handle_, RTLD_DI_LINKMAP, &loaded) != 0) {
         throw CannotTest(dlerror());
@@ -31,7 +31,7 @@ SharedLibrary SharedLibrary::from_memory(std::string_view image) {
     if (file < 0 || !write_all(file, image)) {
         throw CannotTest("cannot hold the compiled code: " + system_error_text());
     }
-    return SharedLibrary(formatted("{}{}", kOwnDescriptors, file));
+    return SharedLibrary(formatted("{}{}", kOwnDescriptors, file), true);
 }
 
 void* SharedLibrary::find(const char* symbol) const {

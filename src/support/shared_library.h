@@ -8,9 +8,10 @@ namespace culimit {
 class SharedLibrary {
 public:
     // Takes a path or a soname. Throws CannotTest with the loader's own words.
-    explicit SharedLibrary(const std::string& name);
+    // Where it is lazy, a function that it lacks is missed only when that is called.
+    explicit SharedLibrary(const std::string& name, bool is_lazy = false);
 
-    // Of a shared object's bytes. Its path then leads to them. Throws CannotTest.
+    // Lazily, of a shared object's bytes. Its path then leads to them. Throws CannotTest.
     static SharedLibrary from_memory(std::string_view image);
 
     // Where it is loaded.

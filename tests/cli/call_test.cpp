@@ -92,20 +92,22 @@ TEST_F(Call, AnExceptionOfABuiltFunctionIsARefusalOrALackOfMemory) {
 
 TEST_F(Call, NvccBuildsAFunctionOfACuFileThatNeedsOtherFilesElsewhere) {
     folder.write("k.cu", R"(void elsewhere();
-        int main() { elsewhere(); }
+        int main() {}
         __global__ void kernel(float* y) { *y = 1; }
         template <class T> static void copy(const T* x, T* y, long rows, long cols, cudaStream_t stream) {
             if (rows == 1) kernel<<<1, 1, 0, stream>>>(y);
+            else if (rows == 2) elsewhere();
             else if (stream == nullptr) memcpy(y, x, rows * cols * sizeof(T)); })");
     json one = json::parse(
-        rows_case("copy<float>", R"({"vars": {"rows": null}, "sweep": {"rows": [1000, 1]},
+        rows_case("copy<float>", R"({"vars": {"rows": null}, "sweep": {"rows": [1000, 1, 2]},
                                                        "params": {"library": "k.cu"}})"));
     one["params"]["args"].push_back({{"stream", true}});
     environment["CUDA_VISIBLE_DEVICES"] = "";
     const json cases = run_all({one.dump()}, {"--toolkit", test_toolkits()[0]});
-    EXPECT_EQ(verdicts(), "pass:ok skip:not_run") << last.out;
+    EXPECT_EQ(verdicts(), "pass:ok skip:not_run error:not_run") << last.out;
     EXPECT_TRUE(has(cases[0]["details"]["compiler"], "nvcc 1"));
     EXPECT_TRUE(has(cases[1]["reason"], "its CUDA runtime cannot start"));
+    EXPECT_TRUE(has(cases[2]["reason"], "it called elsewhere(), which its file does not define"));
 }
 
 TEST_F(Call, MistakesAreFoundBeforeAnythingRuns) {

@@ -27,6 +27,21 @@ TEST_F(Gpu, SuitesPassWithTheToolkitFound) {
     expect_to_pass({});
 }
 
+TEST_F(Gpu, UsersKernelsRunWithEveryKindOfArgumentAndLaunch) {
+    const Finished run = culimit(
+        {"run", std::filesystem::absolute("tests/user_code/launches.json"), "--out", "run"});
+    EXPECT_EQ(run.code, 0) << run.out << run.err;
+}
+
+TEST_F(Gpu, WhatInitWritesForRealFilesPasses) {
+    for (const std::string name : {"with_cub", "with_groups", "with_params", "with_vector"}) {
+        culimit({"init", std::filesystem::absolute("tests/user_code/" + name + ".cu"), "--out",
+                 name + ".json"});
+        const Finished run = culimit({"run", name + ".json", "--out", name});
+        EXPECT_EQ(run.code, 0) << run.out << run.err;
+    }
+}
+
 TEST_F(Gpu, SuitesPassWithTheFatbin) {
     expect_to_pass({"--toolkit", "embedded"});
 }

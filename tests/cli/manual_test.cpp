@@ -78,7 +78,7 @@ TEST_F(LargeManual, TheReadmesExamplePrintsWhatItShows) {
 
 TEST_F(LargeManual, SoDoesTheTutorial) {
     use_fake_nvrtc();
-    environment["FAKE_MEMORY"] = "5000000000";
+    environment["FAKE_MEMORY"] = "10000000000";
     folder.write("add_one.cu", block_of("docs/your-kernel.md", "cpp"));
     folder.write("add_one.json", block_of("docs/your-kernel.md", "json"));
     const Finished run = culimit({"run", "add_one.json", "--filter", "*=2^32+1", "--timeout", "20m",

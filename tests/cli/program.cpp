@@ -25,6 +25,11 @@ Words test_toolkits() {
     return roots.empty() ? Words{culimit::find_toolkits().at(0).root} : roots;
 }
 
+std::string test_python() {
+    const std::string named = culimit::environment_variable("CULIMIT_TEST_PYTHON");
+    return named.empty() ? "python3" : named;
+}
+
 std::string stand_in_nvcc() {
     return build_folder() / "fake-toolkit/bin/nvcc";
 }

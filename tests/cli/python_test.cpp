@@ -1,17 +1,13 @@
 // Functions in Python, on NumPy and the host device.
 #include "user_call.h"
 
-#include "support/environment_variable.h"
-
 namespace {
 
 class Python : public UserCallTest {
 protected:
     void SetUp() override {
         use_file("ops.py");
-        // scripts/test names one that has NumPy.
-        const std::string named = culimit::environment_variable("CULIMIT_TEST_PYTHON");
-        device_flags.insert(device_flags.end(), {"--python", named.empty() ? "python3" : named});
+        device_flags.insert(device_flags.end(), {"--python", test_python()});
     }
 
     // A function of x that returns y.
@@ -104,6 +100,20 @@ TEST_F(Python, BisectRunsTheStoredFileAndCommandsThatReadRunNothing) {
     }
     EXPECT_FALSE(folder.holds("imports.txt"));
     EXPECT_EQ(shell("unzip -p b.zip '*/source/main.py'").out, "from ops import wraps\n");
+}
+
+TEST_F(Python, AStandaloneScriptEndsAsItsCaseDid) {
+    run_all({returning("wraps"), returning("raises"),
+             returning("with_gaps", R"({"params": {"reference": "centred"}})"),
+             rows_case("into", R"({"params": {"library": null, "python": "ops.py"}})",
+                       R"({"check": "written"})")});
+    const Finished bundled =
+        culimit({"bundle", "run", "--out", "b.zip", "--verify", "--case", "s/wraps", "--case",
+                 "s/raises", "--case", "s/with_gaps", "--case", "s/into"});
+    const std::string issues = shell("unzip -p b.zip '*/ISSUE.md'").out;
+    EXPECT_EQ(bundled.code, 0) << issues;
+    EXPECT_TRUE(has(issues, "y[196609]: expected"));
+    EXPECT_EQ(shell("unzip -l b.zip | grep -c repro.py").out, "4\n");
 }
 
 TEST_F(Python, WhatInitWritesRunsAndFindsTheWrap) {

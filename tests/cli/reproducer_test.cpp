@@ -101,7 +101,12 @@ const std::vector<Example> kExamples{
          "params": {"source": "k.cu", "entry": "k<float>", "grid": 1, "block": 1, "options": ["-DMORE=3"],
                     "args": [{"name": "x", "buffer": "f32", "count": "n", "fill": "1 + hash(i) % 9", "expect": "x(i) * 6", "rtol": 1e-6},
                              {"scalar": "i32", "value": "n"}]}})",
-     idle("_Z1kIf"), "x: 1 of 1"}};
+     idle("_Z1kIf"), "x: 1 of 1"},
+    {"call",
+     R"({"name": "mine", "probe": "call", "params": {"library": "librows.so", "function": "right",
+         "args": [{"name": "x", "buffer": "f32", "shape": [300, 2], "data": "repeats", "offset": 1},
+                  {"name": "y", "buffer": "f32", "shape": [300, 2], "check": "repeats"},
+                  {"scalar": "i64", "value": 300}, {"scalar": "i64", "value": 2}]}})"}};
 
 class Reproducer : public ReproducerTest, public testing::WithParamInterface<Example> {
 protected:
@@ -113,6 +118,7 @@ protected:
                      "template <class T> __global__ void k(T* data, int n) { data[n - 1] *= "
                      "kFactor * MORE; }\n"
                      "#ifdef __CUDACC__\nint main() { k<float><<<1, 1>>>(nullptr, 1); }\n#endif\n");
+        std::filesystem::copy(build_folder() / "librows.so", folder.path());
         run_cases(GetParam().entry);
     }
 };

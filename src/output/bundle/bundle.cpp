@@ -108,10 +108,11 @@ private:
         folder.tried.finding =
             !folder.files ? "The journal does not say what it was."
             : !folder.files->reproducer
-                ? (result.inject ? "The fault is an injected one, so it has the scenario alone."
-                                 : "The code is Python, so it has the scenario and that file, and "
-                                   "no repro.cu.")
-                : "The standalone repro.cu is untried: it has not been built or run.";
+                ? (result.inject
+                       ? "The fault is an injected one, so it has the scenario alone."
+                       : "No standalone script can state this case, so it has the scenario alone.")
+                : formatted("The standalone {} is untried: it has not been built or run.",
+                            folder.files->reproducer->reproducer.file);
         folders_.push_back(std::move(folder));
     }
 

@@ -1,7 +1,9 @@
 #include "output/bundle/case_files.h"
 
 #include "model/result/failure_groups.h"
+#include "output/repro/python_program.h"
 #include "output/repro/routine/program.h"
+#include "runner/code_builder.h"
 #include "runner/record/run_folder.h"
 #include "runner/sanitizer/program.h"
 #include "scenario/defaults.h"
@@ -67,8 +69,9 @@ public:
         if (!shown_.seen.backtrace.empty()) {
             made_.files.emplace_back("backtrace.txt", joined(shown_.seen.backtrace, "\n") + '\n');
         }
-        if (!result_.inject && !(made_.plan.call && made_.plan.call->kind == CodeKind::python)) {
-            add_reproducer(title);
+        if (!result_.inject) {
+            made_.plan.call&& made_.plan.call->kind == CodeKind::python ? add_script()
+                                                                        : add_reproducer(title);
         }
         return std::move(made_);
     }
@@ -120,11 +123,7 @@ private:
         Reproducer reproducer = find_probe(result_.probe).is_routine()
                                     ? short_program(std::move(plan), title)
                                     : transcript(plan);
-        if (const std::optional<UserCall>& call = made_.plan.call; call && !call->is_compiled()) {
-            if (const std::string* const code = find_named(made_.files, bundled_path(*call))) {
-                reproducer.headers.push_back({bundled_path(*call), *code});
-            }
-        }
+        attach_users_file(reproducer);
         made_.files.emplace_back("repro.cu", made_.plan.call
                                                  ? run_.redactor.in_source(reproducer.source)
                                                  : reproducer.source);
@@ -133,6 +132,26 @@ private:
                                         shell_command(reproducer.nvcc_arguments),
                                         shell_command(command)));
         made_.reproducer = {reproducer, command, result_.seen.outcome};
+    }
+
+    // One that the reproducer loads, and does not hold.
+    void attach_users_file(Reproducer& reproducer) const {
+        if (const std::optional<UserCall>& call = made_.plan.call; call && !call->is_compiled()) {
+            if (const std::string* const code = find_named(made_.files, bundled_path(*call))) {
+                reproducer.headers.push_back({bundled_path(*call), *code});
+            }
+        }
+    }
+
+    void add_script() {
+        if (std::optional<Reproducer> script = print_python_reproducer(request_for(made_.plan))) {
+            attach_users_file(*script);
+            made_.files.emplace_back(script->file, script->source);
+            made_.commands.insert(made_.commands.begin(), "python3 " + script->file);
+            made_.reproducer = {*script,
+                                {interpreter_of(run_.report.head.options), script->file},
+                                result_.seen.outcome};
+        }
     }
 
     Reproducer short_program(Plan plan, const std::string& title) const {
@@ -159,11 +178,19 @@ private:
         } else {
             add_code(kBuiltInCode, kBuiltInCode);
         }
-        return print_reproducer(
-            {plan, shown_.id, architecture(), result_.seen.first_bad,
-             result_.seen.sanitizer.has_value(), !device() || device()->virtual_memory,
-             device() && device()->kind == DeviceKind::host && plan.call && !plan.call->is_kernel(),
-             result_.seen.details});
+        return print_reproducer(request_for(plan));
+    }
+
+    ReproRequest request_for(const Plan& plan) const {
+        return {plan,
+                shown_.id,
+                architecture(),
+                result_.seen.first_bad,
+                result_.seen.sanitizer.has_value(),
+                !device() || device()->virtual_memory,
+                device() && device()->kind == DeviceKind::host && plan.call &&
+                    !plan.call->is_kernel(),
+                result_.seen.details};
     }
 
     void add_code(std::string_view stem, std::string_view name) {

@@ -30,7 +30,7 @@ struct CaseFiles {
     // They run the reproducer and the scenario.
     std::vector<std::string> commands;
     Plan plan;
-    // A case with an injected fault has none, nor has one in Python.
+    // A case with an injected fault has none, nor have some in Python.
     std::optional<TryOutRequest> reproducer;
 };
 

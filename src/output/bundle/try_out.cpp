@@ -90,9 +90,12 @@ public:
 
     // Its finding is empty where it was built.
     TryOut build(const Reproducer& reproducer, const WorkFolder& folder) const {
-        folder.write("repro.cu", reproducer.source);
+        folder.write(reproducer.file, reproducer.source);
         for (const SourceFile& header : reproducer.headers) {
             folder.write(header.path, header.text);
+        }
+        if (reproducer.compiler.empty()) {
+            return {};
         }
         std::vector<std::string> command =
             linking_with(place_.libraries.value_or(Toolkit{}), reproducer.nvcc_arguments);
@@ -108,27 +111,37 @@ public:
     }
 
     TryOut run(const TryOutRequest& request, const WorkFolder& folder) const {
+        const bool is_script = request.reproducer.compiler.empty();
         if (request.outcome == Outcome::timeout ||
             (request.outcome == Outcome::fault && !place_.allow_faults)) {
-            return {"It builds. It was not run, since it would fault or hang the GPU."};
+            return {formatted("{}It was not run, since it would fault or hang the GPU.",
+                              is_script ? "" : "It builds. ")};
         }
         TryOut result;
         const bool case_was_ok = request.outcome == Outcome::ok;
-        const int code = run_in(folder, in_setting(request.command), result.output);
+        const int code = run_in(folder, in_setting(request.command, is_script), result.output);
         const bool is_void = code == kExitOfSetUp || code == kExitOfTimeout ||
                              code == kExitOfNotFound || code == kExitOfSanitizerFailure;
         result.agrees = !is_void && (code == 0) == case_was_ok;
-        result.finding = formatted("It was built and run, and exited {}: {}", code,
-                                   is_void          ? "it could not be tried there."
-                                   : !result.agrees ? "that is NOT how the case ended."
-                                   : case_was_ok    ? "all was right, as in the case."
-                                                    : "the fault reproduces.");
+        result.finding =
+            formatted("It was {}run, and exited {}: {}", is_script ? "" : "built and ", code,
+                      is_void          ? "it could not be tried there."
+                      : !result.agrees ? "that is NOT how the case ended."
+                      : case_was_ok    ? "all was right, as in the case."
+                                       : "the fault reproduces.");
         return result;
     }
 
 private:
-    std::vector<std::string> in_setting(std::vector<std::string> command) const {
-        command.insert(command.begin(), setting_.begin(), setting_.end());
+    std::vector<std::string> in_setting(std::vector<std::string> command,
+                                        bool is_script = false) const {
+        // Python's packages bring libraries of their own, and the toolkit's folder may have a
+        // Python.
+        std::vector<std::string> setting = setting_;
+        std::erase_if(setting, [&](const std::string& one) {
+            return is_script && one.find("PATH=") < one.find('=');
+        });
+        command.insert(command.begin(), setting.begin(), setting.end());
         return command;
     }
 

@@ -151,6 +151,12 @@ std::string add_users_code(const ReproRequest& request, Listing& listing, Reprod
                     find_named(request.details, kCompilerDetail) == nullptr && call.is_kernel(),
                     reproducer);
         text = source_text(*call.program);
+        if (!call.is_kernel()) {
+            // As in the run, a function of another file is missed only if it is called.
+            arguments.push_back(
+                formatted("{}--unresolved-symbols=ignore-all,--export-dynamic,-zlazy",
+                          reproducer.compiler == "nvcc" ? "-Xlinker=" : "-Wl,"));
+        }
     } else if (call.is_kernel()) {
         listing.use("compiled_kernel.h");
     } else {

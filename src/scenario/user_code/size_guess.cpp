@@ -13,6 +13,7 @@ constexpr const char* kLikeColumns =
     "(n|num)?_?(cols?|columns|channels)|c|d|w|width|(.*_)?dim|hidden(_size)?|row_(size|length|len)";
 constexpr const char* kLikeStride = ".*stride.*|ld[a-z]?|pitch";
 constexpr const char* kLikeCount = "n|n_.*|.*(count|size|len|num|elem|total).*";
+constexpr const char* kSurelyCount = "n|count|size|numel|total.*|(n|num)_?elem.*";
 
 bool is_digits(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
@@ -152,11 +153,12 @@ SizeGuess guess_sizes(const std::vector<std::string>& numbers, const GivenShapes
         std::erase_if(rest, [&](const std::string& name) {
             return find_named(guess.scalars, name) != nullptr;
         });
-        const std::string count = first_like(rest, kLikeCount);
+        const std::string count =
+            first_like(rest, guess.scalars.empty() ? kLikeCount : kSurelyCount);
         // Two numbers with no names are most likely rows and columns.
         if (has_rows && count.empty() && rest.size() > 1 && guess.scalars.empty()) {
             guess.scalars = {{rest[0], guess.swept}, {rest[1], guess.shape.back()}};
-        } else if (!rest.empty()) {
+        } else if (!count.empty() || (!rest.empty() && guess.scalars.empty())) {
             guess.scalars.emplace_back(count.empty() ? rest.front() : count, guess.count());
         }
     }

@@ -185,13 +185,16 @@ std::string describe_damage(const Check& check, const Tally& tally) {
         return formatted("{} of '{}' not as in {}", share, name, check.reference);
     }
     if (check.kind == CheckKind::reference || check.kind == CheckKind::repeats) {
-        return formatted("{} of '{}' not as in {}{}", share, name,
-                         check.kind == CheckKind::reference
-                             ? std::string(check.reference)
-                             : formatted("its first period, of {} rows", kRowPeriod),
-                         tally.unwritten == 0 ? ""
-                                              : formatted(", {} of them left as they were filled",
-                                                          with_commas(tally.unwritten)));
+        return formatted(
+            "{} of '{}' not as in {}{}", share, name,
+            check.kind == CheckKind::reference
+                ? std::string(check.reference)
+                : formatted("its first {} rows{}", kRowPeriod,
+                            tally.mismatches > tally.count / 2 ? ", which may be the wrong ones"
+                                                               : ""),
+            tally.unwritten == 0
+                ? ""
+                : formatted(", {} of them left as they were filled", with_commas(tally.unwritten)));
     }
     const std::string how = tally.unwritten == tally.mismatches ? "left unwritten"
                             : tally.unwritten == 0              ? "written wrongly"

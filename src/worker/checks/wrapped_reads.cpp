@@ -41,7 +41,7 @@ bool explains_samples(const ReadWrap& wrap, const Check& check, Checker& checker
 
 void look_for_wrapped_reads(const Check& check, Checker& checker, Observation& seen) {
     if (check.kind.value_or(CheckKind::written) == CheckKind::written || seen.samples.empty() ||
-        seen.unwritten != 0U ||
+        seen.unwritten == seen.mismatches ||
         seen.samples.back().index - seen.samples.front().index >= kMostListed) {
         return;
     }

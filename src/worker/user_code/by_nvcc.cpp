@@ -73,8 +73,8 @@ Compilation build_function(const CompileRequest& request, const Toolkit& toolkit
     const std::optional<std::string> nvcc =
         nvcc_for(request.program, request.architecture, toolkit);
     SourceBuild build(request, nvcc);
-    // What the function does not reach is dropped, so the rest of the file may need other files.
-    std::vector<std::string> linking{"--gc-sections", "--no-undefined"};
+    // A function of another file is then missed only if it is called. Most serve errors or a main.
+    std::vector<std::string> linking{"--gc-sections", "-zlazy"};
     if (nvcc) {
         linking.insert(linking.end(),
                        {"--undefined=cudaGetLastError", "--undefined=cudaGetErrorName"});

@@ -28,6 +28,12 @@ std::optional<VectorType> base_type(u64 encoding, u64 bytes) {
     return std::nullopt;
 }
 
+bool links_to(const ParameterOutline& outline, const std::string& pointer) {
+    return outline.shown_type == pointer ||
+           std::ranges::any_of(outline.members,
+                               [&](const ParameterOutline& one) { return links_to(one, pointer); });
+}
+
 } // namespace
 
 // An entry is like " <2><2e1d>: Abbrev Number: 11 (DW_TAG_member)", and each attribute after it
@@ -123,7 +129,7 @@ ParameterOutline DebugInfo::outline_pointer(const Entry& pointer, int depth) con
     // A struct may point to its own kind.
     ParameterOutline behind = outline_type(target, depth == 0 ? 1 : kDeepestStruct);
     if (pointer.tag == "reference_type" ||
-        (depth == 0 && behind.kind == OutlineKind::structure && behind.holds_pointer())) {
+        (depth == 0 && !behind.members.empty() && behind.holds_pointer())) {
         behind.kind = depth == 0 ? behind.kind : OutlineKind::unsupported;
         behind.by_reference = true;
         return behind;
@@ -183,6 +189,9 @@ ParameterOutline DebugInfo::outline_struct(const Entry& type, int depth) const {
         member.name = child->text("name");
         member.offset = child->number("data_member_location");
         whole.kind = member.kind == OutlineKind::unsupported ? member.kind : whole.kind;
+        // A node of a graph is no list of parameters.
+        whole.kind =
+            links_to(member, whole.shown_type + "*") ? OutlineKind::unsupported : whole.kind;
         // An empty base takes no room.
         if (child->tag == "member" || !member.members.empty()) {
             whole.members.push_back(std::move(member));

@@ -123,7 +123,7 @@ private:
         const std::string key = call.kind == CodeKind::library ? call.path() : callee.code;
         if (!loaded_.contains(key)) {
             const SharedLibrary library = call.kind == CodeKind::library
-                                              ? SharedLibrary(key)
+                                              ? SharedLibrary(key, true)
                                               : SharedLibrary::from_memory(key);
             loaded_.emplace(key, Loaded{library, CudaRuntime::of(library)});
         }
