@@ -35,15 +35,17 @@ void drop_causes_of_size(Observation& seen) {
     });
 }
 
-void add_varying(Observation& seen) {
-    drop_causes_of_size(seen);
+void add_varying(Observation& seen, bool may_be_of_size) {
+    if (!may_be_of_size) {
+        drop_causes_of_size(seen);
+    }
     seen.diagnosis.insert(
         seen.diagnosis.begin(),
-        {Cause::nondeterministic,
-         "a race, atomic sums in another order, random numbers, or a read of memory "
-         "that was never written"});
-    seen.reason = formatted("it gives different answers on the same input, so this is no sign of a "
-                            "size fault. In one run, {}",
+        {Cause::nondeterministic, "a race, atomic sums in another order, random numbers, or a read "
+                                  "of memory that was never written"});
+    seen.reason = formatted("it gives different answers on the same input{}. In one run, {}",
+                            may_be_of_size ? ", though a short call is right"
+                                           : ", so this is no sign of a size fault",
                             seen.reason);
 }
 
@@ -69,7 +71,7 @@ void weigh_disagreement(Execution& first, const Case& tried, const DeviceFacts& 
         suggests(seen, {Cause::signed_wrap, Cause::unsigned_wrap, Cause::wrapped_read});
     if (seen.check == CheckKind::reference) {
         if (varies && !stays_at_wrap) {
-            add_varying(seen);
+            add_varying(seen, false);
         }
         return;
     }
@@ -84,14 +86,13 @@ void weigh_disagreement(Execution& first, const Case& tried, const DeviceFacts& 
     const bool holds = has_control ? controlled.seen.outcome == Outcome::ok : repeats_at_first;
     if (varies && !(holds && stays_at_wrap)) {
         first.harness_error = !holds || suggests(seen, {Cause::rounding});
-        add_varying(seen);
+        add_varying(seen, !first.harness_error);
     } else if (!holds) {
         first.harness_error = true;
         drop_causes_of_size(seen);
         seen.reason = formatted(
             "the control failed: {}. Either it is wrong at every size, or it does not treat all "
-            "rows "
-            "alike, and needs the check 'reference' or 'written'. Here, {}",
+            "rows alike, and needs the check 'reference' or 'written'. Here, {}",
             has_control
                 ? formatted("'{}' does not repeat with {} either", seen.buffer, control->setting)
                 : formatted("not even the second period of '{}' is like its first", seen.buffer),

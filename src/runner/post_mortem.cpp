@@ -66,8 +66,8 @@ Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, 
     if (const std::size_t at = end.output.rfind(kUndefined);
         plan.call && at != std::string::npos && WEXITSTATUS(end.status) == kExitOfNotFound) {
         return {.seen = {.reason = formatted(
-                             "it called {}, which its file does not define; link that "
-                             "library or file too, as 'options' can",
+                             "it called {}, which its file does not define; link that library or "
+                             "file too, as 'options' can",
                              demangled(trimmed(end.output.substr(at + kUndefined.size()))))},
                 .harness_error = true};
     }

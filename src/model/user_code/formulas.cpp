@@ -155,8 +155,7 @@ std::string formula_source(const UserCall& call, bool for_host) {
         return "";
     }
     return formatted(
-        "{}namespace culimit {{\n{}namespace wrapped {{\n{}}}\n#line 1 "
-        "\"formulas.cu\"\n{}}}\n",
+        "{}namespace culimit {{\n{}namespace wrapped {{\n{}}}\n#line 1 \"formulas.cu\"\n{}}}\n",
         for_host ? "#include <math.h>\n#include <stdint.h>\n#include \"formula_on_host.cuh\"\n"
                  : "#include \"c_library.cuh\"\n#include \"formula_kernels.cuh\"\n",
         formula_declarations(call, "CULIMIT_FUNCTION"),

@@ -32,10 +32,9 @@ void look_at_alignment(const Clues& clues, std::vector<Diagnosis>& found) {
         found.push_back(
             {Cause::misaligned,
              formatted("a misaligned access, such as the load of a float4: {}",
-                       suspects.empty()
-                           ? "each buffer is aligned to 16 bytes, so look at the offsets "
-                             "within it. --sanitize names the line"
-                           : joined(suspects, ", and "))});
+                       suspects.empty() ? "each buffer is aligned to 16 bytes, so look at the "
+                                          "offsets within it. --sanitize names the line"
+                                        : joined(suspects, ", and "))});
     }
 }
 

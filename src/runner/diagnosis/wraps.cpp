@@ -183,10 +183,9 @@ void look_for_wraps(const Clues& clues, std::vector<Diagnosis>& found) {
     }
     if (const Scalar* const limit = find_named(clues.seen.details, kReadsWrapAt)) {
         found.push_back(
-            {Cause::wrapped_read,
-             formatted("values read from a wrapped offset: they are what the inputs give if "
-                       "offsets into them wrap at {}",
-                       scalar_text(*limit))});
+            {Cause::wrapped_read, formatted("values read from a wrapped offset: they are what the "
+                                            "inputs give if offsets into them wrap at {}",
+                                            scalar_text(*limit))});
     }
 }
 

@@ -239,7 +239,7 @@ void name_each(std::vector<ParameterOutline>& parameters, const std::string& ste
     for (std::size_t at = 0; at < parameters.size(); ++at) {
         std::string& name = parameters[at].name;
         name = name.empty()            ? formatted("{}{}", stem, at)
-               : contains(taken, name) ? stem + name
+               : contains(taken, name) ? formatted("{}{}", stem, name)
                                        : name;
         taken.push_back(name);
         name_each(parameters[at].members, name + "_", taken);

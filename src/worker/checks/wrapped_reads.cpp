@@ -4,7 +4,7 @@ namespace culimit {
 namespace {
 
 struct ReadWrap {
-    int power;
+    u64 power;
     bool of_bytes;
 };
 

@@ -95,8 +95,8 @@ Compilation build_function(const CompileRequest& request, const Toolkit& toolkit
                    ? build.refusal()
                    : Compilation{
                          Compilation::Blame::entry,
-                         formatted("'{}' does not name one host function of the file. A "
-                                   "template needs its arguments, and a name cannot be overloaded:",
+                         formatted("'{}' does not name one host function of the file. A template "
+                                   "needs its arguments, and a name cannot be overloaded:",
                                    request.entry),
                          shortened_log(build.log())};
     }

@@ -116,10 +116,10 @@ bool SourceBuild::run(std::string_view before, std::string_view after,
         throw CannotTest(formatted("cannot run {}: {}", options.front(), trimmed(log_)));
     }
     if (end.code != 0 && has_crashed(end)) {
-        throw CannotTest(formatted(
-            "the compiler crashed: {} ended with {} on {}. That is a fault of the "
-            "compiler's, so try another version. It said: {}",
-            compiler(), end.code, request_.program.files.front().path, shortened_log(log_)));
+        throw CannotTest(formatted("the compiler crashed: {} ended with {} on {}. That is a fault "
+                                   "of the compiler's, so try another version. It said: {}",
+                                   compiler(), end.code, request_.program.files.front().path,
+                                   shortened_log(log_)));
     }
     return end.code == 0;
 }
