@@ -1,6 +1,5 @@
 #include "cli/case_choice.h"
 
-#include "runner/code_builder.h"
 #include "runner/hunt/targets.h"
 #include "support/files.h"
 #include "support/rounding.h"
@@ -82,7 +81,7 @@ WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& 
                       .toolkit = std::move(toolkit),
                       .safety = options.safety,
                       .sanitizes = options.sanitize.has_value(),
-                      .python = interpreter_of(options)};
+                      .python = options.interpreter()};
     const auto add_needs_of = [&](const Probe& probe) {
         add_missing(setup.libraries, {probe.libraries.begin(), probe.libraries.end()});
         add_missing(setup.kernel_groups,

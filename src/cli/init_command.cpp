@@ -1,7 +1,6 @@
 #include "cli/case_choice.h"
 #include "cli/commands.h"
 #include "output/terminal/console.h"
-#include "runner/code_builder.h"
 #include "runner/outliner.h"
 #include "scenario/user_code/call_reader.h"
 #include "scenario/user_code/starting_scenario.h"
@@ -48,7 +47,7 @@ OutlineRequest request_for(const InitArguments& arguments, const StartingFile& f
     OutlineRequest request{
         {.kind = file.kind,
          .folder = folder,
-         .path = file.kind == CodeKind::python ? interpreter_of(options) : arguments.source},
+         .path = file.kind == CodeKind::python ? options.interpreter() : arguments.source},
         arguments.source,
         arguments.entries};
     const bool is_source = file.kind == CodeKind::kernel_source;

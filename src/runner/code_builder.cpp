@@ -4,8 +4,7 @@
 #include "runner/post_mortem.h"
 #include "support/log.h"
 #include "worker/protocol.h"
-#include "worker/user_code/by_nvcc.h"
-#include "worker/user_code/python_outline.h"
+#include "worker/toolkit/compilers.h"
 
 namespace culimit {
 namespace {
@@ -73,26 +72,6 @@ void require_code(const Compilation& compilation, std::string_view place) {
     if (compilation.blame != Blame::nobody) {
         throw InputError(formatted("{}: {}", place, compilation.message), compilation.log);
     }
-}
-
-std::string missing_compiler(const UserCall& call, const Toolkit& toolkit, int architecture) {
-    if ((call.kind == CodeKind::kernel_source || (call.has_formulas() && architecture != 0)) &&
-        toolkit.library("nvrtc") == nullptr) {
-        return "it needs a toolkit with NVRTC";
-    }
-    const bool builds_function = call.kind == CodeKind::function_source;
-    if (builds_function && !is_plain_cpp(*call.program) && !find_nvcc(toolkit)) {
-        return formatted("it needs a toolkit with nvcc, to build {}", call.file);
-    }
-    if ((builds_function || (call.has_formulas() && architecture == 0)) && !has_host_compiler()) {
-        return formatted("it needs {} on PATH, to build {}", kHostCompiler,
-                         builds_function ? call.file : "its formulas");
-    }
-    return {};
-}
-
-std::string interpreter_of(const RunOptions& options) {
-    return options.python.empty() ? std::string(kDefaultPython) : options.python;
 }
 
 BuiltCall CodeBuilder::build(const Case& calling) {

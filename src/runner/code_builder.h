@@ -19,12 +19,6 @@ Compilation compile_in_worker(const CompileRequest& request, const Toolkit& tool
 // Throws InputError, at that place, for a mistake of the user's, and CannotTest.
 void require_code(const Compilation& compilation, std::string_view place);
 
-// Why nothing here can compile the call for that architecture, where 0 is the host's. Empty where
-// something can.
-std::string missing_compiler(const UserCall& call, const Toolkit& toolkit, int architecture);
-
-std::string interpreter_of(const RunOptions& options);
-
 struct BuiltCall {
     const Compilation& subject;
     // Both are empty where the call has none.
@@ -44,8 +38,8 @@ public:
     // they make NVRTC 12.0 crash on some uses of half2.
     CodeBuilder(Toolkit toolkit, int architecture, const RunOptions& options,
                 std::function<void()> while_waiting)
-        : toolkit_(std::move(toolkit)), architecture_(architecture),
-          python_(interpreter_of(options)), keeps_source_lines_(options.sanitize.has_value()),
+        : toolkit_(std::move(toolkit)), architecture_(architecture), python_(options.interpreter()),
+          keeps_source_lines_(options.sanitize.has_value()),
           while_waiting_(std::move(while_waiting)) {}
 
     // For a case of a user's code. Throws InputError for a mistake of the user's, and CannotTest.

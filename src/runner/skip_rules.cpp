@@ -1,7 +1,7 @@
 #include "runner/skip_rules.h"
 
-#include "runner/code_builder.h"
 #include "support/host_memory.h"
+#include "worker/toolkit/compilers.h"
 
 namespace culimit {
 namespace {

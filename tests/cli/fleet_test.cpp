@@ -8,8 +8,6 @@
 
 namespace {
 
-using culimit::formatted;
-
 class Cluster : public ProgramTest {
 protected:
     using Change = std::function<void(json& report)>;
@@ -17,8 +15,8 @@ protected:
     // Each GPU's rates differ from the stored ones by up to 2%.
     void add_gpu(int node, int gpu, const Change& change = {}) {
         json copy = stored_;
-        const std::string uuid = formatted("GPU-{:04}{:04}", node, gpu);
-        copy["environment"]["host"]["name"] = formatted("n{}", node);
+        const std::string uuid = culimit::formatted("GPU-{:04}{:04}", node, gpu);
+        copy["environment"]["host"]["name"] = culimit::formatted("n{}", node);
         copy["environment"]["device"]["uuid"] = uuid;
         copy["telemetry"]["board"] = {{"vbios", "96.00.99"}};
         for (std::size_t at = 0; at < copy["cases"].size(); ++at) {
@@ -29,7 +27,7 @@ protected:
         if (change) {
             change(copy);
         }
-        const std::string run = formatted("runs/n{}/gpu{}", node, gpu);
+        const std::string run = culimit::formatted("runs/n{}/gpu{}", node, gpu);
         std::filesystem::create_directories(folder.path() / run);
         folder.write(run + "/report.json", copy.dump());
     }

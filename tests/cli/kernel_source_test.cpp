@@ -24,8 +24,9 @@ constexpr const char* kWithHostCode = R"(#include <cuda_runtime.h>
 #include <offset.h>
 #include <cublas_v2.h>
 #include <iostream>
-using std::cout;
-
+)"
+                                      "using std::cout;\n"
+                                      R"(
 struct Padded { int unused; int value; int on_host() { return value; } };
 static_assert(sizeof(Padded) == 8, "a field went with the host's function");
 class Timer { float start; public: Timer() {} };

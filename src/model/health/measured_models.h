@@ -37,10 +37,10 @@ inline constexpr std::array kMeasuredModels{
                     {"fp8 cublas", 1266, 698},
                     {"f32 own", 53.5, 590},
                     {"f64 own", 24.0, 655},
-                    {"tf32 own", 195, 698},
-                    {"f16 own", 450, 698},
-                    {"bf16 own", 448, 698},
-                    {"fp8 own", 880, 698}}}},
+                    {"tf32 own", 205, 698},
+                    {"f16 own", 488, 698},
+                    {"bf16 own", 487, 698},
+                    {"fp8 own", 943, 698}}}},
 };
 
 } // namespace culimit

@@ -49,6 +49,8 @@ struct RunOptions {
     // True where it is one of the runs of --device all.
     std::optional<bool> all_devices;
 
+    std::string interpreter() const { return python.empty() ? "python3" : python; }
+
     static void fields(auto& self, auto&& visit) {
         visit("device", self.device);
         visit("toolkit", self.toolkit);

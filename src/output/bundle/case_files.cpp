@@ -3,7 +3,6 @@
 #include "model/result/failure_groups.h"
 #include "output/repro/python_program.h"
 #include "output/repro/routine/program.h"
-#include "runner/code_builder.h"
 #include "runner/record/run_folder.h"
 #include "runner/sanitizer/program.h"
 #include "scenario/defaults.h"
@@ -149,7 +148,7 @@ private:
             made_.files.emplace_back(script->file, script->source);
             made_.commands.insert(made_.commands.begin(), "python3 " + script->file);
             made_.reproducer = {*script,
-                                {interpreter_of(run_.report.head.options), script->file},
+                                {run_.report.head.options.interpreter(), script->file},
                                 result_.seen.outcome};
         }
     }

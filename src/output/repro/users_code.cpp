@@ -1,7 +1,7 @@
 #include "output/repro/users_code.h"
 
 #include "model/result/observation.h"
-#include "worker/user_code/source_build.h"
+#include "worker/toolkit/compilers.h"
 
 #include <span>
 

@@ -5,8 +5,6 @@
 
 namespace culimit {
 
-inline constexpr std::string_view kDefaultPython = "python3";
-
 struct PythonParameter {
     std::string name;
     std::string annotation;

@@ -2,8 +2,6 @@
 
 #include "support/embedded.h"
 
-#include <unistd.h>
-
 #include <regex>
 
 namespace culimit {
@@ -36,40 +34,6 @@ std::vector<std::string> each_after(std::string_view prefix, std::vector<std::st
 }
 
 } // namespace
-
-std::optional<std::string> find_nvcc(const Toolkit& toolkit) {
-    const auto nvcc_of = [](const Toolkit& one) {
-        const std::string path = one.root + "/bin/nvcc";
-        return !one.root.empty() && access(path.c_str(), X_OK) == 0 ? std::optional(path)
-                                                                    : std::nullopt;
-    };
-    if (nvcc_of(toolkit)) {
-        return nvcc_of(toolkit);
-    }
-    for (const Toolkit& other : find_toolkits()) {
-        if (nvcc_of(other) &&
-            (toolkit.root.empty() || other.cuda_major() == toolkit.cuda_major())) {
-            return nvcc_of(other);
-        }
-    }
-    return std::nullopt;
-}
-
-bool has_host_compiler() {
-    return std::ranges::any_of(program_folders(), [](const fs::path& folder) {
-        return access((folder / kHostCompiler).c_str(), X_OK) == 0;
-    });
-}
-
-bool is_plain_cpp(const Program& program) {
-    return contains(std::array{".cpp", ".cc", ".cxx", ".c"},
-                    lowered(fs::path(program.files.front().path).extension().string()));
-}
-
-bool sets_optimization(const Program& program) {
-    return std::ranges::any_of(program.options,
-                               [](const std::string& one) { return one.starts_with("-O"); });
-}
 
 SourceBuild::SourceBuild(const CompileRequest& request, std::optional<std::string> nvcc)
     : request_(request), nvcc_(std::move(nvcc)) {

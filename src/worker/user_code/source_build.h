@@ -2,21 +2,13 @@
 #pragma once
 
 #include "support/programs.h"
+#include "worker/toolkit/compilers.h"
 #include "worker/user_code/compilation.h"
 
 namespace culimit {
 
 // The compiler names the text that follows the user's so.
 inline constexpr std::string_view kAddedFile = "culimit_entry";
-inline constexpr std::string_view kHostCompiler = "c++";
-
-// The toolkit's own, or else that of another of the same major version.
-std::optional<std::string> find_nvcc(const Toolkit& toolkit);
-bool has_host_compiler();
-// Whether the host's compiler can build it too.
-bool is_plain_cpp(const Program& program);
-// Otherwise a host function is built with -O2.
-bool sets_optimization(const Program& program);
 
 class SourceBuild {
 public:
