@@ -39,10 +39,10 @@ void add_varying(Observation& seen, bool may_be_of_size) {
     if (!may_be_of_size) {
         drop_causes_of_size(seen);
     }
-    seen.diagnosis.insert(
-        seen.diagnosis.begin(),
-        {Cause::nondeterministic, "a race, atomic sums in another order, random numbers, or a read "
-                                  "of memory that was never written"});
+    const Diagnosis varying{Cause::nondeterministic,
+                            "a race, atomic sums in another order, random numbers, or a read of "
+                            "memory that was never written"};
+    seen.diagnosis.insert(seen.diagnosis.begin(), varying);
     seen.reason = formatted("it gives different answers on the same input{}. In one run, {}",
                             may_be_of_size ? ", though a short call is right"
                                            : ", so this is no sign of a size fault",
