@@ -2,12 +2,28 @@
 include(GNUInstallDirs)
 
 install(TARGETS culimit)
-install(DIRECTORY schemas scenarios examples DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
+install(DIRECTORY schemas scenarios examples known DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
 install(PROGRAMS scripts/slurm scripts/fetch-cuda DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
 install(FILES packaging/culimit.bash RENAME culimit
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES README.md LICENSE NOTICE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY results/filings results/reference results/versions
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit/results)
+install(FILES LICENSE NOTICE TYPE DOC)
+install(FILES docs/report.png DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
+
+# The manual, with its links to the files above led to where those are installed.
+file(RELATIVE_PATH data_from_manual ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/culimit)
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} README.md docs/*.md)
+foreach(page IN LISTS pages)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+  file(READ ${page} text)
+  string(REGEX REPLACE "]\\(([./]*)(scripts/|(schemas|scenarios|examples|known|results)([/)]))"
+         "](\\1${data_from_manual}/\\2" text "${text}")
+  string(REPLACE "${data_from_manual}/scripts/" "${data_from_manual}/" text "${text}")
+  file(WRITE ${PROJECT_BINARY_DIR}/manual/${page} "${text}")
+  cmake_path(GET page PARENT_PATH folder)
+  install(FILES ${PROJECT_BINARY_DIR}/manual/${page} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+endforeach()
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_STRIP_FILES ON)

@@ -19,6 +19,7 @@ function showVerdict() {
     document.body.append(
         element('h1', {}, element('span', {class : state}, word), `: ${report.summary}`),
         report.stopped ? element('p', {class : 'known'}, `Incomplete: ${report.stopped}`) : '',
+        ...report.caveats.map(caveat => element('p', {class : 'known'}, caveat)),
         table([], [...report.environment, [ 'Command', report.command ] ]));
 }
 

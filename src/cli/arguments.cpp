@@ -1,6 +1,8 @@
 #include "cli/arguments.h"
 
+#include "cli/help_examples.h"
 #include "cli/option_values.h"
+#include "output/terminal/console.h"
 #include "scenario/expression/expression.h"
 #include "support/names.h"
 #include "support/version.h"
@@ -9,10 +11,6 @@
 
 namespace culimit {
 namespace {
-
-constexpr std::string_view kExitCodes =
-    "Exit codes: 0 cases ran and none failed, 1 a case failed or the GPU is bad,\n"
-    "2 bad usage or input, 3 could not test, 128 + N ended by signal N.";
 
 template <class Value, class Parse>
 void add_value(CLI::App& command, const std::string& flag, const char* kind,
@@ -35,7 +33,7 @@ void add_repeatable(CLI::App& command, const char* flag, const char* kind,
 
 void add_safety_options(CLI::App& command, CaseArguments& cases) {
     add_value(command, "--device", "N|UUID|all|host", cases.device, parse_device,
-              "The GPU (default: 0), or the CPU as a stand-in");
+              "The GPU (default: 0); all tests each GPU, and host uses the CPU");
     add_repeatable(command, "--known", "FILE", cases.known,
                    "A list of your own known faults; repeatable");
     command.add_flag("--allow-faults", cases.allow_faults,
@@ -91,7 +89,7 @@ void add_session_options(CLI::App& command, RunArguments& run) {
 void add_baseline(CLI::App& command, std::string& baseline) {
     command
         .add_option("--baseline", baseline,
-                    "A run on a sound GPU of the same model, to hold rates against")
+                    "A run on a healthy GPU of the same model, to compare rates with")
         ->type_name("RUN");
 }
 
@@ -102,7 +100,7 @@ void add_run_options(CLI::App& command, RunArguments& run) {
                    "Exit 3 if a case whose id matches is skipped; repeatable");
     add_baseline(command, run.baseline);
     add_value(command, "--duration", "TIME", run.duration_s, parse_duration,
-              "How long the cases that have a duration take together (stress: 5m)");
+              "The total time of the load tests (stress: 5m)");
     add_value(command, "--repeat", "N", run.repeat, whole_number(1),
               "Run each case N times, with new data each time");
     command.add_flag("--sanitize{memcheck}", run.sanitize,
@@ -135,12 +133,11 @@ void add_init_options(CLI::App& command, InitArguments& init) {
     command.add_option("source", init.source, "A .cu, .cpp, .ptx or .py file, or a shared object")
         ->required()
         ->type_name("");
-    add_repeatable(
-        command, "--entry,--function", "NAME", init.entries,
-        "This kernel or function, such as 'scale<float>', and not each in the file; repeatable");
+    add_repeatable(command, "--entry,--function", "NAME", init.entries,
+                   "Only this kernel or function, such as 'scale<float>'; repeatable");
     add_repeatable(command, "-I", "DIR", init.include_folders, "A folder of headers; repeatable");
     add_repeatable(command, "--isystem", "DIR", init.system_folders,
-                   "The same for a large library, such as CUTLASS, of which reports keep no copy");
+                   "A folder of headers that is too large to copy into reports, such as CUTLASS's");
     add_repeatable(command, "-D", "NAME[=VALUE]", init.macros, "A macro; repeatable");
     add_repeatable(
         command, "--shape", "[NAME=]AXES", init.shapes,
@@ -222,9 +219,9 @@ void add_bisect_options(CLI::App& command, BisectArguments& bisect) {
         ->type_name("DIR|embedded");
     add_python(command, bisect.python, "the run's");
     add_value(command, "--repeat", "N", bisect.repeat, whole_number(1),
-              "How often to run each of the pair (default: 10)");
+              "How often to run the last good and the first bad size (default: 10)");
     command.add_flag("--allow-faults", bisect.allow_faults,
-                     "Narrow a case that faults the GPU, and so fault it many times");
+                     "Allow a case that faults the GPU, which bisecting does many times");
     add_value(command, "--max-managed", "SIZE", bisect.max_managed, whole_number(0), "As for run");
 }
 
@@ -239,9 +236,8 @@ void add_bundle_options(CLI::App& command, BundleArguments& bundle) {
     add_run(command, bundle.run);
     command.add_option("--out", bundle.out, "By default bundle.zip, in the run's folder")
         ->type_name("FILE.zip");
-    add_repeatable(
-        command, "--case", "ID", bundle.cases,
-        "Only this fault, by its name or its number in a hunt, or this case; repeatable");
+    add_repeatable(command, "--case", "ID", bundle.cases,
+                   "Only this known fault, finding number or case id; repeatable");
     add_repeatable(command, "--with", "RUN", bundle.other_runs,
                    "Runs on other versions, to say which are affected; repeatable");
     command
@@ -259,7 +255,8 @@ template <class Own>
 void add_command(CLI::App& app, const char* name, const char* help,
                  void (*add_options)(CLI::App&, Own&), Own defaults, Arguments& chosen) {
     const auto own = std::make_shared<Own>(std::move(defaults));
-    add_options(*app.add_subcommand(name, help)->callback([own, &chosen] { chosen = *own; }), *own);
+    CLI::App& command = *app.add_subcommand(name, help)->footer(help_examples(name));
+    add_options(*command.callback([own, &chosen] { chosen = *own; }), *own);
 }
 
 } // namespace
@@ -267,7 +264,7 @@ void add_command(CLI::App& app, const char* name, const char* help,
 Arguments parse_arguments(int count, const char* const* words) {
     CLI::App app("Finds where a CUDA stack stops giving right answers.", "culimit");
     app.set_version_flag("--version", "culimit " + culimit_version());
-    app.footer(std::string(kExitCodes));
+    app.footer(help_examples({}));
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(28);
 
@@ -275,9 +272,10 @@ Arguments parse_arguments(int count, const char* const* words) {
     const std::vector<std::string> command(words, words + count);
     add_command(app, "run", "Run scenarios and write a report", add_run_options,
                 {.command = command}, chosen);
-    add_command(app, "hunt", "Search the libraries' kernels for faults that nobody has listed",
+    add_command(app, "hunt", "Search cuBLAS, cuSOLVER, cuSPARSE and cuFFT for wrong results",
                 add_hunt_options, {.command = command, .is_hunt = true}, chosen);
-    add_command(app, "check", "Validate scenarios, expand and size their cases; run nothing",
+    add_command(app, "check",
+                "Check scenarios for mistakes and show their cases, without running them",
                 add_check_options, {}, chosen);
     add_command(app, "init", "Write a starting scenario for a kernel or function of your own",
                 add_init_options, {}, chosen);
@@ -288,18 +286,19 @@ Arguments parse_arguments(int count, const char* const* words) {
     add_command(app, "compare", "Show what changed between runs", add_compare_options, {}, chosen);
     add_command(app, "fleet", "Say which GPUs and nodes of a cluster are not healthy",
                 add_fleet_options, {}, chosen);
-    add_command(app, "bisect", "Narrow a failure to adjacent right and wrong values",
+    add_command(app, "bisect", "Find the exact size at which a case starts to fail",
                 add_bisect_options, {.command = command}, chosen);
     add_command(app, "report", "Print a run as JUnit, Markdown or HTML", add_report_options, {},
                 chosen);
-    add_command(app, "bundle",
-                "Pack a run's failures for a bug filing, with standalone reproducers",
+    add_command(app, "bundle", "Pack a run's failures into bug reports with standalone reproducers",
                 add_bundle_options, {}, chosen);
 
     try {
         app.parse(count, words);
     } catch (const CLI::Success& request) {
-        app.exit(request);
+        std::ostringstream text;
+        app.exit(request, text);
+        print_text(text.str());
         return NothingToDo{};
     } catch (const CLI::ParseError& error) {
         throw InputError(formatted("{}; see culimit --help", error.what()));

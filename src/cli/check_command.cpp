@@ -97,6 +97,8 @@ void print_sizes(Console& console, const std::vector<Case>& cases, const std::ve
 int perform(const CheckArguments& arguments) {
     const std::vector<Scenario> scenarios = select_scenarios(arguments.cases.names);
     check_without_device(scenarios);
+    const std::vector<std::string> warnings = warnings_of(scenarios);
+    warn_of(warnings);
     RunOptions options;
     apply(arguments.cases, options);
     options.device = options.device == "all" ? RunOptions{}.device : options.device;
@@ -130,9 +132,10 @@ int perform(const CheckArguments& arguments) {
     console.line();
     const bool stands_in = facts.kind == DeviceKind::host && !arguments.cases.device;
     console.line(Style::good, "No mistakes",
-                 formatted(" in {} of {}. Sized for {}{}.", counted(cases.size(), "case"),
-                           counted(scenarios.size(), "scenario"), describe(facts),
-                           stands_in ? ", since no GPU could be opened" : ""));
+                 formatted(" in {} of {}{}. Sized for {}{}.", counted(cases.size(), "case"),
+                           counted(scenarios.size(), "scenario"),
+                           warnings.empty() ? "" : ", but " + counted(warnings.size(), "warning"),
+                           describe(facts), stands_in ? ", since no GPU could be opened" : ""));
     return kExitPassed;
 }
 

@@ -16,6 +16,15 @@ void occupy_standard_streams() {
     }
 }
 
+// The files of such a command stand without what it prints.
+bool writes_files(const culimit::Arguments& command) {
+    using namespace culimit;
+    return std::holds_alternative<RunArguments>(command) ||
+           std::holds_alternative<BisectArguments>(command) ||
+           std::holds_alternative<BundleArguments>(command) ||
+           std::holds_alternative<InitArguments>(command);
+}
+
 } // namespace
 
 int main(int count, char** words) {
@@ -25,8 +34,13 @@ int main(int count, char** words) {
         if (count == 2 && words[1] == kWorkerArgument) {
             return worker_main();
         }
-        return std::visit([](const auto& arguments) { return perform(arguments); },
-                          parse_arguments(count, words));
+        const Arguments command = parse_arguments(count, words);
+        const int code =
+            std::visit([](const auto& arguments) { return perform(arguments); }, command);
+        if (!writes_files(command)) {
+            require_whole_output();
+        }
+        return code;
     } catch (const InputError& error) {
         complain(error);
         return kExitBadInput;

@@ -65,10 +65,9 @@ int run_in_turn(const std::vector<RunRequest*>& requests, double deadline) {
 } // namespace
 
 int perform(const RunArguments& arguments) {
-    const double deadline = monotonic_seconds() + arguments.budget_s.value_or(kNever);
-    std::vector<RunRequest> requests = make_requests(
-        arguments,
-        arguments.cases.device == kAllDevices ? visible_uuids() : std::vector<std::string>{});
+    const double deadline = running_seconds() + arguments.budget_s.value_or(kNever);
+    std::vector<RunRequest> requests = make_requests(arguments, visible_uuids);
+    warn_of(requests.front().head.warnings);
     std::map<std::string, std::vector<RunRequest*>> by_device;
     std::vector<fs::path> folders;
     for (RunRequest& request : requests) {

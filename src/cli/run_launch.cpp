@@ -28,9 +28,9 @@ public:
     }
 
     FinishedRun perform() {
-        const double start_s = monotonic_seconds();
+        const double start_s = running_seconds();
         report_.ending = open_stack();
-        report_.ending.wall_s = monotonic_seconds() - start_s;
+        report_.ending.wall_s = running_seconds() - start_s;
         if (!report_.ending.stopped.empty()) {
             give_up();
         } else {
@@ -177,6 +177,7 @@ private:
         // A run that the heat stopped, or a hunt that faults did, may go on with another limit.
         request_.earlier.head.options.max_temperature_c = report_.head.options.max_temperature_c;
         request_.earlier.head.options.hunt = report_.head.options.hunt;
+        request_.earlier.head.warnings = report_.head.warnings;
         request_.earlier.head.baseline = report_.head.baseline;
         report_.head = request_.earlier.head;
     }
@@ -190,6 +191,7 @@ private:
         if (!request_.journal) {
             // Again, since another run may have come while this one opened the device.
             require_no_run_in(request_.folder);
+            discard_unbegun_run(request_.folder);
         }
         open_log(request_.folder / kLogFile);
         log_line(

@@ -4,6 +4,7 @@
 #include "runner/hunt/targets.h"
 #include "runner/record/run_folder.h"
 #include "runner/record/saved_run.h"
+#include "scenario/case.h"
 #include "scenario/selection.h"
 #include "support/clock.h"
 #include "support/version.h"
@@ -18,7 +19,7 @@ void choose_toolkit_of(RunRequest& request, const std::string& name) {
 }
 
 void choose_scenarios_of(RunRequest& request, const RunArguments& arguments) {
-    if (request.journal && arguments.cases.names.empty()) {
+    if (!request.head.scenarios.empty() && arguments.cases.names.empty()) {
         for (const ScenarioSource& source : request.head.scenarios) {
             request.scenarios.push_back(read_scenario(source));
         }
@@ -34,7 +35,7 @@ void choose_scenarios_of(RunRequest& request, const RunArguments& arguments) {
 
 void choose_hunt_of(RunRequest& request, const RunArguments& arguments) {
     std::optional<HuntOptions>& earlier = request.head.options.hunt;
-    if (request.journal && !earlier) {
+    if (!request.head.scenarios.empty() && !earlier) {
         throw InputError(formatted("{}: holds a run and not a hunt; use 'culimit run --resume'",
                                    request.folder.string()));
     }
@@ -57,10 +58,14 @@ void choose_hunt_of(RunRequest& request, const RunArguments& arguments) {
 }
 
 // A resumed run starts from its journal's head, so that only what the command line changes differs.
+// One that never began starts from its report's.
 RunRequest make_request(const RunArguments& arguments, const fs::path& folder,
                         const std::string& toolkit) {
     RunRequest request{.folder = folder};
-    if (arguments.resume && contains(runs_in(folder), folder)) {
+    if (arguments.resume && !fs::exists(folder / kJournalFile)) {
+        request.head = head_of_unbegun_run(folder).value_or(
+            head_of_unbegun_run(arguments.out).value_or(RunHead{}));
+    } else if (arguments.resume) {
         request.journal = Journal::lock(folder / kJournalFile);
         request.earlier = read_journal(folder / kJournalFile);
         request.head = request.earlier.head;
@@ -103,6 +108,7 @@ RunRequest make_request(const RunArguments& arguments, const fs::path& folder,
     choose_toolkit_of(request, toolkit.empty() ? head.options.toolkit : toolkit);
     arguments.is_hunt || head.options.hunt ? choose_hunt_of(request, arguments)
                                            : choose_scenarios_of(request, arguments);
+    head.warnings = warnings_of(request.scenarios);
     return request;
 }
 
@@ -176,12 +182,17 @@ std::vector<RunRequest> request_each(RunArguments arguments, std::vector<std::st
 } // namespace
 
 std::vector<RunRequest> make_requests(const RunArguments& arguments,
-                                      const std::vector<std::string>& gpus) {
+                                      const std::function<std::vector<std::string>()>& find_gpus) {
     RunArguments given = arguments;
     find_sanitizer_tool(given);
     if (given.resume) {
         find_resumed_folder(given);
+        if (const std::optional<RunHead> head = head_of_unbegun_run(given.out)) {
+            given.cases.device = given.cases.device.value_or(head->options.device);
+        }
     }
+    const std::vector<std::string> gpus =
+        given.cases.device == kAllDevices && find_gpus ? find_gpus() : std::vector<std::string>{};
     const fs::path out = tidied(given.out);
     std::vector<RunRequest> requests;
     if (given.toolkits.size() > 1 || !gpus.empty()) {
@@ -203,6 +214,10 @@ std::vector<RunRequest> make_requests(const RunArguments& arguments,
         if (!given.resume && !request.folder.empty()) {
             require_no_run_in(request.folder);
         }
+    }
+    if (requests.front().folder != out) {
+        // Its report would hide the runs in the folders below it.
+        discard_unbegun_run(out);
     }
     return requests;
 }

@@ -28,9 +28,10 @@ struct RunRequest {
 
 inline constexpr std::string_view kAllDevices = "all";
 
-// Finds every mistake that needs no device. With `gpus`, by their UUIDs, each is tested.
+// Finds every mistake that needs no device. `find_gpus` gives the UUIDs for --device all.
 // Throws InputError.
-std::vector<RunRequest> make_requests(const RunArguments& arguments,
-                                      const std::vector<std::string>& gpus = {});
+std::vector<RunRequest>
+make_requests(const RunArguments& arguments,
+              const std::function<std::vector<std::string>()>& find_gpus = {});
 
 } // namespace culimit

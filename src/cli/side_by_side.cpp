@@ -4,6 +4,7 @@
 #include "output/terminal/console.h"
 #include "runner/stop.h"
 #include "support/files.h"
+#include "support/suspension.h"
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -23,6 +24,7 @@ namespace {
     dup2(output, STDOUT_FILENO);
     int code = kExitCouldNotTest;
     try {
+        suspend_with(parent, [] { kill(getpid(), SIGSTOP); });
         code = getppid() == parent ? job() : code;
     } catch (const InputError& error) {
         complain(error);
@@ -60,6 +62,11 @@ int run_side_by_side(const std::vector<std::function<int()>>& jobs) {
         } catch (const Stop& stop) {
             std::for_each(outputs.begin(), outputs.end(),
                           [&](const auto& running) { kill(running.first, stop.signal); });
+        }
+        for (const auto& [child, output] : outputs) {
+            if (is_suspended_child(child)) {
+                kill(child, SIGCONT);
+            }
         }
         int status = 0;
         if (const auto ended = outputs.extract(waitpid(-1, &status, WNOHANG))) {

@@ -15,4 +15,7 @@ std::string value_label(std::string_view written);
 // Those whose id matches one of the shell patterns, or is one of them or lies under it.
 bool id_matches(const std::string& id, const std::vector<std::string>& patterns);
 
+// The same for two ids that differ only in the order of their keys.
+std::string with_keys_sorted(std::string_view id);
+
 } // namespace culimit

@@ -126,21 +126,24 @@ Probe burn_probe() {
         "burn",
         "Multiplies matrices without pause, and checks every element of every product against "
         "the host's exact answer.",
-        {choice_parameter("type", "f32", "Of the operands; the last four use tensor cores.",
+        {choice_parameter("type", "f32", "The type of A and B. The last four use tensor cores.",
                           all_names<BurnType>()),
          choice_parameter("engine", "auto",
-                          "auto is cuBLAS where the toolkit has it, and otherwise own, a kernel "
-                          "of culimit's.",
+                          "Whether cuBLAS or culimit's own kernel multiplies. auto uses cuBLAS if "
+                          "the toolkit has it.",
                           all_names<Engine>()),
-         load_duration_parameter(), passes_parameter("The fewest products."),
-         duration_parameter("pulse", "0", "It works and rests for this long in turn; 0 is steady."),
+         load_duration_parameter(), passes_parameter("The minimum number of multiplies."),
+         duration_parameter(
+             "pulse", "0",
+             "The load is on for this long, and then off for as long. With 0 it is steady."),
          number_parameter("memory", "0",
-                          "Bytes that are checked and rewritten between products, for half of "
-                          "the time.",
+                          "Bytes for a memory test that alternates with the multiplies and takes "
+                          "half of the time.",
                           0),
          number_parameter("m", "min(32768, 128 * ceil_div(device.multiprocessors, 2))",
                           "Rows of the result, a multiple of 128.", kBurnTile, kLargestSide),
-         number_parameter("n", "8192", "Its columns, a multiple of 128.", kBurnTile, kLargestSide),
+         number_parameter("n", "8192", "Columns of the result, a multiple of 128.", kBurnTile,
+                          kLargestSide),
          number_parameter(
              "k",
              "if(type == 'f64', if(device.watchdog, 1024, 4096), if(type == 'fp8', 32768, 16384))",

@@ -26,17 +26,17 @@ Probe compiler_probe() {
     seconds.insert(seconds.begin(), "all");
     return {
         "compiler",
-        "Compiles second(first(x, y), z) with the toolkit's NVRTC, and holds its answers at "
-        "boundary values against the "
-        "host's. Only operands for which it is defined are evaluated.",
+        "Compiles second(first(x, y), z) with the toolkit's NVRTC, and compares its results at "
+        "boundary values with the host's. Operands that would be undefined behaviour are left out.",
         {choice_parameter("first", "", "The inner integer operation.",
                           names_of_each(all_operations())),
          choice_parameter(
              "second", "all",
-             "The outer one; same passes the inner result through, and all tries each.", seconds),
+             "The outer operation. same passes the inner result through, and all tries each.",
+             seconds),
          choice_parameter("operands", "constant",
                           "runtime: all three are loaded. constant: y and z are literals. masked: "
-                          "so, and x is cut to 16 bits, "
+                          "as constant, and x is masked to 16 bits, "
                           "which tells the compiler its range. folded: all are literals.",
                           all_names<Operands>())},
         plan_compiler};

@@ -77,10 +77,11 @@ Plan plan_copy(const ProbeInput& input) {
 Probe copy_probe() {
     return {
         "copy",
-        "One memcpy or memset, flat or of rows. Every byte of the target is checked, those "
-        "between the rows too.",
+        "One 1D or 2D memcpy or memset. Every byte of the destination is checked, including those "
+        "between the rows.",
         {number_parameter("bytes", "", "Bytes in each row."),
-         choice_parameter("from", "device", "A kind of memory, or a memset of so many bits.",
+         choice_parameter("from", "device",
+                          "The source's kind of memory, or a memset of 8, 16 or 32 bits.",
                           {"device", "pinned", "pageable", "memset8", "memset16", "memset32"}),
          choice_parameter("to", "device", "The target's kind of memory.",
                           {"device", "pinned", "pageable"}),

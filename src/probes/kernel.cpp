@@ -48,6 +48,9 @@ Probe kernel_probe() {
              axis_parameter("block_z", "1", "Threads of a block along z."),
              number_parameter("shared", "0", "Bytes of dynamic shared memory for each block.", 0,
                               std::numeric_limits<i32>::max()),
+             read_apart(flag_parameter("shared_opt_in", "shared > 48 KiB",
+                                       "Whether the kernel's limit of dynamic shared memory is "
+                                       "raised first, as by cudaFuncSetAttribute.")),
              read_apart({"cluster", "none",
                          "Blocks of a cluster along x, or a list for x, y and z.", list}),
              read_apart(flag_parameter("cooperative", "false",

@@ -124,17 +124,20 @@ Plan plan_launch_limit(const ProbeInput& input) {
 } // namespace
 
 Probe launch_limit_probe() {
-    return {
-        "launch_limit",
-        "Passes checked data through so much of one of a launch's resources.",
-        {choice_parameter("resource", "",
-                          "Bytes of the first four; threads of a block that each hold about 100 "
-                          "registers; or blocks of one cluster, or of a cooperative grid. "
-                          "static_shared, parameters and constant need NVRTC.",
-                          {"static_shared", "dynamic_shared", "parameters", "constant",
-                           "threads_with_registers", "cluster", "cooperative"}),
-         number_parameter("amount", "", "How much of it.", 1, 1 << 20)},
-        plan_launch_limit};
+    return {"launch_limit",
+            "Launches a kernel that uses a given amount of one resource, and checks the data that "
+            "passes through it.",
+            {choice_parameter("resource", "",
+                              "The resource. threads_with_registers is a block whose threads each "
+                              "use about 100 registers. "
+                              "static_shared, parameters and constant need NVRTC.",
+                              {"static_shared", "dynamic_shared", "parameters", "constant",
+                               "threads_with_registers", "cluster", "cooperative"}),
+             number_parameter("amount", "",
+                              "Bytes for the first four resources, threads for "
+                              "threads_with_registers, and blocks for cluster and cooperative.",
+                              1, 1 << 20)},
+            plan_launch_limit};
 }
 
 } // namespace culimit

@@ -37,7 +37,7 @@ Probe link_probe() {
                               all_names<FarEnd>()),
              number_parameter("bytes", "256MiB",
                               "Bytes in each copy, rounded down to a multiple of 16.", 32),
-             passes_parameter("The fewest round trips to each far end."),
+             passes_parameter("The minimum number of round trips to each destination."),
              load_duration_parameter()},
             plan_link};
 }

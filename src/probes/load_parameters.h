@@ -11,7 +11,7 @@ inline Parameter passes_parameter(std::string_view help) {
 
 inline Parameter load_duration_parameter() {
     return duration_parameter(kDurationParameter, "0",
-                              "It goes on for at least this long; `--duration` scales it.");
+                              "The minimum running time, which `--duration` scales.");
 }
 
 // The test takes whole chunks of 16 bytes.

@@ -48,7 +48,8 @@ Probe managed_fill_probe() {
          choice_parameter("type", "f32", "Element type.", {"u8", "i32", "f32", "f64", "float2"}),
          choice_parameter("writer", "host", "The side that writes; the other checks.",
                           all_names<Side>()),
-         flag_parameter("prefetch", "false", "Whether pages are moved ahead of each side's turn."),
+         flag_parameter("prefetch", "false",
+                        "Whether the pages are prefetched to each side before it uses them."),
          number_parameter("bytes", "elements * sizeof(type)", "The size allocated.")},
         plan_managed_fill};
 }

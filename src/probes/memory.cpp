@@ -19,14 +19,15 @@ Probe memory_probe() {
             "Writes, checks and rewrites device memory, by default nearly all that is free.",
             {number_parameter("bytes", "device.usable_memory",
                               "Bytes to test, rounded down to a multiple of 16.", 32),
-             choice_parameter("pattern", "all", "A pass of all is one of each of the others.",
+             choice_parameter("pattern", "all",
+                              "The test pattern. With all, a pass runs each of the others once.",
                               all_names<MemoryPattern>()),
-             passes_parameter("The fewest passes. All patterns but address and walking_bits change "
-                              "their data from one to the next."),
+             passes_parameter("The minimum number of passes. Except for address and walking_bits, "
+                              "each pass has new data."),
              load_duration_parameter(),
              duration_parameter("hold", "1s",
-                                "How long the pattern hold leaves the data alone, and then its "
-                                "complement.")},
+                                "How long the pattern hold waits before it reads the data back. It "
+                                "then does the same with the complement.")},
             plan_memory};
 }
 

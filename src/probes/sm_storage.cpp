@@ -29,7 +29,8 @@ Probe sm_storage_probe() {
                               "All the shared memory that a block can have, or 240 registers of "
                               "each of 256 threads.",
                               all_names<SmStorage>()),
-             passes_parameter("The fewest passes, each with new data and then its complement."),
+             passes_parameter(
+                 "The minimum number of passes. Each uses new data and then its complement."),
              load_duration_parameter()},
             plan_sm_storage,
             {},

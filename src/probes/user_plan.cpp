@@ -44,10 +44,10 @@ public:
         for_each_buffer([&](std::size_t at, const UserArgument& buffer) { add(at, buffer); });
         // An allocator may hand the function the very memory in which the reference left the right
         // answer, so a function that allocates its outputs goes first.
-        const bool reference_goes_last = !arguments_for(false).returned.empty();
+        const bool reference_goes_last = std::ranges::any_of(
+            call_.arguments, [](const UserArgument& argument) { return !argument.parameter; });
         if (!call_.reference.empty() && !reference_goes_last) {
             run_reference();
-            check_reference();
         }
         run_subject();
         for_each_buffer(
@@ -174,10 +174,7 @@ private:
     void run_reference() {
         fill_all(&Placed::of_reference, true);
         plan_.prepare(make_call_(arguments_for(true)));
-    }
-
-    // What the reference overruns or leaves unwritten must not be laid on the code under test.
-    void check_reference() {
+        // What it overruns or leaves unwritten must not be laid on the code under test.
         for_each_buffer([&](std::size_t at, const UserArgument& buffer) {
             if (is_poisoned(buffer) && !placed_[at].marks) {
                 plan_.prepare(Verify{placed_[at].of_reference, buffer.count.value(),
@@ -298,11 +295,11 @@ std::vector<Parameter> with_call_parameters(std::vector<Parameter> own) {
     own.insert(
         own.end(),
         {read_apart({"reference", "none",
-                     "Another of the file's that takes the same arguments and gives the right "
-                     "answer, for the check `reference`.",
+                     "A kernel or function in the same file that takes the same arguments and "
+                     "gives the right answer. The check `reference` compares with it.",
                      text}),
          read_apart({"options", "[]",
-                     "For the compiler, such as -DTILE=16, -Iinclude or --use_fast_math.", list}),
+                     "Compiler options, such as -DTILE=16, -Iinclude or --use_fast_math.", list}),
          read_apart(
              {"args", "[]", "The arguments, in order: buffers, scalars and structs.", list})});
     return own;

@@ -38,9 +38,10 @@ Probe vector_add_probe() {
              choice_parameter("memory", "device", "Where the vectors live.",
                               {"device", "managed", "pinned"}),
              number_parameter("block", "256", "Threads in a block.", 1, kLargestDimension),
-             number_parameter("per_thread", "if(bounds_check, 16 / sizeof(type), 1)",
-                              "Neighbouring elements that one thread adds; 16 bytes are fastest.",
-                              1, 1 << 20),
+             number_parameter(
+                 "per_thread", "if(bounds_check, 16 / sizeof(type), 1)",
+                 "Consecutive elements that one thread adds. 16 bytes for each thread is fastest.",
+                 1, 1 << 20),
              flag_parameter("bounds_check", "true", "Whether threads past the end stop.")},
             plan_vector_add};
 }

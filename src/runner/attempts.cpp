@@ -12,6 +12,13 @@ namespace {
 constexpr double kGpuTimeoutSeconds = 60;
 constexpr double kHostTimeoutSeconds = 600;
 
+// cuSOLVER is built on it.
+bool calls_cublas(const Plan& plan) {
+    return plan.burn() != nullptr
+               ? plan.burn()->engine != Engine::own
+               : contains(std::array{"cublas", "cublasLt", "cusolver"}, plan.library());
+}
+
 // For the report, and for a bundle.
 void record_code(const BuiltCall& built, const Case& tried, const fs::path& folder,
                  Execution& execution) {
@@ -49,7 +56,8 @@ std::optional<Skip> WorkerAttempts::obstacle(const Case& tried) const {
 
 std::optional<Skip> WorkerAttempts::obstacle(const Case& tried, const Plan& plan) const {
     if (ends_sweep_) {
-        return Skip{SkipCause::sweep_ended, "an earlier try faulted or timed out on the device"};
+        return Skip{SkipCause::sweep_ended,
+                    "an earlier attempt faulted or timed out on the device"};
     }
     return context_.skip_rules.obstacle(tried, plan);
 }
@@ -76,9 +84,9 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     if (Observation& seen = execution.seen;
         !plan.is_documented && !job.injection && !execution.harness_error &&
         (seen.outcome == Outcome::wrong_result || seen.outcome == Outcome::out_of_bounds)) {
-        seen.reason =
-            formatted("the manual rules this call out under {}, so the library is not at fault: {}",
-                      plan.call_under_test()->manual_section, seen.reason);
+        seen.reason = formatted("the library's manual does not allow this call ({}), so the "
+                                "library is not at fault: {}",
+                                plan.call_under_test()->manual_section, seen.reason);
         // In a user's own scenario the result is wrong all the same.
         if (tried.spec->shipped) {
             return Execution::skipped({SkipCause::unsupported, seen.reason});
@@ -111,7 +119,8 @@ Execution WorkerAttempts::execute(const Case& tried, const Job& job, const Plan&
     if (const std::optional<SanitizerTool> tool = head.options.sanitize;
         tool && suits_sanitizer(execution, *tool)) {
         add_sanitizer_run(execution, *tool,
-                          supervisor.execute_sanitized({job}, code, *tool, timeout_of(tried)));
+                          supervisor.execute_sanitized({job}, code, *tool, timeout_of(tried)),
+                          calls_cublas(plan));
     }
     if (built) {
         record_code(*built, tried, folder, execution);

@@ -45,7 +45,7 @@ void add_varying(Observation& seen, bool may_be_of_size) {
     seen.diagnosis.insert(seen.diagnosis.begin(), varying);
     seen.reason = formatted("it gives different answers on the same input{}. In one run, {}",
                             may_be_of_size ? ", though a short call is right"
-                                           : ", so this is no sign of a size fault",
+                                           : ", so the size is probably not the cause",
                             seen.reason);
 }
 

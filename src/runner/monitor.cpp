@@ -32,11 +32,11 @@ Monitor::Monitor(const std::string& uuid, Telemetry& record, double origin_s,
 
 void Monitor::keep_up() {
     constexpr double kLookIntervalSeconds = 0.02;
-    const double now_s = monotonic_seconds();
+    const double now_s = running_seconds();
     if (now_s >= next_look_s_) {
         next_look_s_ = now_s + kLookIntervalSeconds;
         take_in(0);
-        // This process may have been suspended, with the watcher's readings backed up behind it.
+        // This process may have been busy, with the watcher's readings backed up behind it.
         if (now_s > latest_.point.t_s + kStaleSeconds) {
             read_afresh(kAnswerSeconds);
         }
@@ -61,13 +61,13 @@ void Monitor::read_afresh(double wait_s) {
     if (!record_.error.empty()) {
         return;
     }
-    const double deadline = monotonic_seconds() + wait_s;
+    const double deadline = running_seconds() + wait_s;
     ++requests_;
     watcher_.tell({});
     while (latest_.requests < requests_ && record_.error.empty()) {
-        take_in(deadline - monotonic_seconds());
+        take_in(deadline - running_seconds());
         if (latest_.requests < requests_ && record_.error.empty() &&
-            (monotonic_seconds() >= deadline || watcher_.has_gone())) {
+            (running_seconds() >= deadline || watcher_.has_gone())) {
             record_.error = watcher_.has_gone()
                                 ? "the process that reads NVML died"
                                 : "NVML gave no answer within " + human_seconds(wait_s);
@@ -82,7 +82,14 @@ void Monitor::take(Reading reading) {
         log_line("telemetry: " + reading.error);
         return;
     }
-    const Point& point = reading.point;
+    const double suspended_s = suspended_seconds();
+    if (std::exchange(suspended_s_, suspended_s) != suspended_s && window_.load_start_s) {
+        // The power has to rise again.
+        window_.load_start_s = running_seconds();
+    }
+    Point& point = reading.point;
+    // A reading from just before a suspension may arrive after it.
+    point.t_s = std::max(point.t_s - suspended_s, latest_.point.t_s);
     Point in_run = point;
     in_run.t_s = rounded(point.t_s - origin_s_, 2);
     record_.add(in_run);
@@ -149,7 +156,7 @@ void Monitor::count(const Named<u64>& counts) {
 }
 
 void Monitor::case_started(const std::string& id, bool faults_on_purpose) {
-    window_ = {id, monotonic_seconds()};
+    window_ = {id, running_seconds()};
     if (faults_on_purpose) {
         deliberate_id_ = id;
         deliberate_until_s_ = kNever;
@@ -157,11 +164,11 @@ void Monitor::case_started(const std::string& id, bool faults_on_purpose) {
 }
 
 void Monitor::load_is_running() {
-    window_.load_start_s = window_.load_start_s.value_or(monotonic_seconds());
+    window_.load_start_s = window_.load_start_s.value_or(running_seconds());
 }
 
 void Monitor::case_done(Result& result) {
-    const bool is_brief = monotonic_seconds() < window_.start_s + kBriefCaseSeconds;
+    const bool is_brief = running_seconds() < window_.start_s + kBriefCaseSeconds;
     const bool faulted = result.seen.outcome == Outcome::fault;
     if (!is_brief || faulted) {
         read_afresh(kAnswerSeconds);
@@ -169,7 +176,7 @@ void Monitor::case_done(Result& result) {
         merge(window_.extremes, *point);
     }
     if (deliberate_until_s_ == kNever) {
-        deliberate_until_s_ = faulted ? monotonic_seconds() + kLateXidSeconds : 0;
+        deliberate_until_s_ = faulted ? running_seconds() + kLateXidSeconds : 0;
     }
     if (std::optional<Timing>& timing = result.seen.timing) {
         timing->throttled = window_.extremes.throttled;
@@ -221,8 +228,8 @@ bool Monitor::blame_errors(Result& result) {
 }
 
 std::optional<Point> Monitor::now() const {
-    return monotonic_seconds() < latest_.point.t_s + kStaleSeconds ? std::optional(latest_.point)
-                                                                   : std::nullopt;
+    return running_seconds() < latest_.point.t_s + kStaleSeconds ? std::optional(latest_.point)
+                                                                 : std::nullopt;
 }
 
 } // namespace culimit

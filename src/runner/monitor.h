@@ -43,6 +43,8 @@ private:
 
     Telemetry& record_;
     double origin_s_;
+    // As of the last reading.
+    double suspended_s_ = 0;
     std::optional<u64> max_temperature_c_;
     WorkerProcess watcher_;
     u64 requests_ = 0;

@@ -105,9 +105,10 @@ std::vector<CalleeOutline> outline_compiled(const OutlineRequest& request,
                 [](const DeclaredParameter& one) { return culimit::outline_of(one); });
         }
         if (!parameters) {
-            notes.push_back(formatted("{}: left out, since the file does not tell its parameters; "
-                                      "give init its source{}.",
-                                      code.entry, is_library ? ", or build it with -g" : ""));
+            notes.push_back(
+                formatted("{}: left out, since the file does not record its parameter types; "
+                          "give init its source{}.",
+                          code.entry, is_library ? ", or build it with -g" : ""));
             continue;
         }
         outlines.push_back(

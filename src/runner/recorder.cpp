@@ -14,10 +14,10 @@ namespace {
 // Does `work` if it is due, and keeps it to a small share of the run's time.
 template <class Work>
 void when_due(double& due_s, double least_interval_s, double rest_per_work, Work work) {
-    const double start = monotonic_seconds();
+    const double start = running_seconds();
     if (start >= due_s) {
         work();
-        const double end = monotonic_seconds();
+        const double end = running_seconds();
         due_s = end + std::max(least_interval_s, rest_per_work * (end - start));
     }
 }
@@ -26,14 +26,14 @@ void when_due(double& due_s, double least_interval_s, double rest_per_work, Work
 
 Recorder::Recorder(Report& report, const RunContext& context, Journal journal)
     : report_(report), context_(context), journal_(std::move(journal)),
-      start_s_(monotonic_seconds() - report.ending.wall_s) {}
+      start_s_(running_seconds() - report.ending.wall_s), suspended_before_s_(suspended_seconds()) {
+}
 
 void Recorder::resume(const JournalContent& earlier) {
     Report stored = parts_beside_journal(context_.folder / kReportFile);
     double earlier_s = stored.hunt ? stored.ending.wall_s : 0;
     for (const Result& result : earlier.results) {
-        earlier_s =
-            std::max(earlier_s, result.started_s.value_or(0) + result.wall_ms.value_or(0) / 1000);
+        earlier_s = std::max(earlier_s, result.ended_s());
     }
     report_.telemetry = std::move(stored.telemetry);
     if (report_.telemetry && !report_.telemetry->points.empty()) {
@@ -181,6 +181,7 @@ void Recorder::keep_up() {
 void Recorder::write_report(Ending ending) {
     report_.ending = std::move(ending);
     report_.ending.wall_s = reported_s_ = elapsed_s();
+    report_.ending.suspended_s = suspended_seconds() - suspended_before_s_;
     if (!report_.hunt) {
         report_.known_faults = context_.skip_rules.known.review(report_.cases);
     } else if (!report_.hunt->findings.empty()) {
@@ -191,7 +192,7 @@ void Recorder::write_report(Ending ending) {
 }
 
 double Recorder::elapsed_s() const {
-    return monotonic_seconds() - start_s_;
+    return running_seconds() - start_s_;
 }
 
 } // namespace culimit

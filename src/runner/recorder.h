@@ -50,6 +50,7 @@ private:
     std::optional<std::size_t> in_flight_;
     std::optional<std::size_t> last_run_;
     double start_s_;
+    double suspended_before_s_;
     double next_sync_s_ = 0;
     double next_report_s_ = 0;
     double reported_s_ = 0;

@@ -42,10 +42,10 @@ void Run::adopt(JournalContent earlier) {
     }
     if (!earlier.in_flight.empty()) {
         const std::size_t position = position_of(earlier.in_flight);
-        const Execution lost{
-            .seen = {.reason = "the run died while this case was in flight; it may have been the "
-                               "cause, so it is not tried again"},
-            .harness_error = true};
+        const Execution lost{.seen = {.reason =
+                                          "the run died during this case; it may have been the "
+                                          "cause, so it is not tried again"},
+                             .harness_error = true};
         recorder_.enter(position, judge(cases_[position], lost));
     }
 }

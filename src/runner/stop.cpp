@@ -35,7 +35,7 @@ void catch_stop_signals() {
 }
 
 void stop_if_asked(double deadline) {
-    if (received != 0 || monotonic_seconds() >= deadline) {
+    if (received != 0 || running_seconds() >= deadline) {
         throw Stop{received};
     }
 }

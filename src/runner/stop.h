@@ -22,7 +22,7 @@ std::string signal_name(int signal);
 // From here on SIGINT, SIGTERM and SIGHUP are noted instead of ending the process.
 void catch_stop_signals();
 
-// Throws Stop after such a signal, or past `deadline` on the monotonic clock.
+// Throws Stop after such a signal, or past `deadline` on the clock of running_seconds.
 void stop_if_asked(double deadline);
 
 } // namespace culimit

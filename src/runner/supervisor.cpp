@@ -119,8 +119,8 @@ std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& co
         try {
             while_waiting_();
         } catch (const Stop&) {
-            grace_ends_s = grace_ends_s.value_or(monotonic_seconds() + kGraceSeconds);
-            if (worker.load_progress().errors == 0 || monotonic_seconds() > *grace_ends_s) {
+            grace_ends_s = grace_ends_s.value_or(running_seconds() + kGraceSeconds);
+            if (worker.load_progress().errors == 0 || running_seconds() > *grace_ends_s) {
                 throw;
             }
             end_load();

@@ -3,8 +3,9 @@
 namespace culimit {
 namespace {
 
-bool is_met(const Expectation& expectation, const Observation& seen) {
+bool is_met(const Expectation& expectation, const Observation& seen, bool is_supported) {
     return contains(expectation.outcomes, seen.outcome) &&
+           expectation.supported.value_or(is_supported) == is_supported &&
            (seen.outcome == Outcome::ok ||
             ((!expectation.first_bad || expectation.first_bad == seen.first_bad) &&
              expectation.allows_error(seen.error) &&
@@ -15,7 +16,18 @@ bool is_met(const Expectation& expectation, const Observation& seen) {
 }
 
 bool expects_only_ok(const Case& judged) {
-    return judged.expect.size() == 1 && judged.expect.front().outcomes == std::vector{Outcome::ok};
+    return judged.expect.size() == 1 && !judged.expect.front().supported &&
+           judged.expect.front().outcomes == std::vector{Outcome::ok};
+}
+
+// Whether a library declined the call, and the scenario says if it may.
+bool judges_support(const Case& judged, const Execution& execution) {
+    const std::string& status = execution.seen.error;
+    return execution.skip == SkipCause::unsupported && !status.empty() &&
+           std::ranges::any_of(judged.expect, [&](const Expectation& one) {
+               return one.supported || (contains(one.outcomes, Outcome::refused) &&
+                                        !one.errors.empty() && one.allows_error(status));
+           });
 }
 
 } // namespace
@@ -35,6 +47,11 @@ Result pending_result(const Case& pending) {
 }
 
 Result judge(const Case& judged, Execution execution) {
+    const bool is_supported = !judges_support(judged, execution);
+    if (!is_supported) {
+        execution.skip.reset();
+        execution.seen.outcome = Outcome::refused;
+    }
     Result result = pending_result(judged);
     Observation& seen = result.seen = std::move(execution.seen);
     result.skip = execution.skip;
@@ -43,8 +60,9 @@ Result judge(const Case& judged, Execution execution) {
         result.applies = execution.cannot_apply ? std::optional(false) : std::nullopt;
     } else if (execution.harness_error) {
         result.verdict = Verdict::error;
-    } else if (std::any_of(judged.expect.begin(), judged.expect.end(),
-                           [&](const Expectation& one) { return is_met(one, seen); })) {
+    } else if (std::any_of(judged.expect.begin(), judged.expect.end(), [&](const Expectation& one) {
+                   return is_met(one, seen, is_supported);
+               })) {
         result.verdict = Verdict::pass;
     } else {
         result.verdict = Verdict::fail;

@@ -2,6 +2,7 @@
 
 #include "support/clock.h"
 #include "support/log.h"
+#include "support/suspension.h"
 #include "support/text.h"
 #include "worker/worker.h"
 
@@ -16,9 +17,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <condition_variable>
 #include <csignal>
 #include <sstream>
-#include <thread>
 
 namespace culimit {
 namespace {
@@ -110,7 +111,7 @@ WorkerProcess::WorkerProcess(std::vector<std::string> wrapper, double reap_s) : 
     std::transform(words.begin(), words.end(), command.begin(),
                    [](std::string& word) { return word.data(); });
 
-    const pid_t supervisor = getpid();
+    const pid_t supervisor = breadcrumb_->supervisor = getpid();
     const pid_t child = fork();
     require(child >= 0);
     if (child == 0) {
@@ -118,6 +119,7 @@ WorkerProcess::WorkerProcess(std::vector<std::string> wrapper, double reap_s) : 
                       far_output.get(), command);
     }
     pid_ = child;
+    waker_ = std::jthread([this](const std::stop_token& stop) { keep_awake(stop); });
     log_line(formatted("worker {} started", pid_));
 }
 
@@ -125,18 +127,35 @@ WorkerProcess::~WorkerProcess() {
     end();
 }
 
+// In a thread, since the supervisor may be blocked in sending to a worker that is suspended.
+void WorkerProcess::keep_awake(const std::stop_token& stop) {
+    std::mutex unshared;
+    std::unique_lock lock(unshared);
+    std::condition_variable_any sleeper;
+    while (!sleeper.wait_for(lock, stop, kSuspensionLookInterval,
+                             [&] { return stop.stop_requested(); })) {
+        is_suspended_ = is_suspended_child(pid_);
+        if (is_suspended_ && breadcrumb_->awaits_supervisor) {
+            breadcrumb_->awaits_supervisor = false;
+            kill(-pid_, SIGCONT);
+        }
+    }
+}
+
 std::optional<Message> WorkerProcess::ask(const Message& question, double timeout_s,
                                           const std::function<void()>& while_waiting) {
     load_progress() = {};
     end_.output.clear();
     u64 heartbeats = 0;
-    double deadline = monotonic_seconds() + timeout_s;
+    double deadline = running_seconds() + timeout_s;
     std::array<pollfd, 2> watched{{{socket_.get(), POLLIN}, {output_.get(), POLLIN}}};
     bool connected = channel_.send(question.text, question.attachment);
     channel_.linger();
-    while (connected) {
-        const int wait_ms = static_cast<int>(std::clamp<double>(
-            std::ceil((deadline - monotonic_seconds()) * 1000), 0, kPollMilliseconds));
+    for (double looked_s = running_seconds(); connected;) {
+        const double before_s = std::exchange(looked_s, running_seconds());
+        deadline += is_suspended_ ? looked_s - before_s : 0;
+        const int wait_ms = static_cast<int>(
+            std::clamp<double>(std::ceil((deadline - looked_s) * 1000), 0, kPollMilliseconds));
         const bool ready = poll(watched.data(), watched.size(), wait_ms) > 0;
         if (ready && watched[1].revents != 0 && !log_output()) {
             watched[1].fd = -1;
@@ -148,9 +167,9 @@ std::optional<Message> WorkerProcess::ask(const Message& question, double timeou
         while_waiting();
         if (load_progress().heartbeats != heartbeats) {
             heartbeats = load_progress().heartbeats;
-            deadline = monotonic_seconds() + timeout_s;
+            deadline = running_seconds() + timeout_s;
         } else if (connected && wait_ms == 0) {
-            // Only after a last look, so that a supervisor that was suspended blames no one.
+            // Only after a last look, since the answer may have come while this process was busy.
             end_.timed_out = true;
             break;
         }
@@ -174,10 +193,10 @@ std::optional<Message> WorkerProcess::listen(double timeout_s) {
 
 std::string WorkerProcess::finish(double timeout_s, const std::function<void()>& while_waiting) {
     shutdown(socket_.get(), SHUT_WR);
-    const double deadline = monotonic_seconds() + timeout_s;
+    const double deadline = running_seconds() + timeout_s;
     siginfo_t ended{};
     while (waitid(P_PID, static_cast<id_t>(pid_), &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-           ended.si_pid == 0 && monotonic_seconds() < deadline) {
+           ended.si_pid == 0 && running_seconds() < deadline) {
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
         log_output();
         while_waiting();
@@ -198,11 +217,12 @@ const WorkerEnd& WorkerProcess::end() {
     if (pid_ == 0) {
         return end_;
     }
+    waker_ = {};
     interrupt();
-    const double deadline = monotonic_seconds() + reap_s_;
+    const double deadline = running_seconds() + reap_s_;
     while (end_.reaped && waitpid(pid_, &end_.status, WNOHANG) == 0) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        end_.reaped = monotonic_seconds() < deadline;
+        end_.reaped = running_seconds() < deadline;
     }
     end_.breadcrumb = *breadcrumb_;
     end_.backtrace = read_backtrace(breadcrumb_file_.get());

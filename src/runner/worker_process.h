@@ -5,8 +5,10 @@
 #include "support/files.h"
 #include "worker/breadcrumb.h"
 
+#include <atomic>
 #include <functional>
 #include <memory>
+#include <thread>
 
 namespace culimit {
 
@@ -34,7 +36,7 @@ public:
 
     // No answer means that the worker has died or is too slow; `end` then says which.
     // `while_waiting` is called several times a second, and may throw. The time-out starts anew
-    // with each beat of a sustained load.
+    // with each beat of a sustained load, and stands still while either process is suspended.
     std::optional<Message> ask(const Message& question, double timeout_s,
                                const std::function<void()>& while_waiting);
 
@@ -55,6 +57,7 @@ public:
 
 private:
     bool log_output();
+    void keep_awake(const std::stop_token& stop);
 
     FileDescriptor socket_;
     // The worker's standard output and error, which go to the log.
@@ -67,6 +70,8 @@ private:
     bool connected_ = true;
     pid_t pid_ = 0;
     WorkerEnd end_;
+    std::atomic<bool> is_suspended_ = false;
+    std::jthread waker_;
 };
 
 } // namespace culimit

@@ -182,8 +182,22 @@ std::vector<Case> expand(const std::vector<Scenario>& scenarios, const DeviceFac
 }
 
 std::vector<Case> check_without_device(const std::vector<Scenario>& scenarios) {
+    for (const Scenario& scenario : scenarios) {
+        if (!scenario.mistakes.empty()) {
+            throw InputError(scenario.mistakes.front());
+        }
+    }
     const DeviceFacts unknown;
     return Expander({unknown, nullptr}).expand_all(scenarios);
+}
+
+std::vector<std::string> warnings_of(const std::vector<Scenario>& scenarios) {
+    std::vector<std::string> warnings;
+    for (const Scenario& scenario : scenarios) {
+        warnings.insert(warnings.end(), scenario.mistakes.begin(), scenario.mistakes.end());
+        warnings.insert(warnings.end(), scenario.warnings.begin(), scenario.warnings.end());
+    }
+    return warnings;
 }
 
 std::optional<Case> case_with(const Case& original, const std::string& name, i64 value,

@@ -40,6 +40,9 @@ struct Case {
 std::vector<Case> expand(const std::vector<Scenario>& scenarios, const DeviceFacts& facts);
 std::vector<Case> check_without_device(const std::vector<Scenario>& scenarios);
 
+// With the mistakes of those that a run had stored.
+std::vector<std::string> warnings_of(const std::vector<Scenario>& scenarios);
+
 // A call of a user's code with another value of one name; none where its `where` leaves that out.
 // Throws InputError.
 std::optional<Case> case_with(const Case& original, const std::string& name, i64 value,

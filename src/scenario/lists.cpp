@@ -67,19 +67,23 @@ public:
 
 private:
     const JsonNode& named(const JsonNode& name) const {
+        std::vector<std::string_view> known;
+        std::vector<const JsonNode*> values;
         for (const Lists* lists = this; lists != nullptr; lists = lists->built_in_) {
             if (const auto found = lists->lists_.find(trimmed(name.string()));
                 found != lists->lists_.end()) {
                 return found->second;
             }
         }
-        std::vector<std::string_view> known;
         for (const Lists* lists = this; lists != nullptr; lists = lists->built_in_) {
             for (const auto& [key, list] : lists->lists_) {
-                known.emplace_back(key);
+                if (lists == this || !lists_.contains(key)) {
+                    known.emplace_back(key);
+                    values.push_back(&list);
+                }
             }
         }
-        name.place.fail(unknown_word("list", name.string(), known));
+        return *values[name.place.blame([&] { return choose("list", name.string(), known); })];
     }
 
     void copy_values(const JsonNode& use, std::vector<JsonNode>& into) {
@@ -141,20 +145,10 @@ void add_included(const JsonNode& include, const SourceReader& read, Lists& list
     }
 }
 
-// Null too where `owner` is no object, which its own reader will complain of.
-JsonNode* member_of(JsonNode& owner, std::string_view key) {
-    for (JsonNode& member : owner.children) {
-        if (owner.kind == JsonNode::Kind::object && member.key == key) {
-            return &member;
-        }
-    }
-    return nullptr;
-}
-
 void expand_sweep(JsonNode& entry, Lists& lists) {
-    if (JsonNode* const sweep = member_of(entry, "sweep")) {
+    if (JsonNode* const sweep = entry.member("sweep")) {
         for (JsonNode& axis : sweep->children) {
-            JsonNode* const around = member_of(axis, "around");
+            JsonNode* const around = axis.member("around");
             lists.expand(around != nullptr ? *around : axis);
         }
     }
@@ -168,13 +162,17 @@ void expand_lists(JsonNode& scenario, const SourceReader& read) {
         add_included(*include, read, lists);
     }
     lists.define_those_of(scenario);
-    if (JsonNode* const cases = member_of(scenario, "cases")) {
-        // One case may stand without a list around it.
-        for (JsonNode& entry : cases->kind == JsonNode::Kind::list ? std::span(cases->children)
-                                                                   : std::span(cases, 1)) {
-            expand_sweep(entry, lists);
-        }
+    for (JsonNode& entry : case_entries(scenario)) {
+        expand_sweep(entry, lists);
     }
+}
+
+std::span<JsonNode> case_entries(JsonNode& scenario) {
+    JsonNode* const cases = scenario.member("cases");
+    // One case may stand without a list around it.
+    return cases == nullptr                      ? std::span<JsonNode>{}
+           : cases->kind == JsonNode::Kind::list ? std::span(cases->children)
+                                                 : std::span(cases, 1);
 }
 
 bool holds_only_lists(const JsonNode& root) {

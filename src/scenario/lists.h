@@ -4,6 +4,8 @@
 #include "scenario/json/node.h"
 #include "scenario/user_code/gather_program.h"
 
+#include <span>
+
 namespace culimit {
 
 inline constexpr std::string_view kBuiltInLists = "built-in-lists.json";
@@ -14,5 +16,8 @@ void expand_lists(JsonNode& scenario, const SourceReader& read);
 
 // Whether a file has lists for others to include, and no cases.
 bool holds_only_lists(const JsonNode& root);
+
+// The entries of its "cases", whatever they hold.
+std::span<JsonNode> case_entries(JsonNode& scenario);
 
 } // namespace culimit

@@ -1,55 +1,10 @@
 #include "scenario/name_check.h"
 #include "scenario/later_parameters.h"
 
-#include <deque>
+#include <span>
 
 namespace culimit {
 namespace {
-
-std::deque<Setting> all_settings(const CaseSpec& spec) {
-    std::deque<Setting> settings;
-    const auto add_optional = [&](const std::optional<Setting>& setting) {
-        if (setting) {
-            settings.push_back(*setting);
-        }
-    };
-    for (const auto& [name, setting] : spec.settings) {
-        settings.push_back(setting);
-    }
-    for (const SweepAxis& axis : spec.sweep) {
-        if (const SweepRange* const range = std::get_if<SweepRange>(&axis.values)) {
-            settings.insert(settings.end(), {range->from, range->to, range->step});
-        } else {
-            const auto& values = std::get<std::vector<Setting>>(axis.values);
-            std::copy_if(values.begin(), values.end(), std::back_inserter(settings),
-                         [](const Setting& value) {
-                             return value.expression.kind != Expression::Kind::constant;
-                         });
-        }
-    }
-    if (spec.search) {
-        settings.insert(settings.end(), {spec.search->from, spec.search->to});
-    }
-    for (const ExpectationSpec& expectation : spec.expect) {
-        add_optional(expectation.first_bad);
-    }
-    if (spec.call) {
-        for (const ArgumentSpec& argument : spec.call->arguments) {
-            add_optional(argument.value);
-            settings.insert(settings.end(), argument.shape.begin(), argument.shape.end());
-            settings.insert(settings.end(), argument.range.begin(), argument.range.end());
-            add_optional(argument.offset);
-            add_optional(argument.atol);
-            add_optional(argument.rtol);
-        }
-        settings.insert(settings.end(), spec.call->cluster.begin(), spec.call->cluster.end());
-        settings.insert(settings.end(), spec.call->formula_names.begin(),
-                        spec.call->formula_names.end());
-    }
-    add_optional(spec.where);
-    add_optional(spec.corrupt_index);
-    return settings;
-}
 
 std::string explain_unknown(const std::string& name, const Probe& probe,
                             const std::vector<std::string>& known) {
@@ -63,6 +18,59 @@ std::string explain_unknown(const std::string& name, const Probe& probe,
 }
 
 } // namespace
+
+Named<const Setting*> all_settings(const CaseSpec& spec) {
+    Named<const Setting*> settings;
+    const auto add_each = [&](const auto& some, std::string_view name = {}) {
+        for (const Setting& setting : some) {
+            if (setting.expression.kind != Expression::Kind::constant) {
+                settings.emplace_back(name, &setting);
+            }
+        }
+    };
+    const auto add = [&](const Setting& setting, std::string_view name) {
+        add_each(std::span(&setting, 1), name);
+    };
+    const auto add_optional = [&](const std::optional<Setting>& setting) {
+        if (setting) {
+            add(*setting, {});
+        }
+    };
+    for (const auto& [name, setting] : spec.settings) {
+        add(setting, name);
+    }
+    for (const SweepAxis& axis : spec.sweep) {
+        if (const SweepRange* const range = std::get_if<SweepRange>(&axis.values)) {
+            for (const Setting* const part : {&range->from, &range->to, &range->step}) {
+                add(*part, axis.name);
+            }
+        } else {
+            add_each(std::get<std::vector<Setting>>(axis.values), axis.name);
+        }
+    }
+    if (spec.search) {
+        add(spec.search->from, spec.search->name);
+        add(spec.search->to, spec.search->name);
+    }
+    for (const ExpectationSpec& expectation : spec.expect) {
+        add_optional(expectation.first_bad);
+    }
+    if (spec.call) {
+        for (const ArgumentSpec& argument : spec.call->arguments) {
+            add_optional(argument.value);
+            add_each(argument.shape);
+            add_each(argument.range);
+            add_optional(argument.offset);
+            add_optional(argument.atol);
+            add_optional(argument.rtol);
+        }
+        add_each(spec.call->cluster);
+        add_each(spec.call->formula_names);
+    }
+    add_optional(spec.where);
+    add_optional(spec.corrupt_index);
+    return settings;
+}
 
 std::vector<std::string> varied_names(const CaseSpec& spec) {
     const std::vector<std::string_view> swept = names_of_each(spec.sweep);
@@ -90,8 +98,11 @@ std::vector<std::string> resolve_names(CaseSpec& spec, const Named<Setting>& sce
     }
 
     std::vector<std::string> used;
-    for (auto pending = all_settings(spec); !pending.empty(); pending.pop_front()) {
-        for (const std::string& name : names_in(pending.front().expression)) {
+    Named<Setting> shared_vars;
+    Named<const Setting*> settings = all_settings(spec);
+    for (std::size_t at = 0; at < settings.size(); ++at) {
+        const Setting& user = *settings[at].second;
+        for (const std::string& name : names_in(user.expression)) {
             if (contains(used, name)) {
                 continue;
             }
@@ -104,12 +115,13 @@ std::vector<std::string> resolve_names(CaseSpec& spec, const Named<Setting>& sce
                 for (const auto& [shared_name, setting] : scenario_vars) {
                     known.push_back(shared_name);
                 }
-                pending.front().place.fail(explain_unknown(name, *spec.probe, known));
+                user.place.fail(explain_unknown(name, *spec.probe, known));
             }
-            spec.settings.emplace_back(name, *shared);
-            pending.push_back(*shared);
+            shared_vars.emplace_back(name, *shared);
+            settings.emplace_back(name, shared);
         }
     }
+    spec.settings.insert(spec.settings.end(), shared_vars.begin(), shared_vars.end());
     return used;
 }
 

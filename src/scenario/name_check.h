@@ -9,6 +9,9 @@ namespace culimit {
 // Throws InputError for an unknown name.
 std::vector<std::string> resolve_names(CaseSpec& spec, const Named<Setting>& scenario_vars);
 
+// Those that are no constants, each under the parameter or var that it sets, if any.
+Named<const Setting*> all_settings(const CaseSpec& spec);
+
 // The names that a case sweeps or searches.
 std::vector<std::string> varied_names(const CaseSpec& spec);
 

@@ -18,6 +18,8 @@ struct Setting {
     Place place;
     std::string written;
     Expression expression;
+    // The probe gave it, and not the file.
+    bool is_default = false;
 };
 
 struct SweepRange {
@@ -118,6 +120,10 @@ struct Scenario {
     std::string description;
     std::vector<std::string> tags;
     std::vector<std::shared_ptr<const CaseSpec>> cases;
+    // Each with its place. A mistake stops a new run, and not the reading of a stored one, which an
+    // earlier release may have let through.
+    std::vector<std::string> mistakes;
+    std::vector<std::string> warnings;
 };
 
 // The files that it names are taken from `source`, and with `read_more` those that it lacks are

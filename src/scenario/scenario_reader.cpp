@@ -1,7 +1,9 @@
 #include "model/case_id.h"
 #include "scenario/later_parameters.h"
+#include "scenario/likely_mistakes.h"
 #include "scenario/lists.h"
 #include "scenario/name_check.h"
+#include "scenario/parameter_case.h"
 #include "scenario/setting_reader.h"
 #include "scenario/user_code/call_reader.h"
 
@@ -53,9 +55,14 @@ Named<Setting> read_vars(const JsonNode& owner, const CaseSpec* spec) {
 ExpectationSpec read_expectation(const JsonNode& node) {
     const bool detailed = node.kind == JsonNode::Kind::object;
     if (detailed) {
-        node.allow_only({"outcome", "first_bad", "error", "diagnosis"});
+        node.allow_only({"outcome", "first_bad", "error", "diagnosis", "supported"});
     }
     ExpectationSpec expectation;
+    if (const std::string word = lowered(trimmed(node.text));
+        word == "supported" || word == "unsupported") {
+        const bool supported = word == "supported";
+        return {{.outcomes = {supported ? Outcome::ok : Outcome::refused}, .supported = supported}};
+    }
     for (const JsonNode* const item : (detailed ? node.require("outcome") : node).one_or_many()) {
         expectation.fixed.outcomes.push_back(read_word<Outcome>(*item, "outcome"));
         if (expectation.fixed.outcomes.back() == Outcome::not_run) {
@@ -74,7 +81,13 @@ ExpectationSpec read_expectation(const JsonNode& node) {
     if (const JsonNode* const diagnosis = detailed ? node.find("diagnosis") : nullptr) {
         expectation.fixed.diagnosis = read_word<Cause>(*diagnosis, "diagnosis");
     }
-    if (detailed && node.members().size() > 1 &&
+    if (const JsonNode* const supported = detailed ? node.find("supported") : nullptr) {
+        expectation.fixed.supported = supported->flag();
+        if (!supported->flag() && expectation.fixed.outcomes != std::vector{Outcome::refused}) {
+            supported->place.fail("a call that is not supported has the outcome 'refused'");
+        }
+    }
+    if (detailed && node.members().size() > (expectation.fixed.supported ? 2 : 1) &&
         expectation.fixed.outcomes == std::vector{Outcome::ok}) {
         node.place.fail("the outcome 'ok' has no 'first_bad', 'error' or 'diagnosis'");
     }
@@ -176,6 +189,7 @@ void add_defaults(CaseSpec& spec) {
                 spec.place.file, spec.place.line,
                 formatted("{}: the default of '{}'", spec.place.path, parameter.name)};
             Setting setting = make_setting(place, parameter.default_value, &parameter);
+            setting.is_default = true;
             use_keys(spec, setting.expression);
             spec.settings.emplace_back(key_of(spec, parameter.name), std::move(setting));
         }
@@ -233,7 +247,7 @@ void require_hiding_vars_used(const JsonNode& node, const CaseSpec& spec,
     }
 }
 
-CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
+CaseSpec read_case(JsonNode& node, const JsonNode& root, const Scenario& scenario,
                    const Named<Setting>& scenario_vars, CallReader& calls) {
     node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
                      "expect", "guard", "may_fault", "timeout", "inject", "data_seed"});
@@ -244,6 +258,7 @@ CaseSpec read_case(const JsonNode& node, const Scenario& scenario,
     if (const JsonNode* const description = node.find("description")) {
         description->string();
     }
+    respell_parameters(node, *spec.probe, root.find("vars"));
     hide_later_parameters(node, scenario_vars, spec);
     read_variation(node, spec);
     read_conduct(node, spec);
@@ -315,10 +330,12 @@ Scenario read_scenario(ScenarioSource source, const SourceReader& read_more) {
     const SourceReader read = keeping_in(scenario.source.files, read_more);
     expand_lists(root, read);
     CallReader calls(read, scenario.source.folder);
-    for (const JsonNode* const entry : root.require("cases").one_or_many()) {
+    scenario.cases.reserve(root.require("cases").one_or_many().size());
+    for (JsonNode& entry : case_entries(root)) {
         scenario.cases.push_back(
-            std::make_shared<const CaseSpec>(read_case(*entry, scenario, vars, calls)));
+            std::make_shared<const CaseSpec>(read_case(entry, root, scenario, vars, calls)));
     }
+    find_likely_mistakes(scenario, vars);
     if (std::ranges::none_of(scenario.cases,
                              [](const auto& spec) { return spec->call.has_value(); })) {
         scenario.source.folder.clear();

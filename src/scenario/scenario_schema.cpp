@@ -59,10 +59,10 @@ constexpr std::string_view kFrame = R"({
         "check": {"enum": [true, false, "written", "repeats", "reference"]}}}]}},
     "outcome": {},
     "expectation": {"anyOf": [
-      {"$ref": "#/definitions/outcome"},
+      {"anyOf": [{"$ref": "#/definitions/outcome"}, {"enum": ["supported", "unsupported"]}]},
       {"type": "object", "required": ["outcome"], "additionalProperties": false, "properties": {
         "outcome": {"anyOf": [{"$ref": "#/definitions/outcome"}, {"type": "array", "items": {"$ref": "#/definitions/outcome"}}]},
-        "first_bad": {"$ref": "#/definitions/number"}, "diagnosis": {},
+        "first_bad": {"$ref": "#/definitions/number"}, "diagnosis": {}, "supported": {"type": "boolean"},
         "error": {"type": ["string", "array"], "items": {"type": "string"}}}}]},
     "case": {"type": "object", "required": ["probe"], "additionalProperties": false, "properties": {
       "name": {"type": "string"}, "description": {"type": "string"}, "probe": {}, "params": {"type": "object"},

@@ -53,6 +53,35 @@ bool holds_scenarios(const fs::path& path) {
                      (status.permissions() & fs::perms::owner_exec) == fs::perms::none;
 }
 
+bool lacks_binary(const std::shared_ptr<const CaseSpec>& spec) {
+    std::error_code error;
+    return spec->call && spec->call->fixed.is_binary() &&
+           !fs::exists(spec->call->fixed.path(), error);
+}
+
+// The files that a linked scenario names lie beside the link, or else beside its target.
+Scenario read_scenario_file(const fs::path& file, const std::string& text) {
+    const auto read_beside = [&](const fs::path& place) {
+        return read_scenario(
+            {.file = file, .text = text, .folder = fs::absolute(place).parent_path()},
+            files_under(place.parent_path()));
+    };
+    std::error_code error;
+    const fs::path target = fs::is_symlink(file, error) ? fs::canonical(file, error) : fs::path();
+    if (target.empty()) {
+        return read_beside(file);
+    }
+    try {
+        Scenario scenario = read_beside(file);
+        if (std::ranges::none_of(scenario.cases, lacks_binary)) {
+            return scenario;
+        }
+    } catch (const InputError&) {
+        // A mistake of any other kind shows again.
+    }
+    return read_beside(target);
+}
+
 class Selection {
 public:
     void add_named(const std::string& name) {
@@ -107,11 +136,9 @@ private:
     }
 
     void add_file(const fs::path& file) {
-        std::string text = read_file(file, kLargestScenarioFile);
+        const std::string text = read_file(file, kLargestScenarioFile);
         if (seen_.insert(fs::absolute(file).lexically_normal()).second) {
-            scenarios_.push_back(read_scenario(
-                {.file = file, .text = std::move(text), .folder = fs::absolute(file).parent_path()},
-                files_under(file.parent_path())));
+            scenarios_.push_back(read_scenario_file(file, text));
         }
     }
 

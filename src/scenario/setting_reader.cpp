@@ -1,5 +1,7 @@
 #include "scenario/setting_reader.h"
 
+#include "model/data/type_names.h"
+
 #include <charconv>
 #include <cmath>
 #include <set>
@@ -83,7 +85,7 @@ Setting make_setting(const Place& place, std::string_view written, const Paramet
     return place.blame([&] {
         if (parameter != nullptr && parameter->kind == ParameterKind::choice) {
             const auto& choices = parameter->choices;
-            const std::string word(choices[choose(parameter->name, written, choices)]);
+            const std::string word(choices[choose_word(parameter->name, written, choices)]);
             return Setting{place, word, {.constant = Word{word, &choices}}};
         }
         if (parameter != nullptr && parameter->kind == ParameterKind::text) {
@@ -142,7 +144,7 @@ SweepAxis read_axis(const JsonNode& node, const Parameter* parameter) {
 
 SearchSpec read_search(const JsonNode& node, const Probe& probe) {
     if (node.members().size() != 1) {
-        node.place.fail("a search halves exactly one range");
+        node.place.fail("a search bisects exactly one range");
     }
     const JsonNode& range = node.members().front();
     require_number(range, probe.find(range.key));

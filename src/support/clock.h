@@ -6,11 +6,15 @@
 
 namespace culimit {
 
-// Seconds on a clock that never goes back. Deadlines are times on it.
+// Seconds on a clock that never goes back, and that all processes share.
 inline double monotonic_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
         .count();
 }
+
+// The same, less the time for which this process was suspended. Deadlines are times on it.
+double running_seconds();
+double suspended_seconds();
 
 inline std::string utc_now(const char* format) {
     const std::time_t now = std::time(nullptr);

@@ -1,5 +1,9 @@
 #include "support/host_memory.h"
 
+#include "support/text.h"
+
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <optional>
 #include <sstream>
@@ -64,6 +68,14 @@ HostMemory read_host_memory(const fs::path& root) {
         }
     }
     return memory;
+}
+
+std::string address_limit_remark() {
+    rlimit limit{};
+    return getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY
+               ? ""
+               : formatted("; ulimit -v limits this process to {} of addresses",
+                           human_bytes(limit.rlim_cur));
 }
 
 } // namespace culimit

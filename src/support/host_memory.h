@@ -16,4 +16,8 @@ struct HostMemory {
 // The machine's memory, held to the limits of this process's cgroup and those above it.
 HostMemory read_host_memory(const fs::path& root = "/");
 
+// Such as "; ulimit -v limits this process to 4 GiB of addresses", to follow a failure that it can
+// cause. Empty where there is no such limit.
+std::string address_limit_remark();
+
 } // namespace culimit

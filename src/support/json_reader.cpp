@@ -1,18 +1,10 @@
 #include "support/json_reader.h"
 
+#include "support/rapid_json.h"
+
 #include <rapidjson/document.h>
-#include <rapidjson/error/en.h>
 
 #include <charconv>
-
-// RapidJSON 1.1.0's own version adds to a null pointer while the stack is empty.
-template <>
-template <typename T>
-void rapidjson::internal::Stack<rapidjson::CrtAllocator>::Reserve(std::size_t count) {
-    if (GetCapacity() - GetSize() < sizeof(T) * count) {
-        Expand<T>(count);
-    }
-}
 
 namespace culimit {
 namespace {
@@ -66,16 +58,12 @@ const Node& required(const void* node, bool (Node::*is_right)() const, std::stri
 } // namespace
 
 JsonDocument::JsonDocument(std::string_view text) {
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    text = without_byte_order_mark(text);
     constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseIterativeFlag |
                                 rapidjson::kParseValidateEncodingFlag |
                                 rapidjson::kParseNumbersAsStringsFlag;
     const auto tree = std::make_shared<TreeBuilder>();
-    // The check of a character that is cut short reads up to its full length.
-    constexpr std::size_t kPadding = 4;
-    tree->text.reserve(text.size() + kPadding);
-    tree->text.assign(text).append(kPadding, '\0');
+    tree->text = padded_for_parsing(text);
     rapidjson::InsituStringStream input(tree->text.data());
     rapidjson::ParseResult result;
     auto parse = [&](const rapidjson::Document& /*tree*/) __attribute__((flatten)) {

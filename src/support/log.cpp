@@ -1,9 +1,13 @@
 #include "support/log.h"
 
 #include "support/errors.h"
+#include "support/files.h"
+#include "support/text.h"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/basic_file_sink.h>
+
+#include <unistd.h>
 
 #include <memory>
 #include <vector>
@@ -36,6 +40,10 @@ void open_log(const std::string& path) {
 void close_log() {
     logger.reset();
     early_lines.clear();
+}
+
+void complain(std::string_view message) {
+    write_all(STDERR_FILENO, formatted("culimit: {}\n", printable(message)));
 }
 
 void log_line(std::string_view line) {

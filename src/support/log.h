@@ -1,4 +1,4 @@
-// The run's log. Lines logged before it has a file are kept for it.
+// Standard error, and the run's log. Lines logged before it has a file are kept for it.
 #pragma once
 
 #include <string>
@@ -9,5 +9,8 @@ namespace culimit {
 void open_log(const std::string& path);
 void close_log();
 void log_line(std::string_view line);
+
+// To standard error, after "culimit: ".
+void complain(std::string_view message);
 
 } // namespace culimit

@@ -28,6 +28,11 @@ std::string human_seconds(double seconds);
 // Digits count as numbers, so "n9" comes before "n10".
 bool precedes_by_version(const std::string& left, const std::string& right);
 
+inline std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view kMark = "\xef\xbb\xbf";
+    return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
 std::string lowered(std::string_view text);
 std::string trimmed(std::string_view text);
 std::string replaced(std::string text, std::string_view from, std::string_view to);

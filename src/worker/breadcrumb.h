@@ -3,6 +3,8 @@
 
 #include "model/plan/plan.h"
 
+#include <sys/types.h>
+
 #include <array>
 #include <string_view>
 
@@ -35,6 +37,9 @@ struct Breadcrumb {
     std::array<u64, kMostBuffers> buffers{};
 
     LoadProgress load_progress;
+    pid_t supervisor = 0;
+    // It has suspended itself because its supervisor was, and not by another's wish.
+    volatile bool awaits_supervisor = false;
 
     void enter(std::string_view doing, Site where, bool is_subject) {
         activity.at(doing.copy(activity.data(), activity.size() - 1)) = '\0';

@@ -36,7 +36,21 @@ struct DeviceError : std::runtime_error {
 
 // The device or a library does not offer what the case asks for. That is a skip.
 struct Unsupported : std::runtime_error {
-    using std::runtime_error::runtime_error;
+    explicit Unsupported(const std::string& text, std::string library_status = {})
+        : std::runtime_error(text), status(std::move(library_status)) {}
+
+    // Where a library declined the call.
+    std::string status;
+};
+
+// For a library that lacks the function, or has no algorithm for the call.
+inline constexpr const char* kNotSupported = "NOT_SUPPORTED";
+
+// An address range cannot be reserved, however much memory is free.
+struct NoAddresses : std::runtime_error {
+    NoAddresses(u64 bytes, std::string_view cause)
+        : std::runtime_error(
+              formatted("cannot reserve an address range of {}: {}", human_bytes(bytes), cause)) {}
 };
 
 // Memory that is mapped again and again: the net, or an operand's ring.

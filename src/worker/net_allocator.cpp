@@ -36,8 +36,9 @@ void NetAllocator::make_room(const std::vector<MemoryRequest>& coming) {
         own_bytes += request.ring_bytes == 0 ? request.bytes : 0;
         needs_net |= request.guard == Guard::net;
     }
-    if (!needs_net && own_bytes > kLargestWithoutRing) {
-        // A large case may be measuring how much fits.
+    if (!needs_net && (own_bytes > kLargestWithoutRing ||
+                       std::ranges::any_of(coming, &MemoryRequest::is_narrow))) {
+        // A large case may be measuring how much fits, and a narrow one is short of addresses.
         kept_windows_.clear();
         rings_.clear();
     }

@@ -2,6 +2,8 @@
 
 #include "support/channel.h"
 #include "support/files.h"
+#include "support/host_memory.h"
+#include "support/suspension.h"
 #include "worker/executor/executor.h"
 #include "worker/executor/previewer.h"
 #include "worker/nvml/watcher.h"
@@ -98,6 +100,11 @@ Execution obey(const CaseRequest& request, const Message& message, Executor& exe
 int worker_main(PythonCallback python) {
     prctl(PR_SET_NAME, "culimit-worker");
     Breadcrumb& breadcrumb = attach_breadcrumb();
+    suspend_with(breadcrumb.supervisor, [&breadcrumb] {
+        breadcrumb.awaits_supervisor = true;
+        // Its group holds any wrapper and any compiler too.
+        kill(0, SIGSTOP);
+    });
     // A compiler, or a process that a user's code starts, must not keep the channel open.
     fcntl(kChannelDescriptor, F_SETFD, FD_CLOEXEC);
     // What a user's code prints must reach the log, even if it then crashes.
@@ -134,6 +141,9 @@ int worker_main(PythonCallback python) {
         open.stack.failure = error.what();
     } catch (const std::exception& error) {
         open.stack.failure = error.what();
+    }
+    if (!open.stack.failure.empty()) {
+        open.stack.failure += address_limit_remark();
     }
     channel.send(to_json_text(open.stack), open.image);
     while (executor && previewer) {

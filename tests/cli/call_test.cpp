@@ -156,3 +156,15 @@ TEST_F(Call, AReproducerEndsAsItsCaseDid) {
     EXPECT_TRUE(has(shell("unzip -p b.zip '*/ISSUE.md'").out,
                     "y: 8928 of 210000 are wrong, the first at 196609"));
 }
+
+TEST_F(Call, ALinkedScenarioFindsItsFilesBesideTheLinkOrItsTarget) {
+    folder.write("real/f.py", "def f(): pass\n");
+    folder.write(
+        "real/python.json",
+        R"({"cases": [{"probe": "call", "params": {"python": "f.py", "function": "f"}}]})");
+    folder.write("real/library.json", R"({"cases": [)" + rows_case("right") + "]}");
+    shell("mkdir other && ln -s real/*.json . && ln -s ../real/library.json other");
+    EXPECT_EQ(culimit({"run", "python.json", "library.json", "--device", "host"}).code, 0);
+    shell("mv librows.so real");
+    EXPECT_EQ(culimit({"run", "other/library.json", "--device", "host"}).code, 0);
+}

@@ -25,7 +25,7 @@ protected:
         const std::string& name, const std::function<void(json&)>& edit = [](json&) {}) {
         json run = base;
         edit(run);
-        folder.write(name + "/report.json", run.dump());
+        folder.write(name + "/report.json", recounted(run));
     }
 
     static std::function<void(json&)> with_verdict(const char* verdict) {
@@ -155,4 +155,21 @@ TEST_F(Compare, AllGpusRunSideBySideAndOneBadGpuStopsNoOther) {
               "pass:ok pass:ok pass:refused");
     EXPECT_EQ(verdicts("all/gpu-a2a2a2a2-a2a2-a2a2-a2a2-a2a2a2a2a2a2-embedded"),
               "pass:ok pass:ok pass:refused");
+}
+
+TEST_F(Compare, TheOrderOfKeysDoesNotPartACaseFromItsPartner) {
+    const auto named = [](const char* id, const char* verdict) {
+        return [=](json& run) { run["cases"][0].update({{"id", id}, {"verdict", verdict}}); };
+    };
+    save("old", named("s/p:a=min_1,2_,b=3/x=1,y=2", "pass"));
+    save("new", named("s/p:b=3,a=min_1,2_/y=2,x=1", "fail"));
+    const Finished paired = culimit({"compare", "old", "new", "--allow-missing"});
+    EXPECT_EQ(paired.code, 1);
+    EXPECT_TRUE(has(paired.out, "1 regression, 0 fixes in 3 cases compared\n"));
+
+    save("new", named("s/p:b=3,a=min_1,2_/y=1,x=2", "fail"));
+    const Finished apart = culimit({"compare", "old", "new", "--allow-missing"});
+    EXPECT_TRUE(has(apart.out, "s/p:b=3,a=min_1,2_/y=1,x=2"));
+    EXPECT_TRUE(has(apart.out,
+                    "0 regressions, 0 fixes in 2 cases compared, and 1 failure with no partner"));
 }

@@ -147,7 +147,7 @@ TEST_F(ComparedHunt, ItFindsAWrapAndOneKnownFaultCanNameSeveralRoutines) {
     const json finding = report()["findings"].at(0);
     EXPECT_TRUE(has(finding["title"], "wrong results once A spans 2^31 elements"));
     EXPECT_EQ(finding["known"], "ours");
-    EXPECT_TRUE(has(report()["coverage"]["left_out"].dump(), "might now stray past the net"));
+    EXPECT_TRUE(has(report()["coverage"]["left_out"].dump(), "a wider one might fault the GPU"));
 }
 
 TEST_F(ComparedHunt, FailedControlsEndTheRoutineWithNoFinding) {

@@ -27,7 +27,7 @@ protected:
             failure["params"]["grid_y"] = at;
             run["cases"].push_back(failure);
         }
-        folder.write("run/report.json", run.dump());
+        folder.write("run/report.json", recounted(run));
     }
 
     std::string xpath(const std::string& query) {
@@ -99,6 +99,7 @@ TEST_F(Formats, AKilledRunIsReadFromItsJournal) {
 
 TEST_F(Formats, ADamagedOrNewerReportExits2WithTheCause) {
     const std::string whole = folder.read("run/report.json");
+    std::filesystem::remove(folder.path() / "run/journal.jsonl");
     json unjudged = json::parse(whole);
     unjudged["cases"][1].erase("verdict");
     for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{

@@ -13,6 +13,7 @@ protected:
               "bash-completion/completions/culimit", "doc/culimit/LICENSE", "doc/culimit/NOTICE"}) {
             EXPECT_TRUE(folder.holds(prefix + "/share/" + file)) << prefix << file;
         }
+        EXPECT_EQ(broken_links(folder.path() / prefix / "share/doc/culimit"), Words{});
         const Finished run =
             shell("cd $(mktemp -d -p .) && ../" + prefix +
                   "/bin/culimit run vector-add --filter '*/memory/*' --device host");
@@ -45,6 +46,19 @@ TEST_F(Install, AnInstalledCopyRunsAndCompletesItsWords) {
     EXPECT_EQ(completions_of("culimit run qui"), "quick quite mine.json");
     EXPECT_EQ(completions_of("culimit check gemm"), "gemm-dense gemm");
     EXPECT_EQ(completions_of("culimit report r --format ''"), "junit markdown html");
+}
+
+TEST_F(Install, TheScriptRunsQuickOnlyWhereNothingElseIsNamed) {
+    folder.write("common.sh", "build=. ; configure() { :; }; build_targets() { :; }");
+    folder.write("culimit", "#!/bin/sh\nprintf %s \"$*\"");
+    std::filesystem::copy("scripts/run", folder.path());
+    const auto words_for = [&](const std::string& words) {
+        return shell("chmod +x culimit && ./run --device host " + words).out;
+    };
+    EXPECT_EQ(words_for("--out r mine.json"), "run --device host --out r mine.json");
+    EXPECT_EQ(words_for("--strict mine.json"), "run --device host --strict mine.json");
+    EXPECT_EQ(words_for("--out r"), "run quick --device host --out r");
+    EXPECT_EQ(words_for("--sanitize racecheck"), "run quick --device host --sanitize racecheck");
 }
 
 TEST_F(Install, BothPackagesHoldAProgramThatNeedsOnlyTheCLibrary) {

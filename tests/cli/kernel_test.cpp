@@ -185,3 +185,21 @@ TEST_F(LargeKernel, SignedWrapsFaultAndAreNamed) {
                  "--timeout", "10m", "--out", "run", device_flags[0], device_flags[1]});
     EXPECT_EQ(verdicts(), "pass:ok pass:fault pass:ok") << run.out;
 }
+
+TEST_F(Kernel, ItOptsInToSharedMemoryOnlyAbove48KiBUnlessTheScenarioSays) {
+    environment["FAKE_STATIC_SHARED"] = "16";
+    run_cases(list_of(
+        {scale_case(R"({"name": "a", "params": {"shared": "48 KiB"}})").dump(),
+         scale_case(R"({"name": "b", "params": {"shared": "48 KiB + 1"}})").dump(),
+         scale_case(R"({"name": "c", "params": {"shared": "48 KiB", "shared_opt_in": true}})")
+             .dump(),
+         scale_case(R"({"name": "d", "params": {"shared": "64 KiB", "shared_opt_in": false}})")
+             .dump()}));
+    EXPECT_EQ(verdicts(), "fail:refused pass:ok pass:ok fail:refused");
+    EXPECT_TRUE(has(report()["cases"][0]["reason"], "shared_opt_in"));
+    culimit({"bundle", "run", "--case", "s/a", "--case", "s/c", "--out", "b.zip"});
+    const std::string opt_ins = "/repro.cu' | grep -c MaxDynamicSharedMemorySize";
+    EXPECT_EQ(shell("unzip -p b.zip '*-a" + opt_ins).out +
+                  shell("unzip -p b.zip '*-c" + opt_ins).out,
+              "0\n1\n");
+}

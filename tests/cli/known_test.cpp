@@ -196,7 +196,7 @@ TEST_F(Known, ACallThatTheManualRulesOutAccusesNoLibrary) {
     const Finished own = run_cases(
         R"({"probe": "gemm", "params": {"api": "cublaslt", "type": "i8", "m": 64, "n": 64, "k": 129, "trans_a": true, "lda": 132, "ldb": 132}})");
     EXPECT_EQ(own.code, 1);
-    EXPECT_TRUE(has(own.out, "the manual rules this call out under cublasLtMatmul()"));
+    EXPECT_TRUE(has(own.out, "does not allow this call (cublasLtMatmul()"));
     EXPECT_FALSE(has(own.out, "known fault"));
     culimit({"run", "known-examples", "--filter", "*i8*/api=cublaslt,k=129", "--out", "shipped",
              device_flags[0], device_flags[1]});

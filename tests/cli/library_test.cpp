@@ -214,3 +214,25 @@ TEST_F(Library, TheHostDeviceSkipsThem) {
     device_flags = {"--device", "host"};
     expect_all("skip", run_with("", every_routine()));
 }
+
+TEST_F(Library, AScenarioCanRequireOrForbidNotSupported) {
+    Words cases;
+    for (const char* const expect : {R"("ok")", R"("supported")", R"("unsupported")",
+                                     R"({"outcome": "refused", "error": "NOT_SUPPORTED"})",
+                                     R"({"outcome": "refused", "error": "INVALID_VALUE"})"}) {
+        cases.push_back(culimit::formatted(
+            R"({{"name": "{}", "probe": "gemm", "params": {{"m": 4, "n": 4, "k": 4}}, "expect": {}}})",
+            cases.size(), expect));
+    }
+    run_with("", culimit::joined(cases, ","));
+    EXPECT_EQ(verdicts(), "pass:ok pass:ok fail:ok fail:ok fail:ok");
+    shell("mv run old");
+    run_with("not_supported", culimit::joined(cases, ","));
+    EXPECT_EQ(verdicts(), "skip:not_run fail:refused pass:refused pass:refused skip:not_run");
+    const json change =
+        json::parse(culimit({"compare", "old", "run", "--json"}).out)["sets"][0]["changes"][0];
+    EXPECT_EQ(change["kind"], "regression");
+    EXPECT_EQ(change["after"], "skip (unsupported)");
+    run_with("internal_error", cases[2]);
+    EXPECT_EQ(verdicts(), "fail:refused");
+}

@@ -28,20 +28,44 @@ using LargeManual = ProgramTest;
 
 } // namespace
 
-TEST_F(Manual, EveryLinkHasItsFileAndHeading) {
-    auto pages = culimit::glob_in("docs", "*.md");
-    pages.emplace_back("./README.md");
+Words broken_links(const std::filesystem::path& root) {
+    auto pages = culimit::glob_in(root, "docs/*.md");
+    pages.push_back(root / "README.md");
     const std::regex link(R"(\]\(([^):#]*)#?([^):]*)\))");
+    Words broken;
     for (const auto& page : pages) {
         const std::string text = culimit::read_file(page, culimit::kMiB);
         for (auto match = std::sregex_iterator(text.begin(), text.end(), link);
              match != std::sregex_iterator(); ++match) {
             const auto target = match->length(1) == 0 ? page : page.parent_path() / match->str(1);
-            EXPECT_TRUE(std::filesystem::exists(target) &&
-                        (match->length(2) == 0 || has_heading(target, match->str(2))))
-                << page << ": " << match->str();
+            if (!std::filesystem::exists(target) ||
+                (match->length(2) != 0 && !has_heading(target, match->str(2)))) {
+                broken.push_back(page.string() + ": " + match->str());
+            }
         }
     }
+    return broken;
+}
+
+TEST_F(Manual, EveryLinkHasItsFileAndHeading) {
+    EXPECT_EQ(broken_links("."), Words{});
+}
+
+TEST_F(Manual, EveryCommandsHelpHasExamplesThatItTakes) {
+    folder.write("examples", culimit({"--help"}).out);
+    const Finished each =
+        shell("PATH=" + culimit::shell_quoted(build_folder().string()) + R"sh(:$PATH
+        for command in $(sed -n '/^Subcommands:/,/^$/s/^  \([a-z]\+\) .*/\1/p' examples); do
+            grep -q "^  culimit $command" examples || echo "no example of $command"
+            help=$(culimit $command --help)
+            echo "$help" | grep -q "^  culimit $command" || echo "no example in $command"
+            for flag in $(echo "$help" | grep '^  culimit' | grep -o ' --[a-z-]*'); do
+                echo "$help" | grep -q -e "^  $flag" -e ",$flag" || echo "$command has no $flag"
+            done
+            echo checked >&2
+        done)sh");
+    EXPECT_EQ(each.out, "");
+    EXPECT_TRUE(has(each.err, "checked"));
 }
 
 TEST_F(Manual, TheExampleScenarioRunsWithTheExampleListOfKnownFaults) {

@@ -16,6 +16,15 @@ std::filesystem::path build_folder() {
     return std::filesystem::canonical("/proc/self/exe").parent_path();
 }
 
+std::string recounted(json report) {
+    for (const char* const verdict : {"pass", "fail", "known", "skip", "error"}) {
+        report["summary"][verdict] =
+            std::count_if(report["cases"].begin(), report["cases"].end(),
+                          [&](const json& one) { return one.value("verdict", "") == verdict; });
+    }
+    return report.dump();
+}
+
 Words test_toolkits() {
     Words roots;
     std::istringstream list(culimit::environment_variable("CULIMIT_TEST_TOOLKITS"));

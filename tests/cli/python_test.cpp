@@ -126,3 +126,17 @@ TEST_F(Python, WhatInitWritesRunsAndFindsTheWrap) {
     culimit(command);
     EXPECT_EQ(verdicts(), "pass:ok pass:ok pass:ok pass:ok pass:ok fail:wrong_result");
 }
+
+TEST_F(Python, AReferenceThatGoesLastAnswersForItsOwnMistakes) {
+    folder.write("ops.py", "def right(x, y):\n    y[:] = x\n    return x + 1\n"
+                           "def lazy(x, y):\n    return x + 1\n");
+    const auto against = [](const std::string& function, const std::string& reference) {
+        return R"({"probe": "call", "params": {"python": "ops.py", "arrays": "numpy", "function": ")" +
+               function + R"(", "reference": ")" + reference + R"(", "args": [
+            {"buffer": "f32", "count": 9, "data": "random"}, {"buffer": "f32", "count": 9, "check": "reference"},
+            {"buffer": "f32", "count": 9, "check": "reference", "returned": true}]}})";
+    };
+    const json cases = run_all({against("right", "lazy"), against("lazy", "right")});
+    EXPECT_EQ(verdicts(), "error:not_run fail:wrong_result");
+    EXPECT_TRUE(has(cases[0]["reason"], "the reference failed"));
+}

@@ -59,6 +59,28 @@ TEST_F(Sanitize, AFindingAddsItsLineToACaseThatHadFailed) {
     EXPECT_EQ(report()["cases"][0]["sanitizer"]["findings"][0]["line"], 4);
 }
 
+TEST_F(Sanitize, TheDocumentedFalsePositivesOfCublasAreToldApart) {
+    const auto log_of = [](const std::string& access, const std::string& flaw) {
+        return "========= Invalid __global__ " + access + "\n=========     at sm80_gemm()+0x90\n" +
+               "=========     Address 0x7f0000000100 is " + flaw +
+               "\n========= ERROR SUMMARY: 1 error";
+    };
+    const std::string padded = log_of("read of size 16 bytes", "out of bounds");
+    run_with_log(padded);
+    EXPECT_EQ(verdicts(), "fail:out_of_bounds");
+    use_fake_toolkit();
+    const json product = {{"probe", "gemm"}, {"params", {{"m", 3}, {"n", 3}, {"k", 3}}}};
+    EXPECT_TRUE(has(run_with_log(padded, "--sanitize", product).out, "6196059"));
+    EXPECT_EQ(verdicts(), "pass:ok");
+    EXPECT_EQ(report()["cases"][0]["sanitizer"]["false_positives"].size(), 1);
+    for (const std::string& real : {log_of("write of size 16 bytes", "out of bounds"),
+                                    log_of("read of size 4 bytes", "out of bounds"),
+                                    log_of("read of size 16 bytes", "misaligned")}) {
+        run_with_log(culimit::formatted("{}\n{}", padded, real), "--sanitize", product);
+        EXPECT_EQ(verdicts(), "fail:out_of_bounds") << real;
+    }
+}
+
 TEST_F(Sanitize, ARaceIsAHazard) {
     run_with_log(R"(========= Warning: Maximum number of hazards reached.
 ========= Error: Race reported between Write access at @TOOL@()+0x60 in k.cu:3

@@ -126,8 +126,8 @@ FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned gr
           unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
           CUstream /*stream*/, void** arguments, void** /*extra*/) {
     const LaunchShape shape{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}};
-    const bool has_shared =
-        shared <= 48 * 1024 || static_cast<int>(shared) <= shared_allowed[kernel];
+    const bool has_shared = shared + fake::setting("FAKE_STATIC_SHARED") <= 48L * 1024 ||
+                            static_cast<int>(shared) <= shared_allowed[kernel];
     if (fake::sticky_error != CUDA_SUCCESS || !within_limits(shape) || !has_shared) {
         return fake::sticky_error != CUDA_SUCCESS ? fake::sticky_error : CUDA_ERROR_INVALID_VALUE;
     }

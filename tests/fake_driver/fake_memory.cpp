@@ -84,6 +84,10 @@ FAKE_CALL(cuMemGetAllocationGranularity, std::size_t* granule,
 
 FAKE_CALL(cuMemAddressReserve, CUdeviceptr* range, std::size_t bytes, std::size_t /*alignment*/,
           CUdeviceptr /*hint*/, unsigned long /*flags*/) {
+    if (const long widest = fake::setting("FAKE_WIDEST_RANGE");
+        widest != 0 && bytes > static_cast<std::size_t>(widest)) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
     *range = map_memory(nullptr, bytes, PROT_NONE);
     return CUDA_SUCCESS;
 }

@@ -1,4 +1,5 @@
 // Files as people type and save them, and files past the limits.
+#include "model/data/type_names.h"
 #include "scenario/json/node.h"
 #include "scenario_text.h"
 
@@ -37,6 +38,43 @@ TEST(Input, ANumberReadsTheSameHoweverItIsWritten) {
     }
 }
 
+TEST(Input, LetterCaseUsualTypeNamesAndTrailingCommasChangeNothing) {
+    const auto read = [](const std::string& text) {
+        const Case one = cases_of_file(text).at(0);
+        return std::tuple(one.id, one.job.params, one.job.guard, one.spec->may_fault);
+    };
+    EXPECT_EQ(read(R"({"CASES": [{"Probe": "Index_Width", "Guard": "END", "May_Fault": "True",
+                  "Params": {"Type": "float", "INDEX": "uint32_t",}, "where": "type == 'float32'",
+                  "Sweep": {"Elements": {"Around": {"List": "Grid_Limits"}}},},],})"),
+              read(R"({"cases": [{"probe": "index_width", "guard": "end", "may_fault": true,
+                  "params": {"type": "f32", "index": "uint32"},
+                  "sweep": {"elements": {"around": {"list": "grid_limits"}}}}]})"));
+    EXPECT_EQ(cases_of_file("// old Mac\r" + with_elements("1")).size(), 1);
+}
+
+TEST(Input, TheUsualNamesOfTypesAreKnown) {
+    for (const auto& [name, own] : Named<std::string>{{"double", "f64"},
+                                                      {"half", "f16"},
+                                                      {"torch.bfloat16", "bf16"},
+                                                      {"Int8", "i8"},
+                                                      {"std::uint8_t", "u8"},
+                                                      {"size_t", "u64"},
+                                                      {"complex64", "c32"},
+                                                      {"float2", "float2"}}) {
+        EXPECT_EQ(name_of(type_named(name).value_or(ElementType::cbf16)), own);
+    }
+    EXPECT_TRUE(has(mistake_of(R"({"probe": "fft", "params": {"n": 4, "type": "int8"}})"),
+                    "'int8' is the type i8, and here the type is one of"));
+}
+
+TEST(Input, AVarKeepsItsLetterCaseBesideAParameter) {
+    const Case one = cases_of(R"({"probe": "gemm", "sweep": {"N": [5]},
+                                  "params": {"m": 2, "n": "N + 1", "K": 3}})")
+                         .at(0);
+    EXPECT_EQ(one.id, "s/gemm:m=2,n=N+1,k=3/N=5");
+    EXPECT_EQ(number_in(one, "n"), 6);
+}
+
 TEST(Input, ASlipGetsItsLineAndItsCause) {
     for (const auto& [text, message] :
          Named<std::string>{{"", "s.json:1: the file is empty"},
@@ -48,8 +86,8 @@ TEST(Input, ASlipGetsItsLineAndItsCause) {
                             {"{\n\"name\": \"caf\xe9 au lait\"}", "s.json:2: this is not UTF-8"},
                             {"{\r\n“cases”: []}", "s.json:2: smart quotes"},
                             {"{\"cases”: [\n]}", "s.json:1: smart quotes"},
-                            {with_elements("1,"), "s.json:1: trailing comma before '}'"},
-                            {"{\"cases\": [1, // one\n]}", "s.json:2: trailing comma before ']'"},
+                            {"{\"cases\": [1, // one\n,]}", "s.json:2: not valid JSON at ',]}'"},
+                            {R"({"Cases": [], "cases": []})", "duplicate key 'cases'"},
                             {with_elements("1,000"), "no thousands separators"},
                             {with_elements(R"("1,000")"), "without thousands separators"},
                             {with_elements(R"("2.000")"), "write 2 or 2000"},

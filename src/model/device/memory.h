@@ -21,6 +21,9 @@ constexpr auto names_of(Guard /*tag*/) {
     return std::to_array<std::string_view>({"canary", "end", "start", "none", "net"});
 }
 
+// The unmapped range on each side of a buffer, where a wide one cannot be reserved.
+inline constexpr u64 kNarrowReach = 2 * kMiB;
+
 struct MemoryRequest {
     u64 bytes;
     u64 element_size = 1;
@@ -29,8 +32,9 @@ struct MemoryRequest {
     // As Plan and Buffer have them, under the guard net.
     u64 net_bytes = 0;
     u64 ring_bytes = 0;
+    bool is_narrow = false;
 
-    u64 reach() const { return reach_of(element_size); }
+    u64 reach() const { return is_narrow ? kNarrowReach : reach_of(element_size); }
     // Whether it gets unmapped ranges, on a GPU that can map memory by hand.
     bool wants_mapping() const { return space == MemorySpace::device && guard != Guard::none; }
 };

@@ -6,7 +6,7 @@ namespace {
 constexpr std::array kAdvice{
     "",
     "Run 'culimit run stress' on this GPU, and let it finish.",
-    "Run 'culimit run stress' again, and see whether the sign comes back or grows.",
+    "Run 'culimit run stress' again, and see whether the problem comes back or gets worse.",
     "Run the case again with \"engine\": \"own\", and on another GPU, to tell the card from the "
     "library.",
     "Take the GPU out of service, reset it or restart the node, and test it again.",

@@ -167,7 +167,7 @@ void hold_against_baseline(Signs& signs, const Baseline& own, const Baseline& ba
     signs.push_back(
         {Health::good,
          formatted(
-             "{} of {} held against the baseline{}", compared, counted(own.rates.size(), "rate"),
+             "{} of {} compared with the baseline{}", compared, counted(own.rates.size(), "rate"),
              compared < own.rates.size()
                  ? ", which lacks the rest or ran them with another engine, duration or power limit"
                  : "")});
@@ -196,20 +196,18 @@ void add_rate_signs(Signs& signs, const Report& report, const Baseline* baseline
     if (const std::optional<double> default_w = judge.board().default_power_limit_w;
         judge.is_capped_below(default_w)) {
         signs.push_back(
-            {Health::good,
-             formatted(
-                 "the power limit is set to {}, under the default of {}, so rates are held only "
-                 "against runs with the same limit",
-                 rate_text(judge.telemetry.power_limit_w.value_or(0), "W"),
-                 rate_text(default_w.value_or(0), "W"))});
+            {Health::good, formatted("the power limit is set to {}, under the default of {}, so "
+                                     "rates are compared only with runs at the same limit",
+                                     rate_text(judge.telemetry.power_limit_w.value_or(0), "W"),
+                                     rate_text(default_w.value_or(0), "W"))});
     } else if (loads + measured != 0) {
         signs.push_back(
             {Health::good,
              measured != 0
-                 ? formatted("{} held against this model's figures, with a margin of {:.0f}%",
+                 ? formatted("{} compared with this model's figures, with a margin of {:.0f}%",
                              counted(measured, "load"), 100 * kModelMargin)
-                 : "culimit has no figures for these loads on this model at this power limit; "
-                   "--baseline gives it some"});
+                 : "culimit has no figures for these loads on this model at this power limit; name "
+                   "a healthy card's run with --baseline"});
     }
     if (baseline != nullptr) {
         hold_against_baseline(signs, figures_of(report), *baseline);

@@ -92,7 +92,7 @@ XidEntry entry_of(u64 xid) {
     return {xid,
             xid,
             XidKind::unlisted,
-            "of no kind that culimit knows",
+            "which culimit does not know",
             Health::watch,
             Remedy::read_kernel_log};
 }

@@ -41,7 +41,8 @@ std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
         }
     }
     if (maps_by_hand && !facts.virtual_memory) {
-        return formatted("guard '{}' needs {}, and the device cannot map memory by hand",
+        return formatted("guard '{}' needs {}, and the device does not support CUDA's virtual "
+                         "memory management API",
                          name_of(plan.guard), need);
     }
     for (const Launch* const launch : plan.all<Launch>()) {

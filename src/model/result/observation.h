@@ -148,6 +148,8 @@ struct Observation {
     std::optional<bool> faults_only;
     // It passed a check that a wrong function could pass too. The reason says why.
     std::optional<bool> proves_little;
+    // The unmapped range on each side of its buffers, where that could not be as wide as usual.
+    std::optional<u64> narrow_guard_bytes;
     // The rest describes this buffer. Its guard zones have indices below 0 and past its end.
     std::string buffer;
     std::optional<u64> mismatches;
@@ -178,6 +180,7 @@ struct Observation {
         visit("check", self.check);
         visit("faults_only", self.faults_only);
         visit("proves_little", self.proves_little);
+        visit("narrow_guard_bytes", self.narrow_guard_bytes);
         visit("buffer", self.buffer);
         visit("mismatches", self.mismatches);
         visit("unwritten", self.unwritten);

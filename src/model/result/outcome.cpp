@@ -7,6 +7,9 @@ std::string describe(const std::vector<Expectation>& expectations) {
     for (const Expectation& expectation : expectations) {
         for (const Outcome outcome : expectation.outcomes) {
             std::string& text = alternatives.emplace_back(name_of(outcome));
+            if (expectation.supported) {
+                text += *expectation.supported ? " (the call is supported)" : " as not supported";
+            }
             if (outcome != Outcome::ok && expectation.first_bad) {
                 text += " at index " + with_commas(*expectation.first_bad);
             }

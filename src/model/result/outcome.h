@@ -44,13 +44,14 @@ enum class SkipCause {
     no_library,
     sweep_ended,
     no_limit,
-    not_reached
+    not_reached,
+    address_space
 };
 
 constexpr auto names_of(SkipCause /*tag*/) {
-    return std::to_array<std::string_view>({"memory", "host_memory", "max_memory", "max_managed",
-                                            "allow_faults", "watchdog", "unsupported", "no_library",
-                                            "sweep_ended", "no_limit", "not_reached"});
+    return std::to_array<std::string_view>(
+        {"memory", "host_memory", "max_memory", "max_managed", "allow_faults", "watchdog",
+         "unsupported", "no_library", "sweep_ended", "no_limit", "not_reached", "address_space"});
 }
 
 struct Skip {
@@ -93,6 +94,9 @@ struct Expectation {
     // Any of these; with none, any error.
     std::vector<std::string> errors;
     std::optional<Cause> diagnosis;
+    // Whether the library must support the call, or must not. With neither, NOT_SUPPORTED is a skip
+    // unless `errors` names it.
+    std::optional<bool> supported;
 
     // "INVALID_VALUE" stands for CUDA_ERROR_INVALID_VALUE.
     bool allows_error(std::string_view error) const {
@@ -101,7 +105,7 @@ struct Expectation {
                std::any_of(errors.begin(), errors.end(), [&](const std::string& name) {
                    const std::string wanted = lowered(name);
                    return seen == wanted || seen.ends_with("_error_" + wanted) ||
-                          seen.ends_with("_status_" + wanted);
+                          seen.ends_with("_status_" + wanted) || seen == "cufft_" + wanted;
                });
     }
 
@@ -110,6 +114,7 @@ struct Expectation {
         visit("first_bad", self.first_bad);
         visit("error", self.errors);
         visit("diagnosis", self.diagnosis);
+        visit("supported", self.supported);
     }
 };
 

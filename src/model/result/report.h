@@ -9,6 +9,7 @@
 namespace culimit {
 
 inline constexpr std::string_view kReportFile = "report.json";
+inline constexpr std::string_view kReportPageFile = "report.html";
 
 // How a run ended, or how it stands.
 struct Ending {
@@ -19,6 +20,8 @@ struct Ending {
     double wall_s = 0;
     // False in the reports that are written on the way.
     bool final = true;
+    // It is no part of wall_s.
+    double suspended_s = 0;
 };
 
 struct Report {

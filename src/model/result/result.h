@@ -68,6 +68,7 @@ struct Result {
     std::optional<double> started_s;
     std::optional<double> wall_ms;
 
+    double ended_s() const { return started_s.value_or(0) + wall_ms.value_or(0) / 1000; }
     // A case that expects a fault or a refusal passes without being right.
     bool is_right() const { return verdict == Verdict::pass && seen.outcome == Outcome::ok; }
 
@@ -121,6 +122,8 @@ struct Summary {
     u64 known = 0;
     u64 skip = 0;
     u64 error = 0;
+
+    bool is_mostly_skipped() const { return skip > pass + fail + known + error; }
 
     void count(Verdict verdict) {
         ++*std::array{&pass, &fail, &known, &skip, &error}.at(static_cast<std::size_t>(verdict));

@@ -81,6 +81,8 @@ struct RunHead {
     // The user's lists of known faults.
     std::vector<ScenarioSource> known_lists;
     std::optional<Baseline> baseline;
+    // Of the scenarios.
+    std::vector<std::string> warnings;
 
     static void fields(auto& self, auto&& visit) {
         visit("format", self.format);
@@ -93,6 +95,7 @@ struct RunHead {
         visit("scenarios", self.scenarios);
         visit("known_lists", self.known_lists);
         visit("baseline", self.baseline);
+        visit("warnings", self.warnings);
     }
 };
 

@@ -41,6 +41,8 @@ struct SanitizerReport {
     // By its own summary; it prints only the first.
     std::optional<u64> errors;
     std::vector<SanitizerFinding> findings;
+    // Those that look like the false positives in NVIDIA's release notes. They are no findings.
+    std::vector<SanitizerFinding> false_positives;
     // What it said of itself, such as that it does not support the GPU.
     std::vector<std::string> problems;
     // Whether the case's own checks had seen nothing wrong.
@@ -51,6 +53,7 @@ struct SanitizerReport {
         visit("checked", self.checked);
         visit("errors", self.errors);
         visit("findings", self.findings);
+        visit("false_positives", self.false_positives);
         visit("problems", self.problems);
         visit("alone", self.alone);
     }

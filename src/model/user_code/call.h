@@ -127,12 +127,17 @@ struct UserCall {
     Named<Scalar> values;
     std::optional<Dim3> cluster;
     bool is_cooperative = false;
+    std::optional<bool> shared_opt_in;
     // Whether the function returns an int that is 0 for success.
     bool returns_status = false;
     ArrayKind arrays = ArrayKind::dlpack;
     // Null in a worker, which is given compiled code. That of a binary has no files.
     std::shared_ptr<const Program> program;
 
+    // An opt-in that the user's program lacks would hide the refusal that it gets.
+    bool opts_in_for(u64 shared_bytes) const {
+        return shared_opt_in.value_or(shared_bytes > 48 * kKiB);
+    }
     bool is_kernel() const { return kind <= CodeKind::cubin; }
     bool is_compiled() const {
         return kind == CodeKind::kernel_source || kind == CodeKind::function_source;
@@ -159,6 +164,7 @@ struct UserCall {
         visit("values", self.values);
         visit("cluster", self.cluster);
         visit("is_cooperative", self.is_cooperative);
+        visit("shared_opt_in", self.shared_opt_in);
         visit("returns_status", self.returns_status);
         visit("arrays", self.arrays);
     }

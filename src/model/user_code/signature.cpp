@@ -1,5 +1,6 @@
 #include "model/user_code/signature.h"
 
+#include "model/data/type_names.h"
 #include "support/cpp_tokens.h"
 
 #include <cxxabi.h>
@@ -42,22 +43,17 @@ ParameterList list_before(std::string_view text, std::size_t close) {
 } // namespace
 
 std::optional<ElementType> DeclaredParameter::plain_type() const {
-    using enum ElementType;
-    static const Named<ElementType> types{{"bool", uint8},         {"unsigned char", uint8},
-                                          {"char", int8},          {"signed char", int8},
-                                          {"short", int16},        {"unsigned short", uint16},
-                                          {"int", int32},          {"unsigned int", uint32},
-                                          {"long", int64},         {"unsigned long", uint64},
-                                          {"long long", int64},    {"unsigned long long", uint64},
-                                          {"__half", f16},         {"__nv_bfloat16", bf16},
-                                          {"__nv_fp8_e4m3", e4m3}, {"__nv_fp8_e5m2", e5m2},
-                                          {"float", f32},          {"double", f64}};
     std::string_view name = type;
     for (const std::string_view ending : {"*", "&", " volatile", " const"}) {
         name.remove_suffix(name.ends_with(ending) ? ending.size() : 0);
     }
-    const ElementType* const found = find_named(types, name);
-    return found != nullptr ? std::optional(*found) : std::nullopt;
+    // A struct of the user's may have any other of the names.
+    constexpr std::array kBuiltIn{"bool", "char", "unsigned int", "long long",
+                                  "unsigned long long"};
+    const std::optional<ElementType> found = type_named(name);
+    const bool is_plain = found && contains(plain_type_names(), name_of(*found)) &&
+                          (type_in_source(*found) == name || contains(kBuiltIn, name));
+    return is_plain ? found : std::nullopt;
 }
 
 std::optional<VectorType> vector_type_named(std::string_view name) {

@@ -72,7 +72,7 @@ public:
         }
         bundle.files.insert(
             bundle.files.begin(),
-            {{"README.md", as_markdown({"Each folder is one filing, and its ISSUE.md is the text",
+            {{"README.md", as_markdown({"Each folder is one bug report, with its text in ISSUE.md",
                                         {std::move(index)}})},
              {std::string(kReportFile), report_text(run_.shown)}});
         if (!run_.log.empty()) {
@@ -108,9 +108,9 @@ private:
         folder.tried.finding =
             !folder.files ? "The journal does not say what it was."
             : !folder.files->reproducer
-                ? (result.inject
-                       ? "The fault is an injected one, so it has the scenario alone."
-                       : "No standalone script can state this case, so it has the scenario alone.")
+                ? (result.inject ? "The fault was injected, so there is only a scenario."
+                                 : "This case cannot be written as a standalone script, so there "
+                                   "is only a scenario.")
                 : formatted("The standalone {} is untried: it has not been built or run.",
                             folder.files->reproducer->reproducer.file);
         folders_.push_back(std::move(folder));

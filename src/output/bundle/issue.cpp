@@ -88,7 +88,7 @@ void add_legality(Document& issue, const IssueFacts& facts) {
         return;
     }
     issue.add(Heading{facts.plan->is_documented ? "Why the call is legal"
-                                                : "The manual rules this call out"});
+                                                : "The manual does not allow this call"});
     issue.add(Table{{"Manual", formatted("https://docs.nvidia.com/cuda/{}/",
                                          call->library == "cublasLt" ? "cublas" : call->library)},
                     {{"Section", call->manual_section}}});

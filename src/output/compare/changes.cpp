@@ -98,6 +98,14 @@ private:
     void hold_against(const std::string& id, const RunDigest& earlier, const RunDigest& later) {
         const CaseDigest* const before = case_in(earlier, id);
         const CaseDigest* const after = case_in(later, id);
+        if (const CaseDigest* const lone = before != nullptr ? before : after;
+            lone != nullptr && (before == nullptr || after == nullptr) && lone->has_failed()) {
+            if (std::exchange(unpaired_, lone) != lone) {
+                set_.changes.push_back({ChangeKind::unpaired_failure, id, later.label,
+                                        state_text(before), state_text(after)});
+            }
+            return;
+        }
         if (options_.allow_missing && (before == nullptr || after == nullptr)) {
             return;
         }
@@ -136,6 +144,8 @@ private:
 
     RunSet& set_;
     const CompareOptions& options_;
+    // The last that was shown, since many runs may lack its partner.
+    const CaseDigest* unpaired_ = nullptr;
     bool compared_ = false;
     bool resized_ = false;
 };
@@ -150,6 +160,9 @@ const CaseDigest* case_in(const RunDigest& run, const std::string& id) {
 std::string state_text(const CaseDigest* digest) {
     if (digest == nullptr) {
         return "missing";
+    }
+    if (digest->is_unsupported) {
+        return "skip (unsupported)";
     }
     const bool is_bad = digest->verdict != Verdict::pass && digest->verdict != Verdict::skip;
     return is_bad ? formatted("{} ({})", name_of(digest->verdict), name_of(digest->outcome))

@@ -13,6 +13,23 @@ RunSet lone_run(const RunDigest& run, ChangeKind kind, std::string before, std::
             .changes = {{kind, "", run.label, std::move(before), std::move(after)}}};
 }
 
+// Its failures are shown too.
+RunSet unpaired_run(const RunDigest& run, bool is_earlier, ChangeKind kind) {
+    const auto change = [&](ChangeKind its_kind, const std::string& id, const std::string& own,
+                            const std::string& other) {
+        return Change{its_kind, id, run.label, is_earlier ? own : other, is_earlier ? other : own};
+    };
+    RunSet set{.runs = {&run},
+               .changes = {change(kind, "", "a run", "no run of this device and toolkit")}};
+    for (const auto& [id, digest] : run.cases) {
+        if (digest.has_failed()) {
+            set.changes.push_back(
+                change(ChangeKind::unpaired_failure, id, state_text(&digest), state_text(nullptr)));
+        }
+    }
+    return set;
+}
+
 // By device and toolkit; then, as after an upgrade of the one toolkit, by the folder's name; and,
 // where the two sides share no device, as two nodes do, by model and toolkit.
 std::vector<RunSet> pair_up(Runs before, Runs after, const CompareOptions& options) {
@@ -47,13 +64,11 @@ std::vector<RunSet> pair_up(Runs before, Runs after, const CompareOptions& optio
         });
     }
     for (const RunDigest* const run : before) {
-        sets.push_back(lone_run(*run,
-                                options.allow_missing ? ChangeKind::other : ChangeKind::regression,
-                                "a run", "no run of this device and toolkit"));
+        sets.push_back(unpaired_run(
+            *run, true, options.allow_missing ? ChangeKind::other : ChangeKind::regression));
     }
     for (const RunDigest* const run : after) {
-        sets.push_back(
-            lone_run(*run, ChangeKind::other, "no run of this device and toolkit", "a run"));
+        sets.push_back(unpaired_run(*run, false, ChangeKind::other));
     }
     return sets;
 }

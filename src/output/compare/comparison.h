@@ -11,10 +11,11 @@ struct CompareOptions {
     std::optional<double> max_slowdown;
 };
 
-enum class ChangeKind { regression, fix, other, limit, timing };
+enum class ChangeKind { regression, unpaired_failure, fix, other, limit, timing };
 
 constexpr auto names_of(ChangeKind /*tag*/) {
-    return std::to_array<std::string_view>({"regression", "fix", "other", "limit", "timing"});
+    return std::to_array<std::string_view>(
+        {"regression", "unpaired_failure", "fix", "other", "limit", "timing"});
 }
 
 struct Change {

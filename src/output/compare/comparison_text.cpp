@@ -9,8 +9,10 @@ namespace {
 
 constexpr std::size_t kMostColumns = 8;
 constexpr std::size_t kMostFaults = 200;
-constexpr std::array kChangeHeadings{"Regressions", "Fixes", "Other changes", "Changed limits",
-                                     "Timing changes"};
+constexpr std::array kChangeHeadings{
+    "Regressions",    "Failures that the other run has no case for",
+    "Fixes",          "Other changes",
+    "Changed limits", "Timing changes"};
 
 std::string value_in(const RunDigest& run, const std::string& part) {
     const std::string* const value = find_named(run.environment, part);
@@ -192,6 +194,9 @@ Document comparison_document(const Comparison& comparison, std::size_t most_rows
         "{}{}, {} {} in {} compared", comparison.compared() == 0 ? "Nothing to compare: " : "",
         counted(comparison.count(ChangeKind::regression), "regression"), with_commas(fixes),
         fixes == 1 ? "fix" : "fixes", counted(comparison.compared(), "case"))};
+    if (const u64 unpaired = comparison.count(ChangeKind::unpaired_failure); unpaired != 0) {
+        document.title += formatted(", and {} with no partner", counted(unpaired, "failure"));
+    }
     if (comparison.compared() != 0 && std::all_of(comparison.sets.begin(), comparison.sets.end(),
                                                   std::mem_fn(&RunSet::has_hunt))) {
         document.title = formatted("{} came, {} went",
@@ -227,6 +232,7 @@ std::string comparison_json(const Comparison& comparison) {
     return dump({{"compared", comparison.compared()},
                  {"regressions", comparison.count(ChangeKind::regression)},
                  {"fixes", comparison.count(ChangeKind::fix)},
+                 {"unpaired_failures", comparison.count(ChangeKind::unpaired_failure)},
                  {"exit_code", comparison.exit_code()},
                  {"sets", std::move(sets)}},
                 2) +

@@ -1,11 +1,15 @@
 #include "output/compare/digest.h"
 
+#include "model/case_id.h"
 #include "model/result/kernel_names.h"
 #include "output/faults/run_faults.h"
 #include "output/terminal/result_text.h"
 #include "runner/record/saved_run.h"
 #include "scenario/defaults.h"
 #include "support/threads.h"
+
+#include <unordered_map>
+#include <unordered_set>
 
 namespace culimit {
 namespace {
@@ -20,8 +24,12 @@ u64 call_hash(const Result& result) {
 }
 
 CaseDigest digest_of(const Result& result, u64 hash) {
-    CaseDigest digest{result.verdict, result.seen.outcome, result.skip != SkipCause::not_reached,
-                      hash, result.bytes};
+    CaseDigest digest{result.verdict,
+                      result.seen.outcome,
+                      result.skip != SkipCause::not_reached,
+                      result.skip == SkipCause::unsupported,
+                      hash,
+                      result.bytes};
     if (result.limit) {
         digest.last_ok = result.limit->last_ok;
     }
@@ -117,6 +125,31 @@ RunDigest digest_of(const fs::path& file) {
     return digest;
 }
 
+// A case whose id differs from a later run's only in the order of its keys takes that id.
+void align_ids(std::vector<RunDigest>& runs) {
+    std::unordered_set<std::string> later_ids;
+    std::unordered_map<std::string, std::string> by_sorted_keys;
+    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+        std::vector<std::string> new_ids;
+        for (const auto& [id, digest] : run->cases) {
+            if (!later_ids.contains(id)) {
+                new_ids.push_back(id);
+            }
+        }
+        for (const std::string& id : new_ids) {
+            const std::string& first =
+                by_sorted_keys.emplace(with_keys_sorted(id), id).first->second;
+            if (run->cases.contains(first)) {
+                later_ids.insert(id);
+            } else {
+                auto node = run->cases.extract(id);
+                node.key() = first;
+                run->cases.insert(std::move(node));
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files) {
@@ -125,6 +158,7 @@ std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files) {
     std::vector<RunDigest> digests(files.size());
     in_threads(files.size(), kMostReaders,
                [&](std::size_t at) { digests[at] = digest_of(files[at]); });
+    align_ids(digests);
     return digests;
 }
 

@@ -13,6 +13,7 @@ struct CaseDigest {
     Outcome outcome;
     // Cases that the run did not reach count as missing.
     bool reached;
+    bool is_unsupported;
     // Of its evaluated parameters.
     u64 params_hash;
     u64 bytes;
@@ -21,6 +22,8 @@ struct CaseDigest {
     std::optional<std::array<float, 3>> min_median_max_ms;
     // What held the clocks down while it was timed.
     std::string throttled;
+
+    bool has_failed() const { return verdict == Verdict::fail || verdict == Verdict::error; }
 };
 
 struct FindingDigest {

@@ -7,10 +7,9 @@ namespace {
 
 const HuntDigest& hunt_of(const RunDigest& run) {
     if (!run.hunt) {
-        throw InputError(
-            formatted("{}: is a run, and cannot be compared with a hunt. To hold it against a "
-                      "hunt's findings, run that hunt's findings.json",
-                      run.label));
+        throw InputError(formatted("{}: is a run, and cannot be compared with a hunt. To test a "
+                                   "hunt's findings on its versions, run that hunt's findings.json",
+                                   run.label));
     }
     return *run.hunt;
 }

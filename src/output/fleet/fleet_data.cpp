@@ -101,7 +101,7 @@ std::string fleet_prometheus(const Fleet& fleet) {
     }
     return gauge("gpu_health", "The GPU's health: 0 good, 1 untested, 2 watch, 3 bad.", gpus) +
            gauge("gpu_slowest_load_ratio",
-                 "The lowest of the GPU's rates, each over its model's median.", shares) +
+                 "The lowest ratio of one of the GPU's rates to its model's median.", shares) +
            gauge("node_health", "The worst health of the node and its GPUs.", nodes) +
            gauge("node_gpus", "The node's GPUs that gave a report.", sizes) +
            gauge("unreadable_reports", "The reports that could not be read.",

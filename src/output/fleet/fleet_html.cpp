@@ -91,7 +91,7 @@ std::string fleet_html(const Fleet& fleet) {
     return as_html(fleet_document(fleet, Length::full), map_of(fleet),
                    spreads.empty()
                        ? ""
-                       : R"(<h2>Each rate's spread about its median</h2><div class="spreads">)" +
+                       : R"(<h2>The distribution of each rate</h2><div class="spreads">)" +
                              spreads + "</div>\n");
 }
 

@@ -1,6 +1,7 @@
 #include "output/formats/hunt_text.h"
 
 #include "model/result/kernel_names.h"
+#include "output/terminal/caveats.h"
 #include "output/terminal/result_text.h"
 
 namespace culimit {
@@ -65,7 +66,7 @@ std::string describe(const HuntRecord& hunt) {
 }
 
 std::string headline_of(const Report& report) {
-    return report.hunt ? describe(*report.hunt) : describe(report.summary());
+    return report.hunt ? describe(*report.hunt) : describe_results(report);
 }
 
 std::string neighbour_text(const Finding& finding) {
@@ -89,7 +90,7 @@ std::vector<std::string> finding_lines(const Finding& finding) {
     std::vector<std::string> lines{
         formatted("wrong: {} ({})", assignments(finding.example.params), finding.example.id),
         finding.nearest_ok ? "right: the same with " + neighbour_text(finding)
-                           : "right: no near call was found"};
+                           : "right: no similar call passed"};
     for (const std::string_view kernel : split_kernels(finding.kernel)) {
         lines.push_back(formatted("kernel: {}{}", cut_to(std::string(kernel), kLongestName),
                                   kernel.size() > kLongestName ? "..." : ""));

@@ -8,8 +8,6 @@
 
 namespace culimit {
 
-inline constexpr std::string_view kReportPageFile = "report.html";
-
 std::string report_junit(const Report& report);
 std::string report_markdown(const Report& report);
 // One file, which loads nothing from outside.

@@ -1,5 +1,6 @@
 #include "output/formats/hunt_text.h"
 #include "output/formats/report_formats.h"
+#include "output/terminal/caveats.h"
 #include "output/terminal/health_text.h"
 #include "output/terminal/load_text.h"
 #include "output/terminal/result_text.h"
@@ -38,6 +39,7 @@ Json page_data(const Report& report) {
         {"summary", headline_of(report)},
         {"exit_code", report.exit_code()},
         {"stopped", report.ending.stopped},
+        {"caveats", caveats_of(report)},
         {"environment", environment_table(report).rows},
         {"command", joined(report.head.command, " ")},
         {"device", encode(report.head.environment.device.value_or(DeviceFacts{}))},

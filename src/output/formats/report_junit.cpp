@@ -1,5 +1,6 @@
 #include "model/health/health.h"
 #include "output/formats/report_formats.h"
+#include "output/terminal/caveats.h"
 #include "output/terminal/result_text.h"
 
 namespace culimit {
@@ -65,6 +66,10 @@ std::string suites_of(const Report& report, const std::string& prefix, Suite& to
     for (const Row& row : environment_table(report).rows) {
         properties += formatted("      <property name=\"{}\" value=\"{}\"/>\n",
                                 markup_escaped(row[0]), markup_escaped(row[1]));
+    }
+    for (const std::string& caveat : caveats_of(report)) {
+        properties +=
+            formatted("      <property name=\"Note\" value=\"{}\"/>\n", markup_escaped(caveat));
     }
     Named<Suite> suites;
     const u64 earlier_problems = total.failures + total.errors;

@@ -1,5 +1,6 @@
 #include "output/formats/hunt_text.h"
 #include "output/formats/report_formats.h"
+#include "output/terminal/caveats.h"
 #include "output/terminal/health_text.h"
 #include "output/terminal/load_text.h"
 #include "output/terminal/result_text.h"
@@ -134,7 +135,7 @@ void add_failure_facts(Table& facts, const Report& report, const FailureGroup& g
                               with_commas(near->right_at), with_commas(near->wrong_at))
              : finding != nullptr && finding->nearest_ok
                  ? formatted("Right with {}.", neighbour_text(*finding))
-                 : "No neighbour was right in this run; culimit bisect looks for one."});
+                 : "No nearby size passed in this run; culimit bisect looks for one."});
         facts.rows.push_back(
             {"How often",
              how_often(result) + (group.cases > 1 ? formatted(" {} went wrong in this way.",
@@ -181,7 +182,7 @@ std::string report_markdown(const Report& report) {
     if (!report.ending.stopped.empty()) {
         document.add(Paragraph{"The run is incomplete: " + report.ending.stopped});
     }
-    for (const std::string& remark : weak_pass_remarks(report.cases)) {
+    for (const std::string& remark : caveats_of(report)) {
         document.add(Paragraph{remark});
     }
     document.add(environment_table(report));

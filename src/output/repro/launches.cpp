@@ -68,7 +68,8 @@ void use_built_in(const std::string& kernel, Listing& listing) {
 }
 
 void allow_shared_memory(const std::string& kernel, const LaunchShape& shape, Listing& listing) {
-    if (shape.shared_bytes != 0) {
+    const std::optional<UserCall>& call = listing.plan.call;
+    if (call ? call->opts_in_for(shape.shared_bytes) : shape.shared_bytes != 0) {
         listing.require(formatted("cudaFuncSetAttribute((const void*){}, "
                                   "cudaFuncAttributeMaxDynamicSharedMemorySize, {})",
                                   kernel, shape.shared_bytes));

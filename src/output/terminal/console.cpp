@@ -16,6 +16,8 @@ namespace {
 
 constexpr std::array kStyleCodes{"0", "1", "32", "1;31", "33"};
 
+std::string output_failure;
+
 std::size_t terminal_width() {
     winsize size{};
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;
@@ -48,11 +50,23 @@ void Console::emit(std::string text) {
     if (std::exchange(shows_status_, false)) {
         text.insert(0, "\r\x1b[K");
     }
-    write_all(STDOUT_FILENO, text);
+    try {
+        print_text(text);
+    } catch (const CannotTest& error) {
+        output_failure = error.what();
+    }
 }
 
-void complain(std::string_view message) {
-    write_all(STDERR_FILENO, formatted("culimit: {}\n", printable(message)));
+void require_whole_output() {
+    if (!output_failure.empty()) {
+        throw CannotTest(output_failure);
+    }
+}
+
+void warn_of(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+        complain("warning: " + warning);
+    }
 }
 
 void complain(const InputError& error) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "support/errors.h"
+#include "support/log.h"
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace culimit {
 
@@ -33,9 +35,12 @@ private:
     bool shows_status_ = false;
 };
 
-// To standard error, after "culimit: ".
-void complain(std::string_view message);
+// With its log, if it has one.
 void complain(const InputError& error);
+void warn_of(const std::vector<std::string>& warnings);
+
+// Throws CannotTest where a Console could not write all that it was given.
+void require_whole_output();
 
 // A whole document, such as JSON, to standard output. Throws CannotTest where it cannot be written.
 void print_text(std::string_view text);

@@ -32,29 +32,6 @@ std::string describe(const Summary& counts) {
     return parts.empty() ? "no cases" : joined(parts, ", ");
 }
 
-std::vector<std::string> weak_pass_remarks(const std::vector<Result>& results) {
-    u64 faults_only = 0;
-    std::vector<const Result*> weak;
-    for (const Result& result : results) {
-        faults_only += result.is_right() && result.seen.faults_only ? 1 : 0;
-        if (result.is_right() && result.seen.proves_little) {
-            weak.push_back(&result);
-        }
-    }
-    std::vector<std::string> remarks;
-    if (faults_only != 0) {
-        remarks.push_back(formatted("Checked for faults only: {} that passed, for lack of an "
-                                    "'expect' or a 'check' in any buffer.",
-                                    counted(faults_only, "case")));
-    }
-    if (!weak.empty()) {
-        remarks.push_back(formatted("Proved little: {} that passed, such as {}: {}.",
-                                    counted(weak.size(), "case"), weak.back()->id,
-                                    weak.back()->seen.reason));
-    }
-    return remarks;
-}
-
 std::string describe(const DeviceFacts& device) {
     if (device.kind == DeviceKind::host) {
         return formatted("the host device ({}, {})", counted(device.multiprocessors, "CPU"),
@@ -121,7 +98,8 @@ std::vector<std::string> cause_lines(const Result& result) {
             lines.push_back(
                 formatted("{}: {}{}", name_of(sanitizer->tool), finding.what, finding.place()));
         }
-        if (sanitizer->checked && sanitizer->findings.empty()) {
+        if (sanitizer->checked && sanitizer->findings.empty() &&
+            sanitizer->false_positives.empty()) {
             lines.push_back(formatted("{} found nothing", name_of(sanitizer->tool)));
         }
     }

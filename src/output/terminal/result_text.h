@@ -9,9 +9,6 @@ namespace culimit {
 // "12 passed, 1 failed".
 std::string describe(const Summary& counts);
 
-// They say how many passed with no output checked, and how many proved little.
-std::vector<std::string> weak_pass_remarks(const std::vector<Result>& results);
-
 // "NVIDIA H100 80GB HBM3 (sm_90, 79.18 GiB)".
 std::string describe(const DeviceFacts& device);
 std::string describe(const DriverInfo& driver);

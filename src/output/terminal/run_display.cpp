@@ -2,6 +2,7 @@
 
 #include "model/plan/duration.h"
 #include "output/formats/report_formats.h"
+#include "output/terminal/caveats.h"
 #include "output/terminal/health_text.h"
 #include "output/terminal/load_text.h"
 #include "output/terminal/result_text.h"
@@ -83,7 +84,7 @@ RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector
     : console_(console), report_(report), cases_(cases),
       progress_(console.is_interactive() ? estimates(report, cases, skip_rules)
                                          : std::vector<double>{}),
-      start_s_(monotonic_seconds()) {
+      start_s_(running_seconds()) {
     for (const Result& result : report.cases) {
         name_width_ = std::max(name_width_, result.scenario.size());
     }
@@ -92,7 +93,7 @@ RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector
 
 void RunDisplay::case_started(std::size_t position) {
     running_ = position;
-    case_start_s_ = monotonic_seconds();
+    case_start_s_ = running_seconds();
     next_line_s_ = case_start_s_ + kFirstLiveLineSeconds;
     still_running(std::nullopt, {});
 }
@@ -110,7 +111,7 @@ void RunDisplay::case_done(std::size_t position) {
 
 void RunDisplay::still_running(const std::optional<Point>& card, const LoadProgress& load) {
     constexpr double kDrawIntervalSeconds = 0.1;
-    const double now = monotonic_seconds();
+    const double now = running_seconds();
     const std::string& id = cases_[running_].id;
     if (console_.is_interactive() && now >= next_draw_s_) {
         next_draw_s_ = now + kDrawIntervalSeconds;
@@ -193,8 +194,10 @@ void RunDisplay::conclude(const fs::path& folder) {
     show_section(console_, "Skipped", skip_lines(cases_, report_.cases));
     console_.line();
     const Summary counts = report_.summary();
-    console_.line(report_.exit_code() == kExitPassed ? Style::good : Style::bad, describe(counts),
-                  " in " + human_seconds(report_.ending.wall_s));
+    const Style style = report_.exit_code() != kExitPassed ? Style::bad
+                        : counts.is_mostly_skipped()       ? Style::notice
+                                                           : Style::good;
+    console_.line(style, describe_results(report_), " in " + human_seconds(report_.ending.wall_s));
     if (!report_.ending.stopped.empty()) {
         console_.line(Style::notice, "Incomplete",
                       formatted(": {}. To finish: culimit run --resume {}", report_.ending.stopped,
@@ -207,7 +210,7 @@ void RunDisplay::conclude(const fs::path& folder) {
             Style::bad, "Required, but skipped",
             formatted(": {}, such as {}", counted(missing.size(), "case"), missing.front()->id));
     }
-    for (const std::string& remark : weak_pass_remarks(report_.cases)) {
+    for (const std::string& remark : caveats_of(report_)) {
         console_.line(Style::notice, remark);
     }
     if (report_.head.environment.device.value().kind == DeviceKind::host) {

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t kMostValuesShown = 9;
 
-constexpr std::array kHeadings{"too little GPU memory",
+constexpr std::array kHeadings{"too little device memory",
                                "too little host memory",
                                "above --max-memory",
                                "above --max-managed",
@@ -18,7 +18,8 @@ constexpr std::array kHeadings{"too little GPU memory",
                                "a library is missing",
                                "after a fault or time-out in their sweep",
                                "searches that found no limit",
-                               "not reached"};
+                               "not reached",
+                               "too little address space"};
 static_assert(kHeadings.size() == names_of(SkipCause{}).size());
 
 // The values of one axis at these cases, in order, each once.

@@ -91,7 +91,7 @@ Argument operation(std::string_view flag_name, std::string_view help) {
                 call.pass(operation_of(call.input.flag(flag_name), call.input.flag(kConjugate)));
             },
             {layout_flag(flag_name, help),
-             layout_flag(kConjugate, "Whether what is transposed is conjugated too.")}};
+             layout_flag(kConjugate, "Whether transposed operands are conjugated too.")}};
 }
 
 Argument transposition(std::string_view flag_name, std::string_view help, bool conjugates) {

@@ -100,13 +100,13 @@ std::vector<Probe> gemm() {
             .documented_if(gemm_is_documented);
     };
     std::vector<Parameter> shared = gemm_type_parameters();
-    shared.push_back(
-        as_role(ParameterRole::interface,
-                choice_parameter(
-                    "api", "cublas",
-                    "cublas calls cublasSgemm or its kin for the type, and GemmEx where there is "
-                    "none; gemmex always calls GemmEx. Each has a twin with 64-bit integers.",
-                    {"cublas", "cublas64", "gemmex", "gemmex64", "cublaslt"})));
+    shared.push_back(as_role(
+        ParameterRole::interface,
+        choice_parameter(
+            "api", "cublas",
+            "cublas calls the typed function, such as cublasSgemm, or GemmEx for a type that has "
+            "none. gemmex always calls GemmEx. The names that end in 64 use the 64-bit interface.",
+            {"cublas", "cublas64", "gemmex", "gemmex64", "cublaslt"})));
     return {
         family("gemm",
                "C = alpha op(A) op(B) + beta C by cuBLAS or cuBLASLt, alone or in a strided batch.",

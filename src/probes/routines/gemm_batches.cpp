@@ -116,23 +116,23 @@ std::vector<Parameter> with_types(std::vector<std::string_view> types,
 } // namespace
 
 std::vector<Probe> gemm_batches() {
-    return {
-        family("gemmBatched", "gemm on arrays of pointers.",
-               with_types({"f32", "f64", "c32", "c64", "f16", "bf16"}, {"auto", "f32"}),
-               {on_pointers(false)}),
-        family("gemmGroupedBatched", "gemmBatched as one group of a grouped call.",
-               with_types({"f32", "f64", "f16", "bf16"}, {"auto"}),
-               {on_pointers(true).not_captured()}),
-        by_3m("gemm3m", complex_types(), {}, false).probe("gemm3m", "gemm by three real products."),
-        by_3m("gemm3mBatched", {"c32"}, GemmOperands().batched(true), false)
-            .arguments(batch_count())
-            .with_aligned_pointers()
-            .repeats_along("batchCount")
-            .probe("gemm3mBatched", "gemm3m on arrays of pointers."),
-        by_3m("gemm3mStridedBatched", {"c32"}, GemmOperands().batched(false), true)
-            .arguments(batch_count())
-            .repeats_along("batchCount")
-            .probe("gemm3mStridedBatched", "gemm3m on a strided batch.")};
+    return {family("gemmBatched", "gemm on arrays of pointers.",
+                   with_types({"f32", "f64", "c32", "c64", "f16", "bf16"}, {"auto", "f32"}),
+                   {on_pointers(false)}),
+            family("gemmGroupedBatched", "gemmBatched as one group of a grouped call.",
+                   with_types({"f32", "f64", "f16", "bf16"}, {"auto"}),
+                   {on_pointers(true).not_captured()}),
+            by_3m("gemm3m", complex_types(), {}, false)
+                .probe("gemm3m", "A complex gemm that uses three real multiplies."),
+            by_3m("gemm3mBatched", {"c32"}, GemmOperands().batched(true), false)
+                .arguments(batch_count())
+                .with_aligned_pointers()
+                .repeats_along("batchCount")
+                .probe("gemm3mBatched", "gemm3m on arrays of pointers."),
+            by_3m("gemm3mStridedBatched", {"c32"}, GemmOperands().batched(false), true)
+                .arguments(batch_count())
+                .repeats_along("batchCount")
+                .probe("gemm3mStridedBatched", "gemm3m on a strided batch.")};
 }
 
 } // namespace culimit::routines

@@ -94,9 +94,9 @@ std::vector<Probe> tridiagonal() {
                          size("batchCount", "Systems.", "2"), stride}),
                 "batchCount", "Solves a strided batch of tridiagonal systems."),
             interleaved("<t>gtsvInterleavedBatch", 1,
-                        "Solves tridiagonal systems whose elements take turns."),
+                        "Solves tridiagonal systems that are stored interleaved."),
             interleaved("<t>gpsvInterleavedBatch", 2,
-                        "Solves pentadiagonal systems whose elements take turns.")};
+                        "Solves pentadiagonal systems that are stored interleaved.")};
 }
 
 } // namespace culimit::routines

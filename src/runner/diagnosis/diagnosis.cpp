@@ -53,8 +53,9 @@ Clues gather_clues(const Plan& plan, const Named<Scalar>& values, const Observat
 void look_for_stray_access(const Clues& clues, std::vector<Diagnosis>& found) {
     const Observation& seen = clues.seen;
     if (seen.outcome == Outcome::out_of_bounds && clues.buffer == nullptr) {
-        found.push_back({Cause::stray_access, "a write far outside the buffers. The net tells no "
-                                              "address; --sanitize names the line"});
+        found.push_back(
+            {Cause::stray_access, "a write far outside the buffers. The guard 'net' cannot tell "
+                                  "the address; --sanitize names the line"});
     } else if (seen.outcome == Outcome::out_of_bounds) {
         const u64 threads = clues.shape.threads();
         const bool reaches_last_thread =
@@ -68,8 +69,9 @@ void look_for_stray_access(const Clues& clues, std::vector<Diagnosis>& found) {
                              counted(clues.buffer->capacity(), "element"))
                  : formatted("an overrun of '{}', or a 'count' too small for it", seen.buffer)});
     } else if (seen.error == "CUDA_ERROR_ILLEGAL_ADDRESS") {
-        found.push_back({Cause::stray_access, "any access outside the buffers. A fault tells no "
-                                              "address; --sanitize names the line"});
+        found.push_back(
+            {Cause::stray_access, "any access outside the buffers. The GPU does not report the "
+                                  "address of a fault; --sanitize names the line"});
     } else if (seen.outcome == Outcome::wrong_result && !seen.check) {
         found.push_back(
             {Cause::input_written, formatted("a write to the input '{}'. If that is meant, give it "
@@ -90,10 +92,11 @@ void look_for_grid_limit(const Clues& clues, const DeviceFacts& facts,
                  formatted("a size that outgrew grid {}: it needs {} there, and {} is the most",
                            axis, counted(blocks, "block"), with_commas(limit))});
         } else if (blocks == limit && from != 0 && from % limit == 0) {
-            found.push_back({Cause::grid_limit,
-                             formatted("a grid {} cut to its limit, with no loop over the rest: "
-                                       "nothing is written from {} x {} on",
-                                       axis, with_commas(limit), with_commas(from / limit))});
+            found.push_back(
+                {Cause::grid_limit,
+                 formatted("a grid {} clamped to its limit, with no loop over the rest: "
+                           "nothing is written from {} x {} on",
+                           axis, with_commas(limit), with_commas(from / limit))});
         }
     }
 }
@@ -105,7 +108,7 @@ void look_for_short_numbers(const Clues& clues, std::vector<Diagnosis>& found) {
         const u64 count = clues.buffer->capacity();
         if (start == kExact + 1) {
             found.push_back({Cause::float_index, "an index held in a float: 2^24 + 1 is the first "
-                                                 "whole number that a float lacks"});
+                                                 "integer that a float cannot represent"});
         } else if (start == clues.unwritten_from &&
                    start == static_cast<u64>(static_cast<float>(count))) {
             found.push_back(

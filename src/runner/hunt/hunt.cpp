@@ -27,8 +27,9 @@ std::string obstacle_to(const HuntTarget& target, const SkipRules& rules) {
     if (const std::optional<Skip> skip = rules.missing_library(library)) {
         return skip->reason;
     }
-    return rules.facts.virtual_memory ? ""
-                                      : "the guard net needs a device that can map memory by hand";
+    return rules.facts.virtual_memory
+               ? ""
+               : "a hunt needs a device that supports CUDA's virtual memory management API";
 }
 
 } // namespace
@@ -77,7 +78,7 @@ RoutineSearch* Hunt::next_search() {
     RoutineSearch* next = nullptr;
     for (RoutineSearch& search : searches_) {
         if (search.is_exhausted() && ended(search).empty()) {
-            ended(search) = "nothing new turned up any more";
+            ended(search) = "it stopped reaching new kernels";
         }
         if (ended(search).empty() &&
             (next == nullptr || search.time_taken() < next->time_taken())) {

@@ -251,8 +251,8 @@ std::optional<LeftOut> Tester::risk_beyond_net(const Candidate& candidate) const
         return std::nullopt;
     }
     return LeftOut{job.probe, SkipCause::sweep_ended, "", 1,
-                   "their kernel has already gone wrong with a wide operand, and might now stray "
-                   "past the net"};
+                   "their kernel has already gone wrong with a wide operand, and a wider one might "
+                   "fault the GPU"};
 }
 
 Result Tester::execute(const Candidate& candidate, std::string id, u64 pass) {

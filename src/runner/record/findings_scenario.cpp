@@ -28,7 +28,7 @@ std::string findings_scenario(const std::vector<Finding>& findings) {
     }
     return formatted(R"({{
   "name": "findings",
-  "description": "What a hunt found. Each case that failed is followed by a near one that was right.",
+  "description": "What a hunt found. Each case that failed is followed by a similar one that passed.",
   "cases": [
     {}
   ]

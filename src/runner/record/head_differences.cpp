@@ -14,6 +14,7 @@ Json binding_part(RunHead head) {
     head.scenarios.clear();
     head.known_lists.clear();
     head.baseline.reset();
+    head.warnings.clear();
     head.options.max_temperature_c.reset();
     if (std::optional<HuntOptions>& hunt = head.options.hunt) {
         hunt = HuntOptions{hunt->names};

@@ -38,6 +38,9 @@ std::string report_text(const Report& report) {
         top["exit_code"] = report.exit_code();
     }
     top["wall_s"] = rounded(report.ending.wall_s, 3);
+    if (report.ending.suspended_s > 0) {
+        top["suspended_s"] = rounded(report.ending.suspended_s, 3);
+    }
     top["summary"] = encode(counts);
     top["health"] = encode(assess(report));
     if (!report.known_faults.empty()) {

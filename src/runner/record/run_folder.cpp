@@ -3,6 +3,7 @@
 #include "model/data/patterns.h"
 #include "model/result/report.h"
 #include "runner/record/journal.h"
+#include "runner/record/saved_run.h"
 #include "support/clock.h"
 
 #include <unistd.h>
@@ -58,23 +59,36 @@ void save_code(const fs::path& folder, std::string_view stem, const Named<std::s
 }
 
 std::vector<fs::path> runs_in(const fs::path& folder) {
-    std::vector<fs::path> runs = glob_in(folder, kJournalFile);
-    if (runs.empty()) {
-        runs = glob_in(folder, formatted("*/{}", kJournalFile));
+    const auto can_resume = [](const fs::path& run) {
+        std::error_code ignored;
+        return fs::exists(run / kJournalFile, ignored) || head_of_unbegun_run(run);
+    };
+    if (can_resume(folder)) {
+        return {folder};
     }
-    for (fs::path& run : runs) {
-        run = run.parent_path();
-    }
+    std::vector<fs::path> runs = glob_in(folder, "*");
+    std::erase_if(runs, std::not_fn(can_resume));
     return runs;
 }
 
 void require_no_run_in(const fs::path& folder) {
     std::error_code ignored;
-    if (fs::exists(folder / kJournalFile, ignored) || fs::exists(folder / kReportFile, ignored)) {
-        throw InputError(formatted(
-            "{}: holds an earlier run, which is never overwritten. Name another folder with "
-            "--out, or finish that run with --resume",
-            folder.string()));
+    const bool has_journal = fs::exists(folder / kJournalFile, ignored);
+    if (has_journal ||
+        (fs::exists(folder / kReportFile, ignored) && !head_of_unbegun_run(folder))) {
+        throw InputError(formatted("{}: holds an earlier run, which is never overwritten. Name "
+                                   "another folder with --out{}",
+                                   folder.string(),
+                                   has_journal ? ", or finish that run with --resume" : ""));
+    }
+}
+
+void discard_unbegun_run(const fs::path& folder) {
+    if (head_of_unbegun_run(folder)) {
+        std::error_code ignored;
+        for (const std::string_view file : {kReportFile, kReportPageFile, kLogFile}) {
+            fs::remove(folder / file, ignored);
+        }
     }
 }
 

@@ -19,7 +19,10 @@ void save_code(const fs::path& folder, std::string_view stem, const Named<std::s
 // Text as part of a folder's name: "NVIDIA H100 PCIe" becomes "nvidia-h100-pcie".
 std::string folder_label(std::string_view text);
 
-// The runs that a folder holds: itself, or those of its folders that have a journal.
+// Removes the files of a run that stopped before its first case, and no other.
+void discard_unbegun_run(const fs::path& folder);
+
+// The runs that can be resumed: the folder itself, or else those in it.
 std::vector<fs::path> runs_in(const fs::path& folder);
 
 // These throw InputError.

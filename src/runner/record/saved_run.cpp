@@ -4,7 +4,9 @@
 #include "model/health/rates.h"
 #include "model/result/coverage_counter.h"
 #include "runner/record/journal.h"
+#include "scenario/case.h"
 #include "support/json.h"
+#include "support/log.h"
 
 #include <unordered_map>
 #include <unordered_set>
@@ -73,9 +75,23 @@ void catch_up_with_hunt(Report& report, std::vector<Finding> findings) {
     }
 }
 
-Report parse_report(std::string_view text) {
-    const JsonDocument document(text);
-    const JsonValue json = document.root();
+void require_agreement(const Report& report, JsonValue json) {
+    const std::string counted = to_json_text(report.summary());
+    if (const std::string stated = to_json_text(value_in(json, "summary", report.summary()));
+        stated != counted) {
+        throw ValueError(formatted("it is damaged: its summary is {}, and its cases add up to {}",
+                                   stated, counted));
+    }
+    for (const Result& result : report.cases) {
+        if (result.verdict == Verdict::pass && result.seen.outcome != Outcome::ok &&
+            result.expect.empty()) {
+            throw ValueError(formatted("it is damaged: {} passed, though its outcome is {}",
+                                       result.id, name_of(result.seen.outcome)));
+        }
+    }
+}
+
+Report parse_report(JsonValue json) {
     require_keys(json, {"format"}, "it is not a culimit report: it");
     if (const u64 format = value_in<u64>(json, "format"); format > kFormat) {
         throw ValueError(
@@ -84,17 +100,20 @@ Report parse_report(std::string_view text) {
     require_keys(json, {"environment", "complete", "cases"}, "it");
     const int code = value_in<u8>(json, "exit_code", kExitPassed);
     const bool complete = value_in<bool>(json, "complete");
-    return {
+    Report report{
         decode<RunHead>(json),
         read_cases(json.find("cases").value()),
         {.stopped = complete ? "" : value_in<std::string>(json, "stopped", "it was not finished"),
          .signal = std::max(0, code - kExitSignalBase),
          .could_not_test = !complete && code == kExitCouldNotTest,
          .wall_s = value_in<double>(json, "wall_s"),
-         .final = complete || json.find("exit_code")},
+         .final = complete || json.find("exit_code"),
+         .suspended_s = value_in<double>(json, "suspended_s")},
         value_in<std::vector<KnownFaultCount>>(json, "known_faults"),
         value_in<std::optional<Telemetry>>(json, "telemetry"),
         hunt_in(json)};
+    require_agreement(report, json);
+    return report;
 }
 
 void catch_up(Report& report, JournalContent journal) {
@@ -121,11 +140,49 @@ void catch_up(Report& report, JournalContent journal) {
         Result& lost = entry_of(journal.in_flight);
         lost.verdict = Verdict::error;
         lost.skip.reset();
-        lost.seen.reason = "it was in flight where the journal ends";
+        lost.seen.reason = "it was still running where the journal ends";
     }
     if (report.head.options.hunt) {
         catch_up_with_hunt(report, std::move(journal.findings));
     }
+}
+
+bool has_every_case(const Report& report) {
+    std::vector<Scenario> scenarios;
+    scenarios.reserve(report.head.scenarios.size());
+    for (const ScenarioSource& source : report.head.scenarios) {
+        scenarios.push_back(read_scenario(source));
+    }
+    const std::vector<std::string>& filter = report.head.options.filter;
+    return std::ranges::count_if(
+               expand(scenarios, report.head.environment.device.value_or(DeviceFacts{})),
+               [&](const Case& one) { return filter.empty() || id_matches(one.id, filter); }) ==
+           std::ssize(report.cases);
+}
+
+Report report_from_journal(const fs::path& file, const fs::path& journal) {
+    JournalContent content = read_journal(journal);
+    const bool has_ended = content.in_flight.empty() && !content.head.options.hunt;
+    Report report;
+    catch_up(report, std::move(content));
+    for (const Result& result : report.cases) {
+        report.ending.wall_s = std::max(report.ending.wall_s, result.ended_s());
+    }
+    const std::string warning =
+        formatted("{} is cut short or damaged, so its journal was read instead", file.string());
+    complain("warning: " + warning);
+    report.head.warnings.push_back(warning);
+    if (has_ended && has_every_case(report)) {
+        // A GPU can be bad by its telemetry alone.
+        const bool lacks_telemetry = report.head.environment.driver.has_value();
+        report.ending = {
+            .stopped = lacks_telemetry
+                           ? "every case ran, but the GPU's telemetry was lost with report.json"
+                           : "",
+            .could_not_test = lacks_telemetry,
+            .wall_s = report.ending.wall_s};
+    }
+    return report;
 }
 
 } // namespace
@@ -176,17 +233,37 @@ Report load_report(const fs::path& file) {
     Report report{.ending = {.final = false}};
     if (!has_journal || fs::exists(file, ignored)) {
         const std::string text = read_file(file, kLargestReport);
+        std::optional<JsonDocument> document;
         try {
-            report = parse_report(text);
+            report = parse_report(document.emplace(text).root());
         } catch (const std::exception& error) {
-            throw InputError(
-                formatted("{}: cannot use the report: {}", file.string(), error.what()));
+            if (!document && has_journal) {
+                return report_from_journal(file, journal);
+            }
+            throw InputError(formatted(
+                "{}: cannot use the report: {}{}", file.string(),
+                document ? "" : "it is cut short or is not JSON, and has no journal beside it; ",
+                error.what()));
         }
     }
     if (has_journal && !report.ending.final) {
         catch_up(report, read_journal(journal));
     }
     return report;
+}
+
+std::optional<RunHead> head_of_unbegun_run(const fs::path& folder) {
+    std::error_code ignored;
+    if (folder.empty() || fs::exists(folder / kJournalFile, ignored)) {
+        return std::nullopt;
+    }
+    try {
+        Report report = load_report(folder / kReportFile);
+        const bool has_begun = !report.cases.empty() || report.ending.stopped.empty();
+        return has_begun ? std::nullopt : std::optional(std::move(report.head));
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
 }
 
 Report parts_beside_journal(const fs::path& file) {

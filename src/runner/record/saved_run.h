@@ -14,8 +14,12 @@ std::vector<fs::path> reports_named(const std::string& run);
 // The same where one run is meant.
 fs::path one_report_named(const std::string& run);
 
-// For a run that was killed, its journal makes up what the report lacks. Throws InputError.
+// The journal makes up what the report of a killed run lacks, and stands in for a report that is
+// cut short. Throws InputError.
 Report load_report(const fs::path& file);
+
+// Of a run that stopped before its first case, as for lack of a GPU. Its folder can be used again.
+std::optional<RunHead> head_of_unbegun_run(const fs::path& folder);
 
 // Of the RUN that --baseline names; none where that is empty. Throws InputError.
 std::optional<Baseline> read_baseline(const std::string& run);

@@ -59,6 +59,15 @@ SanitizerFinding finding_of(const Record& record) {
     return finding;
 }
 
+// memcheck takes a cp.async.cg to read all of its 16 bytes, though the copy reads fewer and pads
+// the rest with zeros. A library's kernels have no line information, and culimit's own have.
+bool looks_like_padded_copy(const SanitizerFinding& finding) {
+    return finding.what == "Invalid __global__ read of size 16 bytes" && !finding.line &&
+           std::ranges::any_of(finding.record, [](const std::string& line) {
+               return line.ends_with("is out of bounds");
+           });
+}
+
 void add_finding(std::vector<SanitizerFinding>& findings, SanitizerFinding finding) {
     const auto alike =
         std::find_if(findings.begin(), findings.end(), [&](const SanitizerFinding& other) {
@@ -73,7 +82,7 @@ void add_finding(std::vector<SanitizerFinding>& findings, SanitizerFinding findi
 
 } // namespace
 
-SanitizerReport read_sanitizer_log(SanitizerTool tool, const std::string& log) {
+SanitizerReport read_sanitizer_log(SanitizerTool tool, const std::string& log, bool for_cublas) {
     static const std::regex summary(R"((?:ERROR|RACECHECK) SUMMARY: ([0-9]{1,18}) .*)");
     SanitizerReport report{tool};
     for (const Record& record : records_of(log)) {
@@ -86,7 +95,9 @@ SanitizerReport read_sanitizer_log(SanitizerTool tool, const std::string& log) {
                 report.problems.push_back(head);
             }
         } else if (head != "COMPUTE-SANITIZER") {
-            add_finding(report.findings, finding_of(record));
+            SanitizerFinding finding = finding_of(record);
+            const bool is_false = for_cublas && looks_like_padded_copy(finding);
+            add_finding(is_false ? report.false_positives : report.findings, std::move(finding));
         }
     }
     return report;

@@ -15,6 +15,7 @@ struct SanitizerRun {
 bool suits_sanitizer(const Execution& first, SanitizerTool tool);
 
 // A right case becomes wrong if the sanitizer found something, and an error if it checked nothing.
-void add_sanitizer_run(Execution& first, SanitizerTool tool, const SanitizerRun& run);
+void add_sanitizer_run(Execution& first, SanitizerTool tool, const SanitizerRun& run,
+                       bool calls_cublas);
 
 } // namespace culimit

@@ -1,4 +1,4 @@
-#include "model/data/element_type.h"
+#include "model/data/type_names.h"
 #include "scenario/expression/expression.h"
 
 namespace culimit {
@@ -8,10 +8,11 @@ Number truth(bool condition) {
     return condition ? 1 : 0;
 }
 
-void require_choice(const Word& parameter, const Word& other) {
-    if (parameter.choices != nullptr && other.choices == nullptr) {
-        choose("value", other.text, *parameter.choices);
-    }
+// As the parameter that it is compared with spells it.
+std::string spelling_of(const Word& word, const Word& other) {
+    return lowered(other.choices != nullptr && word.choices == nullptr
+                       ? (*other.choices)[choose_word("value", word.text, *other.choices)]
+                       : word.text);
 }
 
 bool are_equal(const Value& left, const Value& right) {
@@ -20,9 +21,7 @@ bool are_equal(const Value& left, const Value& right) {
     if (left_word == nullptr || right_word == nullptr) {
         return as_number(left) == as_number(right);
     }
-    require_choice(*left_word, *right_word);
-    require_choice(*right_word, *left_word);
-    return lowered(left_word->text) == lowered(right_word->text);
+    return spelling_of(*left_word, *right_word) == spelling_of(*right_word, *left_word);
 }
 
 Number power_of_two(const Number& bits) {
@@ -61,7 +60,8 @@ Number size_of_type(const Value& type) {
     if (word == nullptr) {
         throw ValueError("sizeof takes a type, as in sizeof(type) or sizeof('f32')");
     }
-    return size_of(parse_name<ElementType>("type", word->text));
+    return size_of(
+        static_cast<ElementType>(choose_word("type", word->text, all_names<ElementType>())));
 }
 
 Value apply(const Expression& expression, const Lookup& lookup) {

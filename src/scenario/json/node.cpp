@@ -30,10 +30,11 @@ const std::string& JsonNode::scalar() const {
 }
 
 bool JsonNode::flag() const {
-    if (kind != Kind::boolean) {
+    const std::string word = lowered(trimmed(text));
+    if (word != "true" && word != "false") {
         place.fail("expected true or false");
     }
-    return text == "true";
+    return word == "true";
 }
 
 const std::vector<JsonNode>& JsonNode::members() const {
@@ -65,6 +66,11 @@ const JsonNode* JsonNode::find(std::string_view name) const {
         }
     }
     return nullptr;
+}
+
+JsonNode* JsonNode::member(std::string_view name) {
+    const auto found = std::ranges::find(children, name, &JsonNode::key);
+    return kind == Kind::object && found != children.end() ? &*found : nullptr;
 }
 
 const JsonNode& JsonNode::require(std::string_view name) const {

@@ -20,6 +20,9 @@ struct Place {
     // Such as "cases[2].params".
     std::string path;
 
+    Place of_member(std::string_view key) const {
+        return {file, line, path + "." + std::string(key)};
+    }
     std::string describe() const;
     [[noreturn]] void fail(std::string_view cause) const;
 
@@ -53,11 +56,14 @@ struct JsonNode {
     std::vector<const JsonNode*> one_or_many() const;
 
     const JsonNode* find(std::string_view name) const;
+    // Null too where this is no object, which its reader will complain of.
+    JsonNode* member(std::string_view name);
     const JsonNode& require(std::string_view name) const;
     void allow_only(const std::vector<std::string_view>& keys) const;
 };
 
-// Takes comments and a byte-order mark. Throws InputError, for a duplicate key too.
+// Takes comments, trailing commas and a byte-order mark. Keys come in lower case, but for the names
+// of vars, lists and parameters. Throws InputError, for a duplicate key too.
 JsonNode parse_json(std::string_view text, const std::string& file);
 
 } // namespace culimit

@@ -1,6 +1,6 @@
 // Builds JsonNodes, once a first walk has found the text within its limits.
 #include "scenario/json/events.h"
-#include "support/text.h"
+#include "support/names.h"
 
 #include <set>
 
@@ -9,28 +9,12 @@ namespace {
 
 constexpr std::size_t kLongestKey = 128;
 constexpr std::size_t kLongestPath = 200;
+constexpr std::array kKeysOfNames{"vars", "lists", "params", "sweep", "search"};
 
 // It keeps nothing, so that a file past a limit takes little memory.
 class LimitCheck final : public JsonEvents {
 public:
     using JsonEvents::JsonEvents;
-
-    bool string(string_t& value) override {
-        // Each becomes a node of an expression, of far more than its one byte.
-        operators_ +=
-            static_cast<std::size_t>(std::count_if(value.begin(), value.end(), [](char letter) {
-                return std::string_view("+-*/%^<>=(,&|").find(letter) != std::string_view::npos;
-            }));
-        require_within(operators_, kMostOperators, "operators");
-        return add(Kind::string, value);
-    }
-
-    bool key(string_t& name) override {
-        if (name.size() > kLongestKey) {
-            here().fail(formatted("a key is longer than the limit of {} characters", kLongestKey));
-        }
-        return true;
-    }
 
 private:
     void require_within(std::size_t count, std::size_t limit, std::string_view things) {
@@ -39,23 +23,31 @@ private:
         }
     }
 
-    bool add(Kind /*kind*/, const std::string& /*text*/) override {
-        require_within(++values_, kMostJsonValues, "values");
-        return true;
+    void key(std::string_view name) override {
+        if (name.size() > kLongestKey) {
+            here().fail(formatted("a key is longer than the limit of {} characters", kLongestKey));
+        }
     }
 
-    bool open(Kind kind) override {
+    void add(Kind kind, std::string_view text) override {
+        if (kind == Kind::string) {
+            // Each becomes a node of an expression, of far more than its one byte.
+            operators_ += static_cast<std::size_t>(std::ranges::count_if(text, [](char letter) {
+                return std::string_view("+-*/%^<>=(,&|").find(letter) != std::string_view::npos;
+            }));
+            require_within(operators_, kMostOperators, "operators");
+        }
+        require_within(++values_, kMostJsonValues, "values");
+    }
+
+    void open(Kind kind) override {
         add(kind, {});
         if (++depth_ > kDeepestJson) {
             here().fail(formatted("nested deeper than the limit of {}", kDeepestJson));
         }
-        return true;
     }
 
-    bool close() override {
-        --depth_;
-        return true;
-    }
+    void close() override { --depth_; }
 
     std::size_t values_ = 0;
     std::size_t operators_ = 0;
@@ -71,27 +63,28 @@ public:
         return std::move(root_);
     }
 
-    bool key(string_t& name) override {
-        if (!open_.back().keys.insert(name).second) {
+private:
+    struct Open {
+        JsonNode* node;
+        // Its keys are the user's names or a probe's, where letter case can matter.
+        bool holds_names;
+        std::set<std::string> keys;
+    };
+
+    void key(std::string_view name) override {
+        key_ = open_.back().holds_names ? std::string(name) : lowered(name);
+        if (!open_.back().keys.insert(key_).second) {
             Place place = here();
             place.path = open_.back().node->place.path;
             place.fail(formatted("duplicate key '{}'", name));
         }
-        key_ = name;
-        return true;
     }
 
-private:
-    struct Open {
-        JsonNode* node;
-        std::set<std::string> keys;
-    };
-
-    bool add(Kind kind, const std::string& text) override {
-        JsonNode node{.kind = kind, .place = here(), .text = text};
+    void add(Kind kind, std::string_view text) override {
+        JsonNode node{.kind = kind, .place = here(), .text = std::string(text)};
         if (open_.empty()) {
             root_ = std::move(node);
-            return true;
+            return;
         }
         JsonNode& parent = *open_.back().node;
         const std::string& path = parent.place.path;
@@ -104,19 +97,17 @@ private:
         node.place.path = cut_to(std::move(node.place.path), kLongestPath);
         node.place.path.shrink_to_fit();
         parent.children.push_back(std::move(node));
-        return true;
     }
 
-    bool open(Kind kind) override {
+    void open(Kind kind) override {
         add(kind, {});
-        open_.push_back({open_.empty() ? &root_ : &open_.back().node->children.back(), {}});
-        return true;
+        JsonNode& node = open_.empty() ? root_ : open_.back().node->children.back();
+        const bool holds_names =
+            !open_.empty() && !open_.back().holds_names && contains(kKeysOfNames, node.key);
+        open_.push_back({&node, holds_names, {}});
     }
 
-    bool close() override {
-        open_.pop_back();
-        return true;
-    }
+    void close() override { open_.pop_back(); }
 
     JsonNode root_;
     std::vector<Open> open_;
@@ -126,9 +117,9 @@ private:
 } // namespace
 
 JsonNode parse_json(std::string_view text, const std::string& file) {
-    std::istringstream stream{std::string(text)};
-    LimitCheck(text, stream, file).walk();
-    return TreeBuilder(text, stream, file).build();
+    text = without_byte_order_mark(text);
+    LimitCheck(text, file).walk();
+    return TreeBuilder(text, file).build();
 }
 
 } // namespace culimit

@@ -2,19 +2,12 @@
 
 #include "support/names.h"
 
-#include <nlohmann/json.hpp>
-
 namespace culimit {
 namespace {
 
-constexpr std::size_t kLongestShown = 200;
-
-bool is_json(const std::string& text) {
-    return nlohmann::json::accept(text, /*ignore_comments=*/true);
-}
-
 // Empty where the file as a whole is in order.
-std::string explain_file(std::string_view text, std::string_view here) {
+std::string explain_file(std::string_view text, std::string_view here,
+                         rapidjson::ParseErrorCode error) {
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
         text.substr(0, 2).find('\0') != std::string_view::npos) {
         return "the file is UTF-16; save it as UTF-8";
@@ -22,23 +15,23 @@ std::string explain_file(std::string_view text, std::string_view here) {
     if (here.starts_with('\0')) {
         return "a NUL byte; the file is damaged, or is not text";
     }
-    return here.empty() && is_json(formatted("{}\n0", text)) ? "the file is empty" : "";
+    return error == rapidjson::kParseErrorDocumentEmpty ? "the file is empty"
+           : here.empty() ? "the file ends early; a bracket is not closed"
+                          : "";
 }
 
-std::string explain_place(std::string_view here, std::string_view message) {
-    const auto says = [&](std::string_view words) {
-        return message.find(words) != std::string_view::npos;
-    };
-    if (here.starts_with("“") || here.starts_with("”") || here.starts_with("‘") ||
-        (says("invalid string") && says("”"))) {
-        return "smart quotes; JSON needs straight double quotes (\")";
-    }
-    // The bracket may stand after a comment, so the parser knows better than the text before it.
-    if (message.starts_with("unexpected '}'; expected string") ||
-        message.starts_with("unexpected ']'; expected '['")) {
-        return formatted("trailing comma before '{}'", here.substr(0, 1));
-    }
+// RapidJSON gives one error for a bad escape and for a control character.
+std::string explain_string(std::string_view line) {
+    return line.find("”") != std::string_view::npos
+               ? "smart quotes; JSON needs straight double quotes (\")"
+           : line.find('\\') != std::string_view::npos
+               ? "a backslash in text is written twice; in a path, use /"
+               : "a text has no closing quote on its line, or holds a tab";
+}
+
+std::string explain_place(std::string_view here) {
     const Named<std::string_view> by_start{
+        {"“", "smart quotes; JSON needs straight double quotes (\")"},
         {"'", "single quotes; JSON needs double quotes (\")"},
         {"#", "a comment starts with //, not #"},
         {"\xc2\xa0", "a no-break space, as from a web page; replace it with a plain one"}};
@@ -47,34 +40,45 @@ std::string explain_place(std::string_view here, std::string_view message) {
             return std::string(cause);
         }
     }
-    return says("ill-formed UTF-8")    ? "this is not UTF-8; save the file as UTF-8"
-           : says("after backslash")   ? "a backslash in text is written twice; in a path, use /"
-           : says("unexpected end of") ? "the file ends early; a bracket is not closed"
-                                       : "";
+    return std::string(here.starts_with("”") || here.starts_with("‘") ? by_start.front().second
+                                                                      : "");
 }
 
-std::string_view advice_for(std::string_view here, std::string_view message) {
-    if (message.starts_with("unexpected number literal") || here.find_first_of("^*<") == 0) {
+std::string_view advice_for(char next, rapidjson::ParseErrorCode error) {
+    const bool follows_value = error == rapidjson::kParseErrorObjectMissCommaOrCurlyBracket ||
+                               error == rapidjson::kParseErrorArrayMissCommaOrSquareBracket;
+    if (std::isdigit(static_cast<u8>(next)) != 0 || contains(std::string_view("^*<"), next)) {
         return " (numbers take no thousands separators; expressions go in quotes)";
     }
-    return message.starts_with("unexpected string") || message.starts_with("unexpected '{'")
-               ? " (is a comma missing before it?)"
-           : message.starts_with("invalid literal")
+    return follows_value && (next == '"' || next == '{') ? " (is a comma missing before it?)"
+           : std::isalpha(static_cast<u8>(next)) != 0
                ? " (keys and words go in double quotes; true and false are lower case)"
                : "";
 }
 
 } // namespace
 
-std::string explain_syntax(std::string_view text, std::size_t at, std::string_view message) {
-    const std::string_view here = text.substr(std::min(at, text.size()));
-    for (const std::string& cause : {explain_file(text, here), explain_place(here, message)}) {
-        if (!cause.empty()) {
-            return cause;
-        }
+std::string explain_syntax(std::string_view text, std::size_t at, rapidjson::ParseErrorCode error) {
+    const std::string_view here = text.substr(at);
+    if (std::string cause = explain_file(text, here, error); !cause.empty()) {
+        return cause;
     }
-    return formatted("not valid JSON: {}{}", cut_to(std::string(message), kLongestShown),
-                     advice_for(here, message));
+    if (error == rapidjson::kParseErrorStringInvalidEncoding) {
+        return "this is not UTF-8; save the file as UTF-8";
+    }
+    if (error == rapidjson::kParseErrorStringEscapeInvalid ||
+        error == rapidjson::kParseErrorStringUnicodeEscapeInvalidHex) {
+        const std::string_view line = text.substr(at == 0 ? 0 : text.rfind('\n', at - 1) + 1);
+        return explain_string(line.substr(0, line.find('\n')));
+    }
+    if (std::string cause = explain_place(here); !cause.empty()) {
+        return cause;
+    }
+    std::string message = lowered(rapidjson::GetParseError_En(error));
+    message.pop_back();
+    return formatted("not valid JSON at '{}': {}{}",
+                     cut_to(std::string(here.substr(0, here.find_first_of("\r\n"))), 20), message,
+                     advice_for(here.front(), error));
 }
 
 } // namespace culimit

@@ -1,5 +1,6 @@
 #include "scenario/user_code/argument_reader.h"
 
+#include "model/data/type_names.h"
 #include "model/user_code/signature.h"
 #include "scenario/setting_reader.h"
 
@@ -16,21 +17,17 @@ constexpr i64 kLargestAlignment = 128;
 VectorType read_type(const JsonNode& node) {
     const std::string name = trimmed(node.string());
     return node.place.blame([&] {
-        const std::optional<VectorType> vector = vector_type_named(name);
+        const std::optional<VectorType> vector = vector_type_named(lowered(name));
         const std::vector<std::string_view> plain = plain_type_names();
         return vector ? *vector
-                      : VectorType{
-                            parse_name<ElementType>("type", plain[choose("type", name, plain)]), 1};
+                      : VectorType{parse_name<ElementType>("type",
+                                                           plain[choose_word("type", name, plain)]),
+                                   1};
     });
 }
 
 bool read_flag(const JsonNode* node, bool by_default) {
-    if (node == nullptr) {
-        return by_default;
-    }
-    return node->place.blame([&] {
-        return choose("value", node->scalar(), {"false", "true"}) == 1;
-    });
+    return node != nullptr ? node->flag() : by_default;
 }
 
 std::string read_formula(const JsonNode* node) {

@@ -75,6 +75,9 @@ void read_manner(const JsonNode& params, CallSpec& spec) {
     if (const JsonNode* const cooperative = params.find("cooperative")) {
         call.is_cooperative = cooperative->flag();
     }
+    if (const JsonNode* const opt_in = params.find("shared_opt_in")) {
+        call.shared_opt_in = opt_in->flag();
+    }
     if (const JsonNode* const cluster =
             param_if(!call.is_cooperative, params, "cluster", "a launch that is not cooperative")) {
         for (const JsonNode* const axis : cluster->one_or_many()) {

@@ -11,10 +11,6 @@
 namespace culimit {
 namespace {
 
-Place place_of(const ArgumentSpec& buffer, std::string_view key) {
-    return {buffer.place.file, buffer.place.line, formatted("{}.{}", buffer.place.path, key)};
-}
-
 // It is set into a source file, and must stay inside its own brackets there.
 void require_one_expression(const std::vector<Token>& tokens, const Place& place) {
     int depth = 0;
@@ -60,13 +56,13 @@ public:
         for (std::size_t at = 0; at < arguments_.size(); ++at) {
             const ArgumentSpec& buffer = arguments_[at];
             const std::set<std::string> sources =
-                check_names(fixed[at].fill, place_of(buffer, "fill"));
+                check_names(fixed[at].fill, buffer.place.of_member("fill"));
             fill_sources_[fixed[at].name].insert(sources.begin(), sources.end());
-            check_names(fixed[at].expect, place_of(buffer, "expect"));
+            check_names(fixed[at].expect, buffer.place.of_member("expect"));
             if (mentions(fixed[at].expect, "hash") && !owner_of_hash(fixed, at)) {
-                place_of(buffer, "expect")
-                    .fail("each buffer's fill has a hash of its own, and it is not clear which is "
-                          "meant here; use NAME(i), the fill of that buffer");
+                buffer.place.of_member("expect").fail(
+                    "hash(i) differs for each buffer, and it is not clear which buffer is meant "
+                    "here; use NAME(i), the fill of that buffer");
             }
         }
         for (const auto& [name, buffer] : buffers_) {
@@ -131,8 +127,8 @@ private:
             }
         }
         if (reached.contains(buffer.fixed.name)) {
-            place_of(buffer, "fill")
-                .fail(formatted("the fill of '{}' depends on itself", buffer.fixed.name));
+            buffer.place.of_member("fill").fail(
+                formatted("the fill of '{}' depends on itself", buffer.fixed.name));
         }
     }
 

@@ -27,13 +27,12 @@ std::string line_directive(std::string path) {
 }
 
 std::optional<std::string> read_text(const SourceReader& read, const fs::path& path) {
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
     std::optional<std::string> text = read(path);
     if (text && text->find('\0') != std::string::npos) {
         throw ValueError(
             formatted("'{}' is not text in UTF-8; if it is UTF-16, save it anew", path.string()));
     }
-    return text && text->starts_with(kByteOrderMark) ? text->substr(kByteOrderMark.size()) : text;
+    return text ? std::optional<std::string>(without_byte_order_mark(*text)) : text;
 }
 
 ValueError no_such_file(const std::string& source) {

@@ -251,7 +251,7 @@ std::optional<Observation> examine(const Check& check, const Tally& tally, Check
         return Observation{
             .outcome = Outcome::out_of_bounds,
             .reason =
-                formatted("the net caught writes outside the buffers' elements, in {} of 8 bytes",
+                formatted("the guard 'net' caught writes outside the buffers, in {} of 8 bytes",
                           counted(tally.mismatches, "word"))};
     }
     const Span& span = check.target.span;

@@ -72,6 +72,9 @@ std::vector<Piece> Allocator::create_in_pieces(u64 bytes) {
 
 void Allocator::make_room(const std::vector<MemoryRequest>& coming) {
     net_.make_room(coming);
+    if (std::ranges::any_of(coming, &MemoryRequest::is_narrow)) {
+        std::erase_if(kept_, [](const Mapping& kept) { return kept.reach != kNarrowReach; });
+    }
     u64 wanted = 0;
     for (const MemoryRequest& request : coming) {
         const bool takes_slabs = is_mapped_by_hand(request) && request.ring_bytes == 0;
@@ -84,7 +87,14 @@ std::shared_ptr<void> Allocator::map(const std::vector<Piece>& pieces, u64 margi
     const u64 bytes = bytes_of(pieces);
     const u64 reserved = checked_add(bytes, 2 * margin);
     CUdeviceptr range = 0;
-    driver().address_reserve(&range, reserved, granule_, 0, 0);
+    try {
+        driver().address_reserve(&range, reserved, granule_, 0, 0);
+    } catch (const DeviceError& error) {
+        if (error.kind == DeviceError::Kind::fault) {
+            throw;
+        }
+        throw NoAddresses(reserved, error.what());
+    }
     const auto addresses = owned(
         range, [reserved](CUdeviceptr start) { driver().address_free.unchecked(start, reserved); });
 
@@ -110,9 +120,10 @@ Allocation Allocator::allocate_mapped(const MemoryRequest& request) {
                kept.bytes == layout.mapped;
     });
     const bool reused = reusable != kept_.end();
-    const Mapping mapping = reused ? *reusable
-                                   : Mapping{request.reach(), layout.mapped,
-                                             map(create_in_pieces(layout.mapped), request.reach())};
+    const Mapping mapping =
+        reused ? *reusable
+               : Mapping{request.reach(), layout.mapped,
+                         map(create_in_pieces(layout.mapped), round_up(request.reach(), granule_))};
     if (!reused && layout.mapped <= kLargestKept) {
         if (kept_.size() == kMostKept) {
             kept_.erase(kept_.begin());

@@ -31,6 +31,8 @@ std::string explain_start_failure(CUresult code, const std::string& library) {
                          "does not support. "
                          "Use the installed driver's own",
                          library);
+    case CUDA_ERROR_OUT_OF_MEMORY:
+        return "the driver could not get the memory or the addresses that it needs to start";
     case CUDA_ERROR_SYSTEM_NOT_READY:
         return "the system is not ready. With NVSwitch, check that nvidia-fabricmanager is running";
     default:

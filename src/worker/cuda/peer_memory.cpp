@@ -33,7 +33,7 @@ FarMemory allocate_on_peer(int ordinal, u64 bytes, CUcontext own, CUdevice own_d
         if (error.kind == DeviceError::Kind::fault) {
             throw;
         }
-        throw Unsupported(formatted("a second context with {} cannot be had on {}: {}",
+        throw Unsupported(formatted("a second context with {} cannot be created on {}: {}",
                                     human_bytes(bytes), far.place, error.what()));
     }
     return far;

@@ -1,5 +1,6 @@
 #include "worker/executor/executor.h"
 
+#include "support/host_memory.h"
 #include "worker/executor/plan_run.h"
 #include "worker/host/host_device.h"
 
@@ -10,6 +11,11 @@ std::string launch_remark(const Plan& plan, const DeviceFacts& facts) {
     for (const Launch* const launch : plan.all<Launch>()) {
         if (const std::string broken = broken_launch_limit(launch->shape, facts); !broken.empty()) {
             return "; " + broken;
+        }
+        if (const u32 shared = launch->shape.shared_bytes;
+            plan.call && shared != 0 && !plan.call->opts_in_for(shared)) {
+            return "; without \"shared_opt_in\": true, the kernel's static and dynamic shared "
+                   "memory together must fit in 48 KiB";
         }
     }
     return {};
@@ -37,6 +43,12 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
         execution.seen.traceback = execution.skip ? std::vector<std::string>{} : error.traceback;
     } catch (const Unsupported& error) {
         execution = Execution::skipped({SkipCause::unsupported, error.what()});
+        execution.seen.error = error.status;
+    } catch (const NoAddresses& error) {
+        execution = Execution::skipped(
+            {SkipCause::address_space,
+             formatted("{}{}{}", plan.guard == Guard::net ? "the guard net " : "", error.what(),
+                       address_limit_remark())});
     } catch (const OverLimit& error) {
         execution = Execution::skipped({SkipCause::max_memory, error.what()});
     } catch (const std::runtime_error& error) {
@@ -49,6 +61,9 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
     }
     execution.seen.details.insert(execution.seen.details.begin(), run.details().begin(),
                                   run.details().end());
+    if (run.has_narrow_guards() && !execution.skip) {
+        execution.seen.narrow_guard_bytes = kNarrowReach;
+    }
     if (execution.seen.outcome != Outcome::ok) {
         execution.ptx = run.compiled().ptx;
         execution.cubin = run.compiled().cubin;
@@ -81,8 +96,9 @@ Execution Executor::explain(const DeviceError& error, const Plan& plan) {
     const bool lacks_memory = error.kind == DeviceError::Kind::out_of_memory;
     if (lacks_memory && !plan.tests_allocation) {
         return Execution::skipped(
-            {SkipCause::memory, formatted("needs {} of memory, and {}",
-                                          human_bytes(footprint_of(plan).total), reason)});
+            {SkipCause::memory,
+             formatted("needs {} of memory, and {}{}", human_bytes(footprint_of(plan).total),
+                       reason, address_limit_remark())});
     }
     return {.seen = {Outcome::refused,
                      reason + (lacks_memory || !breadcrumb_.subject

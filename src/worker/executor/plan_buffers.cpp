@@ -16,13 +16,14 @@ bool runs_through_guard_zones(const Step& step, const Plan& plan, BufferId buffe
            std::memcmp(pattern, &plan.buffers[buffer].canary, sizeof(Pattern)) == 0;
 }
 
-MemoryRequest request_for(const Buffer& buffer, const Plan& plan) {
+MemoryRequest request_for(const Buffer& buffer, const Plan& plan, bool is_narrow) {
     return {buffer.is_returned ? 0 : buffer.bytes + buffer.offset_bytes,
             size_of(buffer.type),
             buffer.space,
             plan.guard,
             plan.net_bytes,
-            buffer.ring_bytes};
+            buffer.ring_bytes,
+            is_narrow};
 }
 
 SpanData poison_of(const Ring& ring) {
@@ -34,12 +35,28 @@ SpanData poison_of(const Ring& ring) {
 
 void PlanRun::make_room() {
     std::vector<MemoryRequest> requests(plan_.buffers.size());
-    std::transform(plan_.buffers.begin(), plan_.buffers.end(), requests.begin(),
-                   [&](const Buffer& buffer) { return request_for(buffer, plan_); });
+    std::transform(
+        plan_.buffers.begin(), plan_.buffers.end(), requests.begin(),
+        [&](const Buffer& buffer) { return request_for(buffer, plan_, has_narrow_guards_); });
     device_.make_room(requests);
 }
 
 void PlanRun::allocate() {
+    try {
+        allocate_each();
+    } catch (const NoAddresses&) {
+        // A narrow net would let the stray accesses that it is there to catch fault the GPU.
+        if (plan_.guard == Guard::net || plan_.guard == Guard::none) {
+            throw;
+        }
+        has_narrow_guards_ = true;
+        allocations_.clear();
+        make_room();
+        allocate_each();
+    }
+}
+
+void PlanRun::allocate_each() {
     for (const Buffer& buffer : plan_.buffers) {
         if (buffer.is_returned) {
             allocations_.emplace_back();
@@ -48,7 +65,8 @@ void PlanRun::allocate() {
         breadcrumb_.enter(
             formatted("allocating {} for '{}'", human_bytes(buffer.bytes), buffer.name),
             Site::host_code, plan_.tests_allocation);
-        allocations_.push_back(checker_of(buffer).device().allocate(request_for(buffer, plan_)));
+        allocations_.push_back(
+            checker_of(buffer).device().allocate(request_for(buffer, plan_, has_narrow_guards_)));
         allocations_.back().data += buffer.offset_bytes;
         allocations_.back().layout.zone_before += buffer.offset_bytes;
         breadcrumb_.buffers.at(allocations_.size() - 1) =

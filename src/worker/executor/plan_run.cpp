@@ -133,7 +133,7 @@ void PlanRun::perform(const Launch& launch) {
         module == nullptr ? device_.launch(symbol, launch.shape, bound.addresses().data())
                           : module->launch(symbol, launch.shape, bound.addresses().data());
     };
-    if (is_users && launch.shape.shared_bytes != 0) {
+    if (is_users && plan_.call.value().opts_in_for(launch.shape.shared_bytes)) {
         begin("asking for the shared memory of " + launch.kernel, Site::host_code);
         module->allow_shared(symbol, launch.shape.shared_bytes);
     }
@@ -174,8 +174,10 @@ void PlanRun::perform(const RequireMismatch& requirement) {
 
 void PlanRun::perform(const ConcludeControl& /*conclusion*/) {
     check_guards();
-    if (const Observation seen = std::exchange(checks_, {}).conclusion(plan_.call.has_value());
-        seen.outcome != Outcome::ok) {
+    const Observation seen = std::exchange(checks_, subject_checks_.value_or(CheckQueue{}))
+                                 .conclusion(plan_.call.has_value());
+    // A guard zone that the code under test has spoilt is found a second time.
+    if (seen.outcome != Outcome::ok && !checks_.has_found_any()) {
         throw CheckerFailed(
             formatted("the {} failed: {}", plan_.call ? "reference" : "control", seen.reason));
     }

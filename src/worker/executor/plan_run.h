@@ -32,14 +32,15 @@ public:
           functions_(resources.functions), calls_(plan, allocations_, libraries_),
           weaknesses_(plan.weaknesses) {}
 
-    // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported
-    // and OverLimit.
+    // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported,
+    // NoAddresses and OverLimit.
     Observation check();
     // Comes after `check`, so it can neither hide a lost write nor apply an update twice.
     std::optional<Timing> time();
 
     // What was called and chosen, so far.
     const Named<Scalar>& details() const { return details_; }
+    bool has_narrow_guards() const { return has_narrow_guards_; }
     const CompiledCode& compiled() const { return compiled_; }
 
 private:
@@ -56,7 +57,9 @@ private:
     // Says where a result of a user's code is not what it seems. Throws Unsupported.
     void qualify(Observation& seen) const;
     void make_room();
+    // With narrow guards, if the addresses for wide ones cannot be had.
     void allocate();
+    void allocate_each();
     // Gives the number of the plan's first steps that this has done on the way.
     std::size_t fill_guard_zones();
     void poison_rings();
@@ -122,6 +125,9 @@ private:
     // Each stays loaded, since its launch may yet be timed.
     std::vector<std::unique_ptr<Module>> compiled_modules_;
     CheckQueue checks_;
+    // Those of the code under test, while a reference that follows it is checked.
+    std::optional<CheckQueue> subject_checks_;
+    bool has_narrow_guards_ = false;
     bool in_subject_ = false;
     std::optional<TimedWork> timed_;
     std::optional<LoadFigures> load_figures_;

@@ -19,7 +19,7 @@ void require_possible(u64 bytes_moved, double milliseconds, const DeviceFacts& f
     if (rate > static_cast<double>(*facts.peak_gb_per_s)) {
         throw CheckerFailed(formatted(
             "it seemed to move at least {:.0f} GB/s, and the memory's peak is {} GB/s; unless the "
-            "card is overclocked, the work or its timing is not what culimit took it for",
+            "card is overclocked, culimit has miscounted the work or its time",
             rate, *facts.peak_gb_per_s));
     }
 }

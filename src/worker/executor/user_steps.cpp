@@ -58,6 +58,10 @@ void PlanRun::load_users_code() {
 
 void PlanRun::perform(const HostCall& made) {
     const UserCall& call = plan_.call.value();
+    if (made.is_reference && timed_) {
+        check_guards();
+        subject_checks_ = std::exchange(checks_, {});
+    }
     std::vector<ReturnedArray> returned;
     const auto work = [&] {
         BoundArguments bound(made.arguments, allocations_, checker_);

@@ -17,7 +17,9 @@ void HostAddressSpace::require(bool succeeded, std::string_view call) {
 
 std::shared_ptr<void> HostAddressSpace::reserve(u64 bytes) {
     void* const range = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    require(range != MAP_FAILED, "mmap");
+    if (range == MAP_FAILED) {
+        throw NoAddresses(bytes, "mmap failed");
+    }
     return {range, [bytes](void* start) { munmap(start, bytes); }};
 }
 

@@ -7,7 +7,7 @@ namespace culimit {
 
 class HostAddressSpace final : public AddressSpace {
 public:
-    // An address range with no access. Throws DeviceError, as the others do.
+    // An address range with no access. Throws NoAddresses.
     static std::shared_ptr<void> reserve(u64 bytes);
     static void require(bool succeeded, std::string_view call);
 

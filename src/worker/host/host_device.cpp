@@ -92,9 +92,9 @@ public:
     std::vector<double> time(const std::function<void()>& work, std::size_t times) override {
         std::vector<double> milliseconds(times);
         for (double& taken : milliseconds) {
-            const double start = monotonic_seconds();
+            const double start = running_seconds();
             work();
-            taken = (monotonic_seconds() - start) * 1000;
+            taken = (running_seconds() - start) * 1000;
         }
         return milliseconds;
     }

@@ -41,7 +41,7 @@ void CallRunner::run(const LibraryCall& call) {
 
 void CallRunner::require(const RequireCount& requirement) {
     if (number_in(requirement.value) < requirement.least) {
-        throw Unsupported(std::string(requirement.reason));
+        throw Unsupported(std::string(requirement.reason), kNotSupported);
     }
 }
 

@@ -74,7 +74,7 @@ Library::Function Library::function_named(const std::string& symbol) {
         function = library_.optional<Function>(symbol.c_str());
     }
     if (function == nullptr) {
-        throw Unsupported(formatted("lib{} {} has no {}", name_, version(), symbol));
+        throw Unsupported(formatted("lib{} {} has no {}", name_, version(), symbol), kNotSupported);
     }
     return function;
 }
@@ -126,7 +126,7 @@ void Library::fail(const std::string& symbol, int status) const {
     const std::string name = status_name(status);
     if (std::any_of(kUnsupported.begin(), kUnsupported.end(),
                     [&](const char* end) { return name.ends_with(end); })) {
-        throw Unsupported(formatted("{} returned {}", symbol, name));
+        throw Unsupported(formatted("{} returned {}", symbol, name), name);
     }
     throw DeviceError(name.ends_with("ALLOC_FAILED") ? DeviceError::Kind::out_of_memory
                                                      : DeviceError::Kind::refused,

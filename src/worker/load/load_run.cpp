@@ -17,7 +17,7 @@ constexpr double kSecondsAfterError = 10;
 
 void LoadRun::run() {
     parts_.front()->warm_up();
-    start_s_ = monotonic_seconds();
+    start_s_ = running_seconds();
     double rest_at_s = pulse_s();
     while (!is_done()) {
         if (pulse_s() > 0 && elapsed_s() >= rest_at_s) {
@@ -50,13 +50,13 @@ void LoadRun::work() {
     const std::size_t next =
         parts_.size() > 1 && (!wants_more() || spent_s_[1] < spent_s_[0]) ? 1 : 0;
     LoadPart& part = *parts_[next];
-    const double before_s = monotonic_seconds();
+    const double before_s = running_seconds();
     const double rest_s =
         part.advance(pulse_s() > 0 ? std::min(kTurnSeconds, pulse_s() / 4) : kTurnSeconds,
                      elapsed_s() < load_.seconds || part.passes() >= load_.passes
                          ? kNoIndex
                          : load_.passes - part.passes());
-    spent_s_.at(next) += monotonic_seconds() - before_s;
+    spent_s_.at(next) += running_seconds() - before_s;
     rest(rest_s);
 }
 
@@ -92,7 +92,7 @@ u64 LoadRun::errors() const {
 }
 
 double LoadRun::elapsed_s() const {
-    return monotonic_seconds() - start_s_;
+    return running_seconds() - start_s_;
 }
 
 void LoadRun::account(CheckQueue& checks) const {

@@ -30,7 +30,7 @@ std::string fetch(nvrtcProgram program, GetSize get_size, GetText get_text) {
     get_size(program, &size);
     std::string text(size, '\0');
     if (size != 0 && get_text(program, text.data()) != NVRTC_SUCCESS) {
-        throw CannotTest("NVRTC did not hand over what it compiled");
+        throw CannotTest("NVRTC did not return the compiled code");
     }
     return text;
 }

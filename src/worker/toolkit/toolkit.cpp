@@ -28,7 +28,7 @@ constexpr std::array kWheelFolders{"cu[0-9][0-9]", "nvidia/cu[0-9][0-9]", "nvidi
                                    "lib/python3*/*-packages/nvidia"};
 
 bool is_newer(const fs::path& left, const fs::path& right) {
-    return strverscmp(left.c_str(), right.c_str()) > 0;
+    return precedes_by_version(right, left);
 }
 
 // A CUDA 13 wheel lies beside CUDA 12's folders, and is another toolkit.

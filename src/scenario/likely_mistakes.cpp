@@ -1,0 +1,179 @@
+#include "scenario/likely_mistakes.h"
+
+#include "scenario/later_parameters.h"
+#include "scenario/name_check.h"
+#include "support/cpp_tokens.h"
+
+#include <set>
+
+namespace culimit {
+namespace {
+
+constexpr std::size_t kMostRemarks = 50;
+
+// Such as "1,000", where the comma at that position has such digits on both sides and no space.
+std::string grouped_number(const std::vector<Token>& tokens, std::size_t comma) {
+    const auto has_digits = [&](std::size_t at, std::size_t fewest) {
+        const std::string_view text = at < tokens.size() ? tokens[at].text : "";
+        const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+        return digits >= fewest && digits <= 3;
+    };
+    if (tokens[comma].text != "," || comma == 0 || !has_digits(comma - 1, 1) ||
+        !has_digits(comma + 1, 3)) {
+        return {};
+    }
+    const std::string whole(tokens[comma - 1].text.begin(), tokens[comma + 1].text.end());
+    return whole.find(' ') == std::string::npos ? whole : "";
+}
+
+// Empty where it has none. The braces of a lambda may hold any statement.
+std::string operator_slip(const std::vector<Token>& tokens) {
+    const auto text_at = [&](std::size_t at) { return at < tokens.size() ? tokens[at].text : " "; };
+    // For each open bracket, whether commas belong in it.
+    std::vector<bool> takes_commas{false};
+    i64 braces = 0;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const std::string_view text = tokens[at].text;
+        const char before = text_at(at - 1).back();
+        braces += text == "{" ? 1 : text == "}" ? -1 : 0;
+        if (text == "(" || text == "[") {
+            takes_commas.push_back(text == "[" || before == ']' || before == '}' ||
+                                   (at != 0 && tokens[at - 1].kind == Token::Kind::name));
+        } else if ((text == ")" || text == "]") && takes_commas.size() > 1) {
+            takes_commas.pop_back();
+        } else if (braces == 0 && text == "," && !takes_commas.back()) {
+            return "in C++, this comma throws away all that stands before it; write numbers "
+                   "without thousands separators and with a decimal point";
+        } else if (braces == 0 && text == "=" && text_at(at + 1) != "=" &&
+                   !contains(std::string_view("=<>!["), before)) {
+            return "in C++, '=' assigns; to compare, write '=='";
+        }
+    }
+    return {};
+}
+
+class Reviewer {
+public:
+    Reviewer(Scenario& scenario, const Named<Setting>& vars) : scenario_(scenario), vars_(vars) {}
+
+    void review() {
+        for (const auto& spec : scenario_.cases) {
+            const Named<const Setting*> settings = all_settings(*spec);
+            for (const auto& [name, setting] : settings) {
+                check_separators(setting->written, setting->place);
+                check_clashes(*spec, *setting);
+            }
+            if (spec->call) {
+                check_formulas(*spec->call);
+            }
+            check_use_of_vars(*spec, settings);
+        }
+        for (const auto& [name, setting] : vars_) {
+            if (!mentioned_.contains(name)) {
+                warn_of_unused(name, setting.place, false);
+            }
+        }
+    }
+
+private:
+    static void add(std::vector<std::string>& remarks, const Place& place, std::string_view text) {
+        if (remarks.size() < kMostRemarks) {
+            add_missing(remarks, {formatted("{}: {}", place.describe(), text)});
+        }
+    }
+
+    // Among a function's arguments, as in min(n, 1,000).
+    void check_separators(std::string_view text, const Place& place) {
+        const std::vector<Token> tokens =
+            contains(text, ',') ? tokens_of(text) : std::vector<Token>{};
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            const std::string number = grouped_number(tokens, at);
+            const bool is_sure = !number.empty() && tokens[at + 1].text.starts_with('0');
+            if (is_sure || (!number.empty() && text.find(", ") != std::string_view::npos)) {
+                add(is_sure ? scenario_.mistakes : scenario_.warnings, place,
+                    formatted("'{}' is read as two numbers; write numbers without thousands "
+                              "separators, and a space between arguments",
+                              number));
+            }
+        }
+    }
+
+    void check_formulas(const CallSpec& call) {
+        for (const ArgumentSpec& buffer : call.arguments) {
+            for (const auto& [key, formula] : {std::pair("fill", &buffer.fixed.fill),
+                                               std::pair("expect", &buffer.fixed.expect)}) {
+                if (const std::string slip = operator_slip(tokens_of(*formula)); !slip.empty()) {
+                    add(scenario_.mistakes, buffer.place.of_member(key), slip);
+                }
+                check_separators(*formula, buffer.place.of_member(key));
+            }
+        }
+    }
+
+    // A sweep rightly takes the place of a var.
+    void check_clashes(const CaseSpec& spec, const Setting& user) {
+        for (const std::string& name : names_in(user.expression)) {
+            const Setting* const var = find_named(vars_, name);
+            const Setting* const parameter = find_named(spec.settings, name);
+            if (!user.is_default && var != nullptr && parameter != nullptr &&
+                parameter_at(spec, name) != nullptr && parameter->written != var->written) {
+                add(scenario_.mistakes, user.place,
+                    formatted("'{}' is both a parameter of {} and the scenario's var on line {}; "
+                              "rename the var, or set the parameter in 'params' and remove the var",
+                              name, spec.probe->name, var->place.line));
+            }
+        }
+    }
+
+    // A swept var that only `where` uses still gives the same case at each of its values.
+    void check_use_of_vars(const CaseSpec& spec, const Named<const Setting*>& settings) {
+        const std::vector<std::string> varied = varied_names(spec);
+        const auto is_var = [&](const std::string& name) {
+            return !name.empty() && parameter_at(spec, name) == nullptr;
+        };
+        std::set<std::string> used;
+        for (std::size_t before = 1; std::exchange(before, used.size()) != used.size();) {
+            for (const auto& [owner, setting] : settings) {
+                if (setting->is_default || (is_var(owner) && !used.contains(owner))) {
+                    continue;
+                }
+                for (const std::string& name : names_in(setting->expression)) {
+                    mentioned_.insert(name);
+                    if (!spec.where || setting != &*spec.where || !contains(varied, name)) {
+                        used.insert(name);
+                    }
+                }
+            }
+        }
+        for (const auto& [name, setting] : spec.settings) {
+            if (is_var(name) && !used.contains(name)) {
+                warn_of_unused(name, setting.place, false);
+            }
+        }
+        for (const std::string& name : varied) {
+            if (is_var(name) && !used.contains(name)) {
+                warn_of_unused(name, spec.place, true);
+            }
+        }
+    }
+
+    void warn_of_unused(const std::string& name, const Place& place, bool is_varied) {
+        mentioned_.insert(name);
+        add(scenario_.warnings, place,
+            formatted("no parameter or argument uses the var '{}'{}", name,
+                      is_varied ? ", so the same case is run at each of its values" : ""));
+    }
+
+    Scenario& scenario_;
+    const Named<Setting>& vars_;
+    // The names that some case uses, or that have had their warning.
+    std::set<std::string> mentioned_;
+};
+
+} // namespace
+
+void find_likely_mistakes(Scenario& scenario, const Named<Setting>& vars) {
+    Reviewer(scenario, vars).review();
+}
+
+} // namespace culimit

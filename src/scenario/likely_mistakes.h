@@ -1,0 +1,11 @@
+// What a scenario can say, but its author hardly meant. Each could let a wrong case pass.
+#pragma once
+
+#include "scenario/scenario.h"
+
+namespace culimit {
+
+// Adds to the scenario's mistakes and warnings. `vars` are those that all of its cases share.
+void find_likely_mistakes(Scenario& scenario, const Named<Setting>& vars);
+
+} // namespace culimit
