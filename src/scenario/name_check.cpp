@@ -85,7 +85,7 @@ std::vector<std::string> resolve_names(CaseSpec& spec, const Named<Setting>& sce
     std::vector<std::string> known = varied_names(spec);
     for (const Parameter& parameter : spec.probe->parameters) {
         if (!parameter.is_read_apart) {
-            known.push_back(key_of(spec, parameter.name));
+            add_missing(known, {key_of(spec, parameter.name)});
         }
     }
     for (const auto& [name, setting] : spec.settings) {

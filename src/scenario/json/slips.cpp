@@ -33,6 +33,7 @@ std::string explain_place(std::string_view here) {
     const Named<std::string_view> by_start{
         {"“", "smart quotes; JSON needs straight double quotes (\")"},
         {"'", "single quotes; JSON needs double quotes (\")"},
+        {"```", "a Markdown fence; remove its line, and the one that closes it"},
         {"#", "a comment starts with //, not #"},
         {"\xc2\xa0", "a no-break space, as from a web page; replace it with a plain one"}};
     for (const auto& [start, cause] : by_start) {
