@@ -17,7 +17,9 @@ function showVerdict() {
         3 : [ 'error', 'Could not test' ]
     }[report.exit_code] ?? [ 'error', 'Interrupted' ];
     document.body.append(
-        element('h1', {}, element('span', {class : state}, word), `: ${report.summary}`),
+        report.exit_code === 0 && report.is_mostly_skipped
+            ? element('h1', {class : 'known'}, report.summary)
+            : element('h1', {}, element('span', {class : state}, word), `: ${report.summary}`),
         report.stopped ? element('p', {class : 'known'}, `Incomplete: ${report.stopped}`) : '',
         ...report.caveats.map(caveat => element('p', {class : 'known'}, caveat)),
         table([], [...report.environment, [ 'Command', report.command ] ]));

@@ -52,7 +52,7 @@ void add_python(CLI::App& command, std::string& python, const char* by_default) 
 void add_case_options(CLI::App& command, CaseArguments& cases) {
     command
         .add_option("scenarios", cases.names,
-                    "Suites, shipped scenarios, files or folders (default: standard)")
+                    "Suites, built-in scenarios, files or folders (default: standard)")
         ->type_name("");
     add_safety_options(command, cases);
     add_value(command, "--max-managed", "SIZE", cases.max_managed, whole_number(0),
@@ -279,7 +279,7 @@ Arguments parse_arguments(int count, const char* const* words) {
                 add_check_options, {}, chosen);
     add_command(app, "init", "Write a starting scenario for a kernel or function of your own",
                 add_init_options, {}, chosen);
-    add_command(app, "list", "Show the suites, shipped scenarios and probes", add_list_options, {},
+    add_command(app, "list", "Show the suites, built-in scenarios and probes", add_list_options, {},
                 chosen);
     add_command(app, "info", "Show the GPUs and their limits, the driver, and the toolkits found",
                 add_info_options, {}, chosen);

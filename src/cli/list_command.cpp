@@ -96,9 +96,10 @@ std::string as_json() {
 }
 
 std::string as_markdown() {
-    std::string page =
-        "# Shipped scenarios and probes\n\n`culimit list --markdown` prints this page.\n\n"
-        "## Scenarios\n\n| Scenario | Suites | What it tests |\n|---|---|---|\n";
+    std::string page = "# Probes\n\nA probe is a kind of test that a [scenario](scenarios.md) can "
+                       "use. This page lists the built-in scenarios, and then each probe's "
+                       "parameters. `culimit list --markdown` prints it.\n\n"
+                       "## Scenarios\n\n| Scenario | Suites | What it tests |\n|---|---|---|\n";
     for (const Scenario& scenario : shipped_scenarios()) {
         page += formatted("| [`{}`](../scenarios/{}) | {} | {} |\n", scenario.name,
                           scenario.source.file, joined(suites_of(scenario), ", "),

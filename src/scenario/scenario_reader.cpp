@@ -58,10 +58,15 @@ ExpectationSpec read_expectation(const JsonNode& node) {
         node.allow_only({"outcome", "first_bad", "error", "diagnosis", "supported"});
     }
     ExpectationSpec expectation;
-    if (const std::string word = lowered(trimmed(node.text));
-        word == "supported" || word == "unsupported") {
-        const bool supported = word == "supported";
-        return {{.outcomes = {supported ? Outcome::ok : Outcome::refused}, .supported = supported}};
+    if (!detailed && node.kind != JsonNode::Kind::list) {
+        std::vector<std::string_view> words = all_names<Outcome>();
+        words.insert(words.end(), {"supported", "unsupported"});
+        const std::string_view word =
+            node.place.blame([&] { return words[choose("outcome", node.string(), words)]; });
+        if (const bool supported = word == "supported"; supported || word == "unsupported") {
+            return {
+                {.outcomes = {supported ? Outcome::ok : Outcome::refused}, .supported = supported}};
+        }
     }
     for (const JsonNode* const item : (detailed ? node.require("outcome") : node).one_or_many()) {
         expectation.fixed.outcomes.push_back(read_word<Outcome>(*item, "outcome"));

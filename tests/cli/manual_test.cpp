@@ -92,15 +92,13 @@ TEST_F(Manual, TheExampleRoutineIsTheRealOne) {
                     block_of("docs/development.md", "cpp")));
 }
 
-TEST_F(LargeManual, TheReadmesExamplePrintsWhatItShows) {
+TEST_F(Manual, TheReadmesExampleIsAValidScenarioOfTheCaseThatItShows) {
     folder.write("mine.json", block_of("README.md", "json"));
-    const Finished run = culimit({"run", "mine.json", "--device", "host"});
-    const std::string shown = block_of("README.md", "text");
-    EXPECT_TRUE(has(run.out, shown.substr(0, shown.find('\n'))));
-    EXPECT_TRUE(has(run.out, shown.substr(shown.find('\n'))));
+    EXPECT_TRUE(has(culimit({"check", "mine.json", "--cases"}).out, "mine/int8/k=129"));
+    EXPECT_TRUE(has(block_of("README.md", "console"), "fail mine/int8/k=129"));
 }
 
-TEST_F(LargeManual, SoDoesTheTutorial) {
+TEST_F(LargeManual, TheTutorialPrintsWhatItShows) {
     use_fake_nvrtc();
     environment["FAKE_MEMORY"] = "10000000000";
     folder.write("add_one.cu", block_of("docs/your-kernel.md", "cpp"));

@@ -62,10 +62,12 @@ TEST_F(Sanitize, AFindingAddsItsLineToACaseThatHadFailed) {
 TEST_F(Sanitize, TheDocumentedFalsePositivesOfCublasAreToldApart) {
     const auto log_of = [](const std::string& access, const std::string& flaw) {
         return "========= Invalid __global__ " + access + "\n=========     at sm80_gemm()+0x90\n" +
-               "=========     Address 0x7f0000000100 is " + flaw +
+               "=========     Access to 0x7f0000000100 is " + flaw +
                "\n========= ERROR SUMMARY: 1 error";
     };
-    const std::string padded = log_of("read of size 16 bytes", "out of bounds");
+    const std::string at_the_end =
+        "out of bounds\n=========     and is inside the nearest allocation";
+    const std::string padded = log_of("read of size 16 bytes", at_the_end);
     run_with_log(padded);
     EXPECT_EQ(verdicts(), "fail:out_of_bounds");
     use_fake_toolkit();
@@ -73,9 +75,12 @@ TEST_F(Sanitize, TheDocumentedFalsePositivesOfCublasAreToldApart) {
     EXPECT_TRUE(has(run_with_log(padded, "--sanitize", product).out, "6196059"));
     EXPECT_EQ(verdicts(), "pass:ok");
     EXPECT_EQ(report()["cases"][0]["sanitizer"]["false_positives"].size(), 1);
-    for (const std::string& real : {log_of("write of size 16 bytes", "out of bounds"),
-                                    log_of("read of size 4 bytes", "out of bounds"),
-                                    log_of("read of size 16 bytes", "misaligned")}) {
+    for (const std::string& real :
+         {log_of("write of size 16 bytes", at_the_end),
+          log_of("read of size 16 bytes",
+                 "out of bounds\n=========     and is 1 bytes after the nearest allocation"),
+          log_of("read of size 4 bytes", at_the_end),
+          log_of("read of size 16 bytes", "misaligned")}) {
         run_with_log(culimit::formatted("{}\n{}", padded, real), "--sanitize", product);
         EXPECT_EQ(verdicts(), "fail:out_of_bounds") << real;
     }

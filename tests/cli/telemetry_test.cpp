@@ -26,7 +26,16 @@ TEST_F(Sensors, TheCardIsMatchedByUuidAndOldErrorsDoNotCount) {
     EXPECT_TRUE(has(run.out, "up to 42 C, 150 W of 200 W"));
     EXPECT_TRUE(has(run.out, "no ECC errors, no rows remapped, 0 Xids"));
     if (has_browser()) {
-        EXPECT_TRUE(has(rendered("run/report.html"), "<polyline"));
+        json throttled = report();
+        throttled["telemetry"]["points"][0]["throttled"] = {"power_cap"};
+        folder.write("run/report.json", throttled.dump());
+        folder.write("page.html", culimit({"report", "run", "--format", "html"}).out);
+        const std::string page = rendered("page.html");
+        for (const char* const part :
+             {"<polyline", "shaded: the clocks were throttled, by power_cap", ">0 s<", ">0 W<",
+              "limit, 200 W"}) {
+            EXPECT_TRUE(has(page, part));
+        }
     }
 }
 

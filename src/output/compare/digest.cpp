@@ -129,9 +129,10 @@ RunDigest digest_of(const fs::path& file) {
 void align_ids(std::vector<RunDigest>& runs) {
     std::unordered_set<std::string> later_ids;
     std::unordered_map<std::string, std::string> by_sorted_keys;
-    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    for (std::size_t at = runs.size(); at-- > 0;) {
+        std::map<std::string, CaseDigest>& cases = runs[at].cases;
         std::vector<std::string> new_ids;
-        for (const auto& [id, digest] : run->cases) {
+        for (const auto& [id, digest] : cases) {
             if (!later_ids.contains(id)) {
                 new_ids.push_back(id);
             }
@@ -139,12 +140,12 @@ void align_ids(std::vector<RunDigest>& runs) {
         for (const std::string& id : new_ids) {
             const std::string& first =
                 by_sorted_keys.emplace(with_keys_sorted(id), id).first->second;
-            if (run->cases.contains(first)) {
+            if (cases.contains(first)) {
                 later_ids.insert(id);
             } else {
-                auto node = run->cases.extract(id);
+                auto node = cases.extract(id);
                 node.key() = first;
-                run->cases.insert(std::move(node));
+                cases.insert(std::move(node));
             }
         }
     }

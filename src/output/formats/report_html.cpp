@@ -38,6 +38,7 @@ Json page_data(const Report& report) {
     Json data{
         {"summary", headline_of(report)},
         {"exit_code", report.exit_code()},
+        {"is_mostly_skipped", !report.hunt && report.summary().is_mostly_skipped()},
         {"stopped", report.ending.stopped},
         {"caveats", caveats_of(report)},
         {"environment", environment_table(report).rows},

@@ -111,7 +111,7 @@ Table limits_as_table(const Report& report) {
     const auto number = [](const std::optional<u64>& value) {
         return value ? with_commas(*value) : "none";
     };
-    Table table{{"Limit", "Reported", "Largest right", "First not", "Agree"}};
+    Table table{{"Limit", "Reported", "Largest that worked", "First that failed", "As reported"}};
     for (const LimitRow& row :
          limit_table(report.cases, report.head.environment.device.value_or(DeviceFacts{}))) {
         table.rows.push_back({row.name, number(row.reported), number(row.measured),

@@ -53,9 +53,9 @@ Clues gather_clues(const Plan& plan, const Named<Scalar>& values, const Observat
 void look_for_stray_access(const Clues& clues, std::vector<Diagnosis>& found) {
     const Observation& seen = clues.seen;
     if (seen.outcome == Outcome::out_of_bounds && clues.buffer == nullptr) {
-        found.push_back(
-            {Cause::stray_access, "a write far outside the buffers. The guard 'net' cannot tell "
-                                  "the address; --sanitize names the line"});
+        found.push_back({Cause::stray_access,
+                         "a write far outside the buffers. The guard 'net' cannot tell "
+                         "the address; --sanitize names the line"});
     } else if (seen.outcome == Outcome::out_of_bounds) {
         const u64 threads = clues.shape.threads();
         const bool reaches_last_thread =
@@ -69,9 +69,9 @@ void look_for_stray_access(const Clues& clues, std::vector<Diagnosis>& found) {
                              counted(clues.buffer->capacity(), "element"))
                  : formatted("an overrun of '{}', or a 'count' too small for it", seen.buffer)});
     } else if (seen.error == "CUDA_ERROR_ILLEGAL_ADDRESS") {
-        found.push_back(
-            {Cause::stray_access, "any access outside the buffers. The GPU does not report the "
-                                  "address of a fault; --sanitize names the line"});
+        found.push_back({Cause::stray_access,
+                         "any access outside the buffers. The GPU does not report the "
+                         "address of a fault; --sanitize names the line"});
     } else if (seen.outcome == Outcome::wrong_result && !seen.check) {
         found.push_back(
             {Cause::input_written, formatted("a write to the input '{}'. If that is meant, give it "

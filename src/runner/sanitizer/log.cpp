@@ -60,12 +60,13 @@ SanitizerFinding finding_of(const Record& record) {
 }
 
 // memcheck takes a cp.async.cg to read all of its 16 bytes, though the copy reads fewer and pads
-// the rest with zeros. A library's kernels have no line information, and culimit's own have.
+// the rest with zeros. Such a read starts inside its allocation. A library's kernels have no line
+// information, and culimit's own have.
 bool looks_like_padded_copy(const SanitizerFinding& finding) {
     return finding.what == "Invalid __global__ read of size 16 bytes" && !finding.line &&
-           std::ranges::any_of(finding.record, [](const std::string& line) {
-               return line.ends_with("is out of bounds");
-           });
+           joined(finding.record, " ")
+                   .find("is out of bounds and is inside the nearest allocation") !=
+               std::string::npos;
 }
 
 void add_finding(std::vector<SanitizerFinding>& findings, SanitizerFinding finding) {
