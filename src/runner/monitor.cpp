@@ -107,7 +107,8 @@ void Monitor::take(Reading reading) {
         record_.add(Xid{in_run.t_s, xid, deliberate ? deliberate_id_ : window_.id, deliberate});
     }
     merge(window_.extremes, point);
-    if (point.power_w && point.t_s > window_.load_start_s.value_or(kNever) + kPowerLagSeconds) {
+    if (point.power_w && !window_.load_has_ended &&
+        point.t_s > window_.load_start_s.value_or(kNever) + kPowerLagSeconds) {
         window_.power_sum_w += *point.power_w;
         ++window_.power_readings;
     }
@@ -163,8 +164,11 @@ void Monitor::case_started(const std::string& id, bool faults_on_purpose) {
     }
 }
 
-void Monitor::load_is_running() {
-    window_.load_start_s = window_.load_start_s.value_or(running_seconds());
+void Monitor::note_load(bool is_running) {
+    window_.load_has_ended |= window_.load_start_s && !is_running;
+    if (is_running && !window_.load_start_s) {
+        window_.load_start_s = running_seconds();
+    }
 }
 
 void Monitor::case_done(Result& result) {

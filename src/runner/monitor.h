@@ -18,8 +18,8 @@ public:
     void keep_up();
 
     void case_started(const std::string& id, bool faults_on_purpose);
-    // The case has made its preparations, which must not count in its mean power.
-    void load_is_running();
+    // Its mean power leaves out the case's preparations, and a repeat or a run under the sanitizer.
+    void note_load(bool is_running);
     // Adds what the card's sensors say of the case. Counts are read afresh unless it was brief.
     void case_done(Result& result);
 
@@ -61,6 +61,7 @@ private:
         std::string id;
         double start_s = 0;
         std::optional<double> load_start_s;
+        bool load_has_ended = false;
         Point extremes;
         double power_sum_w = 0;
         double power_readings = 0;

@@ -153,8 +153,8 @@ void Recorder::keep_up() {
     // A long case has telemetry to add.
     constexpr double kLongestUnreportedSeconds = 30;
     if (monitor_) {
-        if (in_flight_ && context_.supervisor.load_progress().heartbeats != 0) {
-            monitor_->load_is_running();
+        if (in_flight_) {
+            monitor_->note_load(context_.supervisor.load_progress().heartbeats != 0);
         }
         monitor_->keep_up();
         if (in_flight_ && monitor_->has_uncorrected_error()) {

@@ -86,6 +86,15 @@ TEST_F(Sanitize, TheDocumentedFalsePositivesOfCublasAreToldApart) {
     }
 }
 
+TEST_F(Sanitize, TheSecondRunIsNoPartOfALoadsPower) {
+    use_fake_driver();
+    environment["FAKE_NVML_EVENT"] = "idle";
+    environment["FAKE_NVML_MARK"] = folder.path() / "mark";
+    run_with_log(kClean, "--sanitize", R"({"probe": "memory",
+        "params": {"bytes": "1 MiB", "pattern": "random", "duration": "2.5s"}})"_json);
+    EXPECT_EQ(report()["cases"][0]["load"]["mean_power_w"], 150);
+}
+
 TEST_F(Sanitize, ARaceIsAHazard) {
     run_with_log(R"(========= Warning: Maximum number of hazards reached.
 ========= Error: Race reported between Write access at @TOOL@()+0x60 in k.cu:3

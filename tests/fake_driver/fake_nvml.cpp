@@ -38,7 +38,7 @@ int nvmlDeviceGetTemperature(long card, int /*sensor*/, unsigned* celsius) {
 }
 
 int nvmlDeviceGetPowerUsage(long /*card*/, unsigned* milliwatts) {
-    *milliwatts = 150'000;
+    *milliwatts = befell("idle") ? 0 : 150'000;
     return befell("lost") ? kGpuIsLost : status_of_extras();
 }
 
