@@ -7,6 +7,7 @@
 #include "runner/verdict.h"
 #include "scenario/selection.h"
 #include "support/json.h"
+#include "support/log.h"
 #include "worker/host/host_device.h"
 
 namespace culimit {

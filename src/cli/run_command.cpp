@@ -9,6 +9,7 @@
 #include "runner/stop.h"
 #include "runner/supervisor.h"
 #include "support/clock.h"
+#include "support/log.h"
 
 #include <sys/mman.h>
 

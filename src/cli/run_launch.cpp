@@ -193,6 +193,8 @@ private:
             require_no_run_in(request_.folder);
             discard_unbegun_run(request_.folder);
         }
+        // Its report would hide the runs in the folders below it.
+        discard_unbegun_run(request_.parent);
         open_log(request_.folder / kLogFile);
         log_line(
             formatted("culimit {}: {}", request_.head.version, joined(request_.head.command, " ")));

@@ -20,9 +20,7 @@ void choose_toolkit_of(RunRequest& request, const std::string& name) {
 
 void choose_scenarios_of(RunRequest& request, const RunArguments& arguments) {
     if (!request.head.scenarios.empty() && arguments.cases.names.empty()) {
-        for (const ScenarioSource& source : request.head.scenarios) {
-            request.scenarios.push_back(read_scenario(source));
-        }
+        request.scenarios = read_scenarios(request.head.scenarios);
         return;
     }
     request.scenarios = select_scenarios(arguments.cases.names);
@@ -58,13 +56,14 @@ void choose_hunt_of(RunRequest& request, const RunArguments& arguments) {
 }
 
 // A resumed run starts from its journal's head, so that only what the command line changes differs.
-// One that never began starts from its report's.
+// One that never began starts from its report's, which is in --out where no GPU was found.
 RunRequest make_request(const RunArguments& arguments, const fs::path& folder,
                         const std::string& toolkit) {
     RunRequest request{.folder = folder};
     if (arguments.resume && !fs::exists(folder / kJournalFile)) {
-        request.head = head_of_unbegun_run(folder).value_or(
-            head_of_unbegun_run(arguments.out).value_or(RunHead{}));
+        const fs::path earlier =
+            fs::exists(folder / kReportFile) ? folder : fs::path(arguments.out);
+        request.head = head_of_unbegun_run(earlier).value_or(RunHead{});
     } else if (arguments.resume) {
         request.journal = Journal::lock(folder / kJournalFile);
         request.earlier = read_journal(folder / kJournalFile);
@@ -214,10 +213,9 @@ std::vector<RunRequest> make_requests(const RunArguments& arguments,
         if (!given.resume && !request.folder.empty()) {
             require_no_run_in(request.folder);
         }
-    }
-    if (requests.front().folder != out) {
-        // Its report would hide the runs in the folders below it.
-        discard_unbegun_run(out);
+        if (request.folder != out) {
+            request.parent = out;
+        }
     }
     return requests;
 }

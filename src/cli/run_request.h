@@ -17,6 +17,8 @@ struct RunRequest {
     std::optional<Toolkit> toolkit;
     // Empty where it is to be named after the device.
     fs::path folder;
+    // What --out names, where that holds several runs.
+    fs::path parent;
     // Where a run is resumed: its journal, already locked, and what that holds.
     std::optional<Journal> journal;
     JournalContent earlier;

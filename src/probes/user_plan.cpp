@@ -42,17 +42,13 @@ public:
                  .faults_only = std::ranges::none_of(call_.arguments, &UserArgument::is_output)};
         plan_.reference = formatted("the reference {}", call_.reference);
         for_each_buffer([&](std::size_t at, const UserArgument& buffer) { add(at, buffer); });
-        // An allocator may hand the function the very memory in which the reference left the right
-        // answer, so a function that allocates its outputs goes first.
-        const bool reference_goes_last = std::ranges::any_of(
-            call_.arguments, [](const UserArgument& argument) { return !argument.parameter; });
-        if (!call_.reference.empty() && !reference_goes_last) {
+        if (!call_.reference.empty() && !reference_goes_last()) {
             run_reference();
         }
         run_subject();
         for_each_buffer(
             [&](std::size_t at, const UserArgument& buffer) { check_input(at, buffer); });
-        if (!call_.reference.empty() && reference_goes_last) {
+        if (!call_.reference.empty() && reference_goes_last()) {
             run_reference();
         }
         for_each_buffer(
@@ -68,6 +64,13 @@ private:
                 work(at, call_.arguments[at]);
             }
         }
+    }
+
+    // An allocator may hand the function the very memory in which the reference left the right
+    // answer, so a function that allocates its outputs goes first.
+    bool reference_goes_last() const {
+        return std::ranges::any_of(
+            call_.arguments, [](const UserArgument& argument) { return !argument.parameter; });
     }
 
     u64 count_of(BufferId buffer) const { return plan_.buffers[buffer].capacity(); }
@@ -145,7 +148,8 @@ private:
     }
 
     HostCall arguments_for(bool is_reference) const {
-        HostCall made{.is_reference = is_reference};
+        HostCall made{.is_reference = is_reference,
+                      .follows_subject = is_reference && reference_goes_last()};
         for (const PassedParameter& parameter : call_.parameters) {
             made.arguments.emplace_back(PackedStruct{std::vector<u8>(parameter.bytes)});
         }

@@ -31,10 +31,8 @@ Recorder::Recorder(Report& report, const RunContext& context, Journal journal)
 
 void Recorder::resume(const JournalContent& earlier) {
     Report stored = parts_beside_journal(context_.folder / kReportFile);
-    double earlier_s = stored.hunt ? stored.ending.wall_s : 0;
-    for (const Result& result : earlier.results) {
-        earlier_s = std::max(earlier_s, result.ended_s());
-    }
+    double earlier_s =
+        std::max(stored.hunt ? stored.ending.wall_s : 0, last_end_s(earlier.results));
     report_.telemetry = std::move(stored.telemetry);
     if (report_.telemetry && !report_.telemetry->points.empty()) {
         earlier_s = std::max(earlier_s, report_.telemetry->points.back().t_s);

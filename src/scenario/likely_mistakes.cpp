@@ -61,7 +61,9 @@ public:
             const Named<const Setting*> settings = all_settings(*spec);
             for (const auto& [name, setting] : settings) {
                 check_separators(setting->written, setting->place);
-                check_clashes(*spec, *setting);
+                if (!setting->is_default) {
+                    check_clashes(*spec, *setting);
+                }
             }
             if (spec->call) {
                 check_formulas(*spec->call);
@@ -115,8 +117,8 @@ private:
         for (const std::string& name : names_in(user.expression)) {
             const Setting* const var = find_named(vars_, name);
             const Setting* const parameter = find_named(spec.settings, name);
-            if (!user.is_default && var != nullptr && parameter != nullptr &&
-                parameter_at(spec, name) != nullptr && parameter->written != var->written) {
+            if (var != nullptr && parameter != nullptr && parameter_at(spec, name) != nullptr &&
+                parameter->written != var->written) {
                 add(scenario_.mistakes, user.place,
                     formatted("'{}' is both a parameter of {} and the scenario's var on line {}; "
                               "rename the var, or set the parameter in 'params' and remove the var",

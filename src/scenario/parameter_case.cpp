@@ -28,8 +28,10 @@ void respell_parameters(JsonNode& entry, const Probe& probe, const JsonNode* sce
         JsonNode* const part = entry.member(key);
         for (JsonNode& member :
              part != nullptr ? std::span(part->children) : std::span<JsonNode>{}) {
-            const auto alike = std::ranges::find(names, lowered(member.key), lowered);
-            if (alike == names.end() || contains(names, member.key) ||
+            const auto alike = contains(names, member.key)
+                                   ? names.end()
+                                   : std::ranges::find(names, lowered(member.key), lowered);
+            if (alike == names.end() ||
                 (key != "params" && is_own_name(member.key, entry, scenario_vars))) {
                 continue;
             }

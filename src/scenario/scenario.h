@@ -129,5 +129,7 @@ struct Scenario {
 // The files that it names are taken from `source`, and with `read_more` those that it lacks are
 // added to it. Throws InputError.
 Scenario read_scenario(ScenarioSource source, const SourceReader& read_more = {});
+// As a report or a journal holds them.
+std::vector<Scenario> read_scenarios(const std::vector<ScenarioSource>& sources);
 
 } // namespace culimit

@@ -348,4 +348,13 @@ Scenario read_scenario(ScenarioSource source, const SourceReader& read_more) {
     return scenario;
 }
 
+std::vector<Scenario> read_scenarios(const std::vector<ScenarioSource>& sources) {
+    std::vector<Scenario> scenarios;
+    scenarios.reserve(sources.size());
+    for (const ScenarioSource& source : sources) {
+        scenarios.push_back(read_scenario(source));
+    }
+    return scenarios;
+}
+
 } // namespace culimit

@@ -46,6 +46,12 @@ void complain(std::string_view message) {
     write_all(STDERR_FILENO, formatted("culimit: {}\n", printable(message)));
 }
 
+void warn_of(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+        complain("warning: " + warning);
+    }
+}
+
 void log_line(std::string_view line) {
     if (logger) {
         logger->log(spdlog::level::info, spdlog::string_view_t(line.data(), line.size()));

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace culimit {
 
@@ -12,5 +13,6 @@ void log_line(std::string_view line);
 
 // To standard error, after "culimit: ".
 void complain(std::string_view message);
+void warn_of(const std::vector<std::string>& warnings);
 
 } // namespace culimit

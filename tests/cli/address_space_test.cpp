@@ -15,7 +15,7 @@ const std::string kGuardedCases =
 } // namespace
 
 TEST_F(AddressSpace, UnderUlimitTheGuardsAreNarrowAndTheReportSaysSo) {
-    const Finished run = shell("ulimit -v 6000000 && " + (build_folder() / "culimit ").string() +
+    const Finished run = shell("ulimit -v 6000000 && " + culimit_path() + " " +
                                culimit::shell_command(command_for(kGuardedCases)));
     EXPECT_EQ(verdicts(), "pass:ok fail:wrong_result skip:not_run skip:not_run skip:not_run");
     const json cases = report()["cases"];

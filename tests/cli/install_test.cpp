@@ -1,4 +1,5 @@
 // What `cmake --install` and the packages deliver, used outside the checkout.
+#include "manual_links.h"
 #include "program.h"
 
 #include "support/text.h"

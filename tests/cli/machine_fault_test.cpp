@@ -14,7 +14,7 @@ protected:
                      " run s.json --device host --out run)");
     }
 
-    std::string program = build_folder() / "culimit";
+    std::string program = culimit_path();
 };
 
 } // namespace

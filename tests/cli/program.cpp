@@ -16,6 +16,10 @@ std::filesystem::path build_folder() {
     return std::filesystem::canonical("/proc/self/exe").parent_path();
 }
 
+std::string culimit_path() {
+    return build_folder() / "culimit";
+}
+
 std::string recounted(json report) {
     for (const char* const verdict : {"pass", "fail", "known", "skip", "error"}) {
         report["summary"][verdict] =
@@ -61,7 +65,7 @@ testing::AssertionResult eventually(const std::function<bool()>& condition) {
 
 pid_t ProgramTest::start(const Words& arguments, int output) {
     Words words = arguments;
-    words.insert(words.begin(), build_folder() / "culimit");
+    words.insert(words.begin(), culimit_path());
     const pid_t process = fork();
     if (process < 0) {
         // Tests pass the result to kill, where -1 means every process.

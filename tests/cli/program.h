@@ -25,10 +25,8 @@ std::string schema_errors(const json& document, const std::string& schema_file);
 // The text of a report whose cases a test has changed, with its summary counted anew.
 std::string recounted(json report);
 
-// Those of the README and docs/ in that folder that lead to no file or heading.
-Words broken_links(const std::filesystem::path& root);
-
 std::filesystem::path build_folder();
+std::string culimit_path();
 
 // The roots of real toolkits: those of CULIMIT_TEST_TOOLKITS, or else the first found.
 Words test_toolkits();

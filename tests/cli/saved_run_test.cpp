@@ -77,7 +77,7 @@ TEST_F(SavedRun, OutputThatCannotBeWrittenIsNoSuccess) {
     run_cases(R"({"probe": "grid"})");
     for (const std::string words :
          {"compare run run", "fleet run", "list", "check s.json", "--help"}) {
-        const Finished full = shell((build_folder() / "culimit ").string() + words + " >/dev/full");
+        const Finished full = shell(culimit_path() + " " + words + " >/dev/full");
         EXPECT_EQ(full.code, 3) << words;
         EXPECT_TRUE(has(full.err, "cannot write to standard output"));
     }

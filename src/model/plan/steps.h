@@ -61,6 +61,8 @@ struct HostCall {
     // The buffers that stand for the arrays that it returns.
     std::vector<BufferId> returned;
     bool is_reference = false;
+    // Then the checks of the code under test are set aside until the reference's are concluded.
+    bool follows_subject = false;
 };
 
 // Compiles a kernel, after kernels/through_shared.cuh.

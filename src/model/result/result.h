@@ -68,7 +68,6 @@ struct Result {
     std::optional<double> started_s;
     std::optional<double> wall_ms;
 
-    double ended_s() const { return started_s.value_or(0) + wall_ms.value_or(0) / 1000; }
     // A case that expects a fault or a refusal passes without being right.
     bool is_right() const { return verdict == Verdict::pass && seen.outcome == Outcome::ok; }
 
@@ -97,6 +96,14 @@ struct Result {
         visit("wall_ms", self.wall_ms);
     }
 };
+
+inline double last_end_s(const std::vector<Result>& results) {
+    double last_s = 0;
+    for (const Result& result : results) {
+        last_s = std::max(last_s, result.started_s.value_or(0) + result.wall_ms.value_or(0) / 1000);
+    }
+    return last_s;
+}
 
 // How a known fault fared in a run.
 struct KnownFaultCount {

@@ -63,12 +63,6 @@ void require_whole_output() {
     }
 }
 
-void warn_of(const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) {
-        complain("warning: " + warning);
-    }
-}
-
 void complain(const InputError& error) {
     complain(error.what());
     std::istringstream lines(error.log);

@@ -37,7 +37,6 @@ private:
 
 // With its log, if it has one.
 void complain(const InputError& error);
-void warn_of(const std::vector<std::string>& warnings);
 
 // Throws CannotTest where a Console could not write all that it was given.
 void require_whole_output();

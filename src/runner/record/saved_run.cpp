@@ -76,8 +76,9 @@ void catch_up_with_hunt(Report& report, std::vector<Finding> findings) {
 }
 
 void require_agreement(const Report& report, JsonValue json) {
-    const std::string counted = to_json_text(report.summary());
-    if (const std::string stated = to_json_text(value_in(json, "summary", report.summary()));
+    const Summary summary = report.summary();
+    const std::string counted = to_json_text(summary);
+    if (const std::string stated = to_json_text(value_in(json, "summary", summary));
         stated != counted) {
         throw ValueError(formatted("it is damaged: its summary is {}, and its cases add up to {}",
                                    stated, counted));
@@ -148,11 +149,7 @@ void catch_up(Report& report, JournalContent journal) {
 }
 
 bool has_every_case(const Report& report) {
-    std::vector<Scenario> scenarios;
-    scenarios.reserve(report.head.scenarios.size());
-    for (const ScenarioSource& source : report.head.scenarios) {
-        scenarios.push_back(read_scenario(source));
-    }
+    const std::vector<Scenario> scenarios = read_scenarios(report.head.scenarios);
     const std::vector<std::string>& filter = report.head.options.filter;
     return std::ranges::count_if(
                expand(scenarios, report.head.environment.device.value_or(DeviceFacts{})),
@@ -165,12 +162,10 @@ Report report_from_journal(const fs::path& file, const fs::path& journal) {
     const bool has_ended = content.in_flight.empty() && !content.head.options.hunt;
     Report report;
     catch_up(report, std::move(content));
-    for (const Result& result : report.cases) {
-        report.ending.wall_s = std::max(report.ending.wall_s, result.ended_s());
-    }
+    report.ending.wall_s = last_end_s(report.cases);
     const std::string warning =
         formatted("{} is cut short or damaged, so its journal was read instead", file.string());
-    complain("warning: " + warning);
+    warn_of({warning});
     report.head.warnings.push_back(warning);
     if (has_ended && has_every_case(report)) {
         // A GPU can be bad by its telemetry alone.

@@ -5,6 +5,8 @@
 namespace culimit {
 namespace {
 
+constexpr const char* kSmartQuotes = "smart quotes; JSON needs straight double quotes (\")";
+
 // Empty where the file as a whole is in order.
 std::string explain_file(std::string_view text, std::string_view here,
                          rapidjson::ParseErrorCode error) {
@@ -22,8 +24,7 @@ std::string explain_file(std::string_view text, std::string_view here,
 
 // RapidJSON gives one error for a bad escape and for a control character.
 std::string explain_string(std::string_view line) {
-    return line.find("”") != std::string_view::npos
-               ? "smart quotes; JSON needs straight double quotes (\")"
+    return line.find("”") != std::string_view::npos ? kSmartQuotes
            : line.find('\\') != std::string_view::npos
                ? "a backslash in text is written twice; in a path, use /"
                : "a text has no closing quote on its line, or holds a tab";
@@ -31,7 +32,9 @@ std::string explain_string(std::string_view line) {
 
 std::string explain_place(std::string_view here) {
     const Named<std::string_view> by_start{
-        {"“", "smart quotes; JSON needs straight double quotes (\")"},
+        {"“", kSmartQuotes},
+        {"”", kSmartQuotes},
+        {"‘", kSmartQuotes},
         {"'", "single quotes; JSON needs double quotes (\")"},
         {"```", "a Markdown fence; remove its line, and the one that closes it"},
         {"#", "a comment starts with //, not #"},
@@ -41,8 +44,7 @@ std::string explain_place(std::string_view here) {
             return std::string(cause);
         }
     }
-    return std::string(here.starts_with("”") || here.starts_with("‘") ? by_start.front().second
-                                                                      : "");
+    return {};
 }
 
 std::string_view advice_for(char next, rapidjson::ParseErrorCode error) {

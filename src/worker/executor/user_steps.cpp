@@ -58,7 +58,7 @@ void PlanRun::load_users_code() {
 
 void PlanRun::perform(const HostCall& made) {
     const UserCall& call = plan_.call.value();
-    if (made.is_reference && timed_) {
+    if (made.follows_subject) {
         check_guards();
         subject_checks_ = std::exchange(checks_, {});
     }
