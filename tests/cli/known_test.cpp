@@ -143,6 +143,20 @@ TEST_F(Known, InAUsersScenarioAShippedEntryExplainsButStillFails) {
     EXPECT_TRUE(has(run.out, "This is the known fault 'cublaslt-lost-tail'"));
 }
 
+TEST_F(Known, ALostTailIsNamedWhereMostTermsAreZero) {
+    use_fake_toolkit();
+    environment["FAKE_LIBRARY_VERSION"] = "13.1.0";
+    environment["FAKE_BLAS_KERNEL"] = "splitK";
+    for (const auto& [effect, is_named] : {std::pair("drop_tail", true), {"drop_term", false}}) {
+        environment["FAKE_BLAS"] = effect;
+        std::filesystem::remove_all(folder.path() / "run");
+        const Finished run = run_cases(
+            R"({"probe": "gemm", "params": {"type": "f16", "m": 8, "n": 1, "k": 14088}})");
+        EXPECT_EQ(run.code, 1);
+        EXPECT_EQ(run.out.find("'cublas-lost-tail'") != std::string::npos, is_named) << run.out;
+    }
+}
+
 TEST_F(Known, OutsideItsRangeAFaultIsNamedAndFails) {
     for (const auto& [version, remark] : {std::pair("13.10.0", "thought fixed in cublasLt 13.8"),
                                           {"12.6.1", "thought to begin in cublasLt 12.6.3"}}) {

@@ -163,8 +163,23 @@ TEST_F(Library, ALostTailIsMeasuredAndNoOtherLossIsTakenForOne) {
         R"({"probe": "gemm", "params": {"api": "cublaslt", "m": 2, "n": 8, "k": 11528}})";
     json details = run_with("drop_tail", product)["cases"][0]["details"];
     EXPECT_EQ(details["lost_terms"], 8);
+    EXPECT_FALSE(details.contains("most_lost_terms"));
     EXPECT_EQ(details["split_k"], 9);
     EXPECT_FALSE(run_with("misplace_row", product)["cases"][0]["details"].contains("lost_terms"));
+}
+
+TEST_F(Library, WhereTermsAreZeroALostTailIsARangeThatHoldsTheTrueCount) {
+    const json cases =
+        run_with("drop_tail", R"({"probe": "gemm", "params": {"type": "f16", "m": 8, "n": 1},
+                                  "sweep": {"k": [14081, 14088, 14143, 65599]}})")["cases"];
+    for (const json& one : cases) {
+        const long truth = one["params"]["k"].get<long>() % 64;
+        const long least = one["details"].at("lost_terms");
+        const long most = one["details"].value("most_lost_terms", least);
+        EXPECT_TRUE(least <= truth && truth <= most) << one["reason"];
+        EXPECT_LT(most, 2048) << one["reason"];
+    }
+    EXPECT_TRUE(has(cases.at(1)["reason"], "lacks the last 1 to "));
 }
 
 TEST_F(Library, NotSupportedIsASkipAndOtherErrorsAreRefusals) {

@@ -11,19 +11,13 @@ constexpr std::array<std::string_view, 4> kMeasures{"span.", "extent.", "pitch."
 constexpr std::string_view kAnyOperand = "any";
 
 // The keys of a result's `details`.
-constexpr std::array kDetails{"call",
-                              "engine",
-                              "algorithm",
-                              "tile",
-                              "split_k",
-                              "reduction",
-                              "swizzling",
-                              "custom_option",
-                              "stages",
-                              "workspace_used",
-                              "lost_terms",
-                              "missing_terms",
-                              "wrong_where_first_wraps"};
+constexpr std::array kDetails{"call",          "engine",
+                              "algorithm",     "tile",
+                              "split_k",       "reduction",
+                              "swizzling",     "custom_option",
+                              "stages",        "workspace_used",
+                              "lost_terms",    "most_lost_terms",
+                              "missing_terms", "wrong_where_first_wraps"};
 
 Named<std::optional<i128>> seen_counts(const Observation& seen) {
     return {{"checked", seen.checked},     {"mismatches", seen.mismatches},

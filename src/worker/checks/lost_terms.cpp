@@ -34,22 +34,37 @@ bool match_shorter_sum(Content<Values> content, u64 terms, double sign, const Ch
     const Cell cell = cell_at(content.view, seen.first_bad.value());
     const double actual = sign * first_wrong_value(content, check, checker, seen);
 
-    // The longest sum that does not pass the actual value.
-    u64 kept = 0;
-    for (u64 too_long = terms; too_long - kept > 1;) {
-        const u64 middle = kept + (too_long - kept) / 2;
-        const auto sum =
-            static_cast<double>(whole_at(first_terms_of(content.values, middle), cell));
-        (sign * sum <= actual ? kept : too_long) = middle;
-    }
+    // The first length whose sum is `enough`, or else `terms`.
+    const auto shortest = [&](const auto& enough) {
+        u64 low = 0;
+        for (u64 high = terms; low < high;) {
+            const u64 middle = low + (high - low) / 2;
+            const auto sum =
+                static_cast<double>(whole_at(first_terms_of(content.values, middle), cell));
+            if (enough(sign * sum, actual)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    };
+    // Where terms are zero, several lengths give the same sum.
+    const u64 fewest_kept = shortest(std::greater_equal{});
+    const u64 kept = std::max<u64>(shortest(std::greater{}), 1) - 1;
     content.values = first_terms_of(content.values, kept);
     if (checker.verify({{check.target.span, content}}).front().mismatches != 0) {
         return false;
     }
     seen.details.emplace_back("missing_terms", static_cast<i64>(terms - kept));
     seen.details.emplace_back("lost_terms", static_cast<i64>(terms - kept));
-    seen.reason += formatted(". Every element lacks the last {} of its {}",
-                             with_commas(terms - kept), counted(terms, "term"));
+    std::string lost = with_commas(terms - kept);
+    if (fewest_kept < kept) {
+        seen.details.emplace_back("most_lost_terms", static_cast<i64>(terms - fewest_kept));
+        lost += " to " + with_commas(terms - fewest_kept);
+    }
+    seen.reason +=
+        formatted(". Every element lacks the last {} of its {}", lost, counted(terms, "term"));
     return true;
 }
 
