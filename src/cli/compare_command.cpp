@@ -5,6 +5,8 @@
 #include "output/terminal/sections.h"
 #include "runner/record/saved_run.h"
 
+#include <functional>
+
 namespace culimit {
 namespace {
 

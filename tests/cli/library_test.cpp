@@ -1,6 +1,8 @@
 // The library probes, against stand-ins that compute by OpenBLAS.
 #include "program.h"
 
+#include "support/text.h"
+
 namespace {
 
 class Library : public ProgramTest {

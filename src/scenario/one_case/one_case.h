@@ -4,6 +4,7 @@
 #include "model/result/result.h"
 #include "model/result/run_head.h"
 #include "probes/job.h"
+#include "scenario/scenario.h"
 
 namespace culimit {
 
