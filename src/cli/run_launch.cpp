@@ -29,8 +29,10 @@ public:
 
     FinishedRun perform() {
         const double start_s = running_seconds();
+        const double suspended_before_s = suspended_seconds();
         report_.ending = open_stack();
         report_.ending.wall_s = running_seconds() - start_s;
+        report_.ending.suspended_s = suspended_seconds() - suspended_before_s;
         if (!report_.ending.stopped.empty()) {
             give_up();
         } else {

@@ -26,8 +26,8 @@ void when_due(double& due_s, double least_interval_s, double rest_per_work, Work
 
 Recorder::Recorder(Report& report, const RunContext& context, Journal journal)
     : report_(report), context_(context), journal_(std::move(journal)),
-      start_s_(running_seconds() - report.ending.wall_s), suspended_before_s_(suspended_seconds()) {
-}
+      start_s_(running_seconds() - report.ending.wall_s),
+      suspended_before_s_(suspended_seconds() - report.ending.suspended_s) {}
 
 void Recorder::resume(const JournalContent& earlier) {
     Report stored = parts_beside_journal(context_.folder / kReportFile);

@@ -53,6 +53,20 @@ TEST_F(Suspension, TheWorkerStopsTooAndNoClockCountsIt) {
     EXPECT_LE(saved["telemetry"]["points"].back()["t_s"], saved["wall_s"].get<double>() + 1);
 }
 
+TEST_F(Suspension, OneWhileTheDriverStartsIsStatedToo) {
+    use_fake_driver();
+    shell("mkfifo pipe");
+    environment["FAKE_INIT_PIPE"] = "pipe";
+    const pid_t process = start(command_for(R"({"probe": "grid"})"));
+    const std::string id = std::to_string(process);
+    EXPECT_EQ(shell("timeout 60 sh -c 'exec >pipe; rm pipe; kill -STOP " + id +
+                    "; sleep 1; kill -CONT " + id + "'")
+                  .code,
+              0);
+    EXPECT_EQ(finish(process).code, 0);
+    EXPECT_GT(report().value("suspended_s", 0.0), 0.8);
+}
+
 TEST_F(Suspension, AWorkerThatIsSuspendedAloneIsNoTimeOut) {
     const pid_t process = start(command_for(kLoad));
     const pid_t worker = worker_at_work();

@@ -4,9 +4,12 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <map>
 
 FAKE_CALL(cuInit, unsigned /*flags*/) {
+    // A named pipe holds it up until the pipe's writer closes it.
+    std::ifstream(culimit::environment_variable("FAKE_INIT_PIPE")).peek();
     const bool lost = std::filesystem::exists(culimit::environment_variable("FAKE_LOST_MARK"));
     return lost ? CUDA_ERROR_UNKNOWN : fake::code_in("FAKE_INIT_ERROR");
 }
