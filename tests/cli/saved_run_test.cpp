@@ -18,7 +18,8 @@ TEST_F(SavedRun, CasesThatDisagreeWithTheSummaryAreRefused) {
     edited["cases"][1]["verdict"] = "pass";
     json shortened = report();
     shortened["cases"].erase(1);
-    for (const std::string& text : {edited.dump(), shortened.dump(), recounted(edited)}) {
+    for (const std::string& text :
+         {edited.dump(), shortened.dump(), recounted(edited), recounted(shortened)}) {
         folder.write("run/report.json", text);
         const Finished printed = culimit({"report", "run", "--format", "junit"});
         EXPECT_EQ(printed.code, 2);

@@ -42,13 +42,17 @@ std::vector<const Result*> Report::missing_required() const {
     return missing;
 }
 
+bool Report::has_failed_case() const {
+    const Summary counts = summary();
+    return counts.fail != 0 || (head.options.strict && counts.known != 0);
+}
+
 int Report::exit_code() const {
     const Summary counts = summary();
     if (ending.signal != 0) {
         return kExitSignalBase + ending.signal;
     }
-    if (counts.fail != 0 || (head.options.strict && counts.known != 0) ||
-        assess(*this).health == Health::bad) {
+    if (has_failed_case() || assess(*this).health == Health::bad) {
         return kExitFailed;
     }
     const bool untested =

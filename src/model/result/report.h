@@ -35,6 +35,7 @@ struct Report {
     std::optional<HuntRecord> hunt;
 
     Summary summary() const;
+    bool has_failed_case() const;
     // The skipped cases that --require names.
     std::vector<const Result*> missing_required() const;
     int exit_code() const;

@@ -83,6 +83,12 @@ void require_agreement(const Report& report, JsonValue json) {
         throw ValueError(formatted("it is damaged: its summary is {}, and its cases add up to {}",
                                    stated, counted));
     }
+    // The stored health, since a later release may judge the same readings by other rules.
+    const std::optional<JsonValue> health = json.find("health");
+    if (value_in<u8>(json, "exit_code") == kExitFailed && !report.has_failed_case() &&
+        !(health && value_in<std::string>(*health, "status") == name_of(Health::bad))) {
+        throw ValueError("it is damaged: its exit code is 1, but it holds no failure");
+    }
     for (const Result& result : report.cases) {
         if (result.verdict == Verdict::pass && result.seen.outcome != Outcome::ok &&
             result.expect.empty()) {
