@@ -4,12 +4,19 @@
 #include "scenario/name_check.h"
 #include "support/cpp_tokens.h"
 
+#include <bit>
 #include <set>
 
 namespace culimit {
 namespace {
 
 constexpr std::size_t kMostRemarks = 50;
+
+void add_remark(std::vector<std::string>& remarks, const Place& place, std::string_view text) {
+    if (remarks.size() < kMostRemarks) {
+        add_missing(remarks, {formatted("{}: {}", place.describe(), text)});
+    }
+}
 
 // Such as "1,000", where the comma at that position has such digits on both sides and no space.
 std::string grouped_number(const std::vector<Token>& tokens, std::size_t comma) {
@@ -52,6 +59,27 @@ std::string operator_slip(const std::vector<Token>& tokens) {
     return {};
 }
 
+// [128,256,512] is a list, but [65,536] and [12,345, 23,456] hardly are.
+bool seems_one_number(std::span<const JsonNode> parts, bool is_whole_list) {
+    constexpr std::size_t kMostParts = 6;
+    if (parts.size() < 2 || parts.size() > kMostParts) {
+        return false;
+    }
+    u64 whole = 0;
+    bool are_powers_of_two = true;
+    for (const JsonNode& part : parts) {
+        if ((&part == parts.data() ? part.text.size() > 3 : part.text.size() != 3) ||
+            part.text.find_first_not_of("0123456789") != std::string::npos) {
+            return false;
+        }
+        const u64 value = std::stoull(part.text);
+        whole = whole * 1000 + value;
+        are_powers_of_two &= std::has_single_bit(value);
+    }
+    return std::has_single_bit(whole - 1) || std::has_single_bit(whole) ||
+           std::has_single_bit(whole + 1) || !(is_whole_list || are_powers_of_two);
+}
+
 class Reviewer {
 public:
     Reviewer(Scenario& scenario, const Named<Setting>& vars) : scenario_(scenario), vars_(vars) {}
@@ -78,12 +106,6 @@ public:
     }
 
 private:
-    static void add(std::vector<std::string>& remarks, const Place& place, std::string_view text) {
-        if (remarks.size() < kMostRemarks) {
-            add_missing(remarks, {formatted("{}: {}", place.describe(), text)});
-        }
-    }
-
     // Among a function's arguments, as in min(n, 1,000).
     void check_separators(std::string_view text, const Place& place) {
         const std::vector<Token> tokens =
@@ -92,10 +114,10 @@ private:
             const std::string number = grouped_number(tokens, at);
             const bool is_sure = !number.empty() && tokens[at + 1].text.starts_with('0');
             if (is_sure || (!number.empty() && text.find(", ") != std::string_view::npos)) {
-                add(is_sure ? scenario_.mistakes : scenario_.warnings, place,
-                    formatted("'{}' is read as two numbers; write numbers without thousands "
-                              "separators, and a space between arguments",
-                              number));
+                add_remark(is_sure ? scenario_.mistakes : scenario_.warnings, place,
+                           formatted("'{}' is read as two numbers; write numbers without thousands "
+                                     "separators, and a space between arguments",
+                                     number));
             }
         }
     }
@@ -105,7 +127,7 @@ private:
             for (const auto& [key, formula] : {std::pair("fill", &buffer.fixed.fill),
                                                std::pair("expect", &buffer.fixed.expect)}) {
                 if (const std::string slip = operator_slip(tokens_of(*formula)); !slip.empty()) {
-                    add(scenario_.mistakes, buffer.place.of_member(key), slip);
+                    add_remark(scenario_.mistakes, buffer.place.of_member(key), slip);
                 }
                 check_separators(*formula, buffer.place.of_member(key));
             }
@@ -119,7 +141,8 @@ private:
             const Setting* const parameter = find_named(spec.settings, name);
             if (var != nullptr && parameter != nullptr && parameter_at(spec, name) != nullptr &&
                 parameter->written != var->written) {
-                add(scenario_.mistakes, user.place,
+                add_remark(
+                    scenario_.mistakes, user.place,
                     formatted("'{}' is both a parameter of {} and the scenario's var on line {}; "
                               "rename the var, or set the parameter in 'params' and remove the var",
                               name, spec.probe->name, var->place.line));
@@ -161,9 +184,9 @@ private:
 
     void warn_of_unused(const std::string& name, const Place& place, bool is_varied) {
         mentioned_.insert(name);
-        add(scenario_.warnings, place,
-            formatted("no parameter or argument uses the var '{}'{}", name,
-                      is_varied ? ", so the same case is run at each of its values" : ""));
+        add_remark(scenario_.warnings, place,
+                   formatted("no parameter or argument uses the var '{}'{}", name,
+                             is_varied ? ", so the same case is run at each of its values" : ""));
     }
 
     Scenario& scenario_;
@@ -176,6 +199,23 @@ private:
 
 void find_likely_mistakes(Scenario& scenario, const Named<Setting>& vars) {
     Reviewer(scenario, vars).review();
+}
+
+void find_split_numbers(Scenario& scenario, const JsonNode& list) {
+    const std::vector<JsonNode>& items = list.children;
+    for (auto first = items.begin(); first != items.end();) {
+        const auto end = std::find_if_not(
+            first + 1, items.end(), [](const JsonNode& item) { return item.follows_bare_comma; });
+        const std::span parts(std::exchange(first, end), end);
+        if (seems_one_number(parts, parts.size() == items.size())) {
+            std::vector<std::string> texts(parts.size());
+            std::ranges::transform(parts, texts.begin(), &JsonNode::text);
+            add_remark(scenario.warnings, parts.front().place,
+                       formatted("'{}' is read as {} numbers; write numbers without thousands "
+                                 "separators, and a space between values",
+                                 joined(texts, ","), parts.size()));
+        }
+    }
 }
 
 } // namespace culimit

@@ -22,7 +22,8 @@ bool is_use(const JsonNode& node) {
 class Lists {
 public:
     Lists() = default;
-    explicit Lists(const Lists* built_in) : built_in_(built_in) {}
+    Lists(const Lists* built_in, ListReviewer review)
+        : built_in_(built_in), review_(std::move(review)) {}
 
     void define_those_of(const JsonNode& root) {
         const JsonNode* const all = root.find("lists");
@@ -48,6 +49,9 @@ public:
 
     // A use may stand for all the values, or among others.
     void expand(JsonNode& values) {
+        if (review_ && values.kind == JsonNode::Kind::list) {
+            review_(values);
+        }
         const auto& items = values.children;
         if (!is_use(values) && (values.kind != JsonNode::Kind::list ||
                                 std::none_of(items.begin(), items.end(), is_use))) {
@@ -102,6 +106,7 @@ private:
     }
 
     const Lists* built_in_ = nullptr;
+    ListReviewer review_;
     std::map<std::string, JsonNode> lists_;
     u64 copied_ = 0;
 };
@@ -156,8 +161,8 @@ void expand_sweep(JsonNode& entry, Lists& lists) {
 
 } // namespace
 
-void expand_lists(JsonNode& scenario, const SourceReader& read) {
-    Lists lists(&built_in_lists());
+void expand_lists(JsonNode& scenario, const SourceReader& read, const ListReviewer& review) {
+    Lists lists(&built_in_lists(), review);
     if (const JsonNode* const include = scenario.find("include")) {
         add_included(*include, read, lists);
     }

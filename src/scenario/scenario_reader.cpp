@@ -333,7 +333,7 @@ Scenario read_scenario(ScenarioSource source, const SourceReader& read_more) {
     }
     const Named<Setting> vars = read_vars(root, nullptr);
     const SourceReader read = keeping_in(scenario.source.files, read_more);
-    expand_lists(root, read);
+    expand_lists(root, read, [&](const JsonNode& list) { find_split_numbers(scenario, list); });
     CallReader calls(read, scenario.source.folder);
     scenario.cases.reserve(root.require("cases").one_or_many().size());
     for (JsonNode& entry : case_entries(root)) {

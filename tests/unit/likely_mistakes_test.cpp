@@ -85,3 +85,23 @@ TEST(LikelyMistakes, SoIsAThousandsSeparatorAmongAFunctionsArguments) {
             "without leading zeros or thousands separators"));
     EXPECT_TRUE(has(warnings_for("", R"j("params": {"elements": "max(5, 2,500)"})j"), "'2,500'"));
 }
+
+TEST(LikelyMistakes, AndOneInAListOfValues) {
+    const auto warnings = [](const std::string& values) {
+        return warnings_for("", R"("sweep": {"elements": )" + values + "}");
+    };
+    EXPECT_TRUE(has(warnings("[1, 2,147,483,648]"),
+                    "s.json:1: cases[0].sweep.elements[1]: '2,147,483,648' is read as 4 numbers"));
+    for (const char* const values : {"[65,536]", "[4,294,967,297]", "[12,345, 23,456]",
+                                     R"({"around": [16,777,216]})", R"(["2^8",65,535])"}) {
+        EXPECT_TRUE(has(warnings(values), "without thousands separators")) << values;
+    }
+    for (const char* const values :
+         {"[128,256,512]", "[100,200,300]", "[65, 536]", "[128,256, 1024]", "[1,2,3, 1000,100]"}) {
+        EXPECT_EQ(warnings(values), "") << values;
+    }
+    const Scenario including = read_scenario(
+        {"s.json", R"({"include": "l.json", "cases": {"probe": "grid"}})"},
+        [](const std::string& /*path*/) { return R"({"lists": {"sizes": [65,536]}})"; });
+    EXPECT_TRUE(has(joined(including.warnings, "\n"), "l.json:1: lists.sizes[0]: '65,536'"));
+}

@@ -23,6 +23,7 @@ struct JsonEvents::Handler : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Han
         return pass(&JsonEvents::add, Kind::boolean, value ? "true" : "false");
     }
     bool RawNumber(const char* digits, rapidjson::SizeType length, bool /*copy*/) {
+        events.number_at_ = static_cast<std::size_t>(digits - input.head_);
         return pass(&JsonEvents::add, Kind::number, {digits, length});
     }
     bool String(const char* text, rapidjson::SizeType length, bool /*copy*/) {
@@ -55,6 +56,11 @@ void JsonEvents::walk() {
         at_ = std::min(at_, text_.size());
         here().fail(explain_syntax(text_, at_, result.Code()));
     }
+}
+
+bool JsonEvents::number_follows_bare_comma() const {
+    return number_at_ >= 2 && text_[number_at_ - 1] == ',' &&
+           std::isdigit(static_cast<unsigned char>(text_[number_at_ - 2])) != 0;
 }
 
 Place JsonEvents::here() {

@@ -25,6 +25,7 @@ protected:
     virtual void close() = 0;
 
     Place here();
+    bool number_follows_bare_comma() const;
 
 private:
     struct Handler;
@@ -35,6 +36,8 @@ private:
     std::size_t at_ = 0;
     std::size_t counted_ = 0;
     std::size_t line_ = 1;
+    // Where the last number starts.
+    std::size_t number_at_ = 0;
 };
 
 } // namespace culimit

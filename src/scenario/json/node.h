@@ -46,6 +46,8 @@ struct JsonNode {
     // The text of a string, number or boolean.
     std::string text;
     std::vector<JsonNode> children;
+    // Set in a number that has a digit and a comma right before it.
+    bool follows_bare_comma = false;
 
     // These throw InputError where the value is of another kind.
     const std::string& string() const;

@@ -81,7 +81,10 @@ private:
     }
 
     void add(Kind kind, std::string_view text) override {
-        JsonNode node{.kind = kind, .place = here(), .text = std::string(text)};
+        JsonNode node{.kind = kind,
+                      .place = here(),
+                      .text = std::string(text),
+                      .follows_bare_comma = kind == Kind::number && number_follows_bare_comma()};
         if (open_.empty()) {
             root_ = std::move(node);
             return;
