@@ -22,7 +22,7 @@ std::string as_typed(std::string_view written) {
     for (const std::string_view space : {"\u00a0", "\u202f"}) {
         for (std::size_t at = text.find(space); at < kLongestExpression;
              at = text.find(space, at)) {
-            text.replace(at, space.size(), " ");
+            text.replace(at, space.size(), 1, ' ');
         }
     }
     text = trimmed(text);
