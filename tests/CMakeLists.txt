@@ -10,18 +10,24 @@ foreach(header cublas_v2.h cusparse.h cusolverDn.h cufftXt.h)
   endif()
 endforeach()
 
+# The description of a machine, which both stand-ins for the driver read.
+add_library(fake_machine STATIC fake_driver/machine.cpp)
+target_link_libraries(fake_machine PRIVATE culimit_headers)
+target_compile_definitions(fake_machine PRIVATE "PLAIN_MACHINE=\"${CMAKE_CURRENT_SOURCE_DIR}/machines/plain.json\"")
+set_target_properties(fake_machine PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
 # A stand-in for libcuda.so.1 that runs the host device's kernels and misbehaves on request.
 add_library(fake_driver SHARED fake_driver/fake_capture.cpp fake_driver/fake_device.cpp fake_driver/fake_launch.cpp
-  fake_driver/fake_memory.cpp fake_driver/fake_transfer.cpp
+  fake_driver/fake_kernels.cpp fake_driver/fake_memory.cpp fake_driver/fake_transfer.cpp
   ${PROJECT_SOURCE_DIR}/src/worker/host/host_kernels.cpp)
-target_link_libraries(fake_driver PRIVATE culimit_headers)
+target_link_libraries(fake_driver PRIVATE culimit_headers fake_machine)
 # Each thread of a kernel reads its thread-local index, which is otherwise a call.
 target_compile_options(fake_driver PRIVATE -fno-strict-aliasing -ftls-model=initial-exec)
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 VERSION 999.1.2
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
 
 add_library(fake_nvml SHARED fake_driver/fake_nvml.cpp fake_driver/fake_nvml_condition.cpp)
-target_link_libraries(fake_nvml PRIVATE culimit_headers)
+target_link_libraries(fake_nvml PRIVATE fake_machine)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
 

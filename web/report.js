@@ -28,10 +28,10 @@ function showVerdict() {
 /** @type {function(): void} */
 function showHealth() {
     if (report.health) {
-        const {status, lines} = report.health;
-        document.body.append(
-            element('h2', {}, 'The GPU\'s health: ', element('span', {class : status}, status)),
-            element('ul', {}, ...lines.map(line => element('li', {}, line))));
+        const {status, coverage, lines} = report.health;
+        document.body.append(element('h2', {}, 'The GPU\'s health: ',
+                                     element('span', {class : status}, status), coverage),
+                             element('ul', {}, ...lines.map(line => element('li', {}, line))));
     }
 }
 

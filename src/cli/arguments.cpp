@@ -77,8 +77,9 @@ void add_session_options(CLI::App& command, RunArguments& run) {
               run.is_hunt ? "For each case (default: 20s)"
                           : "For cases that set none (default: 60s, or 10m on the host)");
     add_value(command, "--budget", "TIME", run.budget_s, parse_duration,
-              run.is_hunt ? "How long to hunt (default: 60s)"
-                          : "End the run after this long, and record what was not run");
+              run.is_hunt
+                  ? "How long to hunt (default: 60s)"
+                  : "End the run this long after its first case, and record what was not run");
     add_value(command, "--max-temperature", "CELSIUS", run.max_temperature_c, parse_celsius,
               "Stop the run if the GPU gets hotter");
     command.add_flag("--strict", run.strict, "Let known faults fail the run");
@@ -157,10 +158,16 @@ void add_list_options(CLI::App& command, ListArguments& list) {
         command.add_flag("--schema", list.schema, "Print the JSON Schema of scenario files")
             ->excludes(json)
             ->excludes(markdown);
+    CLI::Option* const health =
+        command.add_flag("--health", list.health, "Print the rules that judge a GPU's health")
+            ->excludes(json)
+            ->excludes(markdown)
+            ->excludes(schema);
     command.add_option("probe", list.name, "Show the parameters of this probe or routine")
         ->excludes(json)
         ->excludes(markdown)
-        ->excludes(schema);
+        ->excludes(schema)
+        ->excludes(health);
 }
 
 void add_info_options(CLI::App& command, InfoArguments& info) {

@@ -70,6 +70,7 @@ struct ListArguments {
     bool json = false;
     bool markdown = false;
     bool schema = false;
+    bool health = false;
 };
 
 struct InfoArguments {

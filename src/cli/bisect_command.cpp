@@ -158,7 +158,8 @@ int perform(const BisectArguments& arguments) {
     } catch (const Stop& stop) {
         return kExitSignalBase + stop.signal;
     }
-    const FinishedRun saved = launch_run(std::move(request), kNever);
+    Budget unlimited;
+    const FinishedRun saved = launch_run(std::move(request), unlimited);
     show_pair(saved.report, parameter);
     console.line(formatted("To file it: culimit bundle {}", shell_quoted(saved.folder.string())));
     const int code = saved.report.exit_code();

@@ -7,8 +7,11 @@
 
 namespace culimit {
 
-void show_fleet(const std::vector<fs::path>& run_folders) {
-    perform(FleetArguments{{run_folders.begin(), run_folders.end()}});
+int show_node(const std::vector<fs::path>& run_folders) {
+    const Survey surveyed = survey({run_folders.begin(), run_folders.end()}, nullptr);
+    const Fleet fleet = judge_fleet(surveyed, std::nullopt);
+    show_document(fleet_document(fleet, Length::brief), fleet.exit_code());
+    return fleet.nodes.empty() ? kExitCouldNotTest : exit_code_for(fleet.nodes.front().signs);
 }
 
 int perform(const FleetArguments& arguments) {

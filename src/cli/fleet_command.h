@@ -7,7 +7,7 @@
 
 namespace culimit {
 
-// Shows these runs' GPUs as `fleet` does.
-void show_fleet(const std::vector<fs::path>& run_folders);
+// Shows these runs of one node as `fleet` does. Gives the exit code for what the node itself lacks.
+int show_node(const std::vector<fs::path>& run_folders);
 
 } // namespace culimit

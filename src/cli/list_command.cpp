@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "output/formats/health_rules_page.h"
 #include "output/terminal/console.h"
 #include "scenario/scenario_schema.h"
 #include "scenario/selection.h"
@@ -176,6 +177,8 @@ int perform(const ListArguments& arguments) {
         print_named(arguments.name);
     } else if (arguments.schema) {
         print_text(scenario_schema());
+    } else if (arguments.health) {
+        print_text(health_rules_markdown());
     } else if (arguments.json || arguments.markdown) {
         print_text(arguments.json ? as_json() : as_markdown());
     } else {

@@ -8,7 +8,6 @@
 #include "runner/code_builder.h"
 #include "runner/stop.h"
 #include "runner/supervisor.h"
-#include "support/clock.h"
 #include "support/log.h"
 
 #include <sys/mman.h>
@@ -52,13 +51,14 @@ void vet_with_later_toolkits(const std::vector<RunRequest*>& requests) {
     }
 }
 
-int run_in_turn(const std::vector<RunRequest*>& requests, double deadline) {
+int run_in_turn(const std::vector<RunRequest*>& requests, double budget_s) {
+    Budget budget(budget_s);
     int code = kExitPassed;
     for (RunRequest* const request : requests) {
         if (request != requests.front()) {
             Console().line();
         }
-        code = worse_exit_code(code, launch_run(std::move(*request), deadline).report.exit_code());
+        code = worse_exit_code(code, launch_run(std::move(*request), budget).report.exit_code());
     }
     return code;
 }
@@ -66,7 +66,7 @@ int run_in_turn(const std::vector<RunRequest*>& requests, double deadline) {
 } // namespace
 
 int perform(const RunArguments& arguments) {
-    const double deadline = running_seconds() + arguments.budget_s.value_or(kNever);
+    const double budget_s = arguments.budget_s.value_or(kNever);
     std::vector<RunRequest> requests = make_requests(arguments, visible_uuids);
     warn_of(requests.front().head.warnings);
     std::map<std::string, std::vector<RunRequest*>> by_device;
@@ -75,6 +75,8 @@ int perform(const RunArguments& arguments) {
         by_device[request.head.options.device].push_back(&request);
         folders.push_back(request.folder);
     }
+    const bool tests_node =
+        by_device.size() > 1 || requests.front().head.options.all_devices.has_value();
     const FileDescriptor lock(memfd_create("culimit-turns", MFD_CLOEXEC));
     for (RunRequest& request : requests) {
         if (by_device.size() > 1) {
@@ -85,19 +87,19 @@ int perform(const RunArguments& arguments) {
     std::vector<std::function<int()>> jobs;
     jobs.reserve(by_device.size());
     for (const auto& entry : by_device) {
-        jobs.emplace_back([&entry, deadline] { return run_in_turn(entry.second, deadline); });
+        jobs.emplace_back([&entry, budget_s] { return run_in_turn(entry.second, budget_s); });
     }
     catch_stop_signals();
     const int code = jobs.size() == 1 ? jobs.front()() : run_side_by_side(jobs);
     std::erase_if(folders,
                   [](const fs::path& folder) { return !fs::exists(folder / kReportFile); });
-    if (folders.size() > 1 && code < kExitSignalBase) {
-        show_matrix(folders);
-        if (by_device.size() > 1) {
-            show_fleet(folders);
-        }
+    if (code >= kExitSignalBase || folders.empty()) {
+        return code;
     }
-    return code;
+    if (folders.size() > 1) {
+        show_matrix(folders);
+    }
+    return tests_node ? worse_exit_code(code, show_node(folders)) : code;
 }
 
 } // namespace culimit

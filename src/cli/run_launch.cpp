@@ -9,7 +9,7 @@
 #include "runner/record/host_description.h"
 #include "runner/record/report_text.h"
 #include "runner/record/run_folder.h"
-#include "runner/stop.h"
+#include "runner/record/saved_run.h"
 #include "support/clock.h"
 #include "support/log.h"
 
@@ -18,14 +18,9 @@ namespace {
 
 class RunLaunch {
 public:
-    RunLaunch(RunRequest request, double deadline)
-        : request_(std::move(request)), deadline_(deadline), report_{request_.head},
-          supervisor_(setup_for(request_), [this] { while_waiting(); }) {
-        // A hunt ends itself, between cases.
-        if (request_.head.options.hunt) {
-            deadline_ = kNever;
-        }
-    }
+    RunLaunch(RunRequest request, Budget& budget)
+        : request_(std::move(request)), budget_(budget), report_{request_.head},
+          supervisor_(setup_for(request_), [this] { while_waiting(); }) {}
 
     FinishedRun perform() {
         const double start_s = running_seconds();
@@ -87,7 +82,8 @@ private:
             run.adopt(std::move(request_.earlier));
         }
         RunDisplay display(console_, report_, cases, recorder.context().skip_rules);
-        const bool saved = run.carry_out(display, deadline_);
+        const bool saved = run.carry_out(display, budget_);
+        budget_.pause();
         display.conclude(request_.folder);
         return saved;
     }
@@ -133,7 +129,7 @@ private:
     }
 
     void while_waiting() {
-        stop_if_asked(deadline_);
+        stop_if_asked(budget_.deadline());
         if (recorder_ != nullptr) {
             recorder_->keep_up();
         }
@@ -167,6 +163,11 @@ private:
             log_line("stopped: " + report_.ending.stopped);
             replace_file(request_.folder / kReportFile, report_text(report_));
             finish_with_page();
+        } else {
+            // For the exit code, in which what the earlier part saw still counts.
+            Report earlier = load_report(request_.folder / kReportFile);
+            earlier.ending = report_.ending;
+            report_ = std::move(earlier);
         }
     }
 
@@ -203,7 +204,8 @@ private:
     }
 
     RunRequest request_;
-    double deadline_;
+    // A hunt never starts it, and ends itself between cases.
+    Budget& budget_;
     Console console_;
     Report report_;
     // It outlasts the worker, so that the next run to be alone finds this GPU free.
@@ -221,8 +223,8 @@ WorkerSetup setup_for(const RunRequest& request) {
     return setup;
 }
 
-FinishedRun launch_run(RunRequest request, double deadline) {
-    FinishedRun finished = RunLaunch(std::move(request), deadline).perform();
+FinishedRun launch_run(RunRequest request, Budget& budget) {
+    FinishedRun finished = RunLaunch(std::move(request), budget).perform();
     close_log();
     return finished;
 }

@@ -3,6 +3,7 @@
 
 #include "cli/run_request.h"
 #include "model/result/report.h"
+#include "runner/stop.h"
 #include "worker/protocol.h"
 
 namespace culimit {
@@ -14,7 +15,7 @@ struct FinishedRun {
 
 WorkerSetup setup_for(const RunRequest& request);
 
-// `deadline` is that of the budget. Throws InputError and CannotTest.
-FinishedRun launch_run(RunRequest request, double deadline);
+// Throws InputError and CannotTest.
+FinishedRun launch_run(RunRequest request, Budget& budget);
 
 } // namespace culimit

@@ -178,6 +178,20 @@ std::vector<RunRequest> request_each(RunArguments arguments, std::vector<std::st
     return requests;
 }
 
+// A GPU that has vanished must not be forgotten. Its run then says that it cannot go on.
+void add_runs_of_absent_gpus(std::vector<RunRequest>& requests, RunArguments arguments,
+                             const std::vector<std::string>& gpus, const fs::path& parent) {
+    arguments.cases.device.reset();
+    for (const fs::path& folder : runs_in(parent)) {
+        const auto is_its_own = [&](const std::string& gpu) {
+            return folder.filename().string().starts_with(device_label(gpu));
+        };
+        if (folder != parent && std::ranges::none_of(gpus, is_its_own)) {
+            requests.push_back(make_request(arguments, folder, ""));
+        }
+    }
+}
+
 } // namespace
 
 std::vector<RunRequest> make_requests(const RunArguments& arguments,
@@ -196,6 +210,9 @@ std::vector<RunRequest> make_requests(const RunArguments& arguments,
     std::vector<RunRequest> requests;
     if (given.toolkits.size() > 1 || !gpus.empty()) {
         requests = request_each(given, gpus, out);
+        if (given.resume && !gpus.empty()) {
+            add_runs_of_absent_gpus(requests, given, gpus, out);
+        }
     } else {
         for (const fs::path& folder : given.resume ? runs_in(out) : std::vector{out}) {
             requests.push_back(

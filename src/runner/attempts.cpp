@@ -92,6 +92,12 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
             return Execution::skipped({SkipCause::unsupported, seen.reason});
         }
     }
+    if (tried.spec->shipped && execution.seen.error == kWatchdogError &&
+        watchdog_obstacle(plan, context_.skip_rules.facts)) {
+        execution.skip = SkipCause::watchdog;
+        execution.seen.outcome = Outcome::not_run;
+        execution.seen.reason = "the display's watchdog ended it: " + execution.seen.reason;
+    }
     ends_sweep_ = execution.hurt_device &&
                   (execution.seen.outcome != Outcome::fault || !options.safety.allow_faults);
     return execution;

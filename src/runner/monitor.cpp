@@ -10,7 +10,8 @@
 namespace culimit {
 namespace {
 
-constexpr double kWatcherStartSeconds = 5;
+// Without persistence mode, NVML wakes each of the node's GPUs in turn.
+constexpr double kWatcherStartSeconds = 30;
 constexpr double kAnswerSeconds = 2;
 constexpr double kReapSeconds = 1;
 constexpr double kStaleSeconds = 5;
@@ -25,7 +26,12 @@ Monitor::Monitor(const std::string& uuid, Telemetry& record, double origin_s,
                  std::optional<u64> max_temperature_c)
     : record_(record), origin_s_(origin_s), max_temperature_c_(max_temperature_c),
       watcher_({}, kReapSeconds) {
-    record_.error.clear();
+    if (!record_.points.empty()) {
+        earlier_failure_ = record_.error;
+    } else if (!record_.error.empty()) {
+        // The card's counts will show what that part missed, but its Xids are gone.
+        add_missing(record_.unavailable, {std::string(kXidReading)});
+    }
     watcher_.tell({to_json_text(WorkerSetup{.purpose = Purpose::watch, .device = uuid})});
     read_afresh(kWatcherStartSeconds);
 }
@@ -43,7 +49,7 @@ void Monitor::keep_up() {
     }
     if (max_temperature_c_ && too_hot_.empty() && now_s > temperature_at_s_ + kStaleSeconds) {
         too_hot_ = "--max-temperature is set, and the temperature cannot be read: " +
-                   (record_.error.empty() ? "the card does not report it" : record_.error);
+                   (failure_.empty() ? "the card does not report it" : failure_);
     }
     if (!too_hot_.empty()) {
         throw Stop{0, too_hot_};
@@ -58,28 +64,38 @@ void Monitor::take_in(double wait_s) {
 
 // A watcher that has failed to answer is not waited for again, unless it comes back by itself.
 void Monitor::read_afresh(double wait_s) {
-    if (!record_.error.empty()) {
+    constexpr double kSliceSeconds = 0.2;
+    if (!failure_.empty()) {
         return;
     }
     const double deadline = running_seconds() + wait_s;
-    ++requests_;
+    const bool is_starting = ++requests_ == 1;
     watcher_.tell({});
-    while (latest_.requests < requests_ && record_.error.empty()) {
-        take_in(deadline - running_seconds());
-        if (latest_.requests < requests_ && record_.error.empty() &&
-            (running_seconds() >= deadline || watcher_.has_gone())) {
-            record_.error = watcher_.has_gone()
-                                ? "the process that reads NVML died"
-                                : "NVML gave no answer within " + human_seconds(wait_s);
-            log_line("telemetry: " + record_.error);
+    while (latest_.requests < requests_ && failure_.empty()) {
+        if (watcher_.has_gone()) {
+            note_failure("the process that reads NVML died");
+        } else if (running_seconds() >= deadline) {
+            note_failure("NVML gave no answer within " + human_seconds(wait_s));
+        } else {
+            take_in(std::min(kSliceSeconds, deadline - running_seconds()));
+        }
+        if (is_starting) {
+            stop_if_asked(kNever);
         }
     }
 }
 
+void Monitor::note_failure(std::string failure) {
+    failure_ = std::move(failure);
+    record_.error = earlier_failure_.empty() ? failure_ : earlier_failure_;
+    if (!failure_.empty()) {
+        log_line("telemetry: " + failure_);
+    }
+}
+
 void Monitor::take(Reading reading) {
-    record_.error = reading.error;
-    if (!reading.error.empty()) {
-        log_line("telemetry: " + reading.error);
+    note_failure(reading.error);
+    if (!failure_.empty()) {
         return;
     }
     const double suspended_s = suspended_seconds();
@@ -99,7 +115,7 @@ void Monitor::take(Reading reading) {
     record_.remap_failed = std::max(record_.remap_failed, reading.remap_failed);
     take_condition(reading);
     count(reading.counts);
-    if (!contains(reading.unavailable, "xids")) {
+    if (!contains(reading.unavailable, kXidReading)) {
         record_.xid_count = record_.xid_count.value_or(0);
     }
     for (const u64 xid : reading.xids) {
@@ -128,6 +144,11 @@ void Monitor::take_condition(const Reading& reading) {
         record_.board = reading.board;
         record_.best_pcie = reading.best_pcie;
     }
+    if (std::optional<NodeGpus> node = reading.node) {
+        const NodeGpus before = record_.node.value_or(*node);
+        node->lost = std::max(before.gpus + before.lost, node->gpus + node->lost) - node->gpus;
+        record_.node = node;
+    }
     if (const std::optional<PcieLink>& link = reading.pcie) {
         window_.pcie = {std::max(window_.pcie.generation, link->generation),
                         std::max(window_.pcie.width, link->width)};
@@ -144,7 +165,9 @@ void Monitor::count(const Named<u64>& counts) {
     for (const auto& [name, value] : counts) {
         const u64* const before = find_named(counts_, name);
         const u64 rise = before != nullptr && value > *before ? value - *before : 0;
-        entry_named(record_.totals, name) = value;
+        // A reload of the driver before a run is resumed clears some.
+        u64& total = entry_named(record_.totals, name);
+        total = std::max(total, value);
         if (name != kLifetimeCorrectedErrors && name != kLifetimeUncorrectedErrors) {
             entry_named(record_.changes, name) += rise;
         }

@@ -36,12 +36,16 @@ public:
 private:
     void take_in(double wait_s);
     void take(Reading reading);
+    void note_failure(std::string failure);
     void take_condition(const Reading& reading);
     void count(const Named<u64>& counts);
     void read_afresh(double wait_s);
     bool blame_errors(Result& result);
 
     Telemetry& record_;
+    // Why there are no readings now, and why they stopped in an earlier part of the run.
+    std::string failure_;
+    std::string earlier_failure_;
     double origin_s_;
     // As of the last reading.
     double suspended_s_ = 0;

@@ -34,6 +34,14 @@ void Recorder::resume(const JournalContent& earlier) {
     double earlier_s =
         std::max(stored.hunt ? stored.ending.wall_s : 0, last_end_s(earlier.results));
     report_.telemetry = std::move(stored.telemetry);
+    if (!report_.telemetry && !earlier.results.empty() &&
+        context_.skip_rules.facts.kind == DeviceKind::cuda) {
+        report_.telemetry = {.unavailable = {std::string(kEarlierReadings)}};
+    }
+    // A run on one GPU may rightly go on in a job or a container that has fewer.
+    if (report_.telemetry && !report_.head.options.all_devices) {
+        report_.telemetry->node.reset();
+    }
     if (report_.telemetry && !report_.telemetry->points.empty()) {
         earlier_s = std::max(earlier_s, report_.telemetry->points.back().t_s);
     }

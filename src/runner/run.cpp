@@ -1,7 +1,6 @@
 #include "runner/run.h"
 
 #include "runner/case_runner.h"
-#include "runner/stop.h"
 #include "runner/verdict.h"
 
 #include <unordered_map>
@@ -50,8 +49,10 @@ void Run::adopt(JournalContent earlier) {
     }
 }
 
-bool Run::carry_out(RunListener& listener, double deadline) {
+bool Run::carry_out(RunListener& listener, Budget& budget) {
     const auto run_cases = [&] {
+        budget.start();
+        const double deadline = budget.deadline();
         for (std::size_t position = 0; position < cases_.size(); ++position) {
             if (results_[position].skip == SkipCause::not_reached) {
                 recorder_.keep_up();

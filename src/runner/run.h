@@ -3,6 +3,7 @@
 
 #include "runner/link_turns.h"
 #include "runner/recorder.h"
+#include "runner/stop.h"
 #include "scenario/case.h"
 
 #include <map>
@@ -30,8 +31,8 @@ public:
 
     // Takes over what an earlier run of the same cases recorded.
     void adopt(JournalContent earlier);
-    // As the Recorder has it. `deadline` is that of the budget.
-    bool carry_out(RunListener& listener, double deadline);
+    // Gives whether the report was saved.
+    bool carry_out(RunListener& listener, Budget& budget);
 
 private:
     Result run_one(std::size_t position);

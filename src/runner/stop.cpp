@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 namespace culimit {
 namespace {
@@ -15,6 +16,16 @@ void note_signal(int signal) {
 }
 
 } // namespace
+
+void Budget::start() {
+    deadline_ = running_seconds() + left_s_;
+}
+
+void Budget::pause() {
+    if (deadline_ != kNever) {
+        left_s_ = std::exchange(deadline_, kNever) - running_seconds();
+    }
+}
 
 std::string signal_name(int signal) {
     const char* const name = sigabbrev_np(signal);

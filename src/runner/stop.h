@@ -16,6 +16,22 @@ struct Stop {
     std::string describe() const;
 };
 
+// The time that --budget leaves for cases. It stands still while a run starts up, so that a slow
+// driver does not use it up.
+class Budget {
+public:
+    explicit Budget(double seconds = kNever) : left_s_(seconds) {}
+
+    void start();
+    void pause();
+    // On the clock of running_seconds.
+    double deadline() const { return deadline_; }
+
+private:
+    double left_s_;
+    double deadline_ = kNever;
+};
+
 // Such as "SIGSEGV".
 std::string signal_name(int signal);
 

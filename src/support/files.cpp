@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -25,9 +26,13 @@ std::string system_error_text() {
 
 std::string read_file(const fs::path& path, u64 limit) {
     const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    // A pipe has no size, and is read up to the limit.
+    struct stat status {};
+    const bool may_fit =
+        fstat(file.get(), &status) != 0 || std::cmp_less_equal(status.st_size, limit);
     std::string content;
     std::array<char, 64 * kKiB> block{};
-    while (content.size() <= limit) {
+    while (may_fit && content.size() <= limit) {
         const ssize_t got = file.get() < 0 ? -1 : read(file.get(), block.data(), block.size());
         if (got < 0) {
             throw InputError(formatted("{}: cannot read: {}", path.string(), system_error_text()));

@@ -1,6 +1,8 @@
 #include "support/text.h"
 
 #include <fmt/format.h>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
 
 #include <algorithm>
 #include <array>
@@ -99,15 +101,18 @@ std::string trimmed(std::string_view text) {
 
 std::string printable(std::string_view text) {
     std::string shown;
-    for (const char letter : text) {
-        const auto byte = static_cast<u8>(letter);
+    while (!text.empty()) {
+        rapidjson::MemoryStream bytes(text.data(), text.size());
+        unsigned character = 0;
+        const bool is_valid = rapidjson::UTF8<>::Decode(bytes, &character);
+        const std::size_t length = is_valid ? bytes.Tell() : 1;
         // U+0080 to U+009F are controls too.
-        const bool ends_control = shown.ends_with('\xc2') && byte >= 0x80 && byte < 0xa0;
-        if (ends_control) {
-            shown.pop_back();
+        if (!is_valid || character < 0x20 || (character >= 0x7f && character < 0xa0)) {
+            shown += formatted("\\x{:02x}", static_cast<u8>(text[length - 1]));
+        } else {
+            shown += text.substr(0, length);
         }
-        shown += ends_control || std::iscntrl(byte) != 0 ? formatted("\\x{:02x}", byte)
-                                                         : std::string(1, letter);
+        text.remove_prefix(length);
     }
     return shown;
 }

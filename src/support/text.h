@@ -37,7 +37,8 @@ std::string lowered(std::string_view text);
 std::string trimmed(std::string_view text);
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 
-// Control characters written as escapes, so that a scenario's text cannot drive a terminal.
+// Valid UTF-8, with other bytes and control characters written as escapes, so that a scenario's
+// text cannot drive a terminal.
 std::string printable(std::string_view text);
 
 // At most that many bytes, and no part of a UTF-8 character.

@@ -43,6 +43,11 @@ struct Unsupported : std::runtime_error {
     std::string status;
 };
 
+// The GPU could do it with a toolkit, or with a newer one.
+struct NeedsToolkit : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 // For a library that lacks the function, or has no algorithm for the call.
 inline constexpr const char* kNotSupported = "NOT_SUPPORTED";
 
@@ -80,6 +85,8 @@ struct FarMemory {
     // Of a peer: whether copies bypass the host's memory.
     std::optional<bool> direct;
     std::shared_ptr<void> owner;
+    // Why it has no data.
+    std::string error;
 };
 
 // Kernels that a case brings with it.

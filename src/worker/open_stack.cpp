@@ -16,6 +16,9 @@ void find_gpus(Breadcrumb& breadcrumb, Stack& stack) {
         stack.driver = describe_driver();
         stack.devices = describe_gpus();
     } catch (const std::runtime_error& error) {
+        if (const auto* const of_driver = dynamic_cast<const DeviceError*>(&error)) {
+            stack.start_error = of_driver->name;
+        }
         throw CannotTest(formatted("no usable GPU: {}", error.what()));
     }
 }
@@ -37,6 +40,7 @@ void open_gpu(const WorkerSetup& setup, Breadcrumb& breadcrumb, OpenStack& open)
     const DeviceFacts& facts =
         stack.devices.emplace_back(gpus.at(static_cast<std::size_t>(ordinal)));
     stack.visible_gpus = gpus.size();
+    stack.device_number = ordinal;
     std::vector<int> peers;
     for (int other = 0; setup.has_peers && other < std::ssize(gpus); ++other) {
         if (other != ordinal) {

@@ -29,6 +29,8 @@ CallCode attached_code(const CaseRequest& request, const std::string& attachment
 void add_stack(Environment& environment, const Stack& stack) {
     environment.driver = stack.driver;
     environment.visible_gpus = stack.visible_gpus;
+    environment.device_number = stack.device_number;
+    environment.start_error = stack.start_error;
     if (!stack.devices.empty()) {
         environment.device = stack.devices.front();
     }

@@ -72,8 +72,11 @@ struct Stack {
     std::string ptx;
     // The failure is that the device's memory was taken.
     bool lacks_memory = false;
-    // To run cases: how many GPUs there were to choose from.
+    // To run cases: how many GPUs there were to choose from, and which it is.
     std::optional<u64> visible_gpus;
+    std::optional<u64> device_number;
+    // By name, where the driver did not start.
+    std::string start_error;
 
     static void fields(auto& self, auto&& visit) {
         visit("failure", self.failure);
@@ -84,6 +87,8 @@ struct Stack {
         visit("ptx", self.ptx);
         visit("lacks_memory", self.lacks_memory);
         visit("visible_gpus", self.visible_gpus);
+        visit("device_number", self.device_number);
+        visit("start_error", self.start_error);
     }
 };
 

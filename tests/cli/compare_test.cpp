@@ -146,7 +146,7 @@ TEST_F(Compare, AFleetNamesTheGpuThatDiffersAndTwoFleetsArePaired) {
 
 TEST_F(Compare, AllGpusRunSideBySideAndOneBadGpuStopsNoOther) {
     environment["FAKE_DEVICES"] = "3";
-    environment["FAKE_BAD_DEVICE"] = "1";
+    use_machine("plain", R"({"each": {"1": {"dead": true}}})"_json);
     const Finished run =
         culimit({"run", "s.json", "--device", "all", "--toolkit", "embedded", "--out", "all"});
     EXPECT_EQ(run.code, 3);

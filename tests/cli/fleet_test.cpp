@@ -84,25 +84,27 @@ TEST_F(Cluster, PlantedFaultsAreNamedAndNothingElse) {
     add_gpu(4, 1, [](json& report) { report["telemetry"]["board"]["vbios"] = "96.00.01"; });
     for (int gpu = 0; gpu < 8; ++gpu) {
         add_gpu(5, gpu, [](json& report) { report["environment"]["driver"]["version"] = "570.1"; });
-        add_gpu(8, gpu, [](json& report) {
-            report["telemetry"]["power_limit_w"] = 500;
-            slow_down(report, 6, 0.8);
-        });
     }
+    add_gpu(8, 5, [](json& report) {
+        report["telemetry"]["power_limit_w"] = 500;
+        slow_down(report, 6, 0.8);
+    });
     add_gpu(9, 3, [](json& report) {
         report["telemetry"]["xids"] = {{{"t_s", 9}, {"xid", 31}, {"deliberate", false}}};
     });
     EXPECT_EQ(shell("rm -r runs/n6/gpu4 runs/n7/*").code, 0);
     EXPECT_EQ(troubles({"--gpus-per-node", "8"}),
               "GPU-00010002=bad GPU-00020000=bad GPU-00030007=watch GPU-00040001=watch "
-              "n1=bad n2=bad n3=watch n4=watch n5=watch n6=bad n7=untested");
+              "GPU-00080005=watch n1=bad n2=bad n3=watch n4=watch n5=watch n6=bad n7=untested "
+              "n8=watch");
     const Finished shown = culimit({"fleet", "runs"});
     EXPECT_EQ(shown.code, 1);
     EXPECT_LE(std::count(shown.out.begin(), shown.out.end(), '\n'), 24);
     EXPECT_LT(shown.out.find("Xid 79"), shown.out.find("% under the median"));
     for (const char* const words :
          {"1 GPU missing: it has 7, and most nodes have 8", "it gave no report",
-          "driver 570.1, where 10 of 11", "A power limit of 500 W is set on n8"}) {
+          "driver 570.1, where 10 of 11",
+          "a power limit of 500 W, where its peers have a power limit of 700 W"}) {
         EXPECT_TRUE(has(shown.out, words));
     }
 }
@@ -132,6 +134,95 @@ TEST_F(Cluster, SeveralRunsOfOneGpuAreOneGpu) {
     add_nodes(2, 2);
     EXPECT_EQ(shell("cp -r runs/n0/gpu0 runs/n0/again").code, 0);
     EXPECT_TRUE(has(culimit({"fleet", "runs", "runs/n1"}).out, "4 GPUs on 2 nodes: 4 good"));
+}
+
+TEST_F(Cluster, ARetestGivesASlowGpuNoMoreVotes) {
+    add_gpu(0, 0);
+    add_gpu(0, 1, [](json& report) { slow_down(report, 4, 0.88); });
+    EXPECT_EQ(shell("cd runs/n0 && cp -r gpu1 again && cp -r gpu1 third").code, 0);
+    EXPECT_EQ(troubles(), "GPU-00000001=watch n0=watch");
+}
+
+TEST_F(Cluster, RunsAreFoundAtAnyDepthAndBelowOtherRuns) {
+    add_nodes(2, 1);
+    add_gpu(1, 1, [](json& report) { report["telemetry"]["remap_failed"] = true; });
+    EXPECT_EQ(shell("cd runs && mkdir -p n1/gpu0/a/.b code && mv n1/gpu1 n1/gpu0/a/.b && "
+                    "ln -s .. n1/round && mv n0/gpu0/report.json . && rm -r n0")
+                  .code,
+              0);
+    EXPECT_EQ(troubles({"--gpus-per-node", "1"}), "GPU-00010001=bad n1=bad");
+}
+
+TEST_F(Cluster, TheLatestRunSaysWhichGpusExist) {
+    const auto run_of = [](int visible, const char* started) {
+        return [=](json& report) {
+            report["environment"]["visible_gpus"] = visible;
+            report["options"]["all_devices"] = true;
+            report["started"] = started;
+        };
+    };
+    add_gpu(0, 0, run_of(2, "2027-01-01T00:00:00Z"));
+    add_gpu(0, 1, run_of(2, "2027-01-01T00:00:00Z"));
+    EXPECT_EQ(shell("mkdir runs/n0/first && mv runs/n0/gpu* runs/n0/first").code, 0);
+    add_gpu(0, 0, run_of(1, "2027-01-02T00:00:00Z"));
+    EXPECT_EQ(troubles(), "GPU-00000001=untested n0=bad");
+    EXPECT_TRUE(
+        has(culimit({"fleet", "runs"}).out, "its latest run saw 1 GPU, and an earlier one 2"));
+    // The card is replaced.
+    add_gpu(0, 0, run_of(2, "2027-01-03T00:00:00Z"));
+    add_gpu(0, 2, run_of(2, "2027-01-03T00:00:00Z"));
+    EXPECT_EQ(troubles({"--gpus-per-node", "2"}), "");
+    EXPECT_EQ(troubles({"--gpus-per-node", "3"}), "n0=bad");
+}
+
+TEST_F(Cluster, ARetestOfOneGpuByItsVariableHidesNoOther) {
+    for (const int gpu : {0, 1}) {
+        add_gpu(0, gpu, [](json& report) { report["environment"]["visible_gpus"] = 2; });
+    }
+    EXPECT_EQ(shell("mv runs/n0/gpu0 runs/n0/first").code, 0);
+    add_gpu(0, 0, [](json& report) {
+        report["environment"]["visible_gpus"] = 1;
+        report["environment"]["variables"]["CUDA_VISIBLE_DEVICES"] = "0";
+        report["started"] = "2026-12-27T00:00:00Z";
+    });
+    EXPECT_EQ(troubles({"--gpus-per-node", "2"}), "");
+}
+
+TEST_F(Cluster, AReportThatIsMonthsOlderThanTheRestIsNoEvidence) {
+    add_nodes(3, 1);
+    add_gpu(1, 0, [](json& report) { report["started"] = "2026-09-01T00:00:00Z"; });
+    EXPECT_EQ(troubles(), "GPU-00010000=untested n1=untested");
+    EXPECT_TRUE(has(culimit({"fleet", "runs"}).out, "n1/gpu0/report.json, is 116 days older"));
+}
+
+TEST_F(Cluster, ABaselineOfAnotherModelIsNoComparison) {
+    add_gpu(0, 0, [](json& report) { report["environment"]["device"]["name"] = "Other"; });
+    const Finished shown =
+        culimit({"fleet", "runs", "--baseline",
+                 std::filesystem::absolute("tests/stored/format-1/h100-stress.json")});
+    EXPECT_EQ(shown.code, 3);
+    EXPECT_TRUE(has(shown.out, "the baseline is of another model"));
+}
+
+TEST_F(Cluster, AReportThatIsTooLargeIsNamedWithoutBeingRead) {
+    add_nodes(2, 1);
+    const Finished shown =
+        shell("truncate -s 3G runs/n1/gpu0/report.json && ulimit -v 2000000 && " + culimit_path() +
+              " fleet runs");
+    EXPECT_EQ(shown.code, 3);
+    EXPECT_TRUE(has(shown.out, "runs/n1/gpu0/report.json: larger than the limit of 2 GiB"));
+    EXPECT_TRUE(has(shown.out, "1 good"));
+}
+
+TEST_F(Cluster, ANameThatIsNotUtf8IsEscaped) {
+    add_nodes(1, 1);
+    folder.write("runs/n\xe9/gpu\xe9/report.json", "");
+    std::filesystem::create_directory(folder.path() / "runs/m\xe9");
+    for (const char* const format : {"terminal", "markdown", "html", "json", "prometheus"}) {
+        const std::string out = culimit({"fleet", "runs", "--format", format}).out;
+        EXPECT_TRUE(has(out, "\\xe9")) << format;
+        EXPECT_FALSE(has(out, "\xe9")) << format;
+    }
 }
 
 TEST_F(Cluster, ANodesNameStaysTextInEveryFormat) {

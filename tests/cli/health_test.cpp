@@ -10,37 +10,6 @@ const std::string kSecondOfLoad =
     R"({"probe": "memory", "params": {"bytes": 65536, "pattern": "random", "duration": "1s"}})";
 const std::string kOneLaunch = R"({"name": "x", "probe": "grid"})";
 
-struct Symptom {
-    std::string event;
-    std::string health;
-    std::string words;
-    bool needs_load = false;
-};
-
-const std::vector<Symptom> kSymptoms{
-    {"remap_failed", "bad", "a row's remapping has failed"},
-    {"remap_pending", "bad", "a row's remapping awaits a reset"},
-    {"remapped", "bad", "1 uncorrected-error row remapping during the run"},
-    {"uncorrected", "bad", "2 uncorrected ECC errors during the run"},
-    {"uncorrected_once", "watch", "2 uncorrected ECC errors in the card's life"},
-    {"corrected", "watch", "2 corrected ECC errors during the run"},
-    {"retired", "bad", "60 pages are retired"},
-    {"retirement_pending", "bad", "its retirement awaits a reset"},
-    {"repair", "bad", "a TPC awaits a reset"},
-    {"sram", "bad", "errors in SRAM"},
-    {"recovery", "bad", "the driver asks for a reset"},
-    {"lost", "bad", "the driver has lost the GPU"},
-    {"slowdown", "bad", "a hardware slowdown"},
-    {"brake", "bad", "power brake"},
-    {"heat", "watch", "the driver slowed the GPU for heat"},
-    {"replays", "watch", "496 PCIe replays during the run"},
-    {"narrow_link", "watch", "gen 5 x8 under load, and can do gen 5 x16", true},
-    {"slow_link", "watch", "gen 1 x16 under load", true},
-    {"nvlink_down", "bad", "1 NVLink went down during the run"},
-    {"nvlink_recovery", "bad", "200 NVLink recovery events"},
-    {"nvlink_replays", "watch", "200 NVLink replays"},
-    {"nvlink_crc", "watch", "400 NVLink CRC errors"}};
-
 } // namespace
 
 TEST_F(GpuHealth, ASoundCardIsGoodAndItsBoardIsRecordedButNotBundled) {
@@ -61,21 +30,99 @@ TEST_F(GpuHealth, ASoundCardIsGoodAndItsBoardIsRecordedButNotBundled) {
     EXPECT_FALSE(has(bundled, "1654321000"));
 }
 
-TEST_F(GpuHealth, EachSignThatNvmlGivesIsCaught) {
-    for (const auto& [event, health, words, needs_load] : kSymptoms) {
-        SCOPED_TRACE(event);
-        EXPECT_EQ(shell("rm -rf run mark").code, 0);
-        befall(event, needs_load ? "sweep_memory" : "grid");
-        const Finished run = run_cases(needs_load ? kSecondOfLoad : kOneLaunch);
-        EXPECT_EQ(run.code, health == "bad" ? 1 : 0);
-        EXPECT_EQ(report()["health"]["status"], health);
-        EXPECT_TRUE(has(run.out, words));
-        EXPECT_TRUE(has(run.out, "  Next: "));
+TEST_F(GpuHealth, TheVerdictsLineSaysWhatItDoesNotCoverInEveryFormat) {
+    use_machine("rtx-3060", {{"no_nvml", true}});
+    const std::string gaps = "; not covered: 99.9% of the memory, ECC errors, Xids, heat";
+    const Finished run = run_cases(kSecondOfLoad);
+    EXPECT_EQ(run.code, 0);
+    EXPECT_TRUE(has(run.out, "Health: good" + gaps));
+    EXPECT_EQ(report()["health"]["not_covered"][0], "99.9% of the memory");
+    EXPECT_TRUE(has(culimit({"report", "run"}).out, "health: good" + gaps));
+    EXPECT_TRUE(has(culimit({"fleet", "run"}).out, "1 good" + gaps));
+    if (has_browser()) {
+        EXPECT_TRUE(has(rendered("run/report.html"), "good</span>" + gaps));
     }
 }
 
+TEST_F(GpuHealth, MemoryThatAnotherProgramHoldsIsNotTested) {
+    use_machine("plain", {{"taken_mib", 1000}});
+    const Finished run =
+        run_cases(R"({"probe": "memory", "params": {"pattern": "random", "duration": "1ms"}})");
+    EXPECT_EQ(run.code, 3);
+    EXPECT_TRUE(has(run.out, "only 24 MiB of its 1 GiB of memory were free"));
+}
+
+TEST_F(GpuHealth, AHangThatTheBudgetEndsIsNoPass) {
+    environment["FAKE_KERNEL"] = "sweep_memory";
+    environment["FAKE_EFFECT"] = "hang";
+    const Finished run =
+        run_cases(kOneLaunch + ", " + kSecondOfLoad, {"--device", "all", "--budget", "1s"});
+    EXPECT_EQ(run.code, 3);
+    EXPECT_TRUE(has(run.out, "the run did not finish s/"));
+}
+
+TEST_F(GpuHealth, ASlowStartOfTheDriverTakesNothingOfTheBudget) {
+    // Longer than NVML is given for any later answer.
+    use_machine("plain", {{"start_seconds", 6}});
+    EXPECT_EQ(
+        run_cases(R"({"probe": "memory", "params": {"bytes": 4096, "hold": 0, "duration": "1ms"}})",
+                  {"--budget", "5s"})
+            .code,
+        0);
+    EXPECT_EQ(report()["health"]["status"], "good");
+}
+
+TEST_F(GpuHealth, TheWatchdogIsASkipWhereItWasToBeExpected) {
+    use_machine("rtx-2080-super", {{"later", {{"xid", 109}}}});
+    environment["FAKE_KERNEL"] = "grid";
+    environment["FAKE_EFFECT"] = "trip_watchdog";
+    const Finished run =
+        culimit({"run", "standard", "--require", "*", "--allow-faults", "--toolkit", "embedded",
+                 "--out", "run", "--filter", "copy/offsets", "--filter", "grid-large/grid-x-runs"});
+    EXPECT_EQ(run.code, 0) << run.out;
+    EXPECT_EQ(report()["cases"].back()["skip"], "watchdog");
+    EXPECT_EQ(report()["health"]["status"], "good");
+}
+
+TEST_F(GpuHealth, AGpuThatVanishedBeforeAResumeIsNotForgotten) {
+    environment["FAKE_DEVICES"] = "2";
+    EXPECT_EQ(run_cases(kOneLaunch, {"--device", "all"}).code, 0);
+    environment["FAKE_DEVICES"] = "1";
+    const Finished resumed = run_cases(kOneLaunch, {"--device", "all", "--resume"});
+    EXPECT_EQ(resumed.code, 1);
+    EXPECT_TRUE(has(resumed.err, "no device matches 'GPU-a1a1"));
+    EXPECT_TRUE(has(culimit({"fleet", "run"}).out, "it has lost 1 GPU"));
+}
+
+TEST_F(GpuHealth, GpusThatCudaHidesAreCountedAndNamedAsUntested) {
+    use_machine("h100-mig", {{"gpus", 8}});
+    const Finished run = run_cases(kSecondOfLoad, {"--device", "all"});
+    EXPECT_EQ(run.code, 0);
+    EXPECT_TRUE(has(run.out, "only 1 of its 16 MIG instances and whole GPUs gave a report"));
+    const Finished fleet = culimit({"fleet", "run", "--gpus-per-node", "8"});
+    EXPECT_EQ(fleet.code, 3);
+    EXPECT_FALSE(has(fleet.out, "missing"));
+}
+
+TEST_F(GpuHealth, ADriverThatNamesNoKernelsStillKnowsAKnownBug) {
+    use_fake_toolkit();
+    environment["FAKE_BLAS"] = "drop_term";
+    environment["FAKE_TERM"] = "-1";
+    folder.write("known.json", R"({"faults": [{"name": "old", "note": "It drops a term.",
+        "probe": "gemm", "outcome": "wrong_result", "kernel": "no_such_kernel", "when": "k == 50"}]})");
+    const std::string cases =
+        R"({"probe": "gemm", "params": {"m": 3, "n": 4}, "sweep": {"k": [50, 51]}})";
+    run_cases(cases, {"--known", "known.json"});
+    EXPECT_EQ(verdicts(), "fail:wrong_result fail:wrong_result");
+    EXPECT_EQ(shell("rm -r run").code, 0);
+    use_machine("plain", {{"cuda_version", 12020}});
+    run_cases(cases, {"--known", "known.json"});
+    EXPECT_EQ(verdicts(), "known:wrong_result fail:wrong_result");
+    EXPECT_TRUE(has(report()["cases"][0]["reason"], "name could not be read"));
+}
+
 TEST_F(GpuHealth, ABadCardShowsInEveryFormat) {
-    befall("inforom");
+    befall({{"inforom_corrupt", true}});
     folder.write("mark", "");
     EXPECT_EQ(run_cases(kOneLaunch).code, 1);
     EXPECT_EQ(verdicts(), "pass:ok");
@@ -88,11 +135,10 @@ TEST_F(GpuHealth, ABadCardShowsInEveryFormat) {
 }
 
 TEST_F(GpuHealth, ADeliberateFaultIsNotTheCardsButAHardwareXidIs) {
-    for (const auto& [xid, health] : {std::pair("31", "good"), std::pair("79", "bad")}) {
+    for (const auto& [xid, health] : {std::pair(31, "good"), std::pair(79, "bad")}) {
         EXPECT_EQ(shell("rm -rf run mark").code, 0);
-        befall("xid", "grid");
+        befall({{"xid", xid}}, "grid");
         environment["FAKE_EFFECT"] = "fault";
-        environment["FAKE_XID"] = xid;
         run_cases(
             R"({"probe": "vector_add", "params": {"elements": 9}}, {"probe": "grid", "expect": "fault"})",
             {"--allow-faults"});
@@ -102,7 +148,7 @@ TEST_F(GpuHealth, ADeliberateFaultIsNotTheCardsButAHardwareXidIs) {
 }
 
 TEST_F(GpuHealth, AnUncorrectedErrorEndsALoad) {
-    befall("uncorrected");
+    befall({{"uncorrected", 2}});
     EXPECT_EQ(
         run_cases(
             R"({"probe": "memory", "params": {"bytes": 65536, "hold": 0, "duration": "24h"}}, )" +
@@ -129,8 +175,7 @@ TEST_F(GpuHealth, AWrongResultIsTheCardsOnlyInCulimitsOwnKernels) {
 }
 
 TEST_F(GpuHealth, ASitesPowerCapIsReportedAndIsNoFault) {
-    befall("capped");
-    folder.write("mark", "");
+    use_machine("plain", {{"default_power_limit_w", 300}});
     const Finished run = run_cases(kOneLaunch);
     EXPECT_EQ(run.code, 0);
     EXPECT_TRUE(has(run.out, "Health: good"));

@@ -58,6 +58,11 @@ TEST_F(Manual, TheExampleOfListsRuns) {
     EXPECT_EQ(report()["summary"]["pass"], 42);
 }
 
+TEST_F(Manual, ThePageOnHealthEndsWithTheRulesThemselves) {
+    const std::string page = culimit::read_file("docs/health.md", culimit::kMiB);
+    EXPECT_EQ(page.substr(page.find("## Results")), culimit({"list", "--health"}).out);
+}
+
 TEST_F(Manual, TheExampleRoutineIsTheRealOne) {
     EXPECT_TRUE(has(culimit::read_file("src/probes/routines/level3.cpp", culimit::kMiB),
                     block_of("docs/development.md", "cpp")));

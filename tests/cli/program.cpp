@@ -29,6 +29,14 @@ std::string recounted(json report) {
     return report.dump();
 }
 
+json machine_named(const std::string& name) {
+    const json own =
+        json::parse(culimit::read_file("tests/machines/" + name + ".json", culimit::kMiB));
+    json whole = own.contains("like") ? machine_named(own["like"]) : json::object();
+    whole.merge_patch(own);
+    return whole;
+}
+
 Words test_toolkits() {
     Words roots;
     std::istringstream list(culimit::environment_variable("CULIMIT_TEST_TOOLKITS"));
@@ -147,6 +155,15 @@ std::string ProgramTest::rendered(const std::string& file) {
 void ProgramTest::use_fake_driver() {
     environment["LD_LIBRARY_PATH"] = build_folder() / "fake-driver";
     device_flags = {"--toolkit", "embedded"};
+}
+
+void ProgramTest::use_machine(const std::string& name, const json& changes) {
+    json machine = machine_named(name);
+    // A null stays, so that it hides a reading of an earlier layer.
+    machine.update(changes, true);
+    folder.write("machine", machine.dump());
+    environment["FAKE_MACHINE"] = folder.path() / "machine";
+    environment["FAKE_NVML_MARK"] = folder.path() / "mark";
 }
 
 void ProgramTest::use_fake_toolkit() {

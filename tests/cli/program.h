@@ -25,6 +25,9 @@ std::string schema_errors(const json& document, const std::string& schema_file);
 // The text of a report whose cases a test has changed, with its summary counted anew.
 std::string recounted(json report);
 
+// With all that it takes from the machine that it is `like`.
+json machine_named(const std::string& name);
+
 std::filesystem::path build_folder();
 std::string culimit_path();
 
@@ -68,6 +71,8 @@ protected:
     std::string rendered(const std::string& file);
 
     void use_fake_driver();
+    // The fake driver then stands in for that machine of tests/machines/, with these keys changed.
+    void use_machine(const std::string& name, const json& changes = json::object());
     // With the fake driver.
     void use_fake_toolkit();
     // With the fake driver, which then runs users' kernels.

@@ -88,8 +88,7 @@ TEST_F(Sanitize, TheDocumentedFalsePositivesOfCublasAreToldApart) {
 
 TEST_F(Sanitize, TheSecondRunIsNoPartOfALoadsPower) {
     use_fake_driver();
-    environment["FAKE_NVML_EVENT"] = "idle";
-    environment["FAKE_NVML_MARK"] = folder.path() / "mark";
+    use_machine("plain", {{"later", {{"power_w", 0}}}});
     run_with_log(kClean, "--sanitize", R"({"probe": "memory",
         "params": {"bytes": "1 MiB", "pattern": "random", "duration": "2.5s"}})"_json);
     EXPECT_EQ(report()["cases"][0]["load"]["mean_power_w"], 150);

@@ -1,4 +1,4 @@
-// The stand-in GPU, with something wrong in what NVML says of it.
+// The plain stand-in GPU, with something wrong in what NVML says of it.
 #pragma once
 
 #include "program.h"
@@ -7,10 +7,9 @@ class Sensors : public ProgramTest {
 protected:
     void SetUp() override { use_fake_driver(); }
 
-    // From the kernel's first launch on.
-    void befall(const std::string& event, const char* kernel = "sweep_memory") {
-        environment["FAKE_NVML_EVENT"] = event;
-        environment["FAKE_NVML_MARK"] = folder.path() / "mark";
+    // These readings hold from the kernel's first launch on.
+    void befall(const json& readings, const char* kernel = "sweep_memory") {
+        use_machine("plain", {{"later", readings}});
         environment["FAKE_KERNEL"] = kernel;
         environment["FAKE_EFFECT"] = "mark";
     }

@@ -1,6 +1,8 @@
-// The fake driver takes its behaviour from environment variables that start with FAKE_.
+// The fake driver takes its GPUs from a description, and its misbehaviour from that and from
+// environment variables that start with FAKE_.
 #pragma once
 
+#include "machine.h"
 #include "support/environment_variable.h"
 
 #include <cuda.h>
@@ -18,9 +20,27 @@ inline CUresult code_in(const char* name) {
     return static_cast<CUresult>(setting(name));
 }
 
-inline std::size_t total_memory() {
-    return static_cast<std::size_t>(setting("FAKE_MEMORY", 1L << 30));
+// The GPU of the primary context, and that of the current one.
+inline int own_device = 0;
+inline int current_device = 0;
+
+inline std::size_t total_memory(int device = own_device) {
+    return static_cast<std::size_t>(setting("FAKE_MEMORY", Gpu{device}.whole("memory_mib") << 20));
 }
+
+inline constexpr int kHost = -1;
+
+// The GPU that holds the memory, or kHost for pinned memory.
+int holder_of(const void* address);
+
+// Whether the two have peer access.
+inline bool are_joined(int device, int peer) {
+    const long group = Gpu{device}.whole("peer_group");
+    return group != 0 && Gpu{peer}.is("peer_group") && device / group == peer / group;
+}
+
+// Copies over a link take the time that its rate gives them, whatever the CPU needs.
+inline double link_seconds = 0;
 
 // By another process, once the effect "take_memory" has left its mark.
 inline bool memory_is_taken() {

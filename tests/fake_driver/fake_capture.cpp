@@ -1,5 +1,5 @@
-// Stream capture, of the kernels that the stand-in libraries say they launch. With FAKE_NO_GRAPH, a
-// capture gives nothing.
+// Stream capture, of the kernels that the stand-in libraries say they launch. With FAKE_NO_GRAPH,
+// or on a driver that cannot name kernels, a capture gives nothing.
 #include "fake.h"
 
 #include <utility>
@@ -48,7 +48,7 @@ FAKE_CALL(cuStreamBeginCapture_v2, CUstream stream, int /*mode*/) {
 
 FAKE_CALL(cuStreamEndCapture, CUstream /*stream*/, Graph** graph) {
     *graph = std::exchange(capturing, nullptr);
-    if (fake::setting("FAKE_NO_GRAPH") != 0) {
+    if (fake::setting("FAKE_NO_GRAPH") != 0 || fake::Gpu{0}.whole("cuda_version") < 12030) {
         delete std::exchange(*graph, nullptr);
         return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
     }

@@ -6,12 +6,16 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <set>
 
 FAKE_CALL(cuInit, unsigned /*flags*/) {
     // A named pipe holds it up until the pipe's writer closes it.
     std::ifstream(culimit::environment_variable("FAKE_INIT_PIPE")).peek();
+    fake::wake_gpus();
     const bool lost = std::filesystem::exists(culimit::environment_variable("FAKE_LOST_MARK"));
-    return lost ? CUDA_ERROR_UNKNOWN : fake::code_in("FAKE_INIT_ERROR");
+    return lost ? CUDA_ERROR_UNKNOWN
+                : static_cast<CUresult>(
+                      fake::setting("FAKE_INIT_ERROR", fake::Gpu{0}.whole("start_error")));
 }
 
 FAKE_CALL(cuGetErrorName, CUresult code, const char** name) {
@@ -19,18 +23,25 @@ FAKE_CALL(cuGetErrorName, CUresult code, const char** name) {
                                                   {2, "CUDA_ERROR_OUT_OF_MEMORY"},
                                                   {209, "CUDA_ERROR_NO_BINARY_FOR_GPU"},
                                                   {700, "CUDA_ERROR_ILLEGAL_ADDRESS"},
-                                                  {701, "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"}};
+                                                  {701, "CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES"},
+                                                  {702, "CUDA_ERROR_LAUNCH_TIMEOUT"},
+                                                  {802, "CUDA_ERROR_SYSTEM_NOT_READY"}};
     *name = names.contains(code) ? names.at(code) : nullptr;
     return *name != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 FAKE_CALL(cuDriverGetVersion, int* version) {
-    *version = static_cast<int>(fake::setting("FAKE_CUDA_VERSION", 13000));
+    *version =
+        static_cast<int>(fake::setting("FAKE_CUDA_VERSION", fake::Gpu{0}.whole("cuda_version")));
     return CUDA_SUCCESS;
 }
 
 FAKE_CALL(cuDeviceGetCount, int* count) {
-    *count = static_cast<int>(fake::setting("FAKE_DEVICES", 1));
+    // It shows one MIG instance, and no GPU from the first that has fallen off the bus.
+    const int most = fake::Gpu{0}.is("mig_instances") ? 1 : fake::gpu_count();
+    for (*count = 0; *count < most && !fake::Gpu{*count}.is("off_the_bus");) {
+        ++*count;
+    }
     return CUDA_SUCCESS;
 }
 
@@ -40,7 +51,9 @@ FAKE_CALL(cuDeviceGet, CUdevice* device, int ordinal) {
 }
 
 FAKE_CALL(cuDeviceGetName, char* name, int size, CUdevice device) {
-    std::snprintf(name, static_cast<std::size_t>(size), "Fake GPU %d", device);
+    std::snprintf(
+        name, static_cast<std::size_t>(size), "%s",
+        fake::Gpu{device}.text("name").value_or("Fake GPU " + std::to_string(device)).c_str());
     return CUDA_SUCCESS;
 }
 
@@ -54,17 +67,19 @@ FAKE_CALL(cuDeviceGetPCIBusId, char* id, int size, CUdevice device) {
     return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuDeviceTotalMem_v2, std::size_t* bytes, CUdevice /*device*/) {
-    *bytes = fake::total_memory();
+FAKE_CALL(cuDeviceTotalMem_v2, std::size_t* bytes, CUdevice device) {
+    *bytes = fake::total_memory(device);
     return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuDeviceGetAttribute, int* value, CUdevice_attribute attribute, CUdevice /*device*/) {
-    const long architecture = fake::setting("FAKE_ARCHITECTURE", 90);
+FAKE_CALL(cuDeviceGetAttribute, int* value, CUdevice_attribute attribute, CUdevice device) {
+    const fake::Gpu gpu{device};
+    const long architecture = fake::setting("FAKE_ARCHITECTURE", gpu.whole("architecture"));
     const std::map<CUdevice_attribute, long> values{
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, architecture / 10},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, architecture % 10},
-        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 4},
+        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, gpu.whole("multiprocessors")},
+        {CU_DEVICE_ATTRIBUTE_ECC_ENABLED, gpu.whole("ecc")},
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, (1L << 31) - 1},
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 65535},
         {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 65535},
@@ -85,7 +100,7 @@ FAKE_CALL(cuDeviceGetAttribute, int* value, CUdevice_attribute attribute, CUdevi
         {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
          fake::setting("FAKE_VIRTUAL_MEMORY", 1)},
         {CU_DEVICE_ATTRIBUTE_INTEGRATED, 0},
-        {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, fake::setting("FAKE_WATCHDOG")}};
+        {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, gpu.whole("display")}};
     if (!values.contains(attribute)) {
         return CUDA_ERROR_INVALID_VALUE;
     }
@@ -93,33 +108,41 @@ FAKE_CALL(cuDeviceGetAttribute, int* value, CUdevice_attribute attribute, CUdevi
     return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuDevicePrimaryCtxRetain, CUcontext* /*context*/, CUdevice device) {
+// A context is the place of its GPU's number.
+FAKE_CALL(cuCtxCreate_v2, const int** context, unsigned /*flags*/, CUdevice device) {
+    static std::set<int> contexts;
     if (fake::memory_is_taken()) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
-    return device == fake::setting("FAKE_BAD_DEVICE", -1) ? CUDA_ERROR_UNKNOWN
-                                                          : fake::code_in("FAKE_CONTEXT_ERROR");
+    if (fake::Gpu{device}.is("dead")) {
+        return CUDA_ERROR_UNKNOWN;
+    }
+    *context = &*contexts.insert(fake::current_device = device).first;
+    return fake::code_in("FAKE_CONTEXT_ERROR");
 }
 
-FAKE_CALL(cuCtxCreate_v2, CUcontext* context, unsigned /*flags*/, CUdevice device) {
-    return cuDevicePrimaryCtxRetain(context, device);
+FAKE_CALL(cuDevicePrimaryCtxRetain, const int** context, CUdevice device) {
+    return fake_cuCtxCreate_v2(context, 0, fake::own_device = device);
 }
 
 FAKE_CALL(cuCtxDestroy_v2, CUcontext /*context*/) {
     return CUDA_SUCCESS;
 }
 
-// As on a machine with two GPUs under each PCIe switch.
 FAKE_CALL(cuDeviceCanAccessPeer, int* can, CUdevice device, CUdevice peer) {
-    *can = device / 2 == peer / 2 ? 1 : 0;
+    *can = fake::are_joined(device, peer) ? 1 : 0;
     return CUDA_SUCCESS;
 }
 
 FAKE_CALL(cuCtxEnablePeerAccess, CUcontext /*peer*/, unsigned /*flags*/) {
-    return CUDA_SUCCESS;
+    return fake::Gpu{fake::current_device}.is("refuses_peers") ? CUDA_ERROR_TOO_MANY_PEERS
+                                                               : CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuCtxSetCurrent, CUcontext /*context*/) {
+FAKE_CALL(cuCtxSetCurrent, const int* context) {
+    if (context != nullptr) {
+        fake::current_device = *context;
+    }
     return CUDA_SUCCESS;
 }
 

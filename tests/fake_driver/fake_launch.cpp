@@ -1,6 +1,7 @@
 // Modules, events and launches. FAKE_EFFECT befalls the kernels whose names start with FAKE_KERNEL,
 // after FAKE_SPARED launches of them.
 #include "fake.h"
+#include "fake_kernels.h"
 #include "tests/fake_nvrtc/host_image.h"
 
 #include "support/clock.h"
@@ -19,9 +20,14 @@
 
 using namespace culimit;
 
+struct Event {
+    double at_s = 0;
+    double link_s = 0;
+};
+
 namespace {
 
-std::deque<double> event_times;
+std::deque<Event> events;
 std::map<const HostKernel*, int> shared_allowed;
 // Open while loaded, so that no other module has the same path.
 std::map<void*, int> module_files;
@@ -118,7 +124,8 @@ FAKE_CALL(cuModuleGetFunction, const HostKernel** kernel, void* module, const ch
     // The fake cannot run a compiler's output, so a trial does nothing.
     static const HostKernel trial{"trial", [](const LaunchShape& /*shape*/, void** /*arguments*/,
                                               u64 /*first*/, u64 /*end*/) {}};
-    *kernel = name == trial.name ? &trial : find_host_kernel(name);
+    *kernel = name == trial.name ? &trial : fake::stand_in_kernel(name);
+    *kernel = *kernel != nullptr ? *kernel : find_host_kernel(name);
     return *kernel != nullptr ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
 }
 
@@ -140,7 +147,7 @@ FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned gr
         stick_bit(arguments);
     }
     if (!effect.empty()) {
-        const std::ofstream mark(environment_variable("FAKE_NVML_MARK"));
+        fake::Gpu{fake::own_device}.mark();
     }
     if (effect == "take_memory") {
         const std::ofstream mark(environment_variable("FAKE_TAKEN_MARK"));
@@ -148,6 +155,8 @@ FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned gr
     if (effect == "fault") {
         fake::sticky_error = CUDA_ERROR_ILLEGAL_ADDRESS;
         const std::ofstream mark(environment_variable("FAKE_LOST_MARK"));
+    } else if (effect == "trip_watchdog") {
+        fake::sticky_error = CUDA_ERROR_LAUNCH_TIMEOUT;
     } else if (effect == "crash") {
         std::fputs("the fake driver gives up\n", stderr);
         std::abort();
@@ -182,17 +191,18 @@ FAKE_CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor) {
     return CUDA_ERROR_NOT_SUPPORTED;
 }
 
-FAKE_CALL(cuEventCreate, double** event, unsigned /*flags*/) {
-    *event = &event_times.emplace_back();
+FAKE_CALL(cuEventCreate, Event** event, unsigned /*flags*/) {
+    *event = &events.emplace_back();
     return CUDA_SUCCESS;
 }
 
-FAKE_CALL(cuEventRecord, double* event, CUstream /*stream*/) {
-    *event = monotonic_seconds();
+FAKE_CALL(cuEventRecord, Event* event, CUstream /*stream*/) {
+    *event = {monotonic_seconds(), fake::link_seconds};
     return fake::sticky_error;
 }
 
-FAKE_CALL(cuEventElapsedTime, float* milliseconds, const double* start, const double* end) {
-    *milliseconds = static_cast<float>((*end - *start) * 1000);
+FAKE_CALL(cuEventElapsedTime, float* milliseconds, const Event* start, const Event* end) {
+    const double link_s = end->link_s - start->link_s;
+    *milliseconds = static_cast<float>((link_s > 0 ? link_s : end->at_s - start->at_s) * 1000);
     return fake::sticky_error;
 }

@@ -11,7 +11,13 @@ namespace {
 constexpr std::size_t kGranule = 2 << 20;
 
 std::size_t used = 0;
-std::map<CUdeviceptr, std::size_t> plain_allocations;
+
+struct PlainAllocation {
+    std::size_t bytes;
+    int holder;
+};
+
+std::map<CUdeviceptr, PlainAllocation> plain_allocations;
 
 // A handle is the descriptor of a file in memory, so that it can be mapped more than once.
 std::map<CUmemGenericAllocationHandle, std::size_t> handle_sizes;
@@ -28,26 +34,38 @@ bool fits(std::size_t bytes) {
     return !fake::memory_is_taken() && bytes <= fake::total_memory() - used;
 }
 
-CUresult allocate(CUdeviceptr* address, std::size_t bytes) {
+CUresult allocate(CUdeviceptr* address, std::size_t bytes, int holder = fake::current_device) {
     if (!fits(bytes)) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     *address = map_memory(nullptr, bytes, PROT_READ | PROT_WRITE);
-    used += plain_allocations[*address] = bytes;
+    plain_allocations[*address] = {bytes, holder};
+    used += bytes;
     return CUDA_SUCCESS;
 }
 
 CUresult release(CUdeviceptr address) {
-    used -= plain_allocations.at(address);
-    munmap(fake::pointer(address), plain_allocations.at(address));
+    const std::size_t bytes = plain_allocations.extract(address).mapped().bytes;
+    used -= bytes;
+    munmap(fake::pointer(address), bytes);
     return CUDA_SUCCESS;
 }
 
 } // namespace
 
+int fake::holder_of(const void* address) {
+    const auto at = reinterpret_cast<CUdeviceptr>(address);
+    const auto found = plain_allocations.upper_bound(at);
+    return found != plain_allocations.begin() &&
+                   at < std::prev(found)->first + std::prev(found)->second.bytes
+               ? std::prev(found)->second.holder
+               : own_device;
+}
+
 FAKE_CALL(cuMemGetInfo_v2, std::size_t* free, std::size_t* total) {
     *total = fake::total_memory();
-    *free = *total - used;
+    *free = *total - used -
+            static_cast<std::size_t>(fake::Gpu{fake::own_device}.whole("taken_mib") << 20);
     return CUDA_SUCCESS;
 }
 
@@ -60,7 +78,7 @@ FAKE_CALL(cuMemAllocManaged, CUdeviceptr* address, std::size_t bytes, unsigned /
 }
 
 FAKE_CALL(cuMemHostAlloc, void** start, std::size_t bytes, unsigned /*flags*/) {
-    return allocate(reinterpret_cast<CUdeviceptr*>(start), bytes);
+    return allocate(reinterpret_cast<CUdeviceptr*>(start), bytes, fake::kHost);
 }
 
 FAKE_CALL(cuMemFree_v2, CUdeviceptr address) {

@@ -1,23 +1,23 @@
-// What the files of the stand-in NVML share. FAKE_NVML_EVENT befalls the card once the file
-// FAKE_NVML_MARK exists.
+// What the files of the stand-in NVML share. A handle is a GPU's number.
 #pragma once
 
-#include "support/environment_variable.h"
+#include "machine.h"
 
-#include <filesystem>
-
-namespace fake_nvml {
+namespace fake {
 
 inline constexpr int kNotSupported = 3;
+inline constexpr int kNotFound = 6;
+inline constexpr int kGpuIsLost = 15;
 
-inline bool befell(std::string_view event) {
-    return culimit::environment_variable("FAKE_NVML_EVENT") == event &&
-           std::filesystem::exists(culimit::environment_variable("FAKE_NVML_MARK"));
+inline Gpu gpu_of(long card) {
+    return {static_cast<int>(card)};
 }
 
-// As a GeForce does.
-inline int status_of_extras() {
-    return befell("consumer") ? kNotSupported : 0;
+// What the description leaves out, the card does not support.
+template <class Value> int give(long card, const char* key, Value* value, double unit = 1) {
+    const std::optional<double> number = gpu_of(card).number(key);
+    *value = static_cast<Value>(number.value_or(0) * unit);
+    return number ? 0 : kNotSupported;
 }
 
-} // namespace fake_nvml
+} // namespace fake

@@ -7,11 +7,34 @@
 
 namespace {
 
+// Of a copy between this GPU and the host or another: it takes its time, and may spoil a byte.
+void cross_link(const culimit::Transfer& what) {
+    const int from = fake::holder_of(what.from);
+    const int to = fake::holder_of(what.to);
+    if (what.from == nullptr || from == to) {
+        return;
+    }
+    const fake::Gpu own{fake::own_device};
+    const int other = from == own.index ? to : from;
+    const fake::Gpu peer{other == fake::kHost ? own.index : other};
+    const bool is_direct = other != fake::kHost && fake::are_joined(from, to);
+    const char* const key = is_direct ? "peer_gb_per_s" : "host_gb_per_s";
+    if (const double rate = std::min(own.number(key), peer.number(key)).value_or(0); rate > 0) {
+        fake::link_seconds += static_cast<double>(what.width) / rate / 1e9;
+    }
+    // The host's reads of single words are spared.
+    if (is_direct && what.width > 8 &&
+        (own.is("spoils_peer_copies") || peer.is("spoils_peer_copies"))) {
+        what.to[from == own.index ? 0 : 8] ^= 1;
+    }
+}
+
 CUresult transfer(culimit::Transfer what) {
     if (std::cmp_equal(what.width, fake::setting("FAKE_BAD_WIDTH", -1))) {
         what.width += static_cast<std::size_t>(fake::setting("FAKE_WIDTH_ERROR"));
     }
     culimit::transfer_on_host(what);
+    cross_link(what);
     return fake::sticky_error;
 }
 

@@ -1,6 +1,7 @@
 // The rules of health that need a real card's figures, on a stored H100's report.
 #include "model/health/health.h"
 #include "runner/record/saved_run.h"
+#include "scenario/known/known_faults.h"
 #include "tests/assertions.h"
 
 using namespace culimit;
@@ -59,18 +60,71 @@ TEST_F(HealthRules, AnUnknownModelIsHeldAgainstItsOwnPeaks) {
     }
 }
 
+TEST_F(HealthRules, ASmallCardIsHeldAgainstTheClockThatItsPowerAllows) {
+    DeviceFacts& facts = stored.head.environment.device.value();
+    facts.name = "NVIDIA RTX 4000 SFF Ada Generation";
+    facts.multiprocessors = 48;
+    telemetry().board = Board{.max_sm_mhz = 3105};
+    for (Point& point : telemetry().points) {
+        point.sm_mhz = 1000;
+    }
+    for (Result& result : stored.cases) {
+        entry_named(result.params, "m") = i64{24} * 128;
+        result.seen.load.value().share_of_power_limit = 0.99;
+    }
+    load(kF32).tflop_per_s = 9;
+    EXPECT_EQ(verdict(), "good: ");
+    load(kF32).share_of_power_limit = 0.3;
+    EXPECT_TRUE(has(verdict(), "watch: burn-in/steady/type=f32 ran at 1,000 MHz of 3,105 MHz"));
+    load(kF32).tflop_per_s = 3;
+    EXPECT_TRUE(has(verdict(), "under the card's peak of 12.3 TFLOP/s"));
+}
+
+TEST_F(HealthRules, ManySlowLoadsAreOneReason) {
+    load(kF32).tflop_per_s = 40;
+    load(kBf16).tflop_per_s = 357;
+    EXPECT_EQ(verdict(),
+              "watch: burn-in/steady/type=bf16 ran at 357 TFLOP/s, 50% under this model's "
+              "figure of 714 TFLOP/s (the margin is 15%), the worst of 2 such loads");
+}
+
+TEST_F(HealthRules, ASignOfWatchDoesNotHideMissingEvidenceFromTheExitCode) {
+    telemetry().points.at(10).throttled = {"sw_thermal"};
+    EXPECT_EQ(stored.exit_code(), 0);
+    stored.ending.stopped = "the --budget was spent";
+    EXPECT_EQ(assess(stored).health, Health::watch);
+    EXPECT_EQ(stored.exit_code(), 3);
+}
+
+TEST_F(HealthRules, TheKnownBugsOfStandardAreKnownWithoutKernelNames) {
+    Report standard = load_report("results/reference/h100-standard/report.json");
+    standard.head.environment.driver.value().cuda_version = "12.2";
+    const KnownFaults known(read_known_faults({}), standard.head.environment);
+    u64 matched = 0;
+    for (Result& result : standard.cases) {
+        if (result.verdict == Verdict::known) {
+            std::erase_if(result.seen.details,
+                          [](const auto& one) { return one.first == "kernel"; });
+            const KnownFault* const fault = known.match(result);
+            EXPECT_EQ(fault != nullptr ? fault->name : "", result.known);
+            ++matched;
+        }
+    }
+    EXPECT_GT(matched, 0);
+}
+
 TEST_F(HealthRules, XidsCountByTheCatalogue) {
     const auto health_with = [&](u64 number, bool deliberate) {
         telemetry().xids = {{1, number, "", deliberate}};
         return assess(stored).health;
     };
-    for (const u64 number : {48U, 64U, 74U, 79U, 94U, 95U, 119U, 140U}) {
+    for (const u64 number : {48U, 64U, 74U, 79U, 94U, 95U, 119U, 140U, 155U, 157U, 169U}) {
         EXPECT_EQ(health_with(number, false), Health::bad) << number;
     }
     for (const u64 number : {63U, 92U, 109U, 999U}) {
         EXPECT_EQ(health_with(number, false), Health::watch) << number;
     }
-    for (const u64 number : {13U, 31U, 43U, 45U, 68U}) {
+    for (const u64 number : {13U, 31U, 43U, 45U, 68U, 121U}) {
         EXPECT_EQ(health_with(number, false), Health::good) << number;
     }
     EXPECT_EQ(health_with(109, true), Health::good);
@@ -121,6 +175,10 @@ TEST_F(HealthRules, RequiringAllPassesOnTheStoredH100) {
     standard.head.options.require = {"*"};
     EXPECT_GT(standard.summary().skip, 0);
     EXPECT_EQ(standard.exit_code(), 0);
+    Report without_library = standard;
+    without_library.cases.front().verdict = Verdict::skip;
+    without_library.cases.front().skip = SkipCause::no_library;
+    EXPECT_EQ(without_library.exit_code(), 3);
     standard.head.options.safety.max_managed = 1;
     EXPECT_EQ(standard.exit_code(), 3);
 }

@@ -1,34 +1,18 @@
 #include "model/health/health.h"
 
+#include "model/health/peer_rules.h"
+#include "model/health/rule_tables.h"
+
 namespace culimit {
 namespace {
 
-constexpr std::array kAdvice{
-    "",
-    "Run 'culimit run stress' on this GPU, and let it finish.",
-    "Run 'culimit run stress' again, and see whether the problem comes back or gets worse.",
-    "Run the case again with \"engine\": \"own\", and on another GPU, to tell the card from the "
-    "library.",
-    "Take the GPU out of service, reset it or restart the node, and test it again.",
-    "Take the node out of service, restart it, and test it again. If this comes back, check the "
-    "card's seating and power, and send the report to the vendor.",
-    "Take the GPU out of service. If another GPU passes the same run, send the report and the "
-    "output of nvidia-bug-report.sh to the vendor.",
-    "Check the fans, the airflow and the heat sink.",
-    "Check the power supplies and the card's power cables.",
-    "Check that the slot has all of its lanes, and reseat the card and its riser.",
-    "Check the links with 'nvidia-smi nvlink --status', and reseat the bridge or the board.",
-    "Check that nothing else used the GPU and that its clocks are not locked, and test it again.",
-    "Look the error up in the kernel log (dmesg) and in NVIDIA's Xid catalogue.",
-    "Check the node's job output, and that 'nvidia-smi -L' lists every GPU.",
-    "Bring the node to the same driver and firmware as the rest, unless the difference is meant."};
-static_assert(kAdvice.size() == static_cast<std::size_t>(Remedy::align_software) + 1);
+Signs signs_of(const Card& card) {
+    Signs signs = own_signs_of(card);
+    add_peer_signs(signs, card);
+    return signs;
+}
 
 } // namespace
-
-std::string_view advice_for(Remedy remedy) {
-    return kAdvice.at(static_cast<std::size_t>(remedy));
-}
 
 void sort_worst_first(Signs& signs) {
     std::stable_sort(signs.begin(), signs.end(), [](const Sign& left, const Sign& right) {
@@ -36,7 +20,7 @@ void sort_worst_first(Signs& signs) {
     });
 }
 
-Assessment assess(Signs signs) {
+Assessment assess(Signs signs, const Gaps& gaps) {
     sort_worst_first(signs);
     Assessment made{signs.empty() ? Health::good : signs.front().health};
     for (const Sign& sign : signs) {
@@ -45,27 +29,53 @@ Assessment assess(Signs signs) {
             add_missing(made.next, {std::string(advice_for(sign.remedy))});
         }
     }
+    for (const auto& [part, gap] : gaps) {
+        made.not_covered.push_back(gap.text);
+    }
     return made;
 }
 
-Signs signs_of(const Report& report, const Baseline* baseline) {
-    const std::optional<DeviceFacts>& device = report.head.environment.device;
-    if (!device) {
-        return {
-            {Health::untested, "no GPU was opened: " + report.ending.stopped, Remedy::check_node}};
-    }
-    if (device->kind == DeviceKind::host) {
-        return {{Health::untested, "no GPU was tested: the kernels ran on the CPU"}};
-    }
+Assessment assess(const Report& report) {
+    const Card card(report);
+    return assess(signs_of(card), gaps_of(card));
+}
+
+Signs own_signs_of(const Card& card) {
     Signs signs;
-    add_result_signs(signs, report);
-    if (report.telemetry) {
-        add_card_signs(signs, *report.telemetry);
-        add_xid_signs(signs, report);
+    if (!card.was_reached()) {
+        add_start_signs(signs, card);
+        return signs;
     }
-    const std::optional<Baseline>& own = report.head.baseline;
-    add_rate_signs(signs, report, baseline == nullptr && own ? &*own : baseline);
+    for (const auto add : {add_case_signs, add_evidence_signs, add_record_signs, add_xid_signs,
+                           add_throttle_signs, add_link_signs, add_rate_signs}) {
+        add(signs, card);
+    }
     return signs;
+}
+
+int exit_code_for(const Signs& signs) {
+    int code = kExitPassed;
+    for (const Sign& sign : signs) {
+        if (sign.health == Health::bad) {
+            return kExitFailed;
+        }
+        if (sign.health == Health::untested && !sign.is_inherent) {
+            code = kExitCouldNotTest;
+        }
+    }
+    return code;
+}
+
+int health_exit_code(const Report& report) {
+    const int code = exit_code_for(signs_of(Card(report)));
+    return code == kExitFailed || std::ranges::any_of(report.cases, is_sustained_load)
+               ? code
+               : kExitPassed;
+}
+
+std::vector<RuleSection> rules_of_a_run() {
+    return {case_rules(),     evidence_rules(), record_rules(), xid_rules(),
+            throttle_rules(), link_rules(),     peer_rules(),   rate_rules()};
 }
 
 } // namespace culimit

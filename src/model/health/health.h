@@ -1,54 +1,10 @@
-// Whether a GPU is fit for work, by what one run recorded. docs/health.md has the rules.
+// Whether a GPU is fit for work, by what one run recorded.
 #pragma once
 
-#include "model/result/report.h"
+#include "model/health/gaps.h"
+#include "model/health/rule.h"
 
 namespace culimit {
-
-// From the best to the worst.
-enum class Health { good, untested, watch, bad };
-
-constexpr auto names_of(Health /*tag*/) {
-    return std::to_array<std::string_view>({"good", "untested", "watch", "bad"});
-}
-
-// What to do about a sign.
-enum class Remedy {
-    none,
-    run_stress,
-    retest,
-    isolate_library,
-    reset,
-    restart,
-    replace,
-    check_cooling,
-    check_power,
-    check_slot,
-    check_nvlink,
-    check_sharing,
-    read_kernel_log,
-    check_node,
-    align_software,
-};
-
-std::string_view advice_for(Remedy remedy);
-
-// One that is `good` is a note.
-struct Sign {
-    Health health;
-    std::string text;
-    Remedy remedy = Remedy::none;
-
-    bool operator==(const Sign&) const = default;
-};
-
-using Signs = std::vector<Sign>;
-
-inline void add_sign(Signs& signs, std::optional<Sign> sign) {
-    if (sign) {
-        signs.push_back(std::move(*sign));
-    }
-}
 
 void sort_worst_first(Signs& signs);
 
@@ -59,31 +15,31 @@ struct Assessment {
     std::vector<std::string> reasons;
     std::vector<std::string> next;
     std::vector<std::string> notes;
+    std::vector<std::string> not_covered;
 
     static void fields(auto& self, auto&& visit) {
         visit("status", self.health);
+        visit("not_covered", self.not_covered);
         visit("reasons", self.reasons);
         visit("next", self.next);
         visit("notes", self.notes);
     }
 };
 
-Assessment assess(Signs signs);
+Assessment assess(Signs signs, const Gaps& gaps = {});
+Assessment assess(const Report& report);
 
-// All that the run shows. Its own baseline counts unless another is given.
-Signs signs_of(const Report& report, const Baseline* baseline = nullptr);
+// What the run shows of the card, but for its copies to other GPUs, which take the other ends to
+// judge.
+Signs own_signs_of(const Card& card);
 
-inline Assessment assess(const Report& report) {
-    return assess(signs_of(report));
-}
+// For the signs that a command answers for: 1 for one that is `bad`, and 3 where evidence is
+// missing that could have been had.
+int exit_code_for(const Signs& signs);
+// Only a run that sets out to load a card answers for what it leaves untested.
+int health_exit_code(const Report& report);
 
-// The parts of `signs_of`.
-void add_result_signs(Signs& signs, const Report& report);
-void add_card_signs(Signs& signs, const Telemetry& telemetry);
-void add_xid_signs(Signs& signs, const Report& report);
-void add_rate_signs(Signs& signs, const Report& report, const Baseline* baseline);
-
-// Whether it is culimit's own work, and written to be right on any sound card.
-bool tests_the_card(const Result& result);
+// The rules that judge one run.
+std::vector<RuleSection> rules_of_a_run();
 
 } // namespace culimit

@@ -23,7 +23,7 @@ struct MeasuredModel {
     std::array<MeasuredLoad, 13> loads;
 };
 
-// docs/health.md says how to add one.
+// docs/development.md says how to add one.
 inline constexpr std::array kMeasuredModels{
     MeasuredModel{"NVIDIA H100 80GB HBM3",
                   132,
@@ -41,6 +41,22 @@ inline constexpr std::array kMeasuredModels{
                     {"f16 own", 488, 698},
                     {"bf16 own", 487, 698},
                     {"fp8 own", 943, 698}}}},
+    MeasuredModel{"NVIDIA H200",
+                  132,
+                  700,
+                  {{{"memory", 4088, 0},
+                    {"f32 cublas", 54.3, 529},
+                    {"f64 cublas", 56.9, 698},
+                    {"tf32 cublas", 403, 692},
+                    {"f16 cublas", 706, 692},
+                    {"bf16 cublas", 701, 692},
+                    {"fp8 cublas", 1288, 692},
+                    {"f32 own", 53.4, 568},
+                    {"f64 own", 23.9, 631},
+                    {"tf32 own", 263, 694},
+                    {"f16 own", 557, 694},
+                    {"bf16 own", 557, 693},
+                    {"fp8 own", 1113, 694}}}},
 };
 
 } // namespace culimit

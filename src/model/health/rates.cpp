@@ -5,30 +5,20 @@
 namespace culimit {
 namespace {
 
-constexpr double kLoadMargin = 0.10;
-// Where the host's memory lies, and what else uses it, moves the rate of a copy much.
-constexpr double kLinkMargin = 0.25;
-constexpr double kPowerMargin = 0.25;
 constexpr double kShortestSeconds = 1;
 constexpr double kSettledSeconds = 3;
 // In fewer, it matters too much in which phase the load ends.
 constexpr double kFewestPulses = 15;
+// Each copy is timed by itself, so their number counts for as much as their time.
+constexpr u64 kFewestCopies = 10;
 
 bool holds(const Result& result) {
     const std::string pattern = word_in(result.params, "pattern");
     return number_parameter_of(result, "hold") > 0 && (pattern == "hold" || pattern == "all");
 }
 
-bool has_sound_rate(const Result& result) {
-    const double shortest =
-        number_parameter_of(result, "memory") > 0
-            ? kSettledSeconds
-            : std::max(kShortestSeconds, kFewestPulses * number_parameter_of(result, "pulse"));
-    return result.is_right() && result.seen.load && result.seen.load->seconds >= shortest;
-}
-
 // The sizes in memory follow what is free, which differs a little from card to card.
-std::string conditions_of(const Result& result, const Report& report) {
+std::string conditions_of(const Result& result, const Card& card) {
     std::vector<std::string> parts;
     for (const auto& [name, value] : result.params) {
         if (name == "bytes" || name == "memory") {
@@ -43,33 +33,55 @@ std::string conditions_of(const Result& result, const Report& report) {
     if (result.probe == "burn") {
         parts.push_back("engine=" + word_in(result.seen.details, "engine"));
     }
-    if (report.telemetry && report.telemetry->power_limit_w && result.probe != "link") {
-        parts.push_back(formatted("limit={:.0f}W", *report.telemetry->power_limit_w));
+    if (card.telemetry.power_limit_w && result.probe != "link") {
+        parts.push_back(formatted("limit={:.0f}W", *card.telemetry.power_limit_w));
     }
     std::sort(parts.begin(), parts.end());
     return joined(parts, " ");
 }
 
-void add_rates(std::vector<Rate>& rates, const Result& result, const LoadFigures& load,
-               const std::string& conditions) {
-    const std::optional<double> power_w = is_steady(result) ? load.mean_power_w : std::nullopt;
+// A slow peer slows the copies of all the others to it, so each GPU stands for its fastest alone.
+const LinkFigures* fastest_peer_link(const LoadFigures& load) {
+    const LinkFigures* fastest = nullptr;
+    for (const LinkFigures& link : load.links) {
+        if (link.direct && (fastest == nullptr || rate_of_link(link) > rate_of_link(*fastest))) {
+            fastest = &link;
+        }
+    }
+    return fastest;
+}
+
+void add_rates(std::vector<Rate>& rates, const Result& result, const Card& card) {
+    const LoadFigures& load = result.seen.load.value();
+    const std::string conditions = conditions_of(result, card);
+    // A slice's sensors measure the work of its neighbours too.
+    const std::optional<double> power_w =
+        is_steady(result) && !card.is_slice() ? load.mean_power_w : std::nullopt;
+    const auto add = [&](RateKind kind, std::string_view which, double value, const char* unit) {
+        rates.push_back({formatted("{}{}", result.id, which), conditions, value, unit,
+                         margin_of(kind), kind == RateKind::load ? power_w : std::nullopt, kind});
+    };
     if (load.tflop_per_s) {
-        rates.push_back(
-            {result.id, conditions, *load.tflop_per_s, "TFLOP/s", kLoadMargin, power_w});
+        add(RateKind::load, "", *load.tflop_per_s, "TFLOP/s");
     }
     if (load.gb_per_s) {
-        rates.push_back({result.id, conditions, *load.gb_per_s, "GB/s", kLoadMargin, power_w});
+        add(RateKind::load, "", *load.gb_per_s, "GB/s");
     }
     for (const LinkFigures& link : load.links) {
-        // Each pair of GPUs has its own way through the node.
-        const std::string near = link.to == "host" ? "the GPU" : link.from;
-        for (const auto& [from, to, value] : {std::tuple(near, link.to, link.out_gb_per_s),
-                                              std::tuple(link.to, near, link.in_gb_per_s)}) {
-            if (from != to) {
-                rates.push_back({formatted("{}, {} to {}", result.id, from, to), conditions, value,
-                                 "GB/s", kLinkMargin});
-            }
+        if (link.to == "host") {
+            add(RateKind::host_copy, ", the GPU to host", link.out_gb_per_s, "GB/s");
+            add(RateKind::host_copy, ", host to the GPU", link.in_gb_per_s, "GB/s");
         }
+    }
+    if (const LinkFigures* const link = fastest_peer_link(load)) {
+        const bool is_nvlink =
+            link->direct == true &&
+            (card.telemetry.nvlinks ? card.active_nvlinks() != 0 : card.has_wired_nvlinks());
+        add(is_nvlink ? RateKind::nvlink_copy : RateKind::pcie_peer_copy,
+            formatted(", to its fastest peer by {}", is_nvlink              ? "NVLink"
+                                                     : link->direct == true ? "PCIe"
+                                                                            : "way of the host"),
+            rate_of_link(*link), "GB/s");
     }
 }
 
@@ -92,20 +104,44 @@ bool is_busy_throughout(const Result& result) {
 }
 
 bool is_steady(const Result& result) {
-    return is_busy_throughout(result) && number_parameter_of(result, "memory") == 0 &&
-           result.seen.load && result.seen.load->seconds >= kSettledSeconds;
+    return result.seen.load && result.seen.load->seconds >= kSettledSeconds &&
+           is_busy_throughout(result) && number_parameter_of(result, "memory") == 0;
 }
 
-Baseline figures_of(const Report& report) {
-    Baseline figures{report.head.environment.device.value_or(DeviceFacts{}).name};
-    for (const Result& result : report.cases) {
-        if (has_sound_rate(result)) {
-            add_rates(figures.rates, result, result.seen.load.value(),
-                      conditions_of(result, report));
-        }
+bool has_sound_rate(const Result& result) {
+    if (!result.is_right() || !result.seen.load) {
+        return false;
     }
-    if (report.telemetry && report.telemetry->nvlinks) {
-        figures.active_nvlinks = report.telemetry->nvlinks->active;
+    const double shortest =
+        number_parameter_of(result, "memory") > 0
+            ? kSettledSeconds
+            : std::max(kShortestSeconds, kFewestPulses * number_parameter_of(result, "pulse"));
+    return result.seen.load->seconds >= shortest ||
+           (result.probe == "link" && result.seen.load->passes >= kFewestCopies &&
+            number_parameter_of(result, "bytes") >= kMiB);
+}
+
+double margin_of(RateKind kind) {
+    switch (kind) {
+    case RateKind::load:
+        return 0.10;
+    // Where the host's memory lies, and what else uses it, moves the rate of a copy much.
+    case RateKind::host_copy:
+    case RateKind::nvlink_copy:
+        return 0.25;
+    // So does the way through the node's switches and sockets.
+    case RateKind::pcie_peer_copy:
+        return 0.50;
+    }
+    return 0;
+}
+
+Baseline figures_of(const Card& card) {
+    Baseline figures{.model = card.facts.name, .active_nvlinks = card.active_nvlinks()};
+    for (const Result& result : card.report.cases) {
+        if (has_sound_rate(result)) {
+            add_rates(figures.rates, result, card);
+        }
     }
     return figures;
 }
@@ -113,32 +149,6 @@ Baseline figures_of(const Report& report) {
 std::string rate_text(double value, std::string_view unit) {
     return value >= 100 ? formatted("{} {}", with_commas(std::llround(value)), unit)
                         : formatted("{:.3g} {}", value, unit);
-}
-
-std::optional<Sign> slowness_of(const Rate& rate, double normal, std::string_view source) {
-    // Reports round their figures.
-    constexpr double kRounding = 1e-5;
-    if (normal <= 0 || 1 - rate.value / normal < rate.margin - kRounding) {
-        return std::nullopt;
-    }
-    return Sign{Health::watch,
-                formatted("{} ran at {}, {:.0f}% under {} of {} (the margin is {:.0f}%)", rate.load,
-                          rate_text(rate.value, rate.unit), 100 * (1 - rate.value / normal), source,
-                          rate_text(normal, rate.unit), 100 * rate.margin),
-                rate.margin == kLinkMargin ? Remedy::check_slot : Remedy::check_sharing};
-}
-
-std::optional<Sign> odd_power_of(const Rate& rate, double normal_w, std::string_view source) {
-    const double excess = normal_w > 0 ? rate.power_w.value_or(normal_w) / normal_w - 1 : 0;
-    if (std::abs(excess) < kPowerMargin) {
-        return std::nullopt;
-    }
-    return Sign{Health::watch,
-                formatted("{} drew {}, {:.0f}% {} {} of {} (the margin is {:.0f}%)", rate.load,
-                          rate_text(rate.power_w.value_or(0), "W"), 100 * std::abs(excess),
-                          excess > 0 ? "over" : "under", source, rate_text(normal_w, "W"),
-                          100 * kPowerMargin),
-                Remedy::check_power};
 }
 
 } // namespace culimit

@@ -102,6 +102,27 @@ std::optional<Skip> memory_obstacle(const Plan& plan, const SafetyCheck& safety)
 
 } // namespace
 
+std::optional<Skip> watchdog_obstacle(const Plan& plan, const DeviceFacts& facts) {
+    if (!facts.watchdog) {
+        return std::nullopt;
+    }
+    if (!(plan.all<LibraryCall>().empty() && plan.all<HostCall>().empty()) &&
+        footprint_of(plan).total > kLargestWatchedCall) {
+        return Skip{SkipCause::watchdog,
+                    formatted("a library call on {} could trip the display's watchdog, which "
+                              "needs --allow-faults",
+                              human_bytes(footprint_of(plan).total))};
+    }
+    if (const double seconds = longest_launch_seconds(plan, facts);
+        seconds > kLongestWatchedLaunch) {
+        return Skip{SkipCause::watchdog,
+                    formatted("a launch of about {} could trip the display's watchdog, "
+                              "which needs --allow-faults",
+                              human_seconds(seconds))};
+    }
+    return std::nullopt;
+}
+
 u64 host_bytes(const Footprint& footprint, const DeviceFacts& facts) {
     return facts.integrated ? footprint.total : footprint.host + footprint.managed;
 }
@@ -132,23 +153,7 @@ std::optional<Skip> SafetyCheck::obstacle(const Plan& plan, bool expects_fault) 
     if (std::optional<Skip> skip = memory_obstacle(plan, *this)) {
         return skip;
     }
-    if (facts.watchdog && !limits.allow_faults) {
-        if (!(plan.all<LibraryCall>().empty() && plan.all<HostCall>().empty()) &&
-            footprint_of(plan).total > kLargestWatchedCall) {
-            return Skip{SkipCause::watchdog,
-                        formatted("a library call on {} could trip the display's watchdog, which "
-                                  "needs --allow-faults",
-                                  human_bytes(footprint_of(plan).total))};
-        }
-        if (const double seconds = longest_launch_seconds(plan, facts);
-            seconds > kLongestWatchedLaunch) {
-            return Skip{SkipCause::watchdog,
-                        formatted("a launch of about {} could trip the display's watchdog, "
-                                  "which needs --allow-faults",
-                                  human_seconds(seconds))};
-        }
-    }
-    return std::nullopt;
+    return limits.allow_faults ? std::nullopt : watchdog_obstacle(plan, facts);
 }
 
 } // namespace culimit

@@ -38,4 +38,7 @@ struct SafetyCheck {
 // What a plan takes of the host's memory.
 u64 host_bytes(const Footprint& footprint, const DeviceFacts& facts);
 
+// Where the GPU drives a display, and the plan may take longer than its watchdog allows.
+std::optional<Skip> watchdog_obstacle(const Plan& plan, const DeviceFacts& facts);
+
 } // namespace culimit

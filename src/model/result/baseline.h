@@ -7,10 +7,12 @@
 
 namespace culimit {
 
+enum class RateKind { load, host_copy, nvlink_copy, pcie_peer_copy };
+
 struct Rate {
     // The case's id, and for a link its direction.
     std::string load;
-    // Two rates of a load can be compared only where these are the same.
+    // The parameters and the power limit.
     std::string conditions;
     double value = 0;
     std::string unit;
@@ -18,6 +20,11 @@ struct Rate {
     double margin = 0;
     // Where the load is steady.
     std::optional<double> power_w;
+    // Not stored, since only the rate that is being judged needs it.
+    RateKind kind = RateKind::load;
+
+    // Two rates can be compared where this is the same.
+    std::array<std::string_view, 3> key() const { return {load, unit, conditions}; }
 
     static void fields(auto& self, auto&& visit) {
         visit("load", self.load);

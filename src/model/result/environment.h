@@ -96,6 +96,10 @@ struct Environment {
     Named<std::string> variables;
     // Of which the device is one.
     std::optional<u64> visible_gpus;
+    // CUDA's number for the device.
+    std::optional<u64> device_number;
+    // By name, where the driver did not start.
+    std::string start_error;
 
     static void fields(auto& self, auto&& visit) {
         visit("device", self.device);
@@ -104,6 +108,8 @@ struct Environment {
         visit("host", self.host);
         visit("variables", self.variables);
         visit("visible_gpus", self.visible_gpus);
+        visit("device_number", self.device_number);
+        visit("start_error", self.start_error);
     }
 };
 

@@ -72,6 +72,11 @@ struct Timing {
     }
 };
 
+// As the figures of links name a GPU.
+inline std::string place_of_gpu(u64 number) {
+    return formatted("cuda:{}", number);
+}
+
 // The median rates of warm copies between the GPU and one far end.
 struct LinkFigures {
     // Such as "cuda:0", and "host" or "cuda:1". They are the same for a second context.
@@ -91,6 +96,24 @@ struct LinkFigures {
     }
 };
 
+// How the copies to one other GPU went, whether or not they gave rates.
+struct PeerFigures {
+    std::string from;
+    std::string to;
+    std::optional<bool> direct;
+    u64 wrong_rounds = 0;
+    // Why they could not be set up.
+    std::string error;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("from", self.from);
+        visit("to", self.to);
+        visit("direct", self.direct);
+        visit("wrong_rounds", self.wrong_rounds);
+        visit("error", self.error);
+    }
+};
+
 // What a sustained load did. Its rates are over all of its time, checks and rests included.
 struct LoadFigures {
     double seconds = 0;
@@ -103,6 +126,7 @@ struct LoadFigures {
     // Those that a test of their storage reached.
     std::optional<u64> multiprocessors;
     std::vector<LinkFigures> links;
+    std::vector<PeerFigures> peers;
     // Where it found errors: the rounds of checks that found none.
     std::optional<u64> right_rounds;
     // From telemetry.
@@ -119,6 +143,7 @@ struct LoadFigures {
         visit("share_of_memory", self.share_of_memory);
         visit("multiprocessors", self.multiprocessors);
         visit("links", self.links);
+        visit("peers", self.peers);
         visit("right_rounds", self.right_rounds);
         visit("mean_power_w", self.mean_power_w);
         visit("share_of_power_limit", self.share_of_power_limit);

@@ -87,6 +87,7 @@ constexpr auto names_of(Cause /*tag*/) {
 }
 
 inline constexpr std::string_view kOutOfMemory = "CUDA_ERROR_OUT_OF_MEMORY";
+inline constexpr std::string_view kWatchdogError = "CUDA_ERROR_LAUNCH_TIMEOUT";
 
 struct Expectation {
     std::vector<Outcome> outcomes;

@@ -40,6 +40,18 @@ inline constexpr std::string_view kNvlinkReplays = "nvlink_replays";
 inline constexpr std::string_view kNvlinkRecoveries = "nvlink_recoveries";
 inline constexpr std::string_view kNvlinkCrcErrors = "nvlink_crc_errors";
 
+// Among the readings that are unavailable.
+inline constexpr std::string_view kEccReading = "ecc";
+inline constexpr std::string_view kRowsReading = "remapped_rows";
+inline constexpr std::string_view kXidReading = "xids";
+inline constexpr std::string_view kEarlierReadings = "earlier_readings";
+
+enum class Virtualization { none, pass_through, vgpu };
+
+constexpr auto names_of(Virtualization /*tag*/) {
+    return std::to_array<std::string_view>({"none", "pass_through", "vgpu"});
+}
+
 // What does not change during a run.
 struct Board {
     std::string serial;
@@ -47,6 +59,11 @@ struct Board {
     std::string part;
     std::optional<double> default_power_limit_w;
     std::optional<double> max_sm_mhz;
+    std::optional<Virtualization> virtualization;
+    // Whether it is split by MIG, reaches the host by NVLink-C2C, and belongs to an NVLink fabric.
+    std::optional<bool> mig;
+    std::optional<bool> c2c;
+    std::optional<bool> fabric;
 
     static void fields(auto& self, auto&& visit) {
         visit("serial", self.serial);
@@ -54,6 +71,25 @@ struct Board {
         visit("part", self.part);
         visit("default_power_limit_w", self.default_power_limit_w);
         visit("max_sm_mhz", self.max_sm_mhz);
+        visit("virtualization", self.virtualization);
+        visit("mig", self.mig);
+        visit("c2c", self.c2c);
+        visit("fabric", self.fabric);
+    }
+};
+
+// The node's GPUs that this user may use, whatever CUDA shows of them.
+struct NodeGpus {
+    u64 gpus = 0;
+    // The same, with each MIG instance as one.
+    u64 devices = 0;
+    // Besides those: the GPUs that the driver has lost, or that vanished during the run.
+    u64 lost = 0;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("gpus", self.gpus);
+        visit("devices", self.devices);
+        visit("lost", self.lost);
     }
 };
 
@@ -86,12 +122,19 @@ enum class Alert {
     sram_errors,
     inforom_corrupt,
     reset_required,
-    gpu_lost
+    gpu_lost,
+    unrepairable_memory,
+    restart_required,
+    imex_recovery,
+    fabric_down,
+    fabric_degraded
 };
 
 constexpr auto names_of(Alert /*tag*/) {
     return std::to_array<std::string_view>({"retirement_pending", "repair_pending", "sram_errors",
-                                            "inforom_corrupt", "reset_required", "gpu_lost"});
+                                            "inforom_corrupt", "reset_required", "gpu_lost",
+                                            "unrepairable_memory", "restart_required",
+                                            "imex_recovery", "fabric_down", "fabric_degraded"});
 }
 
 struct Reading {
@@ -108,6 +151,7 @@ struct Reading {
     // The first reading has these. The link is the best that the card and its slot allow.
     std::optional<Board> board;
     std::optional<PcieLink> best_pcie;
+    std::optional<NodeGpus> node;
     // Since the last reading.
     std::vector<u64> xids;
     std::vector<std::string> unavailable;
@@ -127,6 +171,7 @@ struct Reading {
         visit("alerts", self.alerts);
         visit("board", self.board);
         visit("best_pcie", self.best_pcie);
+        visit("node", self.node);
         visit("xids", self.xids);
         visit("unavailable", self.unavailable);
         visit("error", self.error);

@@ -6,16 +6,26 @@
 namespace culimit {
 namespace {
 
-// The shipped scenarios have cases that the default safety limits leave out on every card.
-bool is_left_out_by_default(const Result& result, const RunHead& head) {
-    const bool by_default = result.skip == SkipCause::allow_faults ||
-                            (result.skip == SkipCause::max_managed &&
-                             head.options.safety.max_managed == SafetyLimits{}.max_managed);
-    return by_default && std::any_of(head.scenarios.begin(), head.scenarios.end(),
-                                     [&](const ScenarioSource& source) {
-                                         return source.shipped &&
-                                                source.file.ends_with(result.scenario + ".json");
-                                     });
+// What the shipped scenarios cannot do by default on a sound machine of this kind.
+bool is_left_out_by_default(SkipCause cause, const RunHead& head) {
+    const Environment& environment = head.environment;
+    const bool has_display = environment.device && environment.device->watchdog;
+    switch (cause) {
+    case SkipCause::allow_faults:
+    case SkipCause::watchdog:
+        return true;
+    case SkipCause::max_managed:
+        return head.options.safety.max_managed == SafetyLimits{}.max_managed;
+    // The desktop holds some of the memory, and more is left free for it.
+    case SkipCause::memory:
+    case SkipCause::max_memory:
+        return has_display && !head.options.safety.max_memory;
+    case SkipCause::no_library:
+        return environment.toolkit && environment.toolkit->kernels == KernelSource::embedded &&
+               environment.toolkit->root.empty();
+    default:
+        return false;
+    }
 }
 
 } // namespace
@@ -28,6 +38,12 @@ Summary Report::summary() const {
     return counts;
 }
 
+bool Report::is_shipped(const Result& result) const {
+    return std::ranges::any_of(head.scenarios, [&](const ScenarioSource& source) {
+        return source.shipped && source.file == result.scenario + ".json";
+    });
+}
+
 std::vector<const Result*> Report::missing_required() const {
     std::vector<const Result*> missing;
     std::vector<std::string> named = head.options.require;
@@ -35,7 +51,9 @@ std::vector<const Result*> Report::missing_required() const {
     for (const Result& result : cases) {
         if (result.verdict == Verdict::skip &&
             (id_matches(result.id, named) ||
-             (requires_all && result.applies != false && !is_left_out_by_default(result, head)))) {
+             (requires_all && result.applies != false &&
+              !(result.skip && is_left_out_by_default(*result.skip, head) &&
+                is_shipped(result))))) {
             missing.push_back(&result);
         }
     }
@@ -52,12 +70,14 @@ int Report::exit_code() const {
     if (ending.signal != 0) {
         return kExitSignalBase + ending.signal;
     }
-    if (has_failed_case() || assess(*this).health == Health::bad) {
+    if (has_failed_case()) {
         return kExitFailed;
     }
     const bool untested =
         ending.could_not_test || counts.error != 0 || counts.pass + counts.known == 0;
-    return untested || !missing_required().empty() ? kExitCouldNotTest : kExitPassed;
+    return worse_exit_code(untested || !missing_required().empty() ? kExitCouldNotTest
+                                                                   : kExitPassed,
+                           health_exit_code(*this));
 }
 
 int worse_exit_code(int left, int right) {

@@ -36,6 +36,8 @@ struct Report {
 
     Summary summary() const;
     bool has_failed_case() const;
+    // Whether the case is of a built-in scenario.
+    bool is_shipped(const Result& result) const;
     // The skipped cases that --require names.
     std::vector<const Result*> missing_required() const;
     int exit_code() const;

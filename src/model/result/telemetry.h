@@ -30,6 +30,7 @@ struct Telemetry {
     std::vector<std::string> unavailable;
     std::optional<double> power_limit_w;
     std::optional<Board> board;
+    std::optional<NodeGpus> node;
     // How far each count rose, and where it stood at the end.
     Named<u64> changes;
     Named<u64> totals;
@@ -56,6 +57,7 @@ struct Telemetry {
         visit("unavailable", self.unavailable);
         visit("power_limit_w", self.power_limit_w);
         visit("board", self.board);
+        visit("node", self.node);
         visit("changes", self.changes);
         visit("totals", self.totals);
         visit("alerts", self.alerts);

@@ -1,37 +1,62 @@
 #include "output/fleet/fleet.h"
 
+#include "model/health/peer_rules.h"
+
 #include <map>
 
 namespace culimit {
 namespace {
 
+// They come in the order of FleetGpu::runs.
 void add_run(FleetNode& node, const SurveyedRun& run) {
     if (run.uuid.empty()) {
         add_missing(node.signs, run.signs);
         return;
     }
-    auto gpu = std::find_if(node.gpus.begin(), node.gpus.end(), [&](const FleetGpu& known) {
-        const std::string& bus = known.first().pci_bus_id;
-        return known.first().uuid == run.uuid &&
-               (bus == run.pci_bus_id || bus.empty() || run.pci_bus_id.empty());
+    if (node.latest == nullptr && !run.driver.empty()) {
+        node.latest = &run;
+    }
+    const std::string& own_bus = run.facts.pci_bus_id;
+    auto gpu = std::ranges::find_if(node.gpus, [&](const FleetGpu& known) {
+        const std::string& bus = known.latest().facts.pci_bus_id;
+        return known.latest().uuid == run.uuid &&
+               (bus == own_bus || bus.empty() || own_bus.empty());
     });
     if (gpu == node.gpus.end()) {
-        gpu = node.gpus.emplace(gpu);
+        gpu = node.gpus.insert(gpu, {.gaps = run.gaps});
+    } else if (run.was_reached) {
+        keep_common_gaps(gpu->gaps, run.gaps);
     }
-    // The first is one that opened the GPU, if any did.
-    gpu->runs.insert(run.pci_bus_id.empty() ? gpu->runs.end() : gpu->runs.begin(), &run);
+    gpu->runs.push_back(&run);
     add_missing(gpu->signs, run.signs);
+}
+
+void judge_copies(FleetNode& node) {
+    std::vector<const PeerRecord*> records;
+    std::map<std::string, Signs*> owners;
+    for (FleetGpu& gpu : node.gpus) {
+        // CUDA numbers the GPUs anew once one has gone, so older runs mean others by the same name.
+        for (const SurveyedRun* const run : gpu.runs) {
+            if (!gpu.is_gone && (run->seen.gpus == gpu.latest().seen.gpus)) {
+                records.push_back(&run->peers);
+                owners.emplace(run->peers.place, &gpu.signs);
+            }
+        }
+    }
+    for (const auto& [place, signs] : judge_peers(records)) {
+        add_missing(*owners.emplace(place, &node.signs).first->second, signs);
+    }
 }
 
 void conclude(FleetNode& node) {
     std::map<Health, u64> counts;
     for (FleetGpu& gpu : node.gpus) {
-        gpu.assessment = assess(gpu.signs);
+        gpu.assessment = assess(gpu.signs, gpu.gaps);
         ++counts[gpu.assessment.health];
     }
     std::stable_sort(node.gpus.begin(), node.gpus.end(),
                      [](const FleetGpu& left, const FleetGpu& right) {
-                         return left.first().pci_bus_id < right.first().pci_bus_id;
+                         return left.latest().facts.pci_bus_id < right.latest().facts.pci_bus_id;
                      });
     Signs all = node.signs;
     for (const auto& [health, count] : counts) {
@@ -68,9 +93,10 @@ int Fleet::exit_code() const {
 Fleet judge_fleet(const Survey& surveyed, std::optional<u64> gpus_per_node) {
     Fleet fleet;
     std::map<std::string, FleetNode> nodes;
+    std::vector<const SurveyedRun*> readable;
     for (const SurveyedRun& run : surveyed.runs) {
         if (run.error.empty()) {
-            add_run(nodes[run.node], run);
+            readable.push_back(&run);
             continue;
         }
         fleet.unreadable.push_back(&run);
@@ -78,11 +104,20 @@ Fleet judge_fleet(const Survey& surveyed, std::optional<u64> gpus_per_node) {
             nodes[run.node].signs.push_back({Health::untested, run.error, Remedy::run_stress});
         }
     }
+    std::ranges::stable_sort(readable, std::greater{}, [](const SurveyedRun* run) {
+        return std::tuple(run->was_reached, !run->facts.pci_bus_id.empty(), run->started_s);
+    });
+    for (const SurveyedRun* const run : readable) {
+        add_run(nodes[run->node], *run);
+    }
     for (const std::string& name : surveyed.silent_nodes) {
         nodes[name].signs.push_back({Health::untested, "it gave no report", Remedy::check_node});
     }
     for (auto& [name, node] : nodes) {
         node.name = name;
+        count_gpus(
+            node, static_cast<u64>(std::ranges::count(fleet.unreadable, name, &SurveyedRun::node)));
+        judge_copies(node);
         fleet.nodes.push_back(std::move(node));
     }
     compare_gpus(fleet);

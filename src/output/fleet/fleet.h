@@ -6,19 +6,39 @@
 namespace culimit {
 
 struct FleetGpu {
-    // Several, as of several toolkits, are judged together.
+    // Several, as of several toolkits, are judged together. Those that reached the GPU come first,
+    // and of those the latest.
     std::vector<const SurveyedRun*> runs;
     Signs signs;
+    // What none of its runs covers.
+    Gaps gaps;
     Assessment assessment;
     // The lowest of its rates, each as a share of its median.
     std::optional<double> slowest_share;
+    // Its node's latest run did not see it.
+    bool is_gone = false;
 
-    const SurveyedRun& first() const { return *runs.front(); }
+    const SurveyedRun& latest() const { return *runs.front(); }
+};
+
+struct NodeCount {
+    // The GPUs that it has now, and the most that any run saw.
+    u64 present = 0;
+    u64 most_seen = 0;
+    u64 lost = 0;
+    // With each MIG instance as one: those that it has, and those that gave a report.
+    u64 devices = 0;
+    u64 reported = 0;
+    // MIG or CUDA_VISIBLE_DEVICES may have kept some from the run.
+    bool hides_gpus = false;
 };
 
 struct FleetNode {
     std::string name;
     std::vector<FleetGpu> gpus;
+    // Of the runs that named a driver; null where there is none.
+    const SurveyedRun* latest = nullptr;
+    NodeCount count;
     // Of the node itself, without its GPUs'.
     Signs signs;
     Assessment assessment;
@@ -51,8 +71,11 @@ struct Fleet {
 
 Fleet judge_fleet(const Survey& surveyed, std::optional<u64> gpus_per_node);
 
-// The parts of `judge_fleet` that hold each GPU, and each node, against the others.
+// The parts of `judge_fleet`, in their order, and their rules.
+void count_gpus(FleetNode& node, u64 unreadable_reports);
 void compare_gpus(Fleet& fleet);
 void compare_nodes(Fleet& fleet, std::optional<u64> gpus_per_node);
+RuleSection like_gpu_rules();
+RuleSection node_rules();
 
 } // namespace culimit

@@ -13,12 +13,13 @@ void add_assessment(Json& entry, const Assessment& assessment) {
 }
 
 Json entry_of(const FleetGpu& gpu) {
-    const SurveyedRun& run = gpu.first();
+    const SurveyedRun& run = gpu.latest();
     Json entry{{"uuid", run.uuid}, {"node", run.node}};
     add_assessment(entry, gpu.assessment);
     entry["notes"] = gpu.assessment.notes;
+    entry["not_covered"] = gpu.assessment.not_covered;
     entry["model"] = run.figures.model;
-    entry["pci_bus_id"] = run.pci_bus_id;
+    entry["pci_bus_id"] = run.facts.pci_bus_id;
     entry["driver"] = run.driver;
     entry["board"] = encode(run.board);
     entry["peer_links"] = encode(run.peer_links);
@@ -88,10 +89,10 @@ std::string fleet_prometheus(const Fleet& fleet) {
         nodes.emplace_back(name, static_cast<int>(node.assessment.health));
         sizes.emplace_back(name, node.gpus.size());
         for (const FleetGpu& gpu : node.gpus) {
-            const SurveyedRun& run = gpu.first();
+            const SurveyedRun& run = gpu.latest();
             const std::string labels =
                 joined(std::array{name, label("uuid", run.uuid), label("model", run.figures.model),
-                                  label("pci_bus_id", run.pci_bus_id)},
+                                  label("pci_bus_id", run.facts.pci_bus_id)},
                        ",");
             gpus.emplace_back(labels, static_cast<int>(gpu.assessment.health));
             if (gpu.slowest_share) {

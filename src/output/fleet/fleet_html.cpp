@@ -34,7 +34,7 @@ std::string map_of(const Fleet& fleet) {
             R"(<div><span class="{}" title="{}">{}</span>)", name_of(node.assessment.health),
             markup_escaped(hint_of(node.name, node.assessment)), markup_escaped(node.name));
         for (const FleetGpu& gpu : node.gpus) {
-            text += cell(gpu.assessment.health, hint_of(gpu.first().uuid, gpu.assessment));
+            text += cell(gpu.assessment.health, hint_of(gpu.latest().uuid, gpu.assessment));
         }
         for (u64 at = node.gpus.size(); at < std::min(node.expected_gpus, kMostCells); ++at) {
             text += "<b>&#9633;</b>";

@@ -1,5 +1,6 @@
 #include "model/health/rates.h"
 #include "output/fleet/fleet_formats.h"
+#include "output/terminal/health_text.h"
 
 #include <map>
 
@@ -11,6 +12,25 @@ constexpr std::size_t kMostBriefSteps = 3;
 constexpr std::size_t kMostFullRows = 5000;
 // A larger fleet's JSON has the rates between its GPUs.
 constexpr std::size_t kMostMatrices = 4;
+
+// Each part that some GPUs' verdicts leave out, by the widest of its gaps.
+std::vector<std::string> gaps_in(const std::vector<const FleetGpu*>& gpus) {
+    std::map<Uncovered, std::pair<const Gap*, u64>> widest;
+    for (const FleetGpu* const gpu : gpus) {
+        for (const auto& [part, gap] : gpu->gaps) {
+            auto& [kept, count] = widest[part];
+            kept = ++count == 1 || gap.share > kept->share ? &gap : kept;
+        }
+    }
+    std::vector<std::string> texts;
+    for (const auto& [part, entry] : widest) {
+        const auto [gap, count] = entry;
+        texts.push_back(count == gpus.size()
+                            ? gap->text
+                            : formatted("{} on {}", gap->text, counted(count, "GPU")));
+    }
+    return texts;
+}
 
 std::string title_of(const Fleet& fleet) {
     std::map<Health, u64, std::greater<>> counts;
@@ -26,13 +46,14 @@ std::string title_of(const Fleet& fleet) {
         std::count_if(fleet.nodes.begin(), fleet.nodes.end(),
                       [](const FleetNode& node) { return node.assessment.health != Health::good; });
     return formatted(
-        "{} on {}{}{}{}{}", counted(fleet.gpus().size(), "GPU"),
+        "{} on {}{}{}{}{}{}", counted(fleet.gpus().size(), "GPU"),
         counted(fleet.nodes.size(), "node"), parts.empty() ? "" : ": ", joined(parts, ", "),
         troubled != 0 ? formatted("; {} to look at", counted(static_cast<u64>(troubled), "node"))
                       : "",
         fleet.unreadable.empty()
             ? ""
-            : formatted("; {} not read", counted(fleet.unreadable.size(), "report")));
+            : formatted("; {} not read", counted(fleet.unreadable.size(), "report")),
+        coverage_remark(gaps_in(fleet.gpus())));
 }
 
 struct Trouble {
@@ -49,8 +70,8 @@ std::vector<Trouble> troubles_of(const Fleet& fleet, Length length) {
         all.push_back({node.name, "", assess(node.signs)});
         for (const FleetGpu& gpu : node.gpus) {
             all.push_back({node.name,
-                           gpu.first().uuid.substr(0, length == Length::brief ? kShortUuid
-                                                                              : std::string::npos),
+                           gpu.latest().uuid.substr(0, length == Length::brief ? kShortUuid
+                                                                               : std::string::npos),
                            gpu.assessment});
         }
     }
@@ -110,7 +131,7 @@ void add_matrix(Document& document, const FleetNode& node) {
     std::map<std::pair<std::string, std::string>, std::string> cells;
     std::vector<std::string> places;
     for (const FleetGpu& gpu : node.gpus) {
-        for (const LinkFigures& link : gpu.first().peer_links) {
+        for (const LinkFigures& link : gpu.latest().peer_links) {
             cells[{link.from, link.to}] =
                 formatted("{:.1f}{}", link.out_gb_per_s, link.direct == true ? "" : "*");
             add_missing(places, {link.from, link.to});

@@ -1,41 +1,72 @@
 #include "output/fleet/survey.h"
 
 #include "model/health/rates.h"
+#include "runner/record/run_folder.h"
 #include "runner/record/saved_run.h"
 #include "support/threads.h"
 
+#include <ctime>
 #include <map>
 #include <set>
 
 namespace culimit {
 namespace {
 
+i64 seconds_since_1970(const std::string& utc) {
+    std::tm parts{};
+    return strptime(utc.c_str(), "%FT%T", &parts) != nullptr ? timegm(&parts) : 0;
+}
+
+SeenGpus gpus_seen_by(const Card& card) {
+    const RunHead& head = card.report.head;
+    SeenGpus seen{.gpus = card.gpus_on_node(),
+                  .devices = card.devices_on_node(),
+                  .lost = card.telemetry.node.value_or(NodeGpus{}).lost,
+                  .is_masked =
+                      find_named(head.environment.variables, "CUDA_VISIBLE_DEVICES") != nullptr,
+                  .tests_all = head.options.all_devices.has_value()};
+    // A job that was given some of the GPUs is masked, and NVML may not show it the rest either.
+    seen.is_whole_node =
+        seen.gpus != 0 && (card.telemetry.node ? !seen.is_masked || seen.tests_all
+                                               : !seen.is_masked && !card.is_slice());
+    return seen;
+}
+
 SurveyedRun survey_report(const fs::path& file, const Baseline* baseline) {
     const Report report = load_report(file);
+    const Card card(report, baseline);
     const Environment& environment = report.head.environment;
-    const DeviceFacts device = environment.device.value_or(DeviceFacts{});
     const std::string& asked = report.head.options.device;
-    SurveyedRun run{.file = file,
-                    .node = environment.host.name,
-                    .uuid =
-                        !environment.device
-                            ? (asked.starts_with("GPU-") || asked.starts_with("MIG-") ? asked : "")
-                        : device.uuid.empty() ? device.name
-                                              : device.uuid,
-                    .pci_bus_id = device.pci_bus_id,
-                    .driver = environment.driver.value_or(DriverInfo{}).version,
-                    .visible_gpus = environment.visible_gpus.value_or(0),
-                    .signs = signs_of(report, baseline),
-                    .figures = figures_of(report)};
-    if (report.telemetry) {
-        run.board = report.telemetry->board.value_or(Board{});
-        run.power_limit_w = report.telemetry->power_limit_w;
-    }
+    SurveyedRun run{
+        .file = file,
+        .node = environment.host.name,
+        .uuid = !environment.device
+                    ? (asked.starts_with("GPU-") || asked.starts_with("MIG-") ? asked : "")
+                : card.facts.uuid.empty() ? card.facts.name
+                                          : card.facts.uuid,
+        .started_s = seconds_since_1970(report.head.started),
+        .driver = environment.driver.value_or(DriverInfo{}).version,
+        .facts = card.facts,
+        .kind = card.kind,
+        .was_reached = card.was_reached(),
+        .is_slice = card.is_slice(),
+        .has_readings = !card.telemetry.points.empty(),
+        .board = card.board,
+        .power_limit_w = card.telemetry.power_limit_w,
+        .best_pcie = card.has_c2c() ? PcieLink{} : card.telemetry.best_pcie.value_or(PcieLink{}),
+        .seen = gpus_seen_by(card),
+        .signs = own_signs_of(card),
+        .gaps = gaps_of(card),
+        .figures = figures_of(card),
+        .peers = peer_record_of(card)};
     for (const Result& result : report.cases) {
-        if (result.seen.load) {
-            std::copy_if(result.seen.load->links.begin(), result.seen.load->links.end(),
-                         std::back_inserter(run.peer_links),
+        if (const std::optional<LoadFigures>& load = result.seen.load) {
+            std::copy_if(load->links.begin(), load->links.end(), std::back_inserter(run.peer_links),
                          [](const LinkFigures& link) { return link.direct.has_value(); });
+            if (is_steady(result) && !run.is_slice && load->mean_power_w &&
+                load->max_temperature_c) {
+                run.heats.push_back({result.id, *load->mean_power_w, *load->max_temperature_c});
+            }
         }
     }
     return run;
@@ -55,6 +86,9 @@ std::set<std::string> silent_nodes_in(const fs::path& folder,
     }
     for (const fs::path& report : reports) {
         names.erase(*report.lexically_relative(folder).begin());
+    }
+    if (contains(reports, folder / kReportFile)) {
+        names.erase(std::string(kCodeFolder));
     }
     return names;
 }
@@ -87,10 +121,16 @@ Survey survey(const std::vector<std::string>& folders, const Baseline* baseline)
         if (!fs::exists(folder, error)) {
             throw InputError(formatted("{}: there is no such folder", folder));
         }
-        const std::vector<fs::path> reports = reports_in(folder);
+        const auto [reports, closed_folders] =
+            fs::is_directory(folder, error) ? runs_below(folder) : RunsBelow{reports_in(folder)};
         if (reports.size() != 1 || !fs::equivalent(reports.front().parent_path(), folder, error)) {
-            const std::set<std::string> silent = silent_nodes_in(folder, reports);
-            add_missing(found.silent_nodes, {silent.begin(), silent.end()});
+            for (const std::string& name : silent_nodes_in(folder, reports)) {
+                add_missing(found.silent_nodes, {printable(name)});
+            }
+        }
+        for (const auto& [closed, cause] : closed_folders) {
+            found.runs.push_back(
+                {closed, formatted("{}: cannot read the folder: {}", closed, cause)});
         }
         for (const fs::path& report : reports) {
             if (seen.insert(fs::weakly_canonical(report, error)).second) {
@@ -104,9 +144,13 @@ Survey survey(const std::vector<std::string>& folders, const Baseline* baseline)
     in_threads(found.runs.size(), kMostReaders, [&](std::size_t at) {
         SurveyedRun& run = found.runs[at];
         try {
-            run = survey_report(run.file, baseline);
+            if (run.error.empty()) {
+                run = survey_report(run.file, baseline);
+            }
         } catch (const InputError& error) {
             run.error = error.what();
+        } catch (const std::bad_alloc&) {
+            run.error = formatted("{}: too large for the memory at hand", run.file.string());
         }
     });
     place_unreadable(found.runs);

@@ -2,9 +2,29 @@
 #pragma once
 
 #include "model/health/health.h"
+#include "model/health/peer_record.h"
 #include "support/files.h"
 
 namespace culimit {
+
+// What a run saw of its node.
+struct SeenGpus {
+    u64 gpus = 0;
+    // With each MIG instance as one.
+    u64 devices = 0;
+    u64 lost = 0;
+    // CUDA_VISIBLE_DEVICES was set.
+    bool is_masked = false;
+    // Then `gpus` is all that the node had.
+    bool is_whole_node = false;
+    bool tests_all = false;
+};
+
+struct LoadHeat {
+    std::string load;
+    double power_w = 0;
+    double temperature_c = 0;
+};
 
 struct SurveyedRun {
     fs::path file;
@@ -13,13 +33,25 @@ struct SurveyedRun {
     std::string node;
     // Empty where the run did not get as far as choosing a GPU.
     std::string uuid;
-    std::string pci_bus_id;
+    // Since 1970; 0 where it is not known.
+    i64 started_s = 0;
     std::string driver;
+    DeviceFacts facts;
+    CardKind kind;
+    bool was_reached = false;
+    bool is_slice = false;
+    bool has_readings = false;
     Board board;
     std::optional<double> power_limit_w;
-    u64 visible_gpus = 0;
+    PcieLink best_pcie;
+    SeenGpus seen;
+    // Without those of its peer copies.
     Signs signs;
+    Gaps gaps;
     Baseline figures;
+    // Of its steady loads.
+    std::vector<LoadHeat> heats;
+    PeerRecord peers;
     std::vector<LinkFigures> peer_links;
 };
 

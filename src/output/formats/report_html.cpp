@@ -54,6 +54,7 @@ Json page_data(const Report& report) {
         {"cases", Json::array()}};
     if (const Assessment assessment = assess(report); report.telemetry) {
         data["health"] = {{"status", name_of(assessment.health)},
+                          {"coverage", coverage_remark(assessment.not_covered)},
                           {"lines", health_lines(assessment)}};
     }
     for (const auto& [heading, table] : report.hunt ? hunt_tables(*report.hunt) : Named<Table>{}) {

@@ -87,7 +87,8 @@ std::string suites_of(const Report& report, const std::string& prefix, Suite& to
         add(result, tag_of(result, report.head.options,
                            std::binary_search(required.begin(), required.end(), &result)));
     }
-    if (const Assessment assessment = assess(report); assessment.health == Health::bad) {
+    const Assessment assessment = assess(report);
+    if (assessment.health == Health::bad) {
         add({.id = "health",
              .scenario = "culimit",
              .seen = {.reason = "the GPU is bad: " + joined(assessment.reasons, "; ")}},
@@ -97,8 +98,10 @@ std::string suites_of(const Report& report, const std::string& prefix, Suite& to
     if (report.exit_code() != kExitPassed && total.failures + total.errors == earlier_problems) {
         add({.id = "run",
              .scenario = "culimit",
-             .seen = {.reason =
-                          report.ending.stopped.empty() ? "no case ran" : report.ending.stopped}},
+             .seen = {.reason = !report.ending.stopped.empty() ? report.ending.stopped
+                                : health_exit_code(report) != kExitPassed
+                                    ? joined(assessment.reasons, "; ")
+                                    : "no case ran"}},
             "error");
     }
     std::string text;

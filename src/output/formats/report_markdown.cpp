@@ -155,7 +155,7 @@ Document runs_document(const std::vector<std::string>& labels, const ReportReade
         // Those that did not pass come first, since a long table is cut short.
         runs.rows.insert(passed ? runs.rows.end() : runs.rows.begin() + static_cast<i64>(failed++),
                          {labels[at], report.head.environment.host.name,
-                          std::string(name_of(assess(report).health)), headline_of(report)});
+                          verdict_text(assess(report)), headline_of(report)});
         const std::vector<FailureGroup> groups = failure_groups(report);
         if (!groups.empty() && shown < kMostFailures) {
             failures.add(Heading{labels[at]});
@@ -187,7 +187,7 @@ std::string report_markdown(const Report& report) {
     }
     document.add(environment_table(report));
     if (const Assessment assessment = assess(report); report.telemetry) {
-        document.add(Heading{formatted("The GPU's health: {}", name_of(assessment.health))});
+        document.add(Heading{formatted("The GPU's health: {}", verdict_text(assessment))});
         document.add(Verbatim{health_lines(assessment)});
         document.add(Heading{"Results"});
     }

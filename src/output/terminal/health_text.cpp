@@ -2,6 +2,14 @@
 
 namespace culimit {
 
+std::string coverage_remark(const std::vector<std::string>& not_covered) {
+    return not_covered.empty() ? "" : "; not covered: " + joined(not_covered, ", ");
+}
+
+std::string verdict_text(const Assessment& assessment) {
+    return formatted("{}{}", name_of(assessment.health), coverage_remark(assessment.not_covered));
+}
+
 std::vector<std::string> health_lines(const Assessment& assessment) {
     std::vector<std::string> lines = assessment.reasons;
     for (const std::string& step : assessment.next) {
@@ -19,25 +27,22 @@ Style style_of(Health health) {
                                    : Style::notice;
 }
 
-std::string other_gpus_remark(const RunHead& head) {
-    const u64 gpus = head.environment.visible_gpus.value_or(1);
-    return gpus > 1 && !head.options.all_devices
-               ? formatted("This run tests only 1 of the {} GPUs here; '--device all' tests each.",
-                           gpus)
-               : "";
-}
-
 void show_health(Console& console, const Report& report) {
     if (report.head.environment.device.value().kind == DeviceKind::host) {
         return;
     }
     const Assessment assessment = assess(report);
-    console.line(style_of(assessment.health), formatted("Health: {}", name_of(assessment.health)));
+    console.line(style_of(assessment.health), formatted("Health: {}", name_of(assessment.health)),
+                 coverage_remark(assessment.not_covered));
     for (const std::string& line : health_lines(assessment)) {
         console.line("  " + line);
     }
-    if (const std::string remark = other_gpus_remark(report.head); !remark.empty()) {
-        console.line(Style::notice, remark);
+    if (const u64 gpus = Card(report).devices_on_node();
+        gpus > 1 && !report.head.options.all_devices) {
+        console.line(
+            Style::notice,
+            formatted("This run tests only 1 of the {} GPUs here; '--device all' tests each.",
+                      gpus));
     }
 }
 

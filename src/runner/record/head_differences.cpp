@@ -25,6 +25,7 @@ Json binding_part(RunHead head) {
     head.options.toolkit.clear();
     head.environment.host = {};
     head.environment.visible_gpus.reset();
+    head.environment.device_number.reset();
     head.environment.variables.clear();
     if (std::optional<DeviceFacts>& device = head.environment.device) {
         device = DeviceFacts{.kind = device->kind, .name = device->name, .uuid = device->uuid};

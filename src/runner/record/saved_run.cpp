@@ -2,12 +2,15 @@
 
 #include "model/case_id.h"
 #include "model/health/rates.h"
+#include "model/health/rule.h"
 #include "model/result/coverage_counter.h"
 #include "runner/record/journal.h"
 #include "scenario/case.h"
 #include "support/json.h"
 #include "support/log.h"
 
+#include <deque>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -188,6 +191,33 @@ Report report_from_journal(const fs::path& file, const fs::path& journal) {
 
 } // namespace
 
+RunsBelow runs_below(const fs::path& top) {
+    RunsBelow found;
+    // Links may lead in a circle.
+    std::set<fs::path> visited;
+    for (std::deque<fs::path> folders{top}; !folders.empty(); folders.pop_front()) {
+        const fs::path& folder = folders.front();
+        std::error_code error;
+        if (!visited.insert(fs::weakly_canonical(folder, error)).second) {
+            continue;
+        }
+        if (holds_run(folder)) {
+            found.reports.push_back(folder / kReportFile);
+        }
+        for (fs::directory_iterator entry(folder, error); !error && entry != fs::end(entry);
+             entry.increment(error)) {
+            if (std::error_code ignored; entry->is_directory(ignored)) {
+                folders.push_back(entry->path());
+            }
+        }
+        if (error) {
+            found.closed_folders.emplace_back(folder, error.message());
+        }
+    }
+    std::sort(found.reports.begin(), found.reports.end(), precedes_by_version);
+    return found;
+}
+
 std::vector<fs::path> reports_in(const std::string& run) {
     std::error_code ignored;
     const fs::path path(run);
@@ -197,17 +227,7 @@ std::vector<fs::path> reports_in(const std::string& run) {
     if (holds_run(path)) {
         return {path / kReportFile};
     }
-    std::vector<fs::path> reports;
-    // A cluster's folder has one for each node, and there one for each GPU.
-    for (const char* const pattern : {"*", "*/*"}) {
-        for (const fs::path& folder : glob_in(path, pattern)) {
-            if (holds_run(folder)) {
-                reports.push_back(folder / kReportFile);
-            }
-        }
-    }
-    std::sort(reports.begin(), reports.end(), precedes_by_version);
-    return reports;
+    return runs_below(path).reports;
 }
 
 std::vector<fs::path> reports_named(const std::string& run) {
@@ -283,7 +303,8 @@ std::optional<Baseline> read_baseline(const std::string& run) {
     if (run.empty()) {
         return std::nullopt;
     }
-    Baseline figures = figures_of(load_report(one_report_named(run)));
+    const Report report = load_report(one_report_named(run));
+    Baseline figures = figures_of(Card(report));
     if (figures.rates.empty()) {
         throw InputError(formatted("--baseline {}: the run has no load that passed and was long "
                                    "enough to give a rate; make one with 'culimit run stress'",

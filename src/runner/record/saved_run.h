@@ -6,6 +6,16 @@
 
 namespace culimit {
 
+struct RunsBelow {
+    // In the order of version numbers.
+    std::vector<fs::path> reports;
+    // Those that cannot be listed, and why.
+    Named<std::string> closed_folders;
+};
+
+// In a folder and at any depth below it, below other runs too.
+RunsBelow runs_below(const fs::path& top);
+
 // A RUN is a run's folder, its report, or a folder of runs. Gives the path of each report, in the
 // order of version numbers.
 std::vector<fs::path> reports_in(const std::string& run);

@@ -49,6 +49,15 @@ bool KnownFaults::covers_version(const KnownFault& fault) const {
            (fault.before.empty() || version < numbers_of(fault.before));
 }
 
+bool KnownFaults::fits_kernel(const KnownFault& fault, const Result& failure) const {
+    const std::string_view kernels = detail_text(failure, kKernelDetail);
+    const bool driver_gives_names =
+        !environment_.driver || numbers_of(environment_.driver->cuda_version) >= numbers_of("12.3");
+    // A signature in the wrong values is as good as a name.
+    return covers_kernel(fault, kernels) ||
+           (kernels.empty() && (!driver_gives_names || fault.seen));
+}
+
 bool KnownFaults::covers_case(const KnownFault& fault, std::string_view probe,
                               const Named<Scalar>& params, const Plan* plan) const {
     const auto own = std::ranges::find(fault.probes, probe, &Probe::name);
@@ -79,8 +88,7 @@ const KnownFault* KnownFaults::match(const Result& result) const {
             contains(fault.symptom.outcomes, result.seen.outcome) &&
             ((result.seen.error.empty() && fault.caught_by_net) ||
              fault.symptom.allows_error(result.seen.error)) &&
-            covers_kernel(fault, detail_text(result, kKernelDetail)) &&
-            covers_case(fault, result.probe, result.params) &&
+            fits_kernel(fault, result) && covers_case(fault, result.probe, result.params) &&
             (!fault.seen || holds(*fault.seen, find_probe(result.probe), result.params,
                                   environment_.device.value(), result.seen))) {
             if (covers_version(fault)) {
@@ -127,6 +135,9 @@ void KnownFaults::explain(Result& result, bool shipped_scenario) const {
     }
     result.known = fault->name;
     result.seen.reason += formatted("{}'{}': {}", kKnownFaultLead, fault->name, note_for(*fault));
+    if (!covers_kernel(*fault, detail_text(result, kKernelDetail))) {
+        result.seen.reason += " The kernel's name could not be read, so that was not compared.";
+    }
     result.verdict = shipped_scenario || !fault->shipped ? Verdict::known : Verdict::fail;
 }
 

@@ -36,6 +36,8 @@ public:
     std::vector<KnownFaultCount> review(const std::vector<Result>& results) const;
 
 private:
+    // Whether the entry names no kernel, or the failure's, or one that cannot be ruled out.
+    bool fits_kernel(const KnownFault& fault, const Result& failure) const;
     bool covers_version(const KnownFault& fault) const;
     // Such as "was thought fixed in cublas 13.7".
     std::string range_remark(const KnownFault& fault) const;

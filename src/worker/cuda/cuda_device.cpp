@@ -1,5 +1,6 @@
 #include "worker/cuda/cuda_device.h"
 
+#include "model/result/observation.h"
 #include "worker/cuda/allocator.h"
 #include "worker/cuda/launch.h"
 #include "worker/cuda/peer_memory.h"
@@ -84,7 +85,7 @@ public:
         return allocator_.allocate(request);
     }
 
-    std::string place() const override { return place_of_gpu(ordinal_); }
+    std::string place() const override { return place_of_gpu(static_cast<u64>(ordinal_)); }
     std::optional<int> ordinal() const override { return ordinal_; }
     void make_current() override { driver().context_set(context_); }
 
@@ -104,8 +105,8 @@ public:
     void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
         const auto found = kernels_.find(kernel);
         if (found == kernels_.end() && kernel == "multiply_fp8") {
-            throw Unsupported("culimit's own burn in fp8 needs Hopper, or another GPU with FP8 "
-                              "and kernels from CUDA 12.4 or later that were compiled for it");
+            throw NeedsToolkit("culimit's own burn in fp8 needs Hopper, or another GPU with FP8 "
+                               "and kernels from CUDA 12.4 or later that were compiled for it");
         }
         if (found == kernels_.end()) {
             throw std::runtime_error("the kernels that were built for this run lack " + kernel);

@@ -52,9 +52,10 @@ Driver start_driver() {
     // First, since a library that cannot start may also lack calls, and this says more.
     const CUresult code = library->required<PFN_cuInit_v2000>("cuInit")(0);
     if (code != CUDA_SUCCESS) {
-        throw CannotTest(formatted("{} (cuInit returned {})",
-                                   explain_start_failure(code, library->path()),
-                                   cuda_error_name(code)));
+        throw DeviceError::described(DeviceError::Kind::refused, cuda_error_name(code),
+                                     formatted("{} (cuInit returned {})",
+                                               explain_start_failure(code, library->path()),
+                                               cuda_error_name(code)));
     }
     return {*library};
 }

@@ -1,9 +1,11 @@
 #include "worker/cuda/peer_memory.h"
 
+#include "model/result/observation.h"
+
 namespace culimit {
 
 FarMemory allocate_on_peer(int ordinal, u64 bytes, CUcontext own, CUdevice own_device) {
-    FarMemory far{place_of_gpu(ordinal)};
+    FarMemory far{place_of_gpu(static_cast<u64>(ordinal))};
     try {
         CUdevice device = 0;
         CUcontext context = nullptr;
@@ -30,11 +32,12 @@ FarMemory allocate_on_peer(int ordinal, u64 bytes, CUcontext own, CUdevice own_d
             driver().enable_peer_access(context, 0);
         }
     } catch (const DeviceError& error) {
-        if (error.kind == DeviceError::Kind::fault) {
-            throw;
-        }
-        throw Unsupported(formatted("a second context with {} cannot be created on {}: {}",
-                                    human_bytes(bytes), far.place, error.what()));
+        far.owner.reset();
+        far.data = nullptr;
+        far.error = error.what();
+        // This throws where the failure was, or has become, this GPU's own.
+        driver().context_set(own);
+        driver().synchronize();
     }
     return far;
 }

@@ -5,12 +5,8 @@
 
 namespace culimit {
 
-// As --device takes it.
-inline std::string place_of_gpu(int ordinal) {
-    return formatted("cuda:{}", ordinal);
-}
-
-// `own` is the current context, on `own_device`, and is so again afterwards. Throws Unsupported.
+// `own` is the current context, on `own_device`, and is so again afterwards. Where the other GPU
+// fails, the memory has only its error.
 FarMemory allocate_on_peer(int ordinal, u64 bytes, CUcontext own, CUdevice own_device);
 
 } // namespace culimit

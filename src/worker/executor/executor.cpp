@@ -44,6 +44,8 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
     } catch (const Unsupported& error) {
         execution = Execution::skipped({SkipCause::unsupported, error.what()});
         execution.seen.error = error.status;
+    } catch (const NeedsToolkit& error) {
+        execution = Execution::skipped({SkipCause::no_library, error.what()});
     } catch (const NoAddresses& error) {
         execution = Execution::skipped(
             {SkipCause::address_space,

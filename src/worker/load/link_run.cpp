@@ -14,7 +14,16 @@ LinkRun::LinkRun(const LinkTest& test, Checker& checker, const Plan& plan,
         return;
     }
     for (FarMemory& peer : device_.allocate_on_peers(bytes_)) {
-        ends_.push_back({std::move(peer)});
+        if (peer.error.empty()) {
+            ends_.push_back({std::move(peer)});
+        } else {
+            unreached_.push_back(std::move(peer));
+        }
+    }
+    if (ends_.empty()) {
+        throw Unsupported(formatted("a second context with {} cannot be created on {}: {}",
+                                    human_bytes(bytes_), unreached_.front().place,
+                                    unreached_.front().error));
     }
 }
 
@@ -30,6 +39,7 @@ double LinkRun::advance(double /*seconds*/, u64 /*most_passes*/) {
     }
     const double in_ms = copy(returned_, end.memory.data);
     sweep(returned_, sweeps.second);
+    const u64 earlier_errors = errors_.mismatches();
     const bool right =
         errors_.close(0, test_.words, 1, true, [&](i64 word) { return place_of(word, end, data); });
     if (passes() != 0) {
@@ -40,6 +50,7 @@ double LinkRun::advance(double /*seconds*/, u64 /*most_passes*/) {
             errors_.read_back(word, word_at(data, word), "back from " + end.memory.place);
         }
     }
+    end.wrong_rounds += errors_.mismatches() != earlier_errors ? 1 : 0;
     ++rounds_;
     return 0;
 }
@@ -80,6 +91,13 @@ void LinkRun::add_figures(LoadFigures& figures) const {
             figures.links.push_back(
                 {device_.place(), end.memory.place, *out, *in, end.memory.direct});
         }
+        if (end.memory.direct) {
+            figures.peers.push_back(
+                {device_.place(), end.memory.place, end.memory.direct, end.wrong_rounds});
+        }
+    }
+    for (const FarMemory& peer : unreached_) {
+        figures.peers.push_back({.from = device_.place(), .to = peer.place, .error = peer.error});
     }
 }
 

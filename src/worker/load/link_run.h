@@ -9,7 +9,8 @@ namespace culimit {
 
 class LinkRun final : public LoadPart {
 public:
-    // With `corrupt`, that word is corrupted once, at the first far end. Throws Unsupported.
+    // With `corrupt`, that word is corrupted once, at the first far end. Throws Unsupported where
+    // no far end can be reached.
     LinkRun(const LinkTest& test, Checker& checker, const Plan& plan,
             const std::vector<Allocation>& buffers, std::optional<u64> corrupt);
 
@@ -26,6 +27,7 @@ private:
         FarMemory memory;
         SampledTimes out;
         SampledTimes in;
+        u64 wrong_rounds = 0;
     };
 
     void sweep(u8* data, const Sweep& what);
@@ -40,6 +42,7 @@ private:
     std::optional<u64> corrupt_;
     LoadErrors errors_;
     std::vector<End> ends_;
+    std::vector<FarMemory> unreached_;
     u64 rounds_ = 0;
 };
 

@@ -26,7 +26,7 @@ void PlanRun::perform(const Load& load) {
         } else if (const std::string lacking =
                        burn_obstacle(load.burn->type, Engine::own, device_.facts());
                    !lacking.empty()) {
-            throw Unsupported(lacking);
+            throw NeedsToolkit(lacking);
         }
         details_ = {{"engine", std::string(name_of(by_cublas ? Engine::cublas : Engine::own))}};
         parts.push_back(std::move(burn));

@@ -1,24 +1,20 @@
-// What a card has on record of itself: its board, its memory's errors and repairs, and its links.
+// What a card has on record of itself: its board, and its memory's errors and repairs.
 #include "worker/nvml/nvml.h"
 
 namespace culimit {
 namespace {
 
 constexpr int kCorruptInforom = 14;
-constexpr int kGpuIsLost = 15;
 constexpr int kResetRequired = 16;
 
-// A struct that begins with its version takes this, which holds its size.
-template <class Struct> constexpr u32 kFirstVersionOf = u32{sizeof(Struct)} | u32{1} << 24;
-
 struct RepairStatus {
-    u32 version = kFirstVersionOf<RepairStatus>;
+    u32 version = nvml_version_of<RepairStatus>(1);
     u32 channel_pending = 0;
     u32 tpc_pending = 0;
 };
 
 struct SramStatus {
-    u32 version = kFirstVersionOf<SramStatus>;
+    u32 version = nvml_version_of<SramStatus>(1);
     std::array<u64, 11> counts{};
     u32 threshold_exceeded = 0;
 };
@@ -32,6 +28,19 @@ struct FieldValue {
     int status;
     u64 value;
 };
+
+// By NVML's numbers. The rest are a reset, with or without a drain of peer traffic.
+std::optional<Alert> alert_of_recovery(u64 action) {
+    constexpr u64 kRebootNode = 2;
+    constexpr u64 kRecoverImexDomain = 5;
+    constexpr u64 kRebootSystem = 7;
+    if (action == 0) {
+        return std::nullopt;
+    }
+    return action == kRebootNode || action == kRebootSystem ? Alert::restart_required
+           : action == kRecoverImexDomain                   ? Alert::imex_recovery
+                                                            : Alert::reset_required;
+}
 
 } // namespace
 
@@ -48,6 +57,15 @@ void Nvml::add_board(Reading& reading) const {
         board.default_power_limit_w = *milliwatts / 1000.0;
     }
     board.max_sm_mhz = get<u32>("nvmlDeviceGetMaxClockInfo", kSmClock);
+    // The later modes are those of a vGPU's host.
+    if (const auto mode = get<u32>("nvmlDeviceGetVirtualizationMode")) {
+        board.virtualization = *mode == 1   ? Virtualization::pass_through
+                               : *mode == 2 ? Virtualization::vgpu
+                                            : Virtualization::none;
+    }
+    board.mig = is_instance_;
+    board.c2c = get<u32>("nvmlDeviceGetC2cModeInfoV") > 0U;
+    board.fabric = read_fabric(reading);
     reading.best_pcie =
         read_pcie("nvmlDeviceGetMaxPcieLinkGeneration", "nvmlDeviceGetMaxPcieLinkWidth");
     if (call("nvmlDeviceValidateInforom", card_) == kCorruptInforom) {
@@ -64,7 +82,7 @@ void Nvml::read_ecc(Reading& reading) const {
         if (const auto count = get<u64>("nvmlDeviceGetTotalEccErrors", number % 2, number / 2)) {
             reading.counts.emplace_back(name, *count);
         } else if (number < 2) {
-            add_missing(reading.unavailable, {"ecc"});
+            add_missing(reading.unavailable, {std::string(kEccReading)});
         }
         ++number;
     }
@@ -83,7 +101,7 @@ void Nvml::read_repairs(Reading& reading) const {
         reading.remap_pending = pending != 0;
         reading.remap_failed = failed != 0;
     } else {
-        reading.unavailable.emplace_back("remapped_rows");
+        reading.unavailable.emplace_back(kRowsReading);
     }
     for (const auto& [cause, name] :
          {std::pair(0, kCorrectedPages), std::pair(1, kUncorrectedPages)}) {
@@ -107,7 +125,11 @@ void Nvml::read_alerts(Reading& reading) const {
     const RepairStatus repair =
         get<RepairStatus>("nvmlDeviceGetRepairStatus").value_or(RepairStatus{});
     note(Alert::gpu_lost, status == kGpuIsLost);
-    note(Alert::reset_required, status == kResetRequired || read_field(kRecoveryActionField) > 0U);
+    note(Alert::reset_required, status == kResetRequired);
+    if (const auto alert = alert_of_recovery(read_field(kRecoveryActionField).value_or(0))) {
+        reading.alerts.push_back(*alert);
+    }
+    note(Alert::unrepairable_memory, get<u32>("nvmlDeviceGetUnrepairableMemoryFlag_v1") > 0U);
     note(Alert::retirement_pending, get<int>("nvmlDeviceGetRetiredPagesPendingStatus") > 0);
     note(Alert::repair_pending, repair.channel_pending != 0 || repair.tpc_pending != 0);
     note(Alert::sram_errors, get<SramStatus>("nvmlDeviceGetSramEccErrorStatus")
@@ -115,46 +137,14 @@ void Nvml::read_alerts(Reading& reading) const {
                                      .threshold_exceeded != 0);
 }
 
-std::optional<u32> Nvml::read_field(u32 id) const {
-    FieldValue field{.id = id};
-    return call("nvmlDeviceGetFieldValues", card_, 1, &field) == kSuccess &&
-                   field.status == kSuccess
-               ? std::optional(static_cast<u32>(field.value))
-               : std::nullopt;
-}
-
-std::optional<PcieLink> Nvml::read_pcie(const char* generation_call, const char* width_call) const {
-    const u32 generation = get<u32>(generation_call).value_or(0);
-    const u32 width = get<u32>(width_call).value_or(0);
-    return generation != 0 && width != 0 ? std::optional(PcieLink{generation, width})
-                                         : std::nullopt;
-}
-
-void Nvml::read_links(Reading& reading) const {
-    constexpr u32 kMostNvlinks = 36;
-    // In the order of NVML's counters, which has CRC errors of control and of data apart.
-    constexpr std::array kNvlinkCounts{kNvlinkReplays, kNvlinkRecoveries, kNvlinkCrcErrors,
-                                       kNvlinkCrcErrors};
-    reading.pcie =
-        read_pcie("nvmlDeviceGetCurrPcieLinkGeneration", "nvmlDeviceGetCurrPcieLinkWidth");
-    if (const auto replays = get<u32>("nvmlDeviceGetPcieReplayCounter")) {
-        reading.counts.emplace_back(kPcieReplays, *replays);
+std::optional<u64> Nvml::read_field(u32 id, u32 scope) const {
+    constexpr int kUnsignedInt = 1;
+    FieldValue field{.id = id, .scope = scope};
+    if (call("nvmlDeviceGetFieldValues", card_, 1, &field) != kSuccess ||
+        field.status != kSuccess) {
+        return std::nullopt;
     }
-    for (u32 link = 0; link < kMostNvlinks; ++link) {
-        const std::optional<int> is_active = get<int>("nvmlDeviceGetNvLinkState", link);
-        if (!is_active) {
-            continue;
-        }
-        Nvlinks& links = reading.nvlinks ? *reading.nvlinks : reading.nvlinks.emplace();
-        ++links.total;
-        links.active += *is_active != 0 ? 1 : 0;
-        int counter = 0;
-        for (const std::string_view name : kNvlinkCounts) {
-            if (const auto errors = get<u64>("nvmlDeviceGetNvLinkErrorCounter", link, counter++)) {
-                entry_named(reading.counts, std::string(name)) += *errors;
-            }
-        }
-    }
+    return field.type == kUnsignedInt ? static_cast<u32>(field.value) : field.value;
 }
 
 } // namespace culimit

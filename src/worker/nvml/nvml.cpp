@@ -44,11 +44,44 @@ void Nvml::find_card(const std::string& uuid) {
     void* instance = nullptr;
     if (call(by_uuid, as_instance.c_str(), &instance) == kSuccess &&
         call("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", instance, &card_) == kSuccess) {
+        is_instance_ = true;
         return;
     }
     if (const int status = call(by_uuid, uuid.c_str(), &card_); status != kSuccess) {
         throw CannotTest(formatted("NVML does not find the GPU by its UUID (error {})", status));
     }
+}
+
+std::optional<NodeGpus> Nvml::count_gpus() const {
+    constexpr int kNoPermission = 4;
+    u32 listed = 0;
+    if (call("nvmlDeviceGetCount_v2", &listed) != kSuccess) {
+        return std::nullopt;
+    }
+    NodeGpus node;
+    for (u32 index = 0; index < listed; ++index) {
+        void* card = nullptr;
+        const int status = call("nvmlDeviceGetHandleByIndex_v2", index, &card);
+        if (status == kGpuIsLost) {
+            ++node.lost;
+        } else if (status != kNoPermission) {
+            ++node.gpus;
+            node.devices += std::max<u64>(1, status == kSuccess ? count_instances(card) : 0);
+        }
+    }
+    return node;
+}
+
+u64 Nvml::count_instances(void* card) const {
+    u32 most = 0;
+    call("nvmlDeviceGetMaxMigDeviceCount", card, &most);
+    u64 instances = 0;
+    for (u32 index = 0; index < most; ++index) {
+        void* instance = nullptr;
+        instances +=
+            call("nvmlDeviceGetMigDeviceHandleByIndex", card, index, &instance) == kSuccess ? 1 : 0;
+    }
+    return instances;
 }
 
 Reading Nvml::read(bool with_counts) const {
@@ -72,6 +105,7 @@ Reading Nvml::read(bool with_counts) const {
         read_repairs(reading);
         read_alerts(reading);
         read_links(reading);
+        read_fabric(reading);
     }
     read_xids(reading);
     return reading;
@@ -94,7 +128,7 @@ void Nvml::read_throttling(Reading& reading) const {
 void Nvml::read_xids(Reading& reading) const {
     constexpr std::size_t kMostAtOnce = 64;
     if (events_ == nullptr) {
-        reading.unavailable.emplace_back("xids");
+        reading.unavailable.emplace_back(kXidReading);
         return;
     }
     for (EventData event{}; reading.xids.size() < kMostAtOnce &&

@@ -6,6 +6,11 @@
 
 namespace culimit {
 
+// A struct of NVML's that begins with its version takes this, which holds its size.
+template <class Struct> constexpr u32 nvml_version_of(u32 version) {
+    return u32{sizeof(Struct)} | version << 24;
+}
+
 class Nvml {
 public:
     // Throws CannotTest.
@@ -14,9 +19,11 @@ public:
     Reading read(bool with_counts) const;
     // What is read once.
     void add_board(Reading& reading) const;
+    std::optional<NodeGpus> count_gpus() const;
 
 private:
     static constexpr int kSuccess = 0;
+    static constexpr int kGpuIsLost = 15;
     static constexpr int kSmClock = 1;
 
     // culimit is built without nvml.h, so the types of a call's arguments are its declaration.
@@ -39,12 +46,17 @@ private:
     void read_repairs(Reading& reading) const;
     void read_alerts(Reading& reading) const;
     void read_links(Reading& reading) const;
-    std::optional<u32> read_field(u32 id) const;
+    void read_nvlink_errors(u32 link, Reading& reading) const;
+    // Gives whether the GPU belongs to a fabric.
+    bool read_fabric(Reading& reading) const;
+    std::optional<u64> read_field(u32 id, u32 scope = 0) const;
+    u64 count_instances(void* card) const;
     std::optional<PcieLink> read_pcie(const char* generation_call, const char* width_call) const;
     void read_xids(Reading& reading) const;
 
     SharedLibrary library_;
     void* card_ = nullptr;
+    bool is_instance_ = false;
     // Null where Xids cannot be had.
     void* events_ = nullptr;
 };

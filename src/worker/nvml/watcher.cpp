@@ -22,6 +22,7 @@ void watch_card(const std::string& uuid, Channel& channel) {
             Reading reading = nvml.read(with_counts);
             if (is_first) {
                 nvml.add_board(reading);
+                reading.node = nvml.count_gpus();
             }
             reading.requests = requests;
             counts_due_s = with_counts ? monotonic_seconds() + kCountIntervalSeconds : counts_due_s;

@@ -1,5 +1,5 @@
 // What Xids say of the card, by NVIDIA's catalogue of them.
-#include "model/health/health.h"
+#include "model/health/rule_tables.h"
 
 #include <map>
 
@@ -48,7 +48,12 @@ constexpr std::array kXidCatalogue{
     hardware(143, 143, "the GPU could not be initialized", Remedy::reset),
     hardware(144, 150, "an NVLink error, which may not be fatal", Remedy::read_kernel_log,
              Health::watch),
+    hardware(155, 155, "an NVLink error", Remedy::reset),
     hardware(156, 156, "a part of the GPU was retired", Remedy::reset),
+    hardware(157, 157, "a faulty part of the GPU could not be retired", Remedy::replace),
+    hardware(160, 161, "a memory channel had to be retired", Remedy::read_kernel_log,
+             Health::watch),
+    hardware(167, 167, "a fatal time-out on PCIe", Remedy::restart),
     hardware(171, 172, "an uncorrected memory error", Remedy::reset),
     stall(46, "the GPU stopped processing"),
     stall(62, "a micro-controller halted"),
@@ -57,26 +62,18 @@ constexpr std::array kXidCatalogue{
     stall(119, "the GSP firmware timed out"),
     stall(120, "an error of the GSP firmware"),
     stall(158, "a fatal time-out"),
+    stall(169, "a micro-controller halted"),
 };
 
-// The catalogue says to restart the application, or to ignore them.
-constexpr std::array<std::pair<u64, u64>, 17> kApplicationXids{{{8, 8},
-                                                                {11, 11},
-                                                                {13, 14},
-                                                                {25, 25},
-                                                                {31, 32},
-                                                                {37, 41},
-                                                                {43, 45},
-                                                                {60, 60},
-                                                                {66, 72},
-                                                                {75, 77},
-                                                                {80, 80},
-                                                                {82, 86},
-                                                                {88, 89},
-                                                                {96, 108},
-                                                                {137, 137},
-                                                                {141, 141},
-                                                                {157, 157}}};
+// The catalogue says to restart the application, or to ignore them. 154 only announces the recovery
+// action, which is read by itself.
+constexpr auto kApplicationXids = std::to_array<std::pair<u64, u64>>(
+    {{8, 8},     {11, 11},   {13, 14},   {25, 25},   {31, 32},   {37, 41},  {43, 45},  {60, 60},
+     {66, 72},   {75, 77},   {80, 80},   {82, 86},   {88, 89},   {93, 93},  {96, 108}, {121, 121},
+     {126, 135}, {137, 137}, {139, 139}, {141, 141}, {152, 154}, {162, 162}});
+
+constexpr XidEntry kUnlistedXid{
+    0, 0, XidKind::unlisted, "which culimit does not know", Health::watch, Remedy::read_kernel_log};
 
 XidEntry entry_of(u64 xid) {
     for (const XidEntry& entry : kXidCatalogue) {
@@ -89,30 +86,38 @@ XidEntry entry_of(u64 xid) {
             return {first, last, XidKind::application};
         }
     }
-    return {xid,
-            xid,
-            XidKind::unlisted,
-            "which culimit does not know",
-            Health::watch,
-            Remedy::read_kernel_log};
+    return kUnlistedXid;
 }
 
-// A library or a user's kernel faulted or hung just then.
+// A library or a user's kernel faulted or hung just then, or the watchdog ended a kernel.
 bool follows_others_fault(const Xid& xid, const Report& report) {
-    const auto during = std::find_if(report.cases.begin(), report.cases.end(),
-                                     [&](const Result& result) { return result.id == xid.during; });
-    return during != report.cases.end() && !tests_the_card(*during) &&
-           (during->seen.outcome == Outcome::fault || during->seen.outcome == Outcome::timeout);
+    const auto during = std::ranges::find(report.cases, xid.during, &Result::id);
+    return during != report.cases.end() &&
+           (during->seen.error == kWatchdogError ||
+            (!tests_the_card(*during) &&
+             (during->seen.outcome == Outcome::fault || during->seen.outcome == Outcome::timeout)));
+}
+
+// Such as "144 to 150, 155".
+std::string xids_listed(XidKind kind, Health health) {
+    std::vector<std::string> parts;
+    for (const XidEntry& entry : kXidCatalogue) {
+        if (entry.kind == kind && entry.health == health) {
+            parts.push_back(entry.first == entry.last
+                                ? std::to_string(entry.first)
+                                : formatted("{} to {}", entry.first, entry.last));
+        }
+    }
+    return joined(parts, ", ");
 }
 
 } // namespace
 
-void add_xid_signs(Signs& signs, const Report& report) {
+void add_xid_signs(Signs& signs, const Card& card) {
     std::map<u64, std::vector<const Xid*>> counting;
-    const Telemetry& telemetry = report.telemetry.value();
-    for (const Xid& xid : telemetry.xids) {
+    for (const Xid& xid : card.telemetry.xids) {
         if (entry_of(xid.xid).kind == XidKind::hardware ||
-            !(xid.deliberate || follows_others_fault(xid, report))) {
+            !(xid.deliberate || follows_others_fault(xid, card.report))) {
             counting[xid.xid].push_back(&xid);
         }
     }
@@ -127,6 +132,28 @@ void add_xid_signs(Signs& signs, const Report& report) {
                        first.during.empty() ? "" : ", during " + first.during),
              entry.remedy});
     }
+}
+
+RuleSection xid_rules() {
+    const auto listed = [](XidKind kind, Health health, std::string_view what) {
+        return Rule{formatted("{}: Xid {}.", what, xids_listed(kind, health)), health};
+    };
+    return {
+        "Xids",
+        "Xid errors are judged by [NVIDIA's "
+        "catalogue](https://docs.nvidia.com/deploy/xid-errors/analyzing-xid-catalog.html). culimit "
+        "sees only those that occur during the run. No program can cause an error of the hardware, "
+        "so those always count. The others are ignored if they follow a deliberate GPU fault, one "
+        "in a library or your own kernel, or a display's watchdog.",
+        {listed(XidKind::hardware, Health::bad, "An error of the hardware"),
+         listed(XidKind::stall, Health::bad, "The GPU needs a reset"),
+         listed(XidKind::hardware, Health::watch,
+                "An error of the hardware that is not always fatal"),
+         listed(XidKind::stall, Health::watch, "The cause may be the card or a program"),
+         {"culimit does not know the Xid.", kUnlistedXid.health},
+         {"The catalogue blames a program, which may be another user's, or says to ignore it, as "
+          "for Xid 13, 31, 43, 45 and 121.",
+          XidEntry{}.health}}};
 }
 
 } // namespace culimit

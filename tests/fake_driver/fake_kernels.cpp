@@ -1,0 +1,84 @@
+// Stand-ins for the kernels that a CPU cannot run, or runs too slowly for a real card's SMs.
+#include "fake_kernels.h"
+
+#include "fake.h"
+#include "kernels/circulant.cuh"
+#include "kernels/encoding.cuh"
+#include "kernels/word_pattern.cuh"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+using namespace culimit;
+
+namespace {
+
+template <class Value> Value argument_at(void** arguments, int position) {
+    return *static_cast<Value*>(arguments[position]);
+}
+
+// Each line's terms are neighbours.
+std::vector<double> tile_of(const u8* matrix, u64 tile, u64 terms, Encoding encoding) {
+    std::vector<double> values(kBurnTile * terms);
+    for (u64 at = 0; at < values.size(); ++at) {
+        u64 bits = 0;
+        std::memcpy(&bits, matrix + (tile * values.size() + at) * encoding.bytes, encoding.bytes);
+        values[at] = decode_real(bits, encoding);
+    }
+    return values;
+}
+
+template <u32 kBytes, u32 kExponentBits>
+void multiply_tiles(const LaunchShape& shape, void** arguments, u64 first, u64 end) {
+    const auto product = argument_at<Circulant>(arguments, 3);
+    const u64 terms = product.terms;
+    for (u64 block = first; block < end; ++block) {
+        const u64 x = block % shape.grid.x;
+        const u64 y = block / shape.grid.x;
+        const auto a = tile_of(argument_at<u8*>(arguments, 0), x, terms, {kBytes, kExponentBits});
+        const auto b = tile_of(argument_at<u8*>(arguments, 1), y, terms, {kBytes, kExponentBits});
+        float* const c =
+            argument_at<float*>(arguments, 2) + (y * product.rows.count + x) * kBurnTile;
+        for (u64 column = 0; column < kBurnTile; ++column) {
+            for (u64 row = 0; row < kBurnTile; ++row) {
+                const double* const line = &a[row * terms];
+                c[column * product.rows.count + row] = static_cast<float>(
+                    argument_at<i32>(arguments, 4) *
+                    std::transform_reduce(line, line + terms, &b[column * terms], 0.0));
+            }
+        }
+        argument_at<u32*>(arguments, 5)[block] = static_cast<u32>(block);
+    }
+}
+
+void store_without_inverting(const LaunchShape& /*shape*/, void** arguments, u64 first, u64 end) {
+    u64* const out = argument_at<u64*>(arguments, 0);
+    const auto pattern = argument_at<WordPattern>(arguments, 1);
+    const u64 words = argument_at<u32>(arguments, 2);
+    for (u64 word = first * words; word < end * words; ++word) {
+        out[word] = word_at(pattern, static_cast<i64>(word));
+    }
+    u32* const sms = argument_at<u32*>(arguments, 3);
+    std::iota(sms + first, sms + end, static_cast<u32>(first));
+}
+
+} // namespace
+
+const HostKernel* fake::stand_in_kernel(std::string_view name) {
+    constexpr long kMostSmsInFull = 8;
+    static const std::vector<HostKernel> kernels{{"multiply_tf32", multiply_tiles<4, 8>},
+                                                 {"multiply_f16", multiply_tiles<2, 5>},
+                                                 {"multiply_bf16", multiply_tiles<2, 8>},
+                                                 {"multiply_fp8", multiply_tiles<1, 4>},
+                                                 {"hold_in_shared", store_without_inverting},
+                                                 {"hold_in_registers", store_without_inverting}};
+    const Gpu gpu{own_device};
+    // The fatbin's code for sm_80 is what an sm_89 gets, and it has no FP8.
+    if ((name == "multiply_fp8" && gpu.whole("architecture") == 89) ||
+        (name.starts_with("hold_in") && gpu.whole("multiprocessors") <= kMostSmsInFull)) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find(kernels, name, &HostKernel::name);
+    return found != kernels.end() ? &*found : nullptr;
+}
