@@ -71,13 +71,13 @@ void Monitor::read_afresh(double wait_s) {
     const double deadline = running_seconds() + wait_s;
     const bool is_starting = ++requests_ == 1;
     watcher_.tell({});
-    while (latest_.requests < requests_ && failure_.empty()) {
-        if (watcher_.has_gone()) {
-            note_failure("the process that reads NVML died");
-        } else if (running_seconds() >= deadline) {
-            note_failure("NVML gave no answer within " + human_seconds(wait_s));
-        } else {
-            take_in(std::min(kSliceSeconds, deadline - running_seconds()));
+    const auto is_waiting = [&] { return latest_.requests < requests_ && failure_.empty(); };
+    while (is_waiting()) {
+        take_in(std::min(kSliceSeconds, deadline - running_seconds()));
+        if (is_waiting() && (running_seconds() >= deadline || watcher_.has_gone())) {
+            note_failure(watcher_.has_gone()
+                             ? "the process that reads NVML died"
+                             : "NVML gave no answer within " + human_seconds(wait_s));
         }
         if (is_starting) {
             stop_if_asked(kNever);

@@ -163,7 +163,7 @@ TEST_F(Driver, ManagedMemoryIsNeverOversubscribed) {
 }
 
 TEST_F(Driver, AGpuWithADisplayIsSpared) {
-    environment["FAKE_WATCHDOG"] = "1";
+    use_machine("plain", {{"display", true}});
     run_cases(R"({"probe": "grid", "params": {"grid_x": "device.max_grid_x"}},
                  {"probe": "vector_add", "params": {"elements": "0.9 * device.free_memory / 12"}})");
     EXPECT_EQ(report()["cases"][0]["skip"], "watchdog");

@@ -153,6 +153,14 @@ TEST_F(Cluster, RunsAreFoundAtAnyDepthAndBelowOtherRuns) {
     EXPECT_EQ(troubles({"--gpus-per-node", "1"}), "GPU-00010001=bad n1=bad");
 }
 
+TEST_F(Cluster, ANodeWithNoReportIsMissedInADeeperJobTooAndALinkIsNoNode) {
+    add_nodes(2, 1);
+    EXPECT_EQ(shell("cd runs && mkdir job && mv n0 n1 job && ln -s job latest").code, 0);
+    EXPECT_EQ(troubles(), "");
+    EXPECT_EQ(shell("cd runs/job && mkdir n2 && touch n0.exit n1.exit").code, 0);
+    EXPECT_EQ(troubles(), "n2=untested");
+}
+
 TEST_F(Cluster, TheLatestRunSaysWhichGpusExist) {
     const auto run_of = [](int visible, const char* started) {
         return [=](json& report) {

@@ -53,6 +53,18 @@ TEST_F(Links, EachPairOfGpusIsInTheMatrixAndEachTakesItsTurnAlone) {
     EXPECT_EQ(pairs, "01d 02 10d 12 20 21 ");
 }
 
+TEST_F(Links, ADeadGpuAndASlowOneAreEachBlamedAndTheRestAreNot) {
+    use_machine("blackwell-node",
+                R"({"each": {"2": {"peer_gb_per_s": 5}, "3": {"dead": true}}})"_json);
+    const Finished run =
+        run_cases(R"({"probe": "link", "params": {"to": "peers", "bytes": "1MiB", "passes": 10}})",
+                  {"--device", "all"});
+    EXPECT_TRUE(has(run.out, "4 GPUs on 1 node: 2 watch, 2 good"));
+    EXPECT_TRUE(
+        has(run.out, "GPU-a2a2a2a2  copies between cuda:2 and cuda:0, cuda:1 ran at 5 GB/s"));
+    EXPECT_TRUE(has(run.out, "Its other peers were sound, so suspect cuda:3"));
+}
+
 TEST_F(Links, AWrongWordNamesItsSm) {
     run_cases(R"({"probe": "sm_storage", "sweep": {"storage": ["shared", "registers"]}},
                  {"name": "word", "probe": "sm_storage", "params": {"storage": "registers"}, "inject": {"corrupt": "(device.multiprocessors - 2) * 256 * 120 + 5"}},

@@ -179,6 +179,11 @@ TEST_F(HealthRules, RequiringAllPassesOnTheStoredH100) {
     without_library.cases.front().verdict = Verdict::skip;
     without_library.cases.front().skip = SkipCause::no_library;
     EXPECT_EQ(without_library.exit_code(), 3);
+    Report without_limit = without_library;
+    without_limit.cases.front().skip = SkipCause::no_limit;
+    EXPECT_EQ(without_limit.exit_code(), 3);
+    without_limit.head.environment.device.value().watchdog = true;
+    EXPECT_EQ(without_limit.exit_code(), 0);
     standard.head.options.safety.max_managed = 1;
     EXPECT_EQ(standard.exit_code(), 3);
 }

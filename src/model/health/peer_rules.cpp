@@ -33,8 +33,14 @@ struct PeerNode {
     }
 };
 
+bool is_reached(const PeerPath& path) {
+    return path.error.empty();
+}
+
 struct PeerTrouble {
-    // It follows the words "copies with cuda:1"; empty where the path is sound.
+    // Any other path says nothing of this trouble, and so clears neither end.
+    bool (*could_show)(const PeerPath& path);
+    // It follows the words "copies between cuda:0 and cuda:1"; empty where the path is sound.
     std::string (*find)(const PeerPath& path, const PeerNode& node);
     // For a GPU that has it with all of its peers, while other pairs are sound.
     Rule of_one_gpu;
@@ -48,14 +54,13 @@ std::string staged_path(const PeerPath& path, const PeerNode& node) {
     const bool should_be_direct =
         node.any(&PeerRecord::is_fully_connected) ||
         (node.leaves_nvlinks_unused(path.from) && node.leaves_nvlinks_unused(path.to));
-    return should_be_direct && !path.is_direct && path.error.empty()
-               ? "went by way of the host, although NVLinks are up"
-               : "";
+    return should_be_direct && !path.is_direct ? "went by way of the host, although NVLinks are up"
+                                               : "";
 }
 
 std::string slow_path(const PeerPath& path, const PeerNode& node) {
     const double best = node.best_rate(path.bytes);
-    return node.any(&PeerRecord::is_fully_connected) && path.is_direct && path.gb_per_s > 0 &&
+    return node.any(&PeerRecord::is_fully_connected) &&
                    path.gb_per_s <= (1 - margin_of(RateKind::nvlink_copy)) * best
                ? formatted("ran at {}, and the node's best at {}", rate_text(path.gb_per_s, "GB/s"),
                            rate_text(best, "GB/s"))
@@ -63,7 +68,8 @@ std::string slow_path(const PeerPath& path, const PeerNode& node) {
 }
 
 const std::vector<PeerTrouble> kPeerTroubles{
-    {[](const PeerPath& path, const PeerNode& /*node*/) -> std::string {
+    {is_reached,
+     [](const PeerPath& path, const PeerNode& /*node*/) -> std::string {
          return path.is_wrong ? "gave wrong data" : "";
      },
      {"One GPU's copies give wrong data.", Health::bad, Remedy::replace},
@@ -71,19 +77,22 @@ const std::vector<PeerTrouble> kPeerTroubles{
       "no one GPU explains. The likely cause is the IOMMU or ACS.",
       Health::bad, Remedy::check_iommu},
      Health::untested},
-    {[](const PeerPath& path, const PeerNode& /*node*/) {
-         return path.error.empty() ? "" : "could not be set up: " + path.error;
+    {[](const PeerPath& /*path*/) { return true; },
+     [](const PeerPath& path, const PeerNode& /*node*/) {
+         return is_reached(path) ? "" : "could not be set up: " + path.error;
      },
      {"No other GPU can set up copies to one GPU.", Health::watch, Remedy::check_node},
      {"Copies cannot be set up on other pairs.", Health::untested, Remedy::check_peers},
      Health::untested},
-    {staged_path,
+    {is_reached,
+     staged_path,
      {"One GPU's copies go by way of the host, although NVLinks are up.", Health::watch,
       Remedy::check_nvlink},
      {"Copies go by way of the host on other pairs that NVLinks should join.", Health::watch,
       Remedy::check_fabric},
      Health::good},
-    {slow_path,
+    {[](const PeerPath& path) { return path.is_direct && path.gb_per_s > 0; },
+     slow_path,
      {formatted("On a baseboard that joins all pairs, one GPU's copies are {:.0f}% or more slower "
                 "than the node's best.",
                 100 * margin_of(RateKind::nvlink_copy)),
@@ -109,6 +118,9 @@ PairStates pair_states(const PeerTrouble& kind, const PeerNode& node) {
     PairStates states;
     for (const PeerRecord* const record : node.records) {
         for (const PeerPath& path : record->paths) {
+            if (!kind.could_show(path)) {
+                continue;
+            }
             const std::string trouble = kind.find(path, node);
             for (PairState* const state :
                  {&states[path.from][path.to], &states[path.to][path.from]}) {

@@ -9,17 +9,20 @@ namespace {
 // What the shipped scenarios cannot do by default on a sound machine of this kind.
 bool is_left_out_by_default(SkipCause cause, const RunHead& head) {
     const Environment& environment = head.environment;
-    const bool has_display = environment.device && environment.device->watchdog;
+    // A desktop, or the host, holds some of such a GPU's memory, and more is left free for it.
+    const bool shares_memory =
+        environment.device && (environment.device->watchdog || environment.device->integrated);
     switch (cause) {
     case SkipCause::allow_faults:
     case SkipCause::watchdog:
         return true;
     case SkipCause::max_managed:
         return head.options.safety.max_managed == SafetyLimits{}.max_managed;
-    // The desktop holds some of the memory, and more is left free for it.
     case SkipCause::memory:
+    case SkipCause::host_memory:
     case SkipCause::max_memory:
-        return has_display && !head.options.safety.max_memory;
+    case SkipCause::no_limit:
+        return shares_memory && !head.options.safety.max_memory;
     case SkipCause::no_library:
         return environment.toolkit && environment.toolkit->kernels == KernelSource::embedded &&
                environment.toolkit->root.empty();

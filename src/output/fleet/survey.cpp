@@ -73,24 +73,41 @@ SurveyedRun survey_report(const fs::path& file, const Baseline* baseline) {
 }
 
 // scripts/slurm leaves NODE/, NODE.txt and NODE.exit for each node.
-std::set<std::string> silent_nodes_in(const fs::path& folder,
-                                      const std::vector<fs::path>& reports) {
-    std::set<std::string> names;
-    const bool is_of_job = !glob_in(folder, "*.exit").empty();
-    for (const fs::path& entry : glob_in(folder, "*")) {
-        if (fs::is_directory(entry)) {
-            names.insert(entry.filename());
-        } else if (is_of_job && (entry.extension() == ".exit" || entry.extension() == ".txt")) {
-            names.insert(entry.stem());
+bool is_folder_of_job(const fs::path& folder) {
+    return !glob_in(folder, "*.exit").empty();
+}
+
+// The folder that was named, unless it is just one run, and each job's folder below it.
+std::set<fs::path> folders_of_nodes(const fs::path& top, const std::vector<fs::path>& reports) {
+    std::set<fs::path> folders;
+    for (const fs::path& report : reports) {
+        fs::path below = top;
+        for (const fs::path& part : report.parent_path().parent_path().lexically_relative(top)) {
+            if (part != "." && part != "..") {
+                folders.insert(below /= part);
+            }
         }
     }
-    for (const fs::path& report : reports) {
-        names.erase(*report.lexically_relative(folder).begin());
+    std::erase_if(folders, std::not_fn(is_folder_of_job));
+    if (reports != std::vector{top / kReportFile}) {
+        folders.insert(top);
     }
-    if (contains(reports, folder / kReportFile)) {
-        names.erase(std::string(kCodeFolder));
+    return folders;
+}
+
+void add_silent_nodes(std::vector<std::string>& names, const fs::path& folder) {
+    const bool is_of_job = is_folder_of_job(folder);
+    std::error_code ignored;
+    const bool is_run = fs::exists(folder / kReportFile, ignored);
+    for (const fs::path& entry : glob_in(folder, "*")) {
+        const bool is_output =
+            is_of_job && (entry.extension() == ".exit" || entry.extension() == ".txt");
+        const fs::path name = is_output ? entry.stem() : entry.filename();
+        if ((is_output || fs::is_directory(entry, ignored)) && !(is_run && name == kCodeFolder) &&
+            runs_below(folder / name).reports.empty()) {
+            add_missing(names, {printable(name.string())});
+        }
     }
-    return names;
 }
 
 // A node's folder holds the runs of that node alone.
@@ -123,10 +140,8 @@ Survey survey(const std::vector<std::string>& folders, const Baseline* baseline)
         }
         const auto [reports, closed_folders] =
             fs::is_directory(folder, error) ? runs_below(folder) : RunsBelow{reports_in(folder)};
-        if (reports.size() != 1 || !fs::equivalent(reports.front().parent_path(), folder, error)) {
-            for (const std::string& name : silent_nodes_in(folder, reports)) {
-                add_missing(found.silent_nodes, {printable(name)});
-            }
+        for (const fs::path& of_nodes : folders_of_nodes(folder, reports)) {
+            add_silent_nodes(found.silent_nodes, of_nodes);
         }
         for (const auto& [closed, cause] : closed_folders) {
             found.runs.push_back(
