@@ -23,14 +23,23 @@ std::string narrow_pcie(const Card& card) {
                : "";
 }
 
-// A cloud turns off the links of a GPU that it rents out alone.
-bool is_rented_alone(const Card& card) {
-    return card.gpus_on_node() <= 1 &&
-           card.board.virtualization.value_or(Virtualization::none) != Virtualization::none;
+bool is_in_virtual_machine(const Card& card) {
+    return card.board.virtualization.value_or(Virtualization::none) != Virtualization::none;
 }
 
-bool needs_nvlinks(const Card& card) {
-    return card.has_wired_nvlinks() && !is_rented_alone(card) && !card.is_slice();
+// A cloud turns off the links of a GPU that it rents out alone.
+bool is_rented_alone(const Card& card) {
+    return card.gpus_on_node() <= 1 && is_in_virtual_machine(card);
+}
+
+bool lacks_wired_nvlinks(const Card& card) {
+    return card.active_nvlinks() == 0 && card.has_wired_nvlinks() && !is_rented_alone(card) &&
+           !card.is_slice();
+}
+
+// Elsewhere the GPU may have been taken from its baseboard, or passed through without the switches.
+bool is_on_whole_baseboard(const Card& card) {
+    return card.gpus_on_node() > 1 && (!is_in_virtual_machine(card) || card.board.fabric == true);
 }
 
 // Gives the sign where `counts` takes the links that were down throughout.
@@ -61,12 +70,18 @@ const HealthChecks<Card> kLinkChecks{
      }},
     {{"An NVLink has to recover during the run.", Health::bad, Remedy::check_nvlink},
      rose_by({kNvlinkRecoveryCount}, 1)},
-    {{"All NVLinks are down on an SXM module. The only GPU of a virtual machine needs neither "
-      "links "
-      "nor fabric.",
-      Health::bad, Remedy::check_nvlink},
-     inactive_nvlinks(
-         [](const Card& card) { return card.active_nvlinks() == 0 && needs_nvlinks(card); })},
+    {{"All NVLinks are down on an SXM module, in a node of several GPUs.", Health::bad,
+      Remedy::check_nvlink},
+     inactive_nvlinks([](const Card& card) {
+         return lacks_wired_nvlinks(card) && is_on_whole_baseboard(card);
+     })},
+    {{"All NVLinks are down on an SXM module that is alone, or in a virtual machine with no "
+      "fabric. "
+      "The only GPU of a virtual machine needs neither links nor fabric.",
+      Health::watch, Remedy::check_nvlink},
+     inactive_nvlinks([](const Card& card) {
+         return lacks_wired_nvlinks(card) && !is_on_whole_baseboard(card);
+     })},
     {{"Some NVLinks are down. A bridged H100 PCIe or NVL uses 12, and an H800 or A800 uses 8.",
       Health::watch, Remedy::check_nvlink},
      inactive_nvlinks([](const Card& card) { return card.active_nvlinks() != 0; })},
@@ -87,8 +102,9 @@ const HealthChecks<Card> kLinkChecks{
       Health::watch, Remedy::check_slot},
      narrow_pcie},
     {{"No NVLink is active on a card that needs none, such as one with no bridge.", Health::good},
-     inactive_nvlinks(
-         [](const Card& card) { return card.active_nvlinks() == 0 && !needs_nvlinks(card); })},
+     inactive_nvlinks([](const Card& card) {
+         return card.active_nvlinks() == 0 && !lacks_wired_nvlinks(card);
+     })},
     {{"There were replays, CRC errors or recoveries before the run.", Health::good},
      stood_at({kPcieReplayCount, kNvlinkReplayCount, kNvlinkCrcCount, kNvlinkRecoveryCount}, 1)},
 };

@@ -39,18 +39,17 @@ HealthCheck<RateComparison> slow(RateKind kind, std::string_view what, Remedy re
     return {{formatted("{} {:.0f}% or more slower than the baseline's, or in `fleet` the median.",
                        what, 100 * margin_of(kind)),
              Health::watch, remedy},
-            [kind](RateComparison comparison) {
-                std::erase_if(comparison.pairs,
-                              [&](const RatePair& pair) { return pair.own.kind != kind; });
-                return slowness_in(comparison);
-            }};
+            [kind](const RateComparison& comparison) { return slowness_in(comparison, kind); }};
 }
 
 } // namespace
 
-std::string slowness_in(const RateComparison& comparison) {
+std::string slowness_in(const RateComparison& comparison, RateKind kind) {
     return worst_in(
-        comparison, [](const RatePair& pair) { return shortfall_of(pair) - pair.own.margin; },
+        comparison,
+        [kind](const RatePair& pair) {
+            return pair.own.kind == kind ? shortfall_of(pair) - pair.own.margin : -1;
+        },
         [&](const RatePair& pair) {
             const Rate& rate = pair.own;
             return formatted("{} ran at {}, {:.0f}% under {} of {} (the margin is {:.0f}%)",

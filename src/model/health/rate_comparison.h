@@ -23,7 +23,7 @@ inline constexpr double kPowerMargin = 0.25;
 
 // These two name the load that is furthest outside its margin, and count the rest. They are empty
 // where none is.
-std::string slowness_in(const RateComparison& comparison);
+std::string slowness_in(const RateComparison& comparison, RateKind kind = RateKind::load);
 std::string odd_power_in(const RateComparison& comparison);
 
 // For the figures of other GPUs: a baseline's, or a fleet's medians.
