@@ -36,6 +36,14 @@ TEST_F(HealthRules, TheStoredCardIsGoodUntilABurnIsSlow) {
     EXPECT_EQ(verdict(), "good: ");
 }
 
+TEST_F(HealthRules, AnH200IsHeldAgainstItsOwnModel) {
+    stored = load_report("results/reference/h200-stress/report.json");
+    EXPECT_EQ(verdict(), "good: ");
+    // As much as an H100 does.
+    stored.cases[0].seen.timing.value().gb_per_s = 3015;
+    EXPECT_TRUE(has(verdict(), "watch: burn-in/memory ran at 3,015 GB/s, 26% under this model's"));
+}
+
 TEST_F(HealthRules, PowerIsHeldAgainstTheModelAndTheLimit) {
     load(kBf16).mean_power_w = 400;
     EXPECT_TRUE(has(verdict(), "watch: burn-in/steady/type=bf16 drew 400 W, 43% under"));
