@@ -42,7 +42,7 @@ if(CULIMIT_FUZZ)
   # ASan's checks compile faster as calls.
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
                       -fsanitize-address-outline-instrumentation
-                      -D_GLIBCXX_ASSERTIONS -O1 -gline-tables-only -ffunction-sections)
+                      -D_GLIBCXX_ASSERTIONS -gline-tables-only -ffunction-sections)
   add_link_options(-fsanitize=address,undefined -Wl,--gc-sections)
 endif()
 

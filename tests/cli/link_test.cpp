@@ -78,6 +78,7 @@ TEST_F(Links, AWrongWordNamesItsSm) {
 }
 
 TEST_F(Links, AnSmThatStoresNothingIsNeverAPass) {
+    use_machine("plain", {{"multiprocessors", 2}});
     environment["FAKE_KERNEL"] = "hold_in";
     environment["FAKE_EFFECT"] = "drop_last_block";
     run_cases(R"({"probe": "sm_storage", "sweep": {"storage": ["shared", "registers"]}})");

@@ -66,7 +66,7 @@ std::vector<json> defects_for(const std::string& name) {
 }
 
 // The built-in scenario at sizes that a CPU can run. Only `sm_storage` lasts, since it has no rate
-// for a busy CPU to spoil.
+// for a busy CPU to spoil, and it is left out where no load is needed.
 json shrunk(const std::string& scenario, int load_s) {
     json whole = json_in("scenarios/" + scenario + ".json");
     for (json& one : whole["cases"]) {
@@ -84,9 +84,11 @@ json shrunk(const std::string& scenario, int load_s) {
                            {"memory", params.contains("memory") ? 4096 : 0}});
         } else {
             one["sweep"]["storage"] = {"registers"};
-            params["duration"] = std::to_string(1 + 1000 * load_s) + "ms";
+            params["duration"] = load_s;
         }
     }
+    std::erase_if(whole["cases"].get_ref<json::array_t&>(),
+                  [&](const json& one) { return one["probe"] == "sm_storage" && load_s == 0; });
     return whole;
 }
 
