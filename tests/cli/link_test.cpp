@@ -65,6 +65,27 @@ TEST_F(Links, ADeadGpuAndASlowOneAreEachBlamedAndTheRestAreNot) {
     EXPECT_TRUE(has(run.out, "Its other peers were sound, so suspect cuda:3"));
 }
 
+TEST_F(Links, WrongCopiesStillCountOnceTheNodeHasMoreGpus) {
+    const std::string peers =
+        R"({"probe": "grid"}, {"probe": "link", "params": {"to": "peers", "bytes": 4096}})";
+    use_machine("blackwell-node",
+                R"({"gpus": 3, "each": {"2": {"spoils_peer_copies": true}}})"_json);
+    EXPECT_EQ(run_cases(peers, {"--device", "all"}).code, 1);
+    // Dated earlier, so that the order of the two runs is certain.
+    EXPECT_EQ(
+        shell(
+            R"(mv run first && sed -i 's/"started": "[0-9]*/"started": "2000/' first/*/report.json)")
+            .code,
+        0);
+    use_machine("blackwell-node");
+    EXPECT_EQ(run_cases(peers, {"--device", "all"}).code, 0);
+    const Finished fleet = culimit({"fleet", "first", "run"});
+    EXPECT_EQ(fleet.code, 1);
+    EXPECT_TRUE(has(fleet.out, "1 bad, 3 good"));
+    EXPECT_TRUE(
+        has(fleet.out, "GPU-a2a2a2a2  copies between cuda:2 and cuda:0, cuda:1 gave wrong"));
+}
+
 TEST_F(Links, AWrongWordNamesItsSm) {
     run_cases(R"({"probe": "sm_storage", "sweep": {"storage": ["shared", "registers"]}},
                  {"name": "word", "probe": "sm_storage", "params": {"storage": "registers"}, "inject": {"corrupt": "(device.multiprocessors - 2) * 256 * 120 + 5"}},

@@ -31,20 +31,24 @@ void add_run(FleetNode& node, const SurveyedRun& run) {
     add_missing(gpu->signs, run.signs);
 }
 
+// A place such as "cuda:1" means one GPU only among the runs of one command, which share a folder.
 void judge_copies(FleetNode& node) {
-    std::vector<const PeerRecord*> records;
-    std::map<std::string, Signs*> owners;
+    struct Command {
+        std::vector<const PeerRecord*> records;
+        std::map<std::string, Signs*> owners;
+    };
+    std::map<fs::path, Command> commands;
     for (FleetGpu& gpu : node.gpus) {
-        // CUDA numbers the GPUs anew once one has gone, so older runs mean others by the same name.
         for (const SurveyedRun* const run : gpu.runs) {
-            if (!gpu.is_gone && (run->seen.gpus == gpu.latest().seen.gpus)) {
-                records.push_back(&run->peers);
-                owners.emplace(run->peers.place, &gpu.signs);
-            }
+            Command& command = commands[run->file.parent_path().parent_path()];
+            command.records.push_back(&run->peers);
+            command.owners.emplace(run->peers.place, &gpu.signs);
         }
     }
-    for (const auto& [place, signs] : judge_peers(records)) {
-        add_missing(*owners.emplace(place, &node.signs).first->second, signs);
+    for (auto& [folder, command] : commands) {
+        for (const auto& [place, signs] : judge_peers(command.records)) {
+            add_missing(*command.owners.emplace(place, &node.signs).first->second, signs);
+        }
     }
 }
 
