@@ -5,6 +5,7 @@
 #include "grid.cuh"
 #include "index_width.cuh"
 #include "resources.cuh"
+#include "rest.cuh"
 #include "sweep.cuh"
 #include "vector_add.cuh"
 #include "verify.cuh"

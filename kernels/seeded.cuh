@@ -51,6 +51,8 @@ enum class SeededKind {
     real,
     // From 1 to `largest`, with either sign.
     whole,
+    // Nearly normal, with a standard deviation of 1.
+    normal,
     // LAPACK's row interchanges: from the element's own row to row `largest`, counted from 1.
     pivot,
     // All bits set, which is a NaN, or -1.
@@ -91,6 +93,10 @@ CULIMIT_FUNCTION double seeded_value(const Seeded& values, const Cell& cell) {
     if (is_on_diagonal && diagonal.least != 0) {
         return diagonal.least + diagonal.step * static_cast<double>(cell.column) +
                diagonal.spread * share;
+    }
+    if (values.kind == SeededKind::normal) {
+        const u64 sum = (hash & 0xfffff) + (hash >> 20 & 0xfffff) + (hash >> 44);
+        return static_cast<double>(sum) * 0x1p-19 - 3;
     }
     const double magnitude =
         values.kind == SeededKind::whole

@@ -122,6 +122,10 @@ class Session:
             for one in held
         ]
 
+    def drop(self, _: Json) -> Json:
+        self.held.clear()
+        return {}
+
     def release(self, _: Json) -> Json:
         """Frameworks keep the memory that they have used, and the next case may need it."""
         self.held.clear()

@@ -190,7 +190,7 @@ void add_compare_options(CLI::App& command, CompareArguments& compare) {
     command.add_option("runs", compare.runs, "Runs or folders of runs, the earliest first")
         ->required()
         ->type_name("");
-    add_format(command, compare.format, {"terminal", "json", "markdown", "html"});
+    add_format(command, compare.format, {"terminal", "json", "markdown", "html", "junit"});
     command.add_flag_callback(
         "--json", [&compare] { compare.format = "json"; }, "The same as --format json");
     command.add_flag("--faults", compare.only_faults,
@@ -198,7 +198,7 @@ void add_compare_options(CLI::App& command, CompareArguments& compare) {
     command.add_flag("--allow-missing", compare.allow_missing,
                      "Compare only the cases and runs that both sides have");
     add_value(command, "--max-slowdown", "PERCENT", compare.max_slowdown, parse_slowdown,
-              "A case that is slower by more, such as 10%, has regressed");
+              "A case or a total that is slower by more, such as 5%, has regressed");
 }
 
 void add_fleet_options(CLI::App& command, FleetArguments& fleet) {

@@ -1,6 +1,7 @@
 #include "cli/compare_command.h"
 
 #include "cli/commands.h"
+#include "output/compare/comparison_junit.h"
 #include "output/compare/comparison_text.h"
 #include "output/terminal/sections.h"
 #include "runner/record/saved_run.h"
@@ -30,10 +31,12 @@ int show_faults(const std::vector<RunDigest>& digests, const CompareArguments& a
     }
     const FaultHistory history = fault_history(runs);
     const int exit_code = history.regressions() != 0  ? kExitFailed
-                          : history.stacks.size() < 2 ? kExitCouldNotTest
+                          : !history.gaps().empty() ? kExitCouldNotTest
                                                       : kExitPassed;
     if (arguments.format == "json") {
         print_text(fault_json(history));
+    } else if (arguments.format == "junit") {
+        print_text(fault_junit(history));
     } else {
         print_as(arguments.format, fault_document(history), exit_code);
     }
@@ -52,6 +55,9 @@ void show_matrix(const std::vector<fs::path>& run_folders) {
 }
 
 int perform(const CompareArguments& arguments) {
+    if (arguments.only_faults && arguments.max_slowdown) {
+        throw InputError("--faults compares no times; leave out either it or --max-slowdown");
+    }
     std::vector<fs::path> reports;
     std::vector<std::size_t> counts;
     for (const std::string& run : arguments.runs) {
@@ -73,6 +79,8 @@ int perform(const CompareArguments& arguments) {
         compare_runs(runs, {arguments.allow_missing, arguments.max_slowdown});
     if (arguments.format == "json") {
         print_text(comparison_json(comparison));
+    } else if (arguments.format == "junit") {
+        print_text(comparison_junit(comparison));
     } else {
         const std::size_t most_rows = arguments.format == "terminal" ? kMostTerminalRows
                                       : arguments.format == "html"   ? kMostPageRows

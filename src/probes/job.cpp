@@ -41,6 +41,7 @@ Plan make_plan(const Job& job, const DeviceFacts& facts) {
     plan.guard = plan.takes_no_guard ? Guard::none : job.guard;
     plan.tests_allocation = job.tests_allocation;
     plan.memory_limit = job.memory_limit;
+    plan.timing = job.timing;
     if (job.under_sanitizer) {
         strip_for_sanitizer(plan);
     } else if (job.injection) {

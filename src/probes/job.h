@@ -17,6 +17,7 @@ struct Job {
     std::optional<u64> memory_limit;
     std::optional<UserCall> call;
     bool under_sanitizer = false;
+    TimingBudget timing = {};
 
     static void fields(auto& self, auto&& visit) {
         visit("probe", self.probe);
@@ -28,6 +29,7 @@ struct Job {
         visit("memory_limit", self.memory_limit);
         visit("call", self.call);
         visit("under_sanitizer", self.under_sanitizer);
+        visit("timing", self.timing);
     }
 };
 

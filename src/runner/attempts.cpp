@@ -19,6 +19,20 @@ bool calls_cublas(const Plan& plan) {
                : contains(std::array{"cublas", "cublasLt", "cusolver"}, plan.library());
 }
 
+// It does not depend on what else the run holds, so that a case is timed alike in every run.
+TimingBudget timing_budget(const Case& timed, double timeout_s) {
+    constexpr double kLongestMs = 300;
+    constexpr double kBuiltInScenarioMs = 600;
+    constexpr double kScenarioMs = 20'000;
+    // The repeats count toward the time-out.
+    const double spare_ms = timeout_s * 1000 / 20;
+    const bool is_built_in = timed.spec->shipped;
+    return {std::min({kLongestMs, spare_ms,
+                      (is_built_in ? kBuiltInScenarioMs : kScenarioMs) /
+                          static_cast<double>(timed.cases_in_scenario)}),
+            is_built_in ? TimingBudget{}.longest_call_ms : spare_ms};
+}
+
 // For the report, and for a bundle.
 void record_code(const BuiltCall& built, const Case& tried, const fs::path& folder,
                  Execution& execution) {
@@ -66,6 +80,7 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     const RunOptions& options = context_.head.options;
     Job job = tried.job;
     job.memory_limit = context_.skip_rules.memory_limit();
+    job.timing = timing_budget(tried, timeout_of(tried));
     job.salt = case_salt(context_.head.seed, tried.id, pass_, tried.spec->data_seed);
     const Plan plan = make_plan(job, context_.skip_rules.facts);
     if (std::optional<Skip> skip = obstacle(tried, plan)) {

@@ -110,12 +110,18 @@ public:
                                            with_commas(kMostCases)));
             }
         });
-        for_each_spec(scenarios, [&](const auto& spec) { add_cases(spec); });
+        for (const Scenario& scenario : scenarios) {
+            const std::size_t first = cases_.size();
+            for_each_spec({&scenario, 1}, [&](const auto& spec) { add_cases(spec); });
+            for (Case& made : std::span(cases_).subspan(first)) {
+                made.cases_in_scenario = cases_.size() - first;
+            }
+        }
         return std::move(cases_);
     }
 
 private:
-    static void for_each_spec(const std::vector<Scenario>& scenarios, const auto& work) {
+    static void for_each_spec(std::span<const Scenario> scenarios, const auto& work) {
         for (const Scenario& scenario : scenarios) {
             for (const auto& spec : scenario.cases) {
                 try {

@@ -31,6 +31,8 @@ struct Case {
     Named<std::string> swept;
     // Of a call of a user's code: the same as it was written, with any searched value.
     Named<Setting> point;
+    // Whether or not a run selects them all.
+    u64 cases_in_scenario = 1;
 
     bool expects(Outcome outcome) const;
 };

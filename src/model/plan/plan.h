@@ -3,6 +3,7 @@
 
 #include "model/data/patterns.h"
 #include "model/plan/steps.h"
+#include "model/plan/timing_budget.h"
 #include "model/result/outcome.h"
 #include "model/user_code/call.h"
 
@@ -78,6 +79,7 @@ struct Plan {
     bool tests_allocation = false;
     // Of the buffers and any workspace together.
     std::optional<u64> memory_limit;
+    TimingBudget timing;
     // What the reader of the result should know about the case as it was asked for.
     std::string note;
     // How many terms of each sum are not zero.

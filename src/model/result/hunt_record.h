@@ -124,6 +124,8 @@ struct Finding {
     u64 failed_repeats = 0;
     CaseReference example;
     std::optional<CaseReference> nearest_ok;
+    // The hunt was stopped before it could look into the failure.
+    std::optional<bool> is_unexamined;
 
     // Its cause, without the kernels.
     std::string_view symptom() const {
@@ -142,6 +144,7 @@ struct Finding {
         visit("failed_repeats", self.failed_repeats);
         visit("case", self.example);
         visit("nearest_ok", self.nearest_ok);
+        visit("unexamined", self.is_unexamined);
     }
 };
 

@@ -51,9 +51,13 @@ struct Timing {
     double max_ms = 0;
     // (max - min) / median. One launch has none.
     std::optional<double> spread;
+    // The standard error of the median, as a share of it.
+    std::optional<double> noise;
     u64 launches = 0;
     // False where the checked launch took too long to repeat, and its own time is given.
     bool warm = true;
+    // A product was timed on random values, and not on those that it was checked with.
+    std::optional<bool> random_factors;
     std::optional<double> gb_per_s;
     std::optional<double> share_of_peak;
     // What held the clocks down at about that time.
@@ -64,8 +68,10 @@ struct Timing {
         visit("min_ms", self.min_ms);
         visit("max_ms", self.max_ms);
         visit("spread", self.spread);
+        visit("noise", self.noise);
         visit("launches", self.launches);
         visit("warm", self.warm);
+        visit("random_factors", self.random_factors);
         visit("gb_per_s", self.gb_per_s);
         visit("share_of_peak", self.share_of_peak);
         visit("throttled", self.throttled);

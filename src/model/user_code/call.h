@@ -59,6 +59,8 @@ struct UserArgument {
     bool has_formula() const { return !fill.empty() || !expect.empty(); }
     bool is_filled() const { return !fill.empty() || data; }
     bool is_output() const { return !expect.empty() || check; }
+    // Such as one that is updated in place, or scratch memory that starts as zeros.
+    bool is_read_and_changed() const { return is_filled() ? is_output() || !checked : !is_output(); }
     bool is_tolerant() const {
         return tolerance.absolute != 0 || tolerance.relative != 0 || tolerance.equal_nan;
     }

@@ -1,16 +1,13 @@
 #include "output/compare/changes.h"
 
-#include <set>
+#include "output/compare/time_changes.h"
 
 namespace culimit {
 namespace {
 
-// Launches repeat far better within a run than between runs.
-constexpr double kLeastTimingChange = 0.05;
-constexpr double kLeastTimingChangeMs = 0.005;
-
+// An error says nothing of what was under test.
 bool ran(const CaseDigest* digest) {
-    return digest != nullptr && digest->verdict != Verdict::skip;
+    return digest != nullptr && digest->verdict != Verdict::skip && digest->verdict != Verdict::error;
 }
 
 bool is(const CaseDigest* digest, Verdict verdict) {
@@ -27,26 +24,12 @@ ChangeKind kind_of_change(const CaseDigest* before, const CaseDigest* after) {
                : ChangeKind::other;
 }
 
-// As a share of the time before, where it is beyond the noise of both.
-std::optional<double> slowdown(const CaseDigest& before, const CaseDigest& after) {
-    if (!before.min_median_max_ms || !after.min_median_max_ms ||
-        before.params_hash != after.params_hash) {
-        return std::nullopt;
-    }
-    const auto [least, median, most] = *before.min_median_max_ms;
-    const auto [new_least, new_median, new_most] = *after.min_median_max_ms;
-    const double noise = std::max({double{most - least + new_most - new_least},
-                                   kLeastTimingChange * median, kLeastTimingChangeMs});
-    return median > 0 && std::abs(new_median - median) > noise
-               ? std::optional<double>(new_median / median - 1)
-               : std::nullopt;
-}
-
 class ChangeFinder {
 public:
-    ChangeFinder(RunSet& set, const CompareOptions& options) : set_(set), options_(options) {}
+    ChangeFinder(RunSet& set, const CompareOptions& options) : set_(set), options_(options), times_(set, options) {}
 
-    void find_in(const std::string& id) {
+    void find_in(std::string_view lasting_id) {
+        const std::string id(lasting_id);
         compared_ = resized_ = false;
         if (set_.arrangement == Arrangement::fleet) {
             const RunDigest& usual = usual_peer(id);
@@ -64,21 +47,26 @@ public:
                              : set_.runs[at];
             }
         }
-        set_.compared += compared_ ? 1 : 0;
+        if (compared_) {
+            ++set_.compared;
+            set_.compared_ids.push_back(lasting_id);
+        }
         if (resized_) {
             set_.resized.push_back(id);
         }
     }
 
+    void conclude() { times_.judge_totals(); }
+
 private:
     // One in the state that most are in, a pass if as many pass, with the middle time among them.
     const RunDigest& usual_peer(const std::string& id) const {
-        std::map<std::string, std::vector<std::pair<float, const RunDigest*>>> by_state;
+        std::map<std::string, std::vector<std::pair<double, const RunDigest*>>> by_state;
         for (const RunDigest* const run : set_.runs) {
             if (const CaseDigest* const digest = case_in(*run, id);
                 digest != nullptr || !options_.allow_missing) {
                 by_state[state_text(digest)].emplace_back(
-                    digest != nullptr && digest->min_median_max_ms ? (*digest->min_median_max_ms)[1]
+                    digest != nullptr && digest->time ? digest->time->median_ms
                                                                    : 0,
                     run);
             }
@@ -124,26 +112,18 @@ private:
         if (!both_ran) {
             return;
         }
+        set_.compared_runs.insert({&earlier, &later});
         if (before->last_ok && after->last_ok && before->last_ok != after->last_ok) {
             note(ChangeKind::limit, with_commas(*before->last_ok), with_commas(*after->last_ok));
         }
-        if (const std::optional<double> change =
-                earlier.model == later.model ? slowdown(*before, *after) : std::nullopt) {
-            const auto time_of = [](const CaseDigest* digest) {
-                return human_seconds((*digest->min_median_max_ms)[1] / 1000) +
-                       (digest->throttled.empty() ? "" : ", throttled by " + digest->throttled);
-            };
-            // Clocks that were held down in only one of the two say nothing of the software.
-            const bool regressed =
-                options_.max_slowdown && *change > *options_.max_slowdown &&
-                (after->throttled.empty() || after->throttled == before->throttled);
-            note(regressed ? ChangeKind::regression : ChangeKind::timing, time_of(before),
-                 formatted("{} ({:+.0f}%)", time_of(after), 100 * *change));
+        if (before->outcome == Outcome::ok && after->outcome == Outcome::ok) {
+            times_.hold_against(id, earlier, later);
         }
     }
 
     RunSet& set_;
     const CompareOptions& options_;
+    TimeJudge times_;
     // The last that was shown, since many runs may lack its partner.
     const CaseDigest* unpaired_ = nullptr;
     bool compared_ = false;
@@ -180,8 +160,9 @@ void find_changes(RunSet& set, const CompareOptions& options) {
     }
     ChangeFinder finder(set, options);
     for (const std::string_view id : ids) {
-        finder.find_in(std::string(id));
+        finder.find_in(id);
     }
+    finder.conclude();
 }
 
 } // namespace culimit

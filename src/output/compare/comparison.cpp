@@ -155,15 +155,45 @@ u64 Comparison::count(ChangeKind kind) const {
     return changes;
 }
 
+u64 Comparison::judged_times() const {
+    u64 times = 0;
+    for (const RunSet& set : sets) {
+        times += set.judged_times;
+    }
+    return times;
+}
+
+std::vector<std::string> Comparison::gaps() const {
+    if (compared() == 0) {
+        return {"No case gave a result on both sides."};
+    }
+    std::vector<std::string> found;
+    for (const RunSet& set : sets) {
+        if (set.runs.size() == 1) {
+            continue;
+        }
+        for (const RunDigest* const run : set.runs) {
+            if (!set.compared_runs.contains(run)) {
+                found.push_back(formatted("Nothing in {} could be compared.", run->label));
+            }
+        }
+        if (options.max_slowdown && set.judged_times + set.judged_totals == 0) {
+            found.push_back(formatted("No time in {} could be judged{}.", set.runs.back()->label,
+                                      set.has_hunt() ? ", since a hunt times nothing" : ""));
+        }
+    }
+    return found;
+}
+
 int Comparison::exit_code() const {
     return count(ChangeKind::regression) != 0 ? kExitFailed
-           : compared() == 0                  ? kExitCouldNotTest
-                                              : kExitPassed;
+           : gaps().empty()                   ? kExitPassed
+                                              : kExitCouldNotTest;
 }
 
 Comparison compare_runs(const std::vector<std::vector<RunDigest>>& arguments,
                         const CompareOptions& options) {
-    Comparison comparison{arrange(arguments, options)};
+    Comparison comparison{arrange(arguments, options), options};
     for (RunSet& set : comparison.sets) {
         if (set.runs.size() > 1) {
             set.has_hunt() ? find_changed_findings(set) : find_changes(set, options);

@@ -3,6 +3,8 @@
 
 #include "output/faults/fault_history.h"
 
+#include <set>
+
 namespace culimit {
 
 struct CompareOptions {
@@ -11,11 +13,11 @@ struct CompareOptions {
     std::optional<double> max_slowdown;
 };
 
-enum class ChangeKind { regression, unpaired_failure, fix, other, limit, timing };
+enum class ChangeKind { regression, unpaired_failure, fix, other, limit, timing, time_not_judged };
 
 constexpr auto names_of(ChangeKind /*tag*/) {
     return std::to_array<std::string_view>(
-        {"regression", "unpaired_failure", "fix", "other", "limit", "timing"});
+        {"regression", "unpaired_failure", "fix", "other", "limit", "timing", "time_not_judged"});
 }
 
 struct Change {
@@ -28,6 +30,8 @@ struct Change {
     std::string after;
     // The case's evaluated parameters are not the same on both sides.
     bool sizes_differ = false;
+    // Of a time that was not judged.
+    std::string why = {};
 
     static void fields(auto& self, auto&& visit) {
         visit("kind", self.kind);
@@ -36,6 +40,25 @@ struct Change {
         visit("before", self.before);
         visit("after", self.after);
         visit("sizes_differ", self.sizes_differ);
+        visit("why", self.why);
+    }
+};
+
+// In the place of a case's id.
+inline constexpr std::string_view kTotalTime = "the total time";
+
+// Of the cases whose times can be compared.
+struct TotalTime {
+    std::string run;
+    u64 cases = 0;
+    double before_ms = 0;
+    double after_ms = 0;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("run", self.run);
+        visit("cases", self.cases);
+        visit("before_ms", self.before_ms);
+        visit("after_ms", self.after_ms);
     }
 };
 
@@ -53,6 +76,13 @@ struct RunSet {
     // Cases that ran on both sides of some pair, and those among them of other sizes.
     u64 compared = 0;
     std::vector<std::string> resized;
+    std::vector<std::string_view> compared_ids;
+    // Those that were in a pair of which something could be compared.
+    std::set<const RunDigest*> compared_runs;
+    // Times that were held against a limit, once for each pair.
+    u64 judged_times = 0;
+    u64 judged_totals = 0;
+    std::vector<TotalTime> totals;
     // Of a sequence.
     FaultHistory faults;
 
@@ -64,9 +94,13 @@ struct RunSet {
 
 struct Comparison {
     std::vector<RunSet> sets;
+    CompareOptions options;
 
     u64 compared() const;
     u64 count(ChangeKind kind) const;
+    u64 judged_times() const;
+    // What it was asked to compare and could not, as sentences.
+    std::vector<std::string> gaps() const;
     int exit_code() const;
 };
 

@@ -12,7 +12,7 @@ constexpr std::size_t kMostFaults = 200;
 constexpr std::array kChangeHeadings{
     "Regressions",    "Failures that the other run has no case for",
     "Fixes",          "Other changes",
-    "Changed limits", "Timing changes"};
+    "Changed limits", "Timing changes", "Times that could not be judged"};
 
 std::string value_in(const RunDigest& run, const std::string& part) {
     const std::string* const value = find_named(run.environment, part);
@@ -93,11 +93,17 @@ Table changes_table(const RunSet& set, ChangeKind kind) {
     const bool is_fleet = set.arrangement == Arrangement::fleet;
     Table table{{"Case", is_fleet ? "Its peers" : "Before", is_fleet ? "It" : "After",
                  is_fleet ? "Run" : "Changed in"}};
+    const bool is_unjudged = kind == ChangeKind::time_not_judged;
+    if (is_unjudged) {
+        table.header.back() = "Run";
+        table.header.emplace_back("Why");
+    }
     for (const Change& change : set.changes) {
         if (change.kind == kind) {
             table.rows.push_back({change.id.empty() ? "the whole run" : change.id, change.before,
                                   change.after + (change.sizes_differ ? ", at other sizes" : ""),
                                   names.at(change.run)});
+            table.rows.back().insert(table.rows.back().end(), is_unjudged ? 1 : 0, change.why);
         }
     }
     return table;
@@ -149,11 +155,29 @@ void add_set(Document& document, const RunSet& set, std::size_t most_rows) {
     for (std::size_t kind = 0; kind < kChangeHeadings.size(); ++kind) {
         add(kChangeHeadings.at(kind), changes_table(set, static_cast<ChangeKind>(kind)));
     }
+    if (set.judged_totals != 0 && set.totals.size() == 1) {
+        const TotalTime& total = set.totals.front();
+        document.add(Paragraph{formatted(
+            "Together, {} took {} before and {} after ({:+.1f}%).", counted(total.cases, "case"),
+            human_seconds(total.before_ms / 1000), human_seconds(total.after_ms / 1000),
+            100 * (total.after_ms / total.before_ms - 1))});
+    }
     Table resized{{"Case"}};
     for (const std::string& id : set.resized) {
         resized.rows.push_back({id});
     }
     add("Evaluated at other sizes", std::move(resized));
+}
+
+void add_gaps(Document& document, const std::vector<std::string>& gaps, std::size_t most_rows) {
+    Table table{{"Not compared"}};
+    for (const std::string& gap : gaps) {
+        table.rows.push_back({gap});
+    }
+    if (!gaps.empty()) {
+        document.add(Heading{"Gaps"});
+        document.add_table(std::move(table), most_rows);
+    }
 }
 
 Json faults_json(const FaultHistory& history) {
@@ -180,11 +204,12 @@ Document fault_document(const FaultHistory& history) {
     if (!history.rows.empty()) {
         document.add_table(history.table(), kMostFaults);
     }
+    add_gaps(document, history.gaps(), kMostFaults);
     return document;
 }
 
 std::string fault_json(const FaultHistory& history) {
-    return dump({{"regressions", history.regressions()}, {"faults", faults_json(history)}}, 2) +
+    return dump({{"regressions", history.regressions()}, {"faults", faults_json(history)}, {"gaps", history.gaps()}}, 2) +
            '\n';
 }
 
@@ -203,9 +228,15 @@ Document comparison_document(const Comparison& comparison, std::size_t most_rows
                                    counted(comparison.count(ChangeKind::regression), "finding"),
                                    with_commas(fixes));
     }
+    if (comparison.options.max_slowdown) {
+        const u64 unjudged = comparison.count(ChangeKind::time_not_judged);
+        document.title += formatted("; {} judged{}", counted(comparison.judged_times(), "time"),
+                                    unjudged != 0 ? formatted(", and {} not", with_commas(unjudged)) : "");
+    }
     for (const RunSet& set : comparison.sets) {
         add_set(document, set, most_rows);
     }
+    add_gaps(document, comparison.gaps(), most_rows);
     return document;
 }
 
@@ -226,6 +257,7 @@ std::string comparison_json(const Comparison& comparison) {
                         {"runs", std::move(runs)},
                         {"compared", set.compared},
                         {"changes", encode(set.changes)},
+                        {"total_times", encode(set.totals)},
                         {"faults", faults_json(set.faults)},
                         {"sizes_differ", set.resized}});
     }
@@ -233,6 +265,9 @@ std::string comparison_json(const Comparison& comparison) {
                  {"regressions", comparison.count(ChangeKind::regression)},
                  {"fixes", comparison.count(ChangeKind::fix)},
                  {"unpaired_failures", comparison.count(ChangeKind::unpaired_failure)},
+                 {"times_judged", comparison.judged_times()},
+                 {"times_not_judged", comparison.count(ChangeKind::time_not_judged)},
+                 {"gaps", comparison.gaps()},
                  {"exit_code", comparison.exit_code()},
                  {"sets", std::move(sets)}},
                 2) +

@@ -23,6 +23,18 @@ u64 call_hash(const Result& result) {
     return hash;
 }
 
+TimeDigest digest_of(const Timing& timing) {
+    // Where a report states no noise. The slowest launch tells nothing, since any may be held up.
+    constexpr double kLeastErrorMs = 0.0012;
+    const double error_ms = timing.noise
+                                ? *timing.noise * timing.median_ms
+                                : std::max((timing.median_ms - timing.min_ms) / 2, kLeastErrorMs);
+    std::vector<std::string> reasons = timing.throttled;
+    std::ranges::sort(reasons);
+    return {timing.median_ms, error_ms, timing.warm, timing.random_factors.has_value(),
+            joined(reasons, " and ")};
+}
+
 CaseDigest digest_of(const Result& result, u64 hash) {
     CaseDigest digest{result.verdict,
                       result.seen.outcome,
@@ -33,13 +45,8 @@ CaseDigest digest_of(const Result& result, u64 hash) {
     if (result.limit) {
         digest.last_ok = result.limit->last_ok;
     }
-    if (const std::optional<Timing>& timing = result.seen.timing; timing && timing->warm) {
-        digest.min_median_max_ms = {static_cast<float>(timing->min_ms),
-                                    static_cast<float>(timing->median_ms),
-                                    static_cast<float>(timing->max_ms)};
-        std::vector<std::string> reasons = timing->throttled;
-        std::sort(reasons.begin(), reasons.end());
-        digest.throttled = joined(reasons, " and ");
+    if (result.seen.timing) {
+        digest.time = digest_of(*result.seen.timing);
     }
     return digest;
 }
@@ -67,7 +74,7 @@ HuntDigest digest_of(const HuntRecord& hunt) {
     HuntDigest digest{.cases = hunt.coverage.cases};
     for (const Finding& finding : hunt.findings) {
         digest.findings.push_back({finding.title, finding.example.probe,
-                                   std::string(finding.symptom()), families_in(finding.kernel)});
+                                   std::string(finding.symptom()), families_in(finding.kernel), finding.is_unexamined.has_value()});
     }
     for (const auto& [name, routine] : hunt.coverage.routines) {
         if (routine.cases != 0) {
@@ -100,6 +107,7 @@ RunDigest digest_of(const fs::path& file) {
     const Environment& environment = report.head.environment;
     const DeviceFacts device = environment.device.value_or(DeviceFacts{});
     const ToolkitInfo toolkit = environment.toolkit.value_or(ToolkitInfo{});
+    std::error_code ignored;
     RunDigest digest{.label = file.filename() == kReportFile && file.has_parent_path()
                                   ? file.parent_path().lexically_normal()
                                   : file,
@@ -107,6 +115,8 @@ RunDigest digest_of(const fs::path& file) {
                      .model = device.kind == DeviceKind::host ? environment.host.cpu : device.name,
                      .toolkit = toolkit.compiler,
                      .environment = environment_of(report.head),
+                     .started = report.head.started,
+                     .saved = fs::last_write_time(file, ignored),
                      .stopped = report.ending.stopped};
     if (report.hunt) {
         digest.hunt = digest_of(*report.hunt);
@@ -164,11 +174,25 @@ std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files) {
 }
 
 void sort_by_version(std::vector<const RunDigest*>& runs) {
-    const auto version = [](const RunDigest* run) {
-        return run->toolkit.substr(run->toolkit.rfind(' ') + 1);
+    std::vector<std::string_view> parts{"compiler"};
+    parts.insert(parts.end(), kLibraryNames.begin(), kLibraryNames.end());
+    parts.emplace_back("driver");
+    const auto version = [](const RunDigest* run, std::string_view part) {
+        const std::string* const named = find_named(run->environment, part);
+        const std::string& text = part == "compiler" || named == nullptr ? run->toolkit : *named;
+        return named == nullptr ? "" : text.substr(std::min(text.find_first_of("0123456789"), text.size()));
     };
-    std::stable_sort(runs.begin(), runs.end(), [&](const RunDigest* left, const RunDigest* right) {
-        return precedes_by_version(version(left), version(right));
+    // A run tells the versions of only those libraries that it loaded.
+    std::erase_if(parts, [&](std::string_view part) {
+        return std::ranges::any_of(runs, [&](const RunDigest* run) { return version(run, part).empty(); });
+    });
+    std::ranges::stable_sort(runs, [&](const RunDigest* left, const RunDigest* right) {
+        for (const std::string_view part : parts) {
+            if (version(left, part) != version(right, part)) {
+                return precedes_by_version(version(left, part), version(right, part));
+            }
+        }
+        return std::tie(left->started, left->saved) < std::tie(right->started, right->saved);
     });
 }
 

@@ -8,6 +8,20 @@
 
 namespace culimit {
 
+struct TimeDigest {
+    double median_ms = 0;
+    // The standard error of that.
+    double error_ms = 0;
+    bool is_warm = true;
+    bool has_random_factors = false;
+    // What held the clocks down while it was timed.
+    std::string throttled;
+
+    bool is_held_back_unlike(const TimeDigest& other) const {
+        return !throttled.empty() && throttled != other.throttled;
+    }
+};
+
 struct CaseDigest {
     Verdict verdict;
     Outcome outcome;
@@ -18,10 +32,7 @@ struct CaseDigest {
     u64 params_hash;
     u64 bytes;
     std::optional<i64> last_ok;
-    // Only of warm launches.
-    std::optional<std::array<float, 3>> min_median_max_ms;
-    // What held the clocks down while it was timed.
-    std::string throttled;
+    std::optional<TimeDigest> time;
 
     bool has_failed() const { return verdict == Verdict::fail || verdict == Verdict::error; }
 };
@@ -32,6 +43,7 @@ struct FindingDigest {
     // Its cause, without the kernels and with their families.
     std::string symptom;
     std::vector<std::string> families;
+    bool is_unexamined;
 };
 
 struct HuntDigest {
@@ -59,6 +71,9 @@ struct RunDigest {
     std::string model;
     std::string toolkit;
     Named<std::string> environment;
+    std::string started;
+    // For runs that started in the same second.
+    fs::file_time_type saved;
     // Why it is incomplete.
     std::string stopped;
     // A hunt has none, since two hunts seldom run the same case.
@@ -74,7 +89,7 @@ struct RunDigest {
 // Reads the reports side by side. Throws InputError.
 std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files);
 
-// By the versions of their compilers.
+// By the versions of their compilers, libraries and drivers, and then by time.
 void sort_by_version(std::vector<const RunDigest*>& runs);
 
 } // namespace culimit

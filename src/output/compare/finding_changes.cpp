@@ -20,7 +20,9 @@ std::vector<std::string> findings_only_in(const HuntDigest& one, const HuntDiges
     for (const FindingDigest& finding : one.findings) {
         const bool is_shared = std::any_of(
             other.findings.begin(), other.findings.end(), [&](const FindingDigest& theirs) {
-                return theirs.symptom == finding.symptom &&
+                // What set off such a failure is not known.
+                const bool is_vague = theirs.is_unexamined || finding.is_unexamined;
+                return (is_vague ? theirs.routine == finding.routine : theirs.symptom == finding.symptom) &&
                        share_families(theirs.families, finding.families);
             });
         if (!is_shared && contains(other.routines, finding.routine)) {
@@ -34,8 +36,8 @@ std::vector<std::string> findings_only_in(const HuntDigest& one, const HuntDiges
 
 void find_changed_findings(RunSet& set) {
     for (std::size_t at = 1; at < set.runs.size(); ++at) {
-        const HuntDigest& before =
-            hunt_of(*set.runs[set.arrangement == Arrangement::fleet ? 0 : at - 1]);
+        const RunDigest* const earlier = set.runs[set.arrangement == Arrangement::fleet ? 0 : at - 1];
+        const HuntDigest& before = hunt_of(*earlier);
         const HuntDigest& after = hunt_of(*set.runs[at]);
         for (const std::string& title : findings_only_in(after, before)) {
             set.changes.push_back(
@@ -48,7 +50,10 @@ void find_changed_findings(RunSet& set) {
         const bool share_routine = std::any_of(
             after.routines.begin(), after.routines.end(),
             [&](const std::string& routine) { return contains(before.routines, routine); });
-        set.compared += share_routine ? std::min(before.cases, after.cases) : 0;
+        if (share_routine) {
+            set.compared += std::min(before.cases, after.cases);
+            set.compared_runs.insert({earlier, set.runs[at]});
+        }
     }
 }
 

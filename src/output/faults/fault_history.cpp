@@ -104,6 +104,19 @@ public:
     std::vector<Entry> entries;
 };
 
+bool share_right_call(const TestedStack& one, const TestedStack& other) {
+    for (const RunDigest* const ours : one.runs) {
+        for (const RunDigest* const theirs : other.runs) {
+            if (std::ranges::any_of(ours->right_calls, [&](u64 call) {
+                    return std::ranges::binary_search(theirs->right_calls, call);
+                })) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void tell_history(FaultRow& row, const std::vector<TestedStack>& stacks) {
     std::vector<std::string> events;
     std::optional<Presence> before;
@@ -135,6 +148,29 @@ std::string TestedStack::version_of(std::string_view part) const {
         }
     }
     return {};
+}
+
+std::vector<std::string> FaultHistory::gaps() const {
+    if (stacks.size() < 2) {
+        return {"The runs are not of two versions."};
+    }
+    const auto share_a_test = [&](std::size_t one, std::size_t other) {
+        return std::ranges::any_of(rows, [&](const FaultRow& row) {
+                   return row.presence[one] != Presence::not_tested &&
+                          row.presence[other] != Presence::not_tested;
+               }) || share_right_call(stacks[one], stacks[other]);
+    };
+    std::vector<std::string> found;
+    for (std::size_t one = 0; one < stacks.size(); ++one) {
+        bool is_compared = false;
+        for (std::size_t other = 0; other < stacks.size() && !is_compared; ++other) {
+            is_compared = other != one && share_a_test(one, other);
+        }
+        if (!is_compared) {
+            found.push_back(formatted("No call of {} ran in another version.", stacks[one].name));
+        }
+    }
+    return found;
 }
 
 Table FaultHistory::table() const {

@@ -44,6 +44,8 @@ struct FaultHistory {
     u64 regressions() const {
         return static_cast<u64>(std::ranges::count(rows, true, &FaultRow::is_regression));
     }
+    // Which stacks could not be compared with any other, as sentences.
+    std::vector<std::string> gaps() const;
     Table table() const;
     // The libraries of each stack.
     Table versions() const;

@@ -1,5 +1,6 @@
 #include "runner/hunt/findings.h"
 
+#include "model/result/unexamined_findings.h"
 #include "runner/hunt/finding_title.h"
 #include "scenario/defaults.h"
 #include "scenario/known/known_faults.h"
@@ -67,7 +68,12 @@ Finding finding_for(const Tried& failure, const std::vector<Finding>& findings) 
 
 std::optional<Finding> file_failure(Tried failure, Tester& tester, Recorder& recorder) {
     const std::string first_id = failure.result.id;
-    failure = without_needless_stretch(std::move(failure), tester);
+    try {
+        failure = without_needless_stretch(failure, tester);
+    } catch (...) {
+        recorder.enter(unexamined_finding(failure.result));
+        throw;
+    }
     Finding finding = finding_for(failure, recorder.report().hunt.value().findings);
     // One that has never been repeated, or never did repeat, gets another chance.
     if (++finding.count > 1 && finding.failed_repeats != 0) {

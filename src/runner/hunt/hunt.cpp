@@ -62,6 +62,9 @@ void Hunt::adopt(JournalContent& earlier) {
     for (Finding& finding : earlier.findings) {
         record_.keep(std::move(finding));
     }
+    if (earlier.unfiled) {
+        recorder_.enter(std::move(*earlier.unfiled));
+    }
 }
 
 std::string& Hunt::ended(const RoutineSearch& search) {

@@ -1,5 +1,6 @@
 #include "runner/record/journal.h"
 
+#include "model/result/unexamined_findings.h"
 #include "support/json.h"
 
 #include <fcntl.h>
@@ -50,8 +51,14 @@ void read_entry(const std::string& line, JournalContent& content) {
     content.in_flight = entry.start;
     if (entry.finding) {
         content.findings.push_back(std::move(*entry.finding));
+        content.unfiled.reset();
     }
     if (entry.result) {
+        // One with `runs` is the outcome of looking into a finding that is on record.
+        if (content.head.options.hunt && !content.unfiled && needs_finding(*entry.result) &&
+            !entry.result->runs) {
+            content.unfiled = unexamined_finding(*entry.result);
+        }
         content.results.push_back(std::move(*entry.result));
     }
 }

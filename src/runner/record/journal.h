@@ -14,6 +14,8 @@ struct JournalContent {
     RunHead head;
     std::vector<Result> results;
     std::vector<Finding> findings;
+    // Of a failure that the hunt did not live to make a finding of.
+    std::optional<Finding> unfiled;
     // The case that was running when the run died.
     std::string in_flight;
     // Up to the end of the last whole line.

@@ -4,6 +4,7 @@
 #include "model/health/rates.h"
 #include "model/health/rule.h"
 #include "model/result/coverage_counter.h"
+#include "model/result/unexamined_findings.h"
 #include "runner/record/journal.h"
 #include "scenario/case.h"
 #include "support/json.h"
@@ -123,6 +124,9 @@ Report parse_report(JsonValue json) {
         value_in<std::optional<Telemetry>>(json, "telemetry"),
         hunt_in(json)};
     require_agreement(report, json);
+    if (report.hunt && report.ending.final) {
+        add_missing_findings(*report.hunt, report.cases);
+    }
     return report;
 }
 
@@ -153,6 +157,9 @@ void catch_up(Report& report, JournalContent journal) {
         lost.seen.reason = "it was still running where the journal ends";
     }
     if (report.head.options.hunt) {
+        if (journal.unfiled) {
+            journal.findings.push_back(std::move(*journal.unfiled));
+        }
         catch_up_with_hunt(report, std::move(journal.findings));
     }
 }

@@ -78,6 +78,26 @@ void PlanRun::allocate_each() {
     }
 }
 
+bool PlanRun::move_buffers(std::vector<Allocation>& earlier) {
+    earlier.insert(earlier.end(), allocations_.begin(), allocations_.end());
+    try {
+        for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
+            allocations_[id] = device_.allocate(request_for(plan_.buffers[id], plan_, has_narrow_guards_));
+        }
+    } catch (const NoAddresses&) {
+        return false;
+    } catch (const DeviceError& error) {
+        if (error.kind != DeviceError::Kind::out_of_memory) {
+            throw;
+        }
+        return false;
+    }
+    for (const Fill* const fill : plan_.all<Fill>()) {
+        perform(*fill);
+    }
+    return true;
+}
+
 void PlanRun::poison_rings() {
     for (Ring* const ring : rings_) {
         if (!std::exchange(ring->holds_poison, false)) {

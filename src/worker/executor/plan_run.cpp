@@ -2,7 +2,6 @@
 
 #include "worker/checks/thread_sums.h"
 #include "worker/executor/bound_arguments.h"
-#include "worker/executor/timing.h"
 
 #include <unistd.h>
 
@@ -10,10 +9,6 @@
 
 namespace culimit {
 namespace {
-
-constexpr double kLongestRepeatedMs = 200;
-// A suite has hundreds of library calls and copies that take longer.
-constexpr double kLongestRepeatedCallMs = 20;
 
 // One thread, in rising order, so that a fault is at the first element that the host cannot reach.
 void fill_in_order(u8* data, u64 bytes, const Pattern& pattern) {
@@ -56,35 +51,6 @@ Observation PlanRun::check() {
     return seen;
 }
 
-std::optional<Timing> PlanRun::time() {
-    if (!timed_) {
-        return load_timing_;
-    }
-    // An operand in a ring has been poisoned again, and a repeat would write in the ring. A solver
-    // has overwritten its input.
-    if (plan_.is_compared() ||
-        std::any_of(plan_.buffers.begin(), plan_.buffers.end(),
-                    [](const Buffer& buffer) { return buffer.ring_bytes != 0; })) {
-        return summarize_timing({timed_->first_ms}, timed_->bytes_moved, device_.facts());
-    }
-    breadcrumb_.enter(formatted("repeating {} for timing", timed_->name), Site::device, true);
-    // The check may have taken managed pages to the host.
-    const bool needs_warming = footprint_of(plan_).managed != 0;
-    const double longest_ms = !started_library_.empty() || !plan_.all<Copy>().empty()
-                                  ? kLongestRepeatedCallMs
-                                  : kLongestRepeatedMs;
-    DeviceFacts facts = device_.facts();
-    if (!plan_.all<Copy>().empty() && footprint_of(plan_).device == 0) {
-        // The card's memory takes no part.
-        facts.peak_gb_per_s.reset();
-    }
-    // A user's code may count on its buffers being as they were filled.
-    return summarize_timing(timed_->first_ms > longest_ms || plan_.call
-                                ? std::vector{timed_->first_ms}
-                                : time_repeats(device_, timed_->work, needs_warming),
-                            timed_->bytes_moved, facts);
-}
-
 void PlanRun::begin(std::string_view activity, Site site) {
     breadcrumb_.enter(activity, site, in_subject_);
 }
@@ -93,14 +59,6 @@ void PlanRun::run_checks() {
     if (checks_.has_queued()) {
         begin("checking the results", Site::device);
         checks_.run_queued(checker_);
-    }
-}
-
-void PlanRun::run_timed(TimedWork timed) {
-    begin("running " + timed.name, Site::device);
-    timed.first_ms = device_.time(timed.work, 1).front();
-    if (in_subject_) {
-        timed_ = std::move(timed);
     }
 }
 
@@ -122,20 +80,18 @@ void PlanRun::perform(const Fill& fill) {
 void PlanRun::perform(const Launch& launch) {
     const bool is_reference = launch.origin == KernelOrigin::users_reference;
     const bool is_users = launch.origin == KernelOrigin::users || is_reference;
-    Module* const module = is_users ? users_modules_.at(is_reference ? 1 : 0).get()
-                           : launch.origin == KernelOrigin::compiled
-                               ? compiled_modules_.back().get()
-                               : nullptr;
+    Module* const compiled =
+        launch.origin == KernelOrigin::compiled ? compiled_modules_.back().get() : nullptr;
     const std::string& symbol =
         is_users ? (is_reference ? code_.reference : code_.subject).symbol : launch.kernel;
-    const auto work = [this, &launch, &symbol, module,
+    const auto work = [this, &launch, &symbol, compiled, is_users,
                        bound = BoundArguments(launch.arguments, allocations_, checker_)]() mutable {
-        module == nullptr ? device_.launch(symbol, launch.shape, bound.addresses().data())
-                          : module->launch(symbol, launch.shape, bound.addresses().data());
+        Module* const own = is_users ? users_module_.get() : compiled;
+        own == nullptr ? device_.launch(symbol, launch.shape, bound.addresses().data())
+                       : own->launch(symbol, launch.shape, bound.addresses().data());
     };
-    if (is_users && plan_.call.value().opts_in_for(launch.shape.shared_bytes)) {
-        begin("asking for the shared memory of " + launch.kernel, Site::host_code);
-        module->allow_shared(symbol, launch.shape.shared_bytes);
+    if (is_users) {
+        load_users_kernel(launch);
     }
     run_timed({launch.kernel, work, launch.bytes_moved});
 }

@@ -53,6 +53,10 @@ private:
     };
 
     void load_users_code();
+    // Anew for each launch, so that none finds what another left in the kernel's own variables.
+    void load_users_kernel(const Launch& launch);
+    // Puts back what the call under test started from. After the first time, inputs stay.
+    void restore_users_call(bool with_inputs);
     void adopt(BufferId id, const ReturnedArray& array);
     // Says where a result of a user's code is not what it seems. Throws Unsupported.
     void qualify(Observation& seen) const;
@@ -60,6 +64,8 @@ private:
     // With narrow guards, if the addresses for wide ones cannot be had.
     void allocate();
     void allocate_each();
+    // Allocates and fills them anew, and keeps the old in `earlier`. False where there is no room.
+    bool move_buffers(std::vector<Allocation>& earlier);
     // Gives the number of the plan's first steps that this has done on the way.
     std::size_t fill_guard_zones();
     void poison_rings();
@@ -76,6 +82,9 @@ private:
     void begin(std::string_view activity, Site site);
     void run_checks();
     void run_timed(TimedWork timed);
+    Timing summarize(std::vector<double> milliseconds) const;
+    Timing time_warm(const TimedWork& timed);
+    Timing time_in_many_places(const std::function<std::vector<double>()>& sample);
 
     void perform(const Fill& fill);
     void perform(const Compile& compile);
@@ -118,8 +127,8 @@ private:
     std::string preparing_;
     std::optional<TrialProgram> trial_;
     CompiledCode compiled_;
-    // That of the kernel, and then that of any reference.
-    std::vector<std::unique_ptr<Module>> users_modules_;
+    std::unique_ptr<Module> users_module_;
+    std::vector<ReturnedArray> returned_;
     std::vector<std::string> weaknesses_;
     std::vector<BufferId> suspected_;
     // Each stays loaded, since its launch may yet be timed.

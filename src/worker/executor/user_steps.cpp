@@ -38,22 +38,50 @@ void PlanRun::load_users_code() {
     breadcrumb_.enter("loading " + call.file, Site::host_code, false);
     checker_.use_formulas(code_.formulas, formula_kernels(call));
     for (const Callee* const callee : {&code_.reference, &code_.subject}) {
-        if (callee->symbol.empty()) {
-            continue;
-        }
-        if (!call.is_kernel()) {
+        if (!callee->symbol.empty() && !call.is_kernel()) {
             for (const auto& [name, value] : functions_.load(call, *callee)) {
                 entry_named(details_, name) = value;
             }
-            continue;
-        }
-        // Anew for each case, so that none finds what another left in the kernel's own variables.
-        users_modules_.insert(users_modules_.begin(), device_.load(callee->code, {callee->symbol}));
-        if (call.kind == CodeKind::cubin) {
-            require_sizes(call, *users_modules_.front(), callee->symbol);
         }
     }
     device_.make_current();
+}
+
+void PlanRun::load_users_kernel(const Launch& launch) {
+    const UserCall& call = plan_.call.value();
+    const Callee& callee =
+        launch.origin == KernelOrigin::users_reference ? code_.reference : code_.subject;
+    device_.synchronize();
+    breadcrumb_.enter("loading " + call.file, Site::host_code, false);
+    users_module_.reset();
+    users_module_ = device_.load(callee.code, {callee.symbol});
+    if (call.kind == CodeKind::cubin) {
+        require_sizes(call, *users_module_, callee.symbol);
+    }
+    if (call.opts_in_for(launch.shape.shared_bytes)) {
+        begin("asking for the shared memory of " + launch.kernel, Site::host_code);
+        users_module_->allow_shared(callee.symbol, launch.shape.shared_bytes);
+    }
+}
+
+void PlanRun::restore_users_call(bool with_inputs) {
+    const UserCall& call = plan_.call.value();
+    functions_.drop_returned();
+    const auto last_run = std::find_if(plan_.steps.rbegin(), plan_.steps.rend(), [](const Step& step) {
+        return step.subject && (std::holds_alternative<Launch>(step.action) ||
+                                std::holds_alternative<HostCall>(step.action));
+    });
+    if (const Launch* const launch = std::get_if<Launch>(&last_run->action)) {
+        load_users_kernel(*launch);
+    }
+    for (auto step = std::next(last_run);
+         step != plan_.steps.rend() && std::holds_alternative<Fill>(step->action); ++step) {
+        const auto& fill = std::get<Fill>(step->action);
+        const UserArgument* const given = call.buffer_named(plan_.buffers[fill.buffer].name);
+        if (given != nullptr && (with_inputs || given->is_read_and_changed())) {
+            perform(fill);
+        }
+    }
 }
 
 void PlanRun::perform(const HostCall& made) {
@@ -62,12 +90,11 @@ void PlanRun::perform(const HostCall& made) {
         check_guards();
         subject_checks_ = std::exchange(checks_, {});
     }
-    std::vector<ReturnedArray> returned;
-    const auto work = [&] {
+    const auto work = [this, &call, &made] {
         BoundArguments bound(made.arguments, allocations_, checker_);
         try {
-            returned = functions_.run(call, made.is_reference ? code_.reference : code_.subject,
-                                      bound.addresses().data(), device_);
+            returned_ = functions_.run(call, made.is_reference ? code_.reference : code_.subject,
+                                       bound.addresses().data(), device_);
         } catch (const DeviceError&) {
             // A fault of the device tells more than what the function made of it.
             device_.make_current();
@@ -75,13 +102,14 @@ void PlanRun::perform(const HostCall& made) {
             throw;
         }
         device_.make_current();
+        // It may have worked on a stream for which the event that ends its time does not wait.
+        device_.synchronize();
     };
-    // It may work on a stream that does not wait for the fills.
+    // Nor does such a stream wait for the fills.
     device_.synchronize();
-    // A user's code is never repeated for timing, so `work` need not outlast this.
     run_timed({made.is_reference ? "the reference " + call.reference : call.entry, work});
-    for (std::size_t at = 0; at < returned.size(); ++at) {
-        adopt(made.returned.at(at), returned[at]);
+    for (std::size_t at = 0; at < returned_.size(); ++at) {
+        adopt(made.returned.at(at), returned_[at]);
     }
 }
 

@@ -1,7 +1,7 @@
 // The times of a load's repeated unit of work, in bounded memory.
 #pragma once
 
-#include "worker/executor/timing.h"
+#include "worker/timing/summary.h"
 
 #include <vector>
 

@@ -83,6 +83,8 @@ public:
         return returned;
     }
 
+    void drop_returned() override { ask({{"verb", "drop"}}); }
+
     // After a fault this fails, and need not work.
     void release() override { callback_(R"({"verb": "release"})"); }
 

@@ -31,9 +31,11 @@ public:
 
     // Gives the versions and paths that are in use.
     virtual Named<std::string> load(const UserCall& call, const Callee& callee) = 0;
-    // `arguments` points to each in turn. What it returns lasts until `release`.
+    // `arguments` points to each in turn. What it returns lasts until it is dropped.
     virtual std::vector<ReturnedArray> run(const UserCall& call, const Callee& callee,
                                            void** arguments, const Device& device) = 0;
+    virtual void drop_returned() {}
+    // Also gives back the memory that frameworks keep.
     virtual void release() {}
 };
 

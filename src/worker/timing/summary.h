@@ -1,3 +1,4 @@
+// From the times of some runs to what a report says of them.
 #pragma once
 
 #include "model/result/observation.h"
@@ -5,9 +6,11 @@
 
 namespace culimit {
 
-// The milliseconds of some warm repeats of `work`.
-std::vector<double> time_repeats(Device& device, const std::function<void()>& work,
-                                 bool needs_warming);
+// What drifts slowly does not average out, so further samples are not taken to tell more.
+inline constexpr std::size_t kMostIndependentSamples = 32;
+
+// Its standard error, from the middle half of the samples alone.
+double error_of_median(std::vector<double> milliseconds);
 
 // With one time in `milliseconds`, the launch was not repeated. Throws CheckerFailed for a rate
 // that the memory cannot have given.

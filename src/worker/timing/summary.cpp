@@ -1,12 +1,12 @@
-#include "worker/executor/timing.h"
+#include "worker/timing/summary.h"
 
 #include "support/rounding.h"
 #include "worker/checks/checker.h"
 
+#include <cmath>
+
 namespace culimit {
 namespace {
-
-constexpr std::size_t kTimedLaunches = 5;
 
 // The cache may serve its own size of the reads, and hold back as much of the writes. An integrated
 // GPU does not report its memory's true clock.
@@ -26,12 +26,13 @@ void require_possible(u64 bytes_moved, double milliseconds, const DeviceFacts& f
 
 } // namespace
 
-std::vector<double> time_repeats(Device& device, const std::function<void()>& work,
-                                 bool needs_warming) {
-    if (needs_warming) {
-        work();
-    }
-    return device.time(work, kTimedLaunches);
+double error_of_median(std::vector<double> milliseconds) {
+    // For normal noise, sigma is 0.74 of that range, and a median errs 1.25 times as much as a mean.
+    constexpr double kErrorPerRange = 0.93;
+    std::ranges::sort(milliseconds);
+    const std::size_t quarter = milliseconds.size() / 4;
+    return kErrorPerRange * (milliseconds.rbegin()[static_cast<i64>(quarter)] - milliseconds[quarter]) /
+           std::sqrt(static_cast<double>(std::min(milliseconds.size(), kMostIndependentSamples)));
 }
 
 Timing summarize_timing(std::vector<double> milliseconds, u64 bytes_moved,
@@ -48,6 +49,7 @@ Timing summarize_timing(std::vector<double> milliseconds, u64 bytes_moved,
     }
     if (timing.warm) {
         timing.spread = rounded((milliseconds.back() - milliseconds.front()) / median, 4);
+        timing.noise = rounded(error_of_median(milliseconds) / median, 5);
     }
     if (bytes_moved != 0) {
         require_possible(bytes_moved, median, facts);

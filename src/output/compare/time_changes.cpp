@@ -1,0 +1,118 @@
+#include "output/compare/time_changes.h"
+
+#include <cmath>
+
+namespace culimit {
+namespace {
+
+constexpr double kErrorsToBeSure = 3;
+// Launches repeat better within a run than between runs.
+constexpr double kLeastRegression = 0.03;
+constexpr double kLeastShownChange = 0.05;
+// A call was not repeated if it took longer than this, with whatever it had to load.
+constexpr double kLongestLoadingMs = TimingBudget{}.longest_call_ms;
+
+std::string time_text(const TimeDigest& time) {
+    return human_seconds(time.median_ms / 1000) +
+           (time.throttled.empty() ? "" : ", throttled by " + time.throttled);
+}
+
+// Empty where the two times mean the same.
+std::string_view obstacle_between(const CaseDigest& before, const CaseDigest& after) {
+    if (!before.time || !after.time || before.time->median_ms <= 0) {
+        return "it was not timed in both runs";
+    }
+    if (before.params_hash != after.params_hash) {
+        return "its sizes differ";
+    }
+    // Its first launch was quick before, so loading cannot explain this.
+    const bool is_far_slower =
+        after.time->median_ms > 2 * (before.time->median_ms + kLongestLoadingMs);
+    if (!before.time->is_warm || (!after.time->is_warm && !is_far_slower)) {
+        return "only its first launch was timed, which may include loading";
+    }
+    return after.time->is_warm && before.time->has_random_factors != after.time->has_random_factors
+               ? "only one of the runs timed it on random values; make the older run again"
+               : "";
+}
+
+void add_to(TimeDigest& total, const TimeDigest& time) {
+    total.median_ms += time.median_ms;
+    total.error_ms = std::hypot(total.error_ms, time.error_ms);
+}
+
+} // namespace
+
+void TimeJudge::hold_against(const std::string& id, const RunDigest& earlier,
+                             const RunDigest& later) {
+    const CaseDigest& before = earlier.cases.at(id);
+    const CaseDigest& after = later.cases.at(id);
+    const Change change{ChangeKind::timing, id, later.label,
+                        before.time ? time_text(*before.time) : "",
+                        after.time ? time_text(*after.time) : ""};
+    const std::string_view obstacle = earlier.model != later.model
+                                          ? "the devices are of different models"
+                                          : obstacle_between(before, after);
+    if (!obstacle.empty()) {
+        leave_unjudged(change, obstacle);
+        return;
+    }
+    const TimeDigest& was = before.time.value();
+    const TimeDigest& is = after.time.value();
+    judge(change, was, is);
+    if (!is.is_held_back_unlike(was) && !was.is_held_back_unlike(is)) {
+        Total& total = totals_[later.label];
+        add_to(total.before, was);
+        add_to(total.after, is);
+        ++total.cases;
+    }
+}
+
+void TimeJudge::judge_totals() {
+    for (const auto& [label, total] : totals_) {
+        if (total.cases > 1) {
+            const std::string of = " for " + counted(total.cases, "case");
+            judge({ChangeKind::timing, std::string(kTotalTime), label, time_text(total.before) + of,
+                   time_text(total.after)},
+                  total.before, total.after);
+            set_.totals.push_back({label, total.cases, total.before.median_ms, total.after.median_ms});
+        }
+    }
+}
+
+void TimeJudge::judge(Change change, const TimeDigest& before, const TimeDigest& after) {
+    const double share = after.median_ms / before.median_ms - 1;
+    const double margin =
+        kErrorsToBeSure * std::hypot(before.error_ms, after.error_ms) / before.median_ms;
+    change.after += formatted(" ({:+.0f}%)", 100 * share);
+    if (const std::optional<double> allowed = options_.max_slowdown) {
+        const double limit = std::max(*allowed, kLeastRegression);
+        // Clocks that were held down in only one of the two say nothing of the software.
+        if (share > limit && after.is_held_back_unlike(before)) {
+            leave_unjudged(std::move(change), "only the slower run was throttled in that way");
+            return;
+        }
+        if (share > std::max(limit, margin)) {
+            change.kind = ChangeKind::regression;
+        } else if (share > limit || share + margin > limit + std::max(limit, kLeastShownChange)) {
+            leave_unjudged(std::move(change),
+                           formatted("its noise could hide a change of {:.0f}%", 100 * margin));
+            return;
+        }
+        ++(change.id == kTotalTime ? set_.judged_totals : set_.judged_times);
+    }
+    if (change.kind == ChangeKind::regression ||
+        std::abs(share) > std::max(margin, kLeastShownChange)) {
+        set_.changes.push_back(std::move(change));
+    }
+}
+
+void TimeJudge::leave_unjudged(Change change, std::string_view why) {
+    if (options_.max_slowdown) {
+        change.kind = ChangeKind::time_not_judged;
+        change.why = why;
+        set_.changes.push_back(std::move(change));
+    }
+}
+
+} // namespace culimit

@@ -1,0 +1,164 @@
+// Times the work of a plan once it has proved right.
+#include "support/clock.h"
+#include "support/median.h"
+#include "support/rounding.h"
+#include "worker/executor/plan_run.h"
+#include "worker/timing/sampler.h"
+#include "worker/timing/summary.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace culimit {
+namespace {
+
+constexpr double kLongestRepeatedKernelMs = 200;
+// A suite has hundreds of copies that take longer.
+constexpr double kLongestRepeatedCopyMs = 20;
+// Taken for work that is too slow to be timed more than once.
+constexpr double kNoiseOfOneRun = 0.02;
+// Both come from where the buffers happen to lie, which repeats in one place do not show.
+constexpr double kNoiseOfHostCopy = 0.25;
+constexpr double kNoiseOfOnePlace = 0.04;
+
+// The factors of an exact product are mostly zeros, on which a GPU is faster than on real data.
+std::vector<Fill> random_factors_for(const Plan& plan) {
+    constexpr double kLargestWhole = 127;
+    const AxisPeriods never{divider(kLargestSize), divider(kLargestSize), divider(kLargestSize)};
+    std::vector<Fill> fills;
+    for (const Fill* const fill : plan.all<Fill>()) {
+        if (const auto* const factor = std::get_if<Content<Factor>>(&fill->source)) {
+            const Seeded values{factor->encoding.exponent_bits != 0 ? SeededKind::normal
+                                                                    : SeededKind::whole,
+                                kLargestWhole, fills.size(), never};
+            fills.push_back(
+                {fill->buffer, fill->count,
+                 Content<Seeded>{factor->view, factor->encoding, factor->gaps, false, values}});
+        }
+    }
+    return fills.size() > 1 ? fills : std::vector<Fill>{};
+}
+
+// Then its speed depends on which lines of the cache its pages share.
+bool nearly_fills_cache(const Plan& plan, const DeviceFacts& facts) {
+    const u64 bytes = footprint_of(plan).device;
+    return facts.l2_cache && bytes > *facts.l2_cache / 8 && bytes < *facts.l2_cache / 4 * 5;
+}
+
+bool is_copied_by_host(const Plan& plan) {
+    const Footprint footprint = footprint_of(plan);
+    return !plan.all<Copy>().empty() &&
+           (footprint.host == footprint.total ||
+            std::ranges::count(plan.buffers, MemorySpace::pageable, &Buffer::space) != 0);
+}
+
+void raise_noise(Timing& timing, double least) {
+    timing.noise = std::max(timing.noise.value_or(0), rounded(least, 5));
+}
+
+} // namespace
+
+void PlanRun::run_timed(TimedWork timed) {
+    begin("running " + timed.name, Site::device);
+    timed.first_ms = device_.time(timed.work, 1).front();
+    if (in_subject_) {
+        timed_ = std::move(timed);
+    }
+}
+
+std::optional<Timing> PlanRun::time() {
+    if (!timed_) {
+        return load_timing_;
+    }
+    const double longest_ms = plan_.call || !started_library_.empty() ? plan_.timing.longest_call_ms
+                              : plan_.all<Copy>().empty()             ? kLongestRepeatedKernelMs
+                                                                      : kLongestRepeatedCopyMs;
+    // An operand in a ring has been poisoned again, and a repeat would write in the ring. A solver
+    // has overwritten its input.
+    if (timed_->first_ms <= longest_ms && !plan_.is_compared() &&
+        std::ranges::none_of(plan_.buffers, &Buffer::ring_bytes)) {
+        try {
+            return time_warm(*timed_);
+        } catch (const DeviceError& error) {
+            // A user's function has not promised that it can be called again and again.
+            if (!plan_.call || error.kind == DeviceError::Kind::fault) {
+                throw;
+            }
+            device_.synchronize();
+        }
+    }
+    return summarize({timed_->first_ms});
+}
+
+Timing PlanRun::summarize(std::vector<double> milliseconds) const {
+    DeviceFacts facts = device_.facts();
+    if (!plan_.all<Copy>().empty() && footprint_of(plan_).device == 0) {
+        // The card's memory takes no part.
+        facts.peak_gb_per_s.reset();
+    }
+    return summarize_timing(std::move(milliseconds), timed_.value().bytes_moved, facts);
+}
+
+Timing PlanRun::time_warm(const TimedWork& timed) {
+    in_subject_ = true;
+    const std::string activity = formatted("repeating {} for timing", timed.name);
+    // The check may have taken managed pages to the host.
+    RepeatedWork work{.run = timed.work,
+                      .needs_rests = plan_.call || !started_library_.empty(),
+                      .needs_warming = footprint_of(plan_).managed != 0,
+                      .runs_on_host = plan_.call && !plan_.call->is_kernel()};
+    if (plan_.call) {
+        work.restore = [&, is_first = true]() mutable {
+            restore_users_call(std::exchange(is_first, false));
+            begin(activity, Site::device);
+        };
+    }
+    const std::vector<Fill> factors = random_factors_for(plan_);
+    const auto sample = [&](double budget_ms) {
+        for (const Fill& fill : factors) {
+            perform(fill);
+        }
+        begin(activity, Site::device);
+        return sample_times(device_, work, budget_ms);
+    };
+    Timing timing = !factors.empty() && nearly_fills_cache(plan_, device_.facts())
+                        ? time_in_many_places([&] { return sample(0); })
+                        : summarize(sample(plan_.timing.ms));
+    raise_noise(timing, timing.warm ? 0 : kNoiseOfOneRun);
+    raise_noise(timing, timing.median_ms > 0 ? least_error_ms(work) / timing.median_ms : 0);
+    raise_noise(timing, is_copied_by_host(plan_) ? kNoiseOfHostCopy : 0);
+    timing.warm = true;
+    timing.random_factors = factors.empty() ? std::nullopt : std::optional(true);
+    return timing;
+}
+
+Timing PlanRun::time_in_many_places(const std::function<std::vector<double>()>& sample) {
+    const double start_s = running_seconds();
+    const u64 most_places =
+        std::min<u64>(plan_.guard == Guard::net ? 1 : kMostIndependentSamples,
+                      plan_.memory_limit.value_or(kLargestSize) / footprint_of(plan_).total);
+    // They are kept, so that the next are other pages.
+    std::vector<Allocation> earlier;
+    std::vector<double> all;
+    std::vector<double> medians;
+    do {
+        const std::vector<double> here = sample();
+        all.insert(all.end(), here.begin(), here.end());
+        medians.push_back(upper_median(here));
+    } while (medians.size() < most_places &&
+             (running_seconds() - start_s) * 1000 < plan_.timing.ms && move_buffers(earlier));
+    device_.synchronize();
+    const auto places = static_cast<double>(medians.size());
+    Timing timing = summarize(std::move(all));
+    // The places fall into a few groups, between which a median would jump.
+    std::ranges::sort(medians);
+    const auto trimmed = std::ssize(medians) / 8;
+    timing.median_ms = rounded(std::accumulate(medians.begin() + trimmed, medians.end() - trimmed, 0.0) /
+                                   (places - 2 * static_cast<double>(trimmed)), 6);
+    raise_noise(timing, medians.size() < kMostIndependentSamples / 4
+                            ? kNoiseOfOnePlace / std::sqrt(places)
+                            : error_of_median(medians) / timing.median_ms);
+    return timing;
+}
+
+} // namespace culimit
