@@ -3,9 +3,9 @@
 #include "model/data/patterns.h"
 #include "model/user_code/formulas.h"
 #include "worker/checks/checker.h"
+#include "worker/open_stack.h"
 #include "worker/timing/sampler.h"
 #include "worker/timing/summary.h"
-#include "worker/open_stack.h"
 
 namespace culimit {
 namespace {
@@ -59,7 +59,8 @@ private:
     }
 
     double rate(const std::function<void()>& work) const {
-        return summarize_timing(sample_times(gpu_, {.run = work, .needs_warming = true}, 0), bytes_, gpu_.facts())
+        return summarize_timing(sample_times(gpu_, {.run = work, .needs_warming = true}, 0), bytes_,
+                                gpu_.facts())
             .gb_per_s.value_or(0);
     }
 

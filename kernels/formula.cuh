@@ -128,6 +128,10 @@ template <class Type, class Formulas, auto Fill> struct InputRule {
                                           i64 index, Bits actual) {
         return actual == before(formulas, index);
     }
+    static CULIMIT_FUNCTION bool is_excused(const Formulas& /*formulas*/, const Tolerance& /*none*/,
+                                            i64 /*index*/, Bits /*actual*/) {
+        return false;
+    }
 };
 
 template <class Type, class Formulas, auto Expect, bool Tolerant> struct OutputRule {
@@ -143,6 +147,13 @@ template <class Type, class Formulas, auto Expect, bool Tolerant> struct OutputR
                                           i64 index, Bits actual) {
         return Tolerant ? Type::near(tolerance, (formulas.*Expect)(index), actual)
                         : (formulas.*Expect)(index) == Type::decode(actual);
+    }
+    // An output that has no tolerance is given one to see how wrong it is. That stays out of
+    // is_right, which must be fast.
+    static CULIMIT_FUNCTION bool is_excused(const Formulas& formulas, const Tolerance& tolerance,
+                                            i64 index, Bits actual) {
+        return !Tolerant && tolerance.relative != 0 &&
+               Type::near(tolerance, (formulas.*Expect)(index), actual);
     }
 };
 

@@ -126,7 +126,8 @@ CULIMIT_FUNCTION void check_share(const Span& span, const Formulas& formulas,
             const auto actual =
                 plain ? seen[slot / Own::kPerChunk].at[slot % Own::kPerChunk] : own.elements[index];
             note_seen(own_tally, index, 1);
-            if (!Rule::is_right(formulas, tolerance, index, actual)) {
+            if (!Rule::is_right(formulas, tolerance, index, actual) &&
+                !Rule::is_excused(formulas, tolerance, index, actual)) {
                 note_wrong(own_tally, index, actual == Rule::before(formulas, index));
             }
         }

@@ -25,7 +25,8 @@ void verify_by_rule(const Span& span, const Formulas& formulas, const Tolerance&
         ++tally.count;
         tally.low_word_sum += static_cast<u32>(index);
         tally.high_word_sum += static_cast<u64>(index) >> 32;
-        if (!Rule::is_right(formulas, tolerance, index, actual)) {
+        if (!Rule::is_right(formulas, tolerance, index, actual) &&
+            !Rule::is_excused(formulas, tolerance, index, actual)) {
             if (tally.mismatches++ == 0) {
                 tally.first_bad_from_end = static_cast<u64>(span.end - index);
             }

@@ -15,7 +15,9 @@ enum class Start {
     drawn,
     poison,
     // It has a bit for each element of the other buffer, which is set where that holds poison.
-    marks
+    marks,
+    // What the other buffer holds.
+    copy
 };
 
 // What it must hold after it.
@@ -83,7 +85,10 @@ CULIMIT_FUNCTION u64 marks_at(const Generated& data, i64 byte) {
 CULIMIT_FUNCTION u64 bits_to_fill(const Generated& data, i64 index) {
     return data.start == Start::drawn   ? drawn_bits(data.drawn, index, data.encoding)
            : data.start == Start::marks ? marks_at(data, index)
-                                        : data.poison;
+           : data.start == Start::copy
+               ? DirectRead{}(data.other_address + static_cast<u64>(index) * data.encoding.bytes,
+                              data.encoding.bytes)
+               : data.poison;
 }
 
 CULIMIT_FUNCTION bool agrees(const Generated& data, u64 expected, u64 actual) {

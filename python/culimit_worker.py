@@ -10,15 +10,16 @@ import functools
 import gc
 import importlib
 import json
-import linecache
 import os
 import platform
+import re
 import sys
 import traceback
 import types
 from typing import Any
 
 import culimit_dlpack as dlpack
+from culimit_imports import Imports
 
 Json = dict[str, Any]
 
@@ -43,6 +44,18 @@ def lacks_memory(error: BaseException) -> bool:
     )
 
 
+def requested_bytes(error: BaseException) -> float:
+    """The frameworks tell that only in their messages. It is 0 where this one does not."""
+    sizes = re.findall(r"(\d[\d,]*(?:\.\d*)?) ?(?:([KMGTPE])i?B|bytes)", str(error))
+    return max(
+        (
+            float(number.replace(",", "")) * 1024.0 ** " KMGTPE".index(unit or " ")
+            for number, unit in sizes
+        ),
+        default=0.0,
+    )
+
+
 def describe(error: BaseException) -> Json:
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals is globals():
@@ -52,6 +65,7 @@ def describe(error: BaseException) -> Json:
         "message": str(error).strip().partition("\n")[0],
         "traceback": "".join(traceback.format_exception(type(error), error, frames)).splitlines(),
         "lacks_memory": lacks_memory(error),
+        "requested_bytes": requested_bytes(error) if lacks_memory(error) else 0.0,
         "is_mistake": isinstance(error, ScenarioMistake),
     }
 
@@ -61,21 +75,18 @@ class Session:
 
     def __init__(self) -> None:
         self.module = types.ModuleType("")
+        self.imports: Imports | None = None
         self.held: list[dlpack.Returned] = []
         self.answer = ctypes.create_string_buffer(0)
 
     def load(self, request: Json) -> Json:
         """Runs the text that the run holds, as if it were imported from its file."""
-        path, text = request["file"], request["text"]
-        sys.path.insert(0, os.path.dirname(path))
-        # Tracebacks and Triton read the source from there.
-        linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
-        name = os.path.splitext(os.path.basename(path))[0]
-        self.module = types.ModuleType(name if name not in sys.modules else f"{name}_under_test")
-        self.module.__file__ = path
-        sys.modules[self.module.__name__] = self.module
-        exec(compile(text, path, "exec", dont_inherit=True), vars(self.module))
+        self.imports = Imports(request["file"], request["text"])
+        self.module = self.imports.module()
         return {}
+
+    def new_files(self, _: Json) -> Json:
+        return {"files": self.imports.new_files() if self.imports else []}
 
     def find(self, request: Json) -> Any:
         try:

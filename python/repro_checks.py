@@ -43,9 +43,21 @@ class Arrays:
     def widened(self, part: Any) -> Any:
         return self.library.asarray(part, dtype=self.library.float64, **self.place)
 
-    def differs(self, name: str, actual: Any, expected: Any, **tolerance: Any) -> bool:
-        """Where `expected` is the shorter, it repeats."""
+    def start_of(self, array: Any, count: int) -> Any:
+        return self.widened(array.reshape(-1)[:count]) + 0
+
+    def differs(
+        self, name: str, actual: Any, expected: Any, rounding: float = 0, **tolerance: Any
+    ) -> bool:
+        """Where `expected` is the shorter, it repeats. `rounding` is a share of a typical value."""
         actual, expected = actual.reshape(-1), expected.reshape(-1)
+        if rounding:
+            some = self.widened(expected[:: len(expected) // 4096 | 1]).tolist()
+            sizes = sorted(abs(one) for one in some if one and math.isfinite(one)) or [0]
+            tolerance["atol"] += rounding * min(
+                sizes[len(sizes) // 2], 16 * sizes[len(sizes) // 32]
+            )
+            tolerance["rtol"] += rounding
         if len(expected) < CHUNK:
             expected = self.library.tile(self.widened(expected), (CHUNK // len(expected),))
         start = 0
@@ -69,8 +81,12 @@ def outputs_of(result: Any) -> list[Any]:
 
 
 def load(path: str) -> dict[str, Any]:
-    sys.path.insert(0, os.path.dirname(path))
-    return runpy.run_path(path)
+    """The first folder of the path holds the modules, and any further ones are packages."""
+    root, *parts = os.path.splitext(path)[0].split("/")
+    sys.path.insert(0, root)
+    if len(parts) == 1:
+        return runpy.run_path(path)
+    return vars(importlib.import_module(".".join(parts).removesuffix(".__init__")))
 
 
 def function_in(names: dict[str, Any], name: str) -> Any:

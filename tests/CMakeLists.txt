@@ -75,10 +75,12 @@ target_compile_definitions(fake_nvrtc PRIVATE
 set_target_properties(fake_nvrtc PROPERTIES OUTPUT_NAME nvrtc NO_SONAME ON SUFFIX .so.12
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-nvrtc/lib)
 
-# A user's library, with the types of its parameters for `init`.
-add_library(rows MODULE user_code/rows.cpp)
-target_compile_options(rows PRIVATE -g)
-set_target_properties(rows PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Users' libraries, with the types of their parameters for `init`.
+foreach(library rows sizes)
+  add_library(${library} MODULE user_code/${library}.cpp)
+  target_compile_options(${library} PRIVATE -g)
+  set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
 
 file(GLOB test_sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp routines/*.cpp)
 add_executable(culimit-tests ${test_sources})
@@ -88,7 +90,7 @@ target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest_main)
 # Tests build several times faster unoptimized.
 target_compile_options(culimit-tests PRIVATE -O0)
 add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_toolkit fake_nvrtc
-  fake_runtime rows)
+  fake_runtime rows sizes)
 culimit_join_sources(culimit-tests fake_driver fake_toolkit)
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60
   NO_PRETTY_VALUES TEST_FILTER -Large*:Gpu* PROPERTIES TIMEOUT 900)

@@ -7,7 +7,3 @@ def layer_norm(x: torch.Tensor) -> torch.Tensor:
 
 def softmax(x: torch.Tensor) -> torch.Tensor:
     return x.softmax(-1)
-
-
-def cumsum(x: torch.Tensor) -> torch.Tensor:
-    return x.cumsum(-1)

@@ -30,9 +30,9 @@ int show_faults(const std::vector<RunDigest>& digests, const CompareArguments& a
         sort_by_version(runs);
     }
     const FaultHistory history = fault_history(runs);
-    const int exit_code = history.regressions() != 0  ? kExitFailed
-                          : !history.gaps().empty() ? kExitCouldNotTest
-                                                      : kExitPassed;
+    const int exit_code = history.regressions() != 0 ? kExitFailed
+                          : !history.gaps().empty()  ? kExitCouldNotTest
+                                                     : kExitPassed;
     if (arguments.format == "json") {
         print_text(fault_json(history));
     } else if (arguments.format == "junit") {

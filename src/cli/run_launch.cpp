@@ -7,6 +7,7 @@
 #include "runner/hunt/hunt.h"
 #include "runner/record/head_differences.h"
 #include "runner/record/host_description.h"
+#include "runner/record/loaded_files.h"
 #include "runner/record/report_text.h"
 #include "runner/record/run_folder.h"
 #include "runner/record/saved_run.h"
@@ -172,7 +173,8 @@ private:
     }
 
     void take_earlier_head() {
-        const std::vector<std::string> changes = differences(request_.earlier.head, report_.head);
+        std::vector<std::string> changes = differences(request_.earlier.head, report_.head);
+        add_missing(changes, changed_files(request_.earlier.results));
         if (!changes.empty()) {
             throw InputError(formatted("{}: cannot resume, since it would not be the same run: {}",
                                        request_.folder.string(), joined(changes, "; ")));

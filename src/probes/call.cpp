@@ -22,7 +22,8 @@ Probe call_probe() {
                                              "What Python is given for each buffer.",
                                              all_names<ArrayKind>()))}),
             [](const ProbeInput& input) {
-                return plan_user_call(input, [](HostCall call) { return call; });
+                return plan_user_call(
+                    input, [](const ProbeInput& /*sizes*/, HostCall call) { return call; });
             },
             {},
             kGeneratedKernels};

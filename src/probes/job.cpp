@@ -36,8 +36,9 @@ void strip_for_sanitizer(Plan& plan) {
 }
 
 Plan make_plan(const Job& job, const DeviceFacts& facts) {
-    Plan plan = find_probe(job.probe).plan(
-        {job.params, facts, job.salt, job.call, job.under_sanitizer ? Guard::none : job.guard});
+    Plan plan =
+        find_probe(job.probe).plan({job.params, facts, job.salt, job.call,
+                                    job.under_sanitizer ? Guard::none : job.guard, &job.controls});
     plan.guard = plan.takes_no_guard ? Guard::none : job.guard;
     plan.tests_allocation = job.tests_allocation;
     plan.memory_limit = job.memory_limit;

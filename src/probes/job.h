@@ -18,6 +18,7 @@ struct Job {
     std::optional<UserCall> call;
     bool under_sanitizer = false;
     TimingBudget timing = {};
+    RepeatControls controls = {};
 
     static void fields(auto& self, auto&& visit) {
         visit("probe", self.probe);
@@ -30,6 +31,7 @@ struct Job {
         visit("call", self.call);
         visit("under_sanitizer", self.under_sanitizer);
         visit("timing", self.timing);
+        visit("controls", self.controls);
     }
 };
 

@@ -3,7 +3,7 @@
 namespace culimit {
 namespace {
 
-Plan plan_kernel(const ProbeInput& input) {
+Action launch_of_kernel(const ProbeInput& input, HostCall made) {
     const UserCall& call = input.call.value();
     const auto axis = [&](std::string_view name) { return static_cast<u32>(input.size(name)); };
     const LaunchShape shape{{axis("grid"), axis("grid_y"), axis("grid_z")},
@@ -15,11 +15,8 @@ Plan plan_kernel(const ProbeInput& input) {
                             call.cluster.value_or(Dim3{})};
     // Throws where the threads cannot be counted.
     shape.threads();
-    return plan_user_call(input, [&](HostCall made) {
-        return Launch{made.is_reference ? call.reference : call.entry, shape,
-                      std::move(made.arguments), 0,
-                      made.is_reference ? KernelOrigin::users_reference : KernelOrigin::users};
-    });
+    return Launch{made.is_reference ? call.reference : call.entry, shape, std::move(made.arguments),
+                  0, made.is_reference ? KernelOrigin::users_reference : KernelOrigin::users};
 }
 
 Parameter axis_parameter(std::string_view name, std::string_view default_value,
@@ -55,7 +52,7 @@ Probe kernel_probe() {
                          "Blocks of a cluster along x, or a list for x, y and z.", list}),
              read_apart(flag_parameter("cooperative", "false",
                                        "Whether all blocks run at once, as grid.sync() needs."))}),
-        plan_kernel,
+        [](const ProbeInput& input) { return plan_user_call(input, launch_of_kernel); },
         {},
         kGeneratedKernels};
 }

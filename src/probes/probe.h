@@ -100,7 +100,9 @@ struct ProbeInput {
     const DeviceFacts& facts;
     u64 salt;
     const std::optional<UserCall>& call;
-    Guard guard;
+    Guard guard = Guard::canary;
+    // Of a user's code.
+    const RepeatControls* controls = nullptr;
 
     bool has(std::string_view name) const { return find_named(params, name) != nullptr; }
     u64 size(std::string_view name) const { return static_cast<u64>(get<i64>(name)); }

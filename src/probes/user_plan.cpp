@@ -29,6 +29,8 @@ struct Placed {
     // What the reference is given in its place.
     BufferId of_reference = 0;
     std::optional<BufferId> marks;
+    // The same as `own`, unless the function returns it.
+    BufferId of_small_run = 0;
 };
 
 class UserPlanner {
@@ -54,6 +56,7 @@ public:
         for_each_buffer(
             [&](std::size_t at, const UserArgument& buffer) { check_output(at, buffer); });
         for_each_buffer([&](std::size_t at, const UserArgument& buffer) { suspect(at, buffer); });
+        hold_against_small_run();
         return std::move(plan_);
     }
 
@@ -147,15 +150,20 @@ private:
         });
     }
 
-    HostCall arguments_for(bool is_reference) const {
-        HostCall made{.is_reference = is_reference,
-                      .follows_subject = is_reference && reference_goes_last()};
+    Action call_of(bool is_reference) const {
+        return make_call_(
+            input_, arguments_for(call_, is_reference ? &Placed::of_reference : &Placed::own,
+                                  {.is_reference = is_reference,
+                                   .follows_subject = is_reference && reference_goes_last()}));
+    }
+
+    HostCall arguments_for(const UserCall& call, BufferId Placed::*which, HostCall made) const {
         for (const PassedParameter& parameter : call_.parameters) {
             made.arguments.emplace_back(PackedStruct{std::vector<u8>(parameter.bytes)});
         }
         for (std::size_t at = 0; at < call_.arguments.size(); ++at) {
-            const UserArgument& argument = call_.arguments[at];
-            const BufferId buffer = is_reference ? placed_[at].of_reference : placed_[at].own;
+            const UserArgument& argument = call.arguments[at];
+            const BufferId buffer = placed_[at].*which;
             if (!argument.parameter) {
                 made.returned.push_back(buffer);
                 continue;
@@ -177,7 +185,7 @@ private:
 
     void run_reference() {
         fill_all(&Placed::of_reference, true);
-        plan_.prepare(make_call_(arguments_for(true)));
+        plan_.prepare(call_of(true));
         // What it overruns or leaves unwritten must not be laid on the code under test.
         for_each_buffer([&](std::size_t at, const UserArgument& buffer) {
             if (is_poisoned(buffer) && !placed_[at].marks) {
@@ -191,7 +199,7 @@ private:
     void run_subject() {
         if (std::ranges::any_of(placed_, [](const Placed& one) { return one.marks.has_value(); })) {
             fill_all(&Placed::own, true);
-            plan_.test(make_call_(arguments_for(false)));
+            plan_.test(call_of(false));
             for_each_buffer([&](std::size_t at, const UserArgument& buffer) {
                 if (const std::optional<BufferId> marks = placed_[at].marks) {
                     Generated marking = generated(buffer, Demand::written);
@@ -203,7 +211,7 @@ private:
             });
         }
         fill_all(&Placed::own);
-        plan_.test(make_call_(arguments_for(false)));
+        plan_.test(call_of(false));
     }
 
     void check_input(std::size_t at, const UserArgument& buffer) {
@@ -229,7 +237,9 @@ private:
         Generated repeating = generated(buffer, Demand::agreement);
         repeating.other_length = divider(length);
         repeating.tolerance.equal_nan = true;
-        return output_check(at, repeating, placed_[at].own, CheckKind::repeats);
+        Verify check = output_check(at, repeating, placed_[at].own, CheckKind::repeats);
+        check.allows_rounding = input_.controls->allows_rounding;
+        return check;
     }
 
     void check_output(std::size_t at, const UserArgument& buffer) {
@@ -278,6 +288,70 @@ private:
                           by_rows && buffer.row_length() > 1 ? " from row to row" : "",
                           buffer.is_tolerant() ? ", within its tolerance" : "")});
         }
+    }
+
+    void hold_against_small_run() {
+        const std::optional<SmallRun>& small = input_.controls->small_run;
+        const auto added =
+            std::ranges::count_if(call_.arguments, &UserArgument::is_held_against_small_run) +
+            std::ranges::count(plan_.buffers, true, &Buffer::is_returned);
+        const std::string lack =
+            small && plan_.buffers.size() + static_cast<u64>(added) > kMostBuffers
+                ? "it has too many buffers"
+                : input_.controls->lack;
+        if (!lack.empty()) {
+            plan_.weaknesses.push_back("it was not held against a small run, as " + lack);
+        } else if (small) {
+            add_small_run(*small);
+        }
+    }
+
+    // It works in the start of the same buffers, where it cannot overrun them.
+    void add_small_run(const SmallRun& small) {
+        plan_.small_run = small;
+        plan_.prepare(StartSmallRun{});
+        std::vector<Verify> checks;
+        for_each_buffer([&](std::size_t at, const UserArgument& buffer) {
+            const UserArgument& part = small.call.arguments[at];
+            Placed& placed = placed_[at];
+            placed.of_small_run = placed.own;
+            if (!buffer.parameter) {
+                placed.of_small_run =
+                    add_buffer(buffer.name + "_of_small_run", buffer.type, part.count.value());
+                plan_.buffers.back().shape = part.shape;
+                plan_.buffers.back().is_returned = true;
+            }
+            if (buffer.is_held_against_small_run() && part.count < buffer.count) {
+                checks.push_back(keep_first_rows(at, buffer, period_of(part)));
+            }
+        });
+        for_each_buffer([&](std::size_t at, const UserArgument& buffer) {
+            if (buffer.parameter) {
+                plan_.prepare(Fill{placed_[at].own, small.call.arguments[at].count.value(),
+                                   start_of(at, buffer)});
+            }
+        });
+        const std::optional<UserCall> call = small.call;
+        plan_.prepare(
+            make_call_({small.params, input_.facts, input_.salt, call},
+                       arguments_for(small.call, &Placed::of_small_run, {.is_small_run = true})));
+        for (Verify& check : checks) {
+            plan_.test(std::move(check));
+        }
+    }
+
+    // Gives the check of that copy.
+    Verify keep_first_rows(std::size_t at, const UserArgument& buffer, u64 count) {
+        const BufferId copy = add_buffer(buffer.name + "_first_rows", buffer.type, count);
+        Generated copying = generated(buffer, Demand::unchanged);
+        copying.start = Start::copy;
+        plan_.prepare(Fill{copy, count, copying, Side::device, placed_[at].own});
+        Verify check = repeat_check(at, buffer, count);
+        check.copy_of = std::exchange(check.buffer, copy);
+        check.count = count;
+        check.refers_to = placed_[at].of_small_run;
+        check.allows_rounding = true;
+        return check;
     }
 
     const ProbeInput& input_;

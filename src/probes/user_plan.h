@@ -6,7 +6,7 @@
 namespace culimit {
 
 // It makes the step that runs the code under test, or its reference.
-using CallMaker = std::function<Action(HostCall call)>;
+using CallMaker = std::function<Action(const ProbeInput& sizes, HostCall call)>;
 
 Plan plan_user_call(const ProbeInput& input, const CallMaker& make_call);
 

@@ -2,9 +2,9 @@
 
 #include "model/result/failure_groups.h"
 #include "runner/diagnosis/diagnosis.h"
-#include "runner/disagreement.h"
 #include "runner/record/run_folder.h"
 #include "runner/sanitizer/verdict.h"
+#include "runner/weighing/weighing.h"
 
 namespace culimit {
 namespace {
@@ -22,14 +22,13 @@ bool calls_cublas(const Plan& plan) {
 // It does not depend on what else the run holds, so that a case is timed alike in every run.
 TimingBudget timing_budget(const Case& timed, double timeout_s) {
     constexpr double kLongestMs = 300;
-    constexpr double kBuiltInScenarioMs = 600;
-    constexpr double kScenarioMs = 20'000;
+    const bool is_built_in = timed.spec->shipped;
+    // A scenario with more cases than this is a search for wrong results, and gets less in all.
+    const double share =
+        std::min(1.0, (is_built_in ? 6 : 100) / static_cast<double>(timed.cases_in_scenario));
     // The repeats count toward the time-out.
     const double spare_ms = timeout_s * 1000 / 20;
-    const bool is_built_in = timed.spec->shipped;
-    return {std::min({kLongestMs, spare_ms,
-                      (is_built_in ? kBuiltInScenarioMs : kScenarioMs) /
-                          static_cast<double>(timed.cases_in_scenario)}),
+    return {std::min(spare_ms, kLongestMs * share * share),
             is_built_in ? TimingBudget{}.longest_call_ms : spare_ms};
 }
 
@@ -124,18 +123,18 @@ Execution WorkerAttempts::execute(const Case& tried, const Job& job, const Plan&
     const std::optional<BuiltCall> built =
         job.call ? std::optional(kernels.build(tried)) : std::nullopt;
     const CallCode code = built ? built->code() : CallCode{};
-    Execution execution = supervisor.execute({job, timed}, code, plan, timeout_of(tried));
-    if (built && !execution.skip && !execution.harness_error && !job.injection) {
-        execution.seen.diagnosis = diagnose(plan, job.params, skip_rules.facts, execution.seen);
-        weigh_disagreement(execution, tried, skip_rules.facts, [&](const Case& other) {
-            Job again = other.job;
-            again.salt = job.salt;
-            const Plan other_plan = make_plan(again, context_.skip_rules.facts);
-            return obstacle(other, other_plan)
-                       ? Execution{}
-                       : context_.supervisor.execute({again, false}, code, other_plan,
-                                                     timeout_of(tried));
-        });
+    Execution execution;
+    if (built && !job.injection) {
+        Case prepared = tried;
+        prepared.job = job;
+        execution = run_and_weigh(
+            prepared, timed,
+            [&](const Case& one, bool is_timed) {
+                return run_users_code(one, job, code, is_timed);
+            },
+            skip_rules.facts);
+    } else {
+        execution = supervisor.execute({job, timed}, code, plan, timeout_of(tried));
     }
     if (const std::optional<SanitizerTool> tool = head.options.sanitize;
         tool && suits_sanitizer(execution, *tool)) {
@@ -148,6 +147,22 @@ Execution WorkerAttempts::execute(const Case& tried, const Job& job, const Plan&
     } else if (!execution.ptx.empty() && !folder.empty()) {
         save_code(folder, code_stem(tried.id),
                   {{"ptx", execution.ptx}, {"cubin", execution.cubin}});
+    }
+    return execution;
+}
+
+Execution WorkerAttempts::run_users_code(const Case& one, const Job& first, const CallCode& code,
+                                         bool timed) const {
+    const DeviceFacts& facts = context_.skip_rules.facts;
+    Job job = one.job;
+    job.salt = first.salt;
+    const Plan plan = make_plan(job, facts);
+    if (std::optional<Skip> skip = obstacle(one, plan)) {
+        return Execution::skipped(std::move(*skip));
+    }
+    Execution execution = context_.supervisor.execute({job, timed}, code, plan, timeout_of(one));
+    if (!execution.skip && !execution.harness_error) {
+        execution.seen.diagnosis = diagnose(plan, job.params, facts, execution.seen);
     }
     return execution;
 }

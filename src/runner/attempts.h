@@ -45,6 +45,9 @@ public:
 private:
     std::optional<Skip> obstacle(const Case& tried, const Plan& plan) const;
     Execution execute(const Case& tried, const Job& job, const Plan& plan, bool timed) const;
+    // On the same data as `first`, and with its diagnosis.
+    Execution run_users_code(const Case& one, const Job& first, const CallCode& code,
+                             bool timed) const;
     double timeout_of(const Case& tried) const;
 
     const RunContext& context_;

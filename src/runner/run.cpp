@@ -36,6 +36,7 @@ void Run::adopt(JournalContent earlier) {
     recorder_.resume(earlier);
     for (Result& result : earlier.results) {
         const std::size_t position = position_of(result.id);
+        loaded_files_.adopt(result);
         results_[position] = std::move(result);
         note_end_of_sweep(position);
     }
@@ -96,7 +97,14 @@ Result Run::run_one(std::size_t position) {
     }
     const bool faults_on_purpose = next.expects(Outcome::fault) || next.spec->may_fault ||
                                    context.skip_rules.faults_knowingly(next.job);
-    return recorder_.run(position, faults_on_purpose, [&] { return run_case(next, context); });
+    return recorder_.run(position, faults_on_purpose, [&] {
+        Result result = run_case(next, context);
+        if (next.job.call) {
+            result.loaded = loaded_files_.record(
+                *next.job.call, context.supervisor.take_loaded_files(), context.folder);
+        }
+        return result;
+    });
 }
 
 void Run::note_end_of_sweep(std::size_t position) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/link_turns.h"
+#include "runner/record/loaded_files.h"
 #include "runner/recorder.h"
 #include "runner/stop.h"
 #include "scenario/case.h"
@@ -43,6 +44,7 @@ private:
     std::vector<Result>& results_;
     const std::vector<Case>& cases_;
     LinkTurns* turns_;
+    LoadedFiles loaded_files_;
     // The case that ended each sweep.
     std::map<const CaseSpec*, std::string> ended_sweeps_;
 };

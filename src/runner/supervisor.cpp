@@ -133,6 +133,7 @@ std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& co
     }
     auto execution = from_json_text<Execution>(answer->text);
     execution.cubin = std::move(answer->attachment);
+    std::ranges::move(execution.loaded, std::back_inserter(loaded_));
     return execution;
 }
 
@@ -186,7 +187,9 @@ Execution Supervisor::run_plan(CaseRequest request, const CallCode& code, const 
     Execution execution =
         answer ? std::move(*answer)
                : post_mortem(worker_->end(), timeout_s, plan, stack_.devices.front().kind);
-    if (!answer || execution.hurt_device || execution.harness_error) {
+    execution.small_run_failed |= !answer && worker_->end().breadcrumb.in_small_run;
+    if (!answer || execution.hurt_device ||
+        (execution.harness_error && !execution.small_run_failed)) {
         dismiss();
     }
     if (errors != 0 && execution.seen.outcome != Outcome::wrong_result) {

@@ -42,6 +42,9 @@ public:
     SanitizerRun execute_sanitized(CaseRequest request, const CallCode& code, SanitizerTool tool,
                                    double timeout_s);
 
+    // What the users' code has loaded since this was last asked.
+    std::vector<LoadedFile> take_loaded_files() { return std::exchange(loaded_, {}); }
+
     // Of the case in flight; all zero unless it is a sustained load.
     LoadProgress load_progress() const {
         return worker_ ? worker_->load_progress() : LoadProgress{};
@@ -89,6 +92,7 @@ private:
     std::string owner_;
     bool owner_is_python_ = false;
     bool has_loaded_owner_ = false;
+    std::vector<LoadedFile> loaded_;
     // Python takes long to fail in the same way again.
     std::map<std::string, Execution> failed_loads_;
 };

@@ -112,6 +112,8 @@ struct CaseSpec {
     std::optional<InjectionKind> inject;
     std::optional<Setting> corrupt_index;
     std::optional<CallSpec> call;
+    // It still lists what `culimit init` guessed.
+    bool has_guesses = false;
 };
 
 struct Scenario {

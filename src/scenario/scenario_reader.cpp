@@ -137,6 +137,14 @@ void read_conduct(const JsonNode& node, CaseSpec& spec) {
     if (const JsonNode* const inject = node.find("inject")) {
         read_injection(*inject, spec);
     }
+    if (const JsonNode* const guesses = node.find("guesses")) {
+        if (guesses->kind != JsonNode::Kind::list || !runs_users_code(spec.probe->name)) {
+            guesses->place.fail("'guesses' is a list of sentences, for a case of your own code");
+        }
+        for (const JsonNode& guess : guesses->children) {
+            spec.has_guesses |= !guess.string().empty();
+        }
+    }
 }
 
 void read_variation(const JsonNode& node, CaseSpec& spec) {
@@ -255,7 +263,7 @@ void require_hiding_vars_used(const JsonNode& node, const CaseSpec& spec,
 CaseSpec read_case(JsonNode& node, const JsonNode& root, const Scenario& scenario,
                    const Named<Setting>& scenario_vars, CallReader& calls) {
     node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
-                     "expect", "guard", "may_fault", "timeout", "inject", "data_seed"});
+                     "expect", "guard", "may_fault", "timeout", "inject", "data_seed", "guesses"});
     CaseSpec spec{
         .place = node.place, .scenario = scenario.name, .shipped = scenario.source.shipped};
     const JsonNode& probe = node.require("probe");

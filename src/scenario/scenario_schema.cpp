@@ -55,7 +55,7 @@ constexpr std::string_view kFrame = R"({
         "expect": {"description": "CUDA C++, of i, the vars and NAME(j).", "type": ["number", "string"]},
         "data": {"enum": ["random", "repeats"]}, "range": {"$ref": "#/definitions/numbers"},
         "atol": {"$ref": "#/definitions/number"}, "rtol": {"$ref": "#/definitions/number"},
-        "equal_nan": {"type": "boolean"}, "returned": {"type": "boolean"},
+        "equal_nan": {"type": "boolean"}, "returned": {"type": "boolean"}, "depends_on_size": {"type": "boolean"},
         "check": {"enum": [true, false, "written", "repeats", "reference"]}}}]}},
     "outcome": {},
     "expectation": {"anyOf": [
@@ -68,6 +68,7 @@ constexpr std::string_view kFrame = R"({
       "name": {"type": "string"}, "description": {"type": "string"}, "probe": {}, "params": {"type": "object"},
       "vars": {"$ref": "#/definitions/vars"},
       "sweep": {"type": "object", "additionalProperties": {"$ref": "#/definitions/axis"}},
+      "guesses": {"description": "What culimit init was not sure of.", "type": "array", "items": {"type": "string"}},
       "where": {"$ref": "#/definitions/value"},
       "search": {"type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": {
         "type": "object", "required": ["from", "to"], "maxProperties": 2, "additionalProperties": {"$ref": "#/definitions/number"}}},

@@ -21,6 +21,7 @@ SharedLibrary::SharedLibrary(const std::string& name, bool is_lazy)
         throw CannotTest(dlerror());
     }
     base_ = reinterpret_cast<char*>(loaded->l_addr); // NOLINT(performance-no-int-to-ptr)
+    inside_ = loaded->l_ld;
     path_ =
         name.starts_with(kOwnDescriptors) ? name : fs::weakly_canonical(loaded->l_name).string();
 }
@@ -44,6 +45,20 @@ void* SharedLibrary::require(const char* symbol) const {
         throw CannotTest(formatted("{} has no {}: it is older than CUDA 11.8", path_, symbol));
     }
     return address;
+}
+
+std::vector<std::string> loaded_libraries() {
+    std::vector<std::string> paths;
+    dl_iterate_phdr(
+        [](dl_phdr_info* object, std::size_t /*bytes*/, void* all) {
+            if (const std::string_view path = object->dlpi_name;
+                path.starts_with('/') && !path.starts_with(kOwnDescriptors)) {
+                static_cast<std::vector<std::string>*>(all)->emplace_back(path);
+            }
+            return 0;
+        },
+        &paths);
+    return paths;
 }
 
 } // namespace culimit

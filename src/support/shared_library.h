@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace culimit {
 
@@ -16,6 +17,7 @@ public:
 
     // Where it is loaded.
     char* base() const { return base_; }
+    const void* inside() const { return inside_; }
     // The file that the loader really opened, with links resolved.
     const std::string& path() const { return path_; }
 
@@ -33,7 +35,11 @@ private:
 
     void* handle_;
     char* base_ = nullptr;
+    const void* inside_ = nullptr;
     std::string path_;
 };
+
+// The path of each shared object that this process has loaded from a file.
+std::vector<std::string> loaded_libraries();
 
 } // namespace culimit

@@ -31,6 +31,8 @@ struct Breadcrumb {
     std::array<char, 128> activity{};
     Site site = Site::host_code;
     bool subject = false;
+    // Its large call has passed, and the small run that this is held against has not ended.
+    bool in_small_run = false;
     // Set by the handler of a memory fault.
     u64 fault_address = 0;
     // The address of element 0 of each of the plan's buffers.

@@ -51,3 +51,31 @@ TEST_F(Bundle, APassingRunNeedsACaseNamed) {
     EXPECT_EQ(culimit({"bundle", "run"}).code, 2);
     EXPECT_EQ(culimit({"bundle", "run", "--case", "s/x"}).code, 0);
 }
+
+TEST_F(Bundle, ItHoldsNoOtherCasesCodeAndNoUnknownVariable) {
+    environment["CUDA_LICENCE_TOKEN"] = "hunter2-and-more";
+    environment["CUDA_MODULE_LOADING"] = "EAGER";
+    folder.write("filed.py",
+                 "import os\ndef f(y): raise ValueError(os.environ['CUDA_LICENCE_TOKEN'])\n");
+    folder.write("other.py",
+                 "def f(y):\n    print('PRINTED')\n    raise ValueError  # PROPRIETARY\n");
+    const auto calling = [](const std::string& name) {
+        return R"({"name": ")" + name + R"(", "probe": "call", "params": {"python": ")" + name +
+               R"(.py", "function": "f", "args": [{"buffer": "f32", "count": 1, "check": "written"}]}})";
+    };
+    run_cases(calling("other") + "," + calling("filed") + R"(, {"name": "own", "probe": "grid"})",
+              {"--python", test_python()});
+    for (const Words& flags : {Words{}, Words{"--keep-identity"}}) {
+        shell("rm -rf b b.zip");
+        Words command{"bundle", "run", "--case", "s/filed", "--out", "b.zip"};
+        command.insert(command.end(), flags.begin(), flags.end());
+        EXPECT_EQ(culimit(command).code, 0);
+        const std::string all = shell("unzip -q b.zip -d b && unzip -p b.zip").out;
+        for (const char* const secret : {"PROPRIETARY", "PRINTED", "hunter2"}) {
+            EXPECT_FALSE(has(all, secret));
+        }
+        EXPECT_EQ(report("b")["environment"]["variables"]["CUDA_MODULE_LOADING"], "EAGER");
+        EXPECT_EQ(verdicts("b"), "fail:refused pass:ok");
+    }
+    EXPECT_EQ(culimit({"bundle", "b", "--out", "again.zip"}).code, 0);
+}

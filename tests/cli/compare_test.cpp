@@ -12,12 +12,15 @@ protected:
             R"({"name": "a", "probe": "grid"}, {"name": "b", "probe": "vector_add", "params": {"elements": 100}},
                      {"name": "limit", "probe": "grid", "search": {"grid_y": {"from": 65000, "to": 66000}}})");
         base = report();
+        base["cases"][0].erase("timing");
         time_of_b(base, 9, 10, 11);
     }
 
     static void time_of_b(json& run, double least, double median, double most) {
         run["cases"][1]["timing"].update(
             {{"min_ms", least}, {"median_ms", median}, {"max_ms", most}});
+        // As the first format has it.
+        run["cases"][1]["timing"].erase("noise");
     }
 
     // Saves the base run under a name, changed by `edit`.
@@ -93,19 +96,133 @@ TEST_F(Compare, TimingCountsBeyondNoiseBetweenLikeGpusAndFailsOnlyOnRequest) {
             run["cases"][1]["timing"]["throttled"] = {"sw_thermal"};
         },
         {"--max-slowdown", "40%"});
-    EXPECT_EQ(hot.code, 0);
+    EXPECT_EQ(hot.code, 3);
     EXPECT_TRUE(has(hot.out, "throttled by sw_thermal"));
-    EXPECT_EQ(
-        against_base([](json& run) { time_of_b(run, 10, 15, 20); }, {"--max-slowdown", "1"}).code,
-        0);
-    EXPECT_EQ(against_base(
-                  [&](json& run) {
-                      slower(run);
-                      run["environment"]["device"]["name"] = "Another";
-                  },
-                  {"--max-slowdown", "1"})
+}
+
+TEST_F(Compare, TheSlowestLaunchHidesNothing) {
+    time_of_b(base, 9.99, 10, 90);
+    const auto gate = [&](double median) {
+        return against_base([=](json& run) { time_of_b(run, median - 0.01, median, 200); },
+                            {"--max-slowdown", "5%"})
+            .code;
+    };
+    EXPECT_EQ(gate(10.3), 0);
+    EXPECT_EQ(gate(11), 1);
+}
+
+TEST_F(Compare, ATimeThatCannotBeJudgedIsListedWithItsCause) {
+    time_of_b(base, 9.99, 10, 11);
+    const auto with_timing = [](const json& changes) {
+        return [=](json& run) { run["cases"][1]["timing"].update(changes); };
+    };
+    const std::vector<std::pair<std::function<void(json&)>, std::string>> causes{
+        {[](json& run) { time_of_b(run, 10, 15, 20); }, "its noise could hide"},
+        {with_timing({{"noise", 0.2}}), "its noise could hide"},
+        {with_timing({{"warm", false}}), "only its first launch was timed"},
+        {with_timing({{"random_factors", true}}), "on random values"},
+        {[](json& run) { run["cases"][1]["params"]["elements"] = 99; }, "its sizes differ"},
+        {[](json& run) { run["environment"]["device"]["name"] = "Another"; }, "different models"}};
+    for (const auto& [edit, cause] : causes) {
+        const Finished compared = against_base(edit, {"--max-slowdown", "5%"});
+        EXPECT_EQ(compared.code, 3) << cause;
+        EXPECT_TRUE(has(compared.out, cause));
+        EXPECT_EQ(against_base(edit).code, 0);
+    }
+    EXPECT_EQ(against_base(with_timing({{"warm", false}, {"median_ms", 80}, {"min_ms", 80}}),
+                           {"--max-slowdown", "5%"})
                   .code,
-              0);
+              1);
+}
+
+TEST_F(Compare, TheBestPlaceOfTheOperandsMustBeSlowerToo) {
+    base["cases"][1]["timing"].update({{"noise", 0.01}, {"places", 32}});
+    const auto gate = [&](double least) {
+        return against_base(
+                   [=](json& run) {
+                       run["cases"][1]["timing"].update({{"median_ms", 11}, {"min_ms", least}});
+                   },
+                   {"--max-slowdown", "5%"})
+            .code;
+    };
+    EXPECT_EQ(gate(9.2), 3);
+    EXPECT_EQ(gate(9.9), 1);
+}
+
+TEST_F(Compare, TheTotalShowsWhatTheNoiseOfEachCaseHides) {
+    base["cases"][1]["timing"]["noise"] = 0.05;
+    for (int copy = 0; copy < 30; ++copy) {
+        base["cases"].emplace_back(json(base["cases"][1]))["id"] = "s/b" + std::to_string(copy);
+    }
+    const auto slower = [](json& run) {
+        for (json& one : run["cases"]) {
+            if (one.contains("timing")) {
+                one["timing"]["median_ms"] = 11;
+            }
+        }
+    };
+    const Finished compared = against_base(slower, {"--max-slowdown", "5%"});
+    EXPECT_EQ(compared.code, 1);
+    EXPECT_TRUE(has(compared.out,
+                    "1 regression, 0 fixes in 33 cases compared; 0 times judged, and 32 not"));
+    EXPECT_EQ(against_base([](json&) {}, {"--max-slowdown", "5%"}).code, 0);
+
+    const Finished junit = against_base(slower, {"--max-slowdown", "5%", "--format", "junit"});
+    EXPECT_EQ(junit.code, 1);
+    folder.write("junit.xml", junit.out);
+    EXPECT_EQ(shell("python3 -c \"import xml.dom.minidom as x; x.parse('junit.xml')\"").code, 0);
+    EXPECT_TRUE(has(junit.out, R"(tests="34" failures="1" errors="0" skipped="32")"));
+}
+
+TEST_F(Compare, RunsOfOneCompilerAreOrderedByTheirOtherVersionsAndThenByTime) {
+    const auto order_by = [&](const std::function<void(json&, bool is_later)>& tell_apart) {
+        save("up/before", [&](json& run) { tell_apart(run, false); });
+        save("up/after", [&](json& run) {
+            tell_apart(run, true);
+            with_verdict("fail")(run);
+        });
+        return culimit({"compare", "up"}).code;
+    };
+    const auto set_time = [](json& run, bool is_later) {
+        run["started"] = is_later ? "2030-01-02T00:00:00Z" : "2030-01-01T00:00:00Z";
+    };
+    EXPECT_EQ(order_by(set_time), 1);
+    EXPECT_EQ(order_by([&](json& run, bool is_later) {
+                  set_time(run, !is_later);
+                  run["environment"]["driver"]["version"] = is_later ? "580.105.08" : "580.95.05";
+              }),
+              1);
+    EXPECT_EQ(order_by([&](json& run, bool is_later) {
+                  set_time(run, !is_later);
+                  run["environment"]["toolkit"]["components"]["cublas"]["version"] =
+                      is_later ? "12.10.0" : "12.9.1";
+              }),
+              1);
+}
+
+TEST_F(Compare, ARunOfWhichNothingCouldBeComparedIsNoSuccess) {
+    const auto all_errors = [](json& run) {
+        for (json& one : run["cases"]) {
+            one["verdict"] = "error";
+        }
+    };
+    save("old", all_errors);
+    save("new", all_errors);
+    EXPECT_EQ(culimit({"compare", "old", "new"}).code, 3);
+
+    save("old");
+    save("new");
+    save("other", [](json& run) {
+        run["environment"]["driver"]["version"] = "1000.5";
+        run["cases"] = json::array({run["cases"][1]});
+        run["cases"][0]["id"] = "s/other";
+        run["cases"][0]["params"]["elements"] = 7;
+    });
+    const Finished third =
+        culimit({"compare", "old", "new", "other", "--allow-missing", "--format", "junit"});
+    EXPECT_EQ(third.code, 3);
+    EXPECT_TRUE(has(third.out, "<error message=\"Nothing in other could be compared."));
+    EXPECT_EQ(culimit({"compare", "--faults", "old", "other"}).code, 3);
 }
 
 TEST_F(Compare, ToolkitsMakeAMatrixThatNamesTheVersion) {

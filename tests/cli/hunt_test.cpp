@@ -173,6 +173,17 @@ TEST_F(Hunt, ItIsComparedAndBundled) {
     EXPECT_TRUE(has(shell("unzip -p run/bundle.zip '*/ISSUE.md'").out, "cublas"));
 }
 
+TEST_F(Hunt, AFailureCountsThoughTheHuntWasKilledBeforeItsFinding) {
+    hunt("planted", 20, {"gemm"}, "whole");
+    hunt("", 5, {"gemm"}, "sound");
+    shell(R"(mkdir run && sed '/"verdict":"fail"/q' whole/journal.jsonl > run/journal.jsonl)");
+    EXPECT_TRUE(has(culimit({"compare", "sound", "run"}).out, "1 finding came"));
+    EXPECT_EQ(culimit({"compare", "whole", "run"}).code, 0);
+    EXPECT_EQ(culimit({"bundle", "run"}).code, 0);
+    EXPECT_EQ(culimit({"hunt", "--resume", "--out", "run", "--max-cases", "1"}).code, 1);
+    EXPECT_EQ(report()["findings"].at(0)["unexamined"], true);
+}
+
 TEST_F(Hunt, ItsFindingsAndItsGrowthAreShownInABrowser) {
     if (!has_browser()) {
         GTEST_SKIP() << "no chromium";

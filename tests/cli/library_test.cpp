@@ -67,6 +67,17 @@ TEST_F(Library, EveryFormOfTheOtherRoutinesIsRight) {
         {"probe": "fft", "params": {"batch": 3}, "sweep": {"n": [1, 2, 3, 4, 97, 256], "type": ["f32", "f64"]}})"));
 }
 
+TEST_F(Library, AProductIsTimedOnRandomValuesAndInSeveralPlacesIfItNearlyFillsTheCache) {
+    run_with("", R"({"probe": "gemm", "params": {"m": "k", "n": "k"}, "sweep": {"k": [4, 40]}},
+                    {"probe": "level1", "params": {"routine": "scal", "n": 9}})");
+    const json cases = report()["cases"];
+    EXPECT_EQ(cases[0]["timing"]["random_factors"], true);
+    EXPECT_FALSE(cases[0]["timing"].contains("places"));
+    EXPECT_TRUE(cases[1]["timing"].contains("places"));
+    EXPECT_FALSE(cases[2]["timing"].contains("random_factors"));
+    EXPECT_GT(cases[2]["timing"]["noise"], 0);
+}
+
 TEST_F(Library, ComplexAndFp8TypesAreRightAndALostTermShows) {
     const std::string cases = R"(
         {"probe": "gemm", "params": {"m": 7, "n": 5, "k": 11, "alpha": -2, "beta": 3, "trans_a": true},

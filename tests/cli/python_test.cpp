@@ -140,3 +140,51 @@ TEST_F(Python, AReferenceThatGoesLastAnswersForItsOwnMistakes) {
     EXPECT_EQ(verdicts(), "error:not_run fail:wrong_result");
     EXPECT_TRUE(has(cases[0]["reason"], "the reference failed"));
 }
+
+TEST_F(Python, AFileOfAPackageImportsAsItDoesForItsUserAndIsBundledWithItsModules) {
+    folder.write("pkg/__init__.py", "from .sub.main import f\n");
+    folder.write("pkg/factors.py", "SMALL = 2\n");
+    folder.write("pkg/unused.py", "PROPRIETARY = 1\n");
+    folder.write("pkg/sub/__init__.py", "");
+    folder.write("pkg/sub/fractions.py", "raise SystemExit('this hides the standard module')\n");
+    folder.write("pkg/sub/late.py", "LARGE = 3\n");
+    folder.write("pkg/sub/main.py", "import fractions\nfrom ..factors import SMALL\ndef f(x):\n"
+                                    "    from pkg.sub import late\n"
+                                    "    return x * (SMALL if len(x) < 1000 else late.LARGE)\n");
+    run_all({returning("f", R"({"params": {"python": "pkg/sub/main.py"}})")});
+    EXPECT_EQ(verdicts(), "fail:wrong_result") << last.out;
+    shell("rm -r pkg");
+    const Finished bundled = culimit({"bundle", "run", "--out", "b.zip", "--verify"});
+    const std::string all = shell("unzip -p b.zip").out;
+    EXPECT_TRUE(has(bundled.out, "the fault reproduces"))
+        << shell("unzip -p b.zip '*/ISSUE.md'").out;
+    EXPECT_FALSE(has(all, "PROPRIETARY"));
+    EXPECT_FALSE(has(all, "are missing"));
+    shell("unzip -q b.zip -d b");
+    culimit({"run", "b/01-s-f/scenario.json", "--device", "host", "--python", test_python(),
+             "--out", "again"});
+    EXPECT_EQ(verdicts("again"), "fail:wrong_result");
+    shell("rm -r run/code");
+    EXPECT_TRUE(has(culimit({"bundle", "run", "--out", "c.zip"}).out,
+                    "pkg/factors.py, pkg/sub/__init__.py, pkg/sub/late.py."));
+}
+
+TEST_F(Python, ARunDoesNotResumeWithAnotherModule) {
+    folder.write("main.py", "from ops import centred\n");
+    run_all({returning(
+        "centred",
+        R"({"params": {"python": "main.py"}, "vars": {"rows": null}, "sweep": {"rows": [5, 6]}})")});
+    shell("rm run/report.json && sed -i '4,$d' run/journal.jsonl && cp -r run copy");
+    EXPECT_EQ(culimit({"run", "--resume", "--out", "copy"}).code, 0);
+    shell("sed -i 's/x - x/x + x/' ops.py");
+    const Finished resumed = culimit({"run", "--resume", "--out", "run"});
+    EXPECT_EQ(resumed.code, 2);
+    EXPECT_TRUE(has(resumed.err, "ops.py has changed"));
+}
+
+TEST_F(Python, AnImpossibleRequestForMemoryIsAFailure) {
+    folder.write("ops.py", "import numpy as np\ndef f(x):\n    return np.empty(2**62, np.uint8)\n");
+    const json cases = run_all({returning("f")});
+    EXPECT_EQ(verdicts(), "fail:refused");
+    EXPECT_TRUE(has(cases[0]["reason"], "it asked for 4 EiB"));
+}

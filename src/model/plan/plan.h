@@ -1,11 +1,12 @@
-// A Plan is what one case does, as data: buffers, then steps, with no branches.
+// A Plan is what one case does, as data: buffers, then steps, with no branches but
+// StartSmallRun.
 #pragma once
 
 #include "model/data/patterns.h"
 #include "model/plan/steps.h"
 #include "model/plan/timing_budget.h"
 #include "model/result/outcome.h"
-#include "model/user_code/call.h"
+#include "model/user_code/small_run.h"
 
 #include <optional>
 #include <span>
@@ -86,6 +87,7 @@ struct Plan {
     std::optional<u64> terms_covered;
     // Where it runs a user's kernel or function.
     std::optional<UserCall> call;
+    std::optional<SmallRun> small_run;
     // Whether it has no output to check, on purpose.
     bool faults_only = false;
     // Why a pass proves little, where that is known beforehand.

@@ -63,6 +63,7 @@ struct HostCall {
     bool is_reference = false;
     // Then the checks of the code under test are set aside until the reference's are concluded.
     bool follows_subject = false;
+    bool is_small_run = false;
 };
 
 // Compiles a kernel, after kernels/through_shared.cuh.
@@ -100,7 +101,13 @@ struct Verify {
     std::optional<BufferId> refers_to;
     // Of an output of a user's code.
     std::optional<CheckKind> kind;
+    bool allows_rounding = false;
+    // Then `buffer` is a copy of the start of this output, and `refers_to` has the small run's.
+    std::optional<BufferId> copy_of = {};
 };
+
+// The steps after it make the small run, and are left out if a check has failed by now.
+struct StartSmallRun {};
 
 // Unless this check finds a mismatch, a pass proves little.
 struct SuspectIfAlike {
@@ -147,10 +154,10 @@ struct Corrupt {
 struct Crash {};
 struct Hang {};
 
-using Action =
-    std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall, AllocateWorkspace,
-                 RequireCount, NoteDetail, RunTrial, Load, Verify, SuspectIfAlike, RequireMismatch,
-                 ConcludeControl, VerifyThreadSums, VerifyTrial, Corrupt, Crash, Hang>;
+using Action = std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall,
+                            AllocateWorkspace, RequireCount, NoteDetail, RunTrial, Load, Verify,
+                            SuspectIfAlike, RequireMismatch, ConcludeControl, StartSmallRun,
+                            VerifyThreadSums, VerifyTrial, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;

@@ -3,6 +3,7 @@
 
 #include "model/result/outcome.h"
 #include "model/result/sanitizer_report.h"
+#include "model/user_code/loaded_file.h"
 
 namespace culimit {
 
@@ -56,6 +57,8 @@ struct Timing {
     u64 launches = 0;
     // False where the checked launch took too long to repeat, and its own time is given.
     bool warm = true;
+    // The copies of its operands that it was timed on.
+    std::optional<u64> places;
     // A product was timed on random values, and not on those that it was checked with.
     std::optional<bool> random_factors;
     std::optional<double> gb_per_s;
@@ -71,6 +74,7 @@ struct Timing {
         visit("noise", self.noise);
         visit("launches", self.launches);
         visit("warm", self.warm);
+        visit("places", self.places);
         visit("random_factors", self.random_factors);
         visit("gb_per_s", self.gb_per_s);
         visit("share_of_peak", self.share_of_peak);
@@ -243,6 +247,10 @@ struct Execution {
     std::string cubin;
     // As Skip has it.
     bool cannot_apply = false;
+    // Of a user's code: the large call was right so far, and the small one did not end well.
+    bool small_run_failed = false;
+    // Those that the worker has not told of before.
+    std::vector<LoadedFile> loaded = {};
 
     static Execution skipped(Skip why) {
         return {.seen = {.reason = std::move(why.reason)},
@@ -255,6 +263,8 @@ struct Execution {
         visit("skip", self.skip);
         visit("harness_error", self.harness_error);
         visit("hurt_device", self.hurt_device);
+        visit("small_run_failed", self.small_run_failed);
+        visit("loaded", self.loaded);
         visit("ptx", self.ptx);
     }
 };

@@ -87,6 +87,8 @@ constexpr auto names_of(Cause /*tag*/) {
 }
 
 inline constexpr std::string_view kOutOfMemory = "CUDA_ERROR_OUT_OF_MEMORY";
+// A user's code asked for so much memory that the size must have overflowed.
+inline constexpr std::string_view kImpossibleSize = "impossible_size";
 inline constexpr std::string_view kWatchdogError = "CUDA_ERROR_LAUNCH_TIMEOUT";
 
 struct Expectation {

@@ -64,6 +64,8 @@ struct Result {
     std::optional<u64> evidence_run;
     // The rest of its sweep is skipped, to spare the device.
     std::optional<bool> ends_sweep;
+    // Those that no earlier case of the run had loaded.
+    std::vector<LoadedFile> loaded;
     // From the start of the run.
     std::optional<double> started_s;
     std::optional<double> wall_ms;
@@ -92,6 +94,7 @@ struct Result {
         visit("failed_runs", self.failed_runs);
         visit("evidence_run", self.evidence_run);
         visit("ends_sweep", self.ends_sweep);
+        visit("loaded", self.loaded);
         visit("started_s", self.started_s);
         visit("wall_ms", self.wall_ms);
     }

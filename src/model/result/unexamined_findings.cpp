@@ -8,18 +8,18 @@ namespace culimit {
 Finding unexamined_finding(const Result& failure) {
     const std::string call(detail_text(failure, "call"));
     const std::string kernels(detail_text(failure, kKernelDetail));
-    return {.title = formatted("{}: {}, in a call that the hunt was stopped before it could examine",
-                               call.empty() ? failure.probe : call, effect_of(failure.seen)),
-            .call = call,
-            .kernel = kernels,
-            .cause = formatted("{}: {} not examined{}{}", failure.probe,
-                               name_of(failure.seen.outcome),
-                               kernels.empty() ? "" : kBeforeKernels, families_text(kernels)),
-            .outcome = failure.seen.outcome,
-            .count = 1,
-            .known = failure.known,
-            .example = {failure.id, failure.probe, failure.params},
-            .is_unexamined = true};
+    return {
+        .title = formatted("{}: {}, in a call that the hunt was stopped before it could examine",
+                           call.empty() ? failure.probe : call, effect_of(failure.seen)),
+        .call = call,
+        .kernel = kernels,
+        .cause = formatted("{}: {} not examined{}{}", failure.probe, name_of(failure.seen.outcome),
+                           kernels.empty() ? "" : kBeforeKernels, families_text(kernels)),
+        .outcome = failure.seen.outcome,
+        .count = 1,
+        .known = failure.known,
+        .example = {failure.id, failure.probe, failure.params},
+        .is_unexamined = true};
 }
 
 void add_missing_findings(HuntRecord& hunt, const std::vector<Result>& cases) {

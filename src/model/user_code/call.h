@@ -55,12 +55,19 @@ struct UserArgument {
     // False for a buffer that the call may change as it likes.
     bool checked = true;
     Tolerance tolerance;
+    // Its rows repeat, but rightly change with their number.
+    bool depends_on_size = false;
 
     bool has_formula() const { return !fill.empty() || !expect.empty(); }
     bool is_filled() const { return !fill.empty() || data; }
     bool is_output() const { return !expect.empty() || check; }
     // Such as one that is updated in place, or scratch memory that starts as zeros.
-    bool is_read_and_changed() const { return is_filled() ? is_output() || !checked : !is_output(); }
+    bool is_read_and_changed() const {
+        return is_filled() ? is_output() || !checked : !is_output();
+    }
+    bool is_held_against_small_run() const {
+        return check == CheckKind::repeats && !depends_on_size;
+    }
     bool is_tolerant() const {
         return tolerance.absolute != 0 || tolerance.relative != 0 || tolerance.equal_nan;
     }
@@ -88,6 +95,7 @@ struct UserArgument {
         visit("atol", self.tolerance.absolute);
         visit("rtol", self.tolerance.relative);
         visit("equal_nan", self.tolerance.equal_nan);
+        visit("depends_on_size", self.depends_on_size);
     }
 };
 

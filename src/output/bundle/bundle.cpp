@@ -4,6 +4,7 @@
 #include "output/bundle/case_files.h"
 #include "output/bundle/choice.h"
 #include "output/bundle/issue.h"
+#include "output/bundle/private_parts.h"
 #include "output/compare/comparison.h"
 #include "runner/record/report_text.h"
 #include "runner/record/run_folder.h"
@@ -33,6 +34,11 @@ struct FilingFolder {
     // A journal may not say what a case was.
     std::optional<CaseFiles> files;
     TryOut tried;
+
+    std::string remark() const {
+        return files && !files->gap.empty() ? formatted("{} {}", tried.finding, files->gap)
+                                            : tried.finding;
+    }
 };
 
 class Bundler {
@@ -63,19 +69,26 @@ public:
         Table index{{"Folder", "Fault"}};
         for (const FilingFolder& folder : folders_) {
             index.rows.push_back({folder.name, folder.title});
-            bundle.notes.emplace_back(folder.name, folder.tried.finding);
+            bundle.notes.emplace_back(folder.name, folder.remark());
             bundle.files.emplace_back(folder.name + "/ISSUE.md", issue_text(folder));
             for (const auto& [path, content] :
                  folder.files ? folder.files->files : Named<std::string>{}) {
                 bundle.files.emplace_back(formatted("{}/{}", folder.name, path), content);
             }
         }
+        std::set<std::string_view> sweeps;
+        for (const FilingFolder& folder : folders_) {
+            sweeps.insert(sweep_of(folder.filing.example.result->id));
+        }
+        Report filed = run_.report;
+        const bool had_other_code = remove_other_code(filed, sweeps);
         bundle.files.insert(
             bundle.files.begin(),
             {{"README.md", as_markdown({"Each folder is one bug report, with its text in ISSUE.md",
                                         {std::move(index)}})},
-             {std::string(kReportFile), report_text(run_.shown)}});
-        if (!run_.log.empty()) {
+             {std::string(kReportFile), report_text(run_.shown_form_of(std::move(filed)))}});
+        // The log has whatever any case printed.
+        if (!run_.log.empty() && !had_other_code) {
             bundle.files.emplace_back(kLogFile, run_.redactor(run_.log));
         }
         return bundle;
@@ -149,6 +162,8 @@ private:
             entry->note = run_.redactor(faults_.cause_of(*entry).note);
             entry->source = run_.redactor(faults_.cause_of(*entry).source);
         }
+        TryOut tried = folder.tried;
+        tried.finding = folder.remark();
         return as_markdown(issue_of(
             {.report = run_.shown,
              .title = folder.title,
@@ -158,7 +173,7 @@ private:
              .row = row != history_.rows.end() ? &*row : nullptr,
              .stacks = history_.stacks,
              .commands = {folder.files ? folder.files->commands : std::vector<std::string>{}},
-             .tried = folder.tried}));
+             .tried = tried}));
     }
 
     const BundleOptions& options_;

@@ -1,6 +1,8 @@
 #include "output/bundle/case_files.h"
 
 #include "model/result/failure_groups.h"
+#include "output/bundle/private_parts.h"
+#include "output/bundle/python_modules.h"
 #include "output/repro/python_program.h"
 #include "output/repro/routine/program.h"
 #include "runner/record/run_folder.h"
@@ -51,7 +53,9 @@ std::optional<Result> neighbour_case(const Report& report, const Result& failure
 class CaseWriter {
 public:
     CaseWriter(const BundledRun& run, const Result& result)
-        : run_(run), result_(result), shown_(run.shown_of(result)), one_(result, run.report.head),
+        : run_(run), result_(result), shown_(run.shown_of(result)),
+          modules_(python_modules_of(result, run.report, run.folder)),
+          one_(result, run.report.head, modules_.main_path),
           right_(neighbour_case(run.report, result)) {
         if (right_) {
             neighbour_.emplace(*right_, run.report.head);
@@ -89,6 +93,12 @@ private:
                                                     ? run_.redactor.in_source(file.text)
                                                     : run_.redactor.paths_in(file.text));
         }
+        for (const SourceFile& module : modules_.files) {
+            made_.files.emplace_back(
+                std::string(kSourceFolder) + module.path,
+                module.path.ends_with(".py") ? run_.redactor.paths_in(module.text) : module.text);
+        }
+        made_.gap = modules_.gap;
         if (call && call->is_binary()) {
             const std::string kept =
                 formatted("{}.{}", code_stem(sweep_of(result_.id), call->entry),
@@ -122,7 +132,7 @@ private:
         Reproducer reproducer = find_probe(result_.probe).is_routine()
                                     ? short_program(std::move(plan), title)
                                     : transcript(plan);
-        attach_users_file(reproducer);
+        attach_users_files(reproducer);
         made_.files.emplace_back("repro.cu", made_.plan.call
                                                  ? run_.redactor.in_source(reproducer.source)
                                                  : reproducer.source);
@@ -133,18 +143,20 @@ private:
         made_.reproducer = {reproducer, command, result_.seen.outcome};
     }
 
-    // One that the reproducer loads, and does not hold.
-    void attach_users_file(Reproducer& reproducer) const {
+    // Those that the reproducer loads, and does not hold.
+    void attach_users_files(Reproducer& reproducer) const {
         if (const std::optional<UserCall>& call = made_.plan.call; call && !call->is_compiled()) {
-            if (const std::string* const code = find_named(made_.files, bundled_path(*call))) {
-                reproducer.headers.push_back({bundled_path(*call), *code});
+            for (const auto& [path, code] : made_.files) {
+                if (path.starts_with(kSourceFolder)) {
+                    reproducer.headers.push_back({path, code});
+                }
             }
         }
     }
 
     void add_script() {
         if (std::optional<Reproducer> script = print_python_reproducer(request_for(made_.plan))) {
-            attach_users_file(*script);
+            attach_users_files(*script);
             made_.files.emplace_back(script->file, script->source);
             made_.commands.insert(made_.commands.begin(), "python3 " + script->file);
             made_.reproducer = {*script,
@@ -212,6 +224,7 @@ private:
     const BundledRun& run_;
     const Result& result_;
     const Result& shown_;
+    PythonModules modules_;
     OneCase one_;
     std::optional<Result> right_;
     std::optional<OneCase> neighbour_;
@@ -222,8 +235,13 @@ private:
 
 BundledRun::BundledRun(fs::path its_folder, Report its_report, bool keep_identity)
     : folder(std::move(its_folder)), report(std::move(its_report)),
-      log(read_if_there(folder / kLogFile).value_or("")),
-      redactor(keep_identity ? Redactor() : Redactor(report, log)), shown(redactor(report)) {}
+      log(read_if_there(folder / kLogFile).value_or("")), redactor(report, log, keep_identity),
+      shown(shown_form_of(report)) {}
+
+Report BundledRun::shown_form_of(Report whole) const {
+    withhold_unknown_variables(whole.head.environment);
+    return redactor(std::move(whole));
+}
 
 CaseFiles case_files(const BundledRun& run, const Result& result, const std::string& title) {
     return CaseWriter(run, result).write(title);

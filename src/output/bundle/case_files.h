@@ -12,6 +12,8 @@ namespace culimit {
 struct BundledRun {
     BundledRun(fs::path its_folder, Report its_report, bool keep_identity);
 
+    Report shown_form_of(Report whole) const;
+
     const Result& shown_of(const Result& result) const {
         return shown.cases[static_cast<std::size_t>(&result - report.cases.data())];
     }
@@ -30,6 +32,8 @@ struct CaseFiles {
     // They run the reproducer and the scenario.
     std::vector<std::string> commands;
     Plan plan;
+    // Says which files they need and the bundle lacks.
+    std::string gap;
     // A case with an injected fault has none, nor have some in Python.
     std::optional<TryOutRequest> reproducer;
 };

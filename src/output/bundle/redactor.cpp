@@ -1,5 +1,6 @@
 #include "output/bundle/redactor.h"
 
+#include "output/bundle/private_parts.h"
 #include "support/cpp_tokens.h"
 #include "support/environment_variable.h"
 #include "support/json.h"
@@ -49,16 +50,27 @@ template <class Part> Part redacted(const Part& part, const Redactor& redactor) 
 
 } // namespace
 
-Redactor::Redactor(const Report& report, const std::string& log) : active_(true) {
-    const std::string& host = report.head.environment.host.name;
-    replacements_ = {{host, "HOST"},
-                     {host.substr(0, host.find('.')), "HOST"},
-                     {environment_variable("HOME"), "~"},
-                     {environment_variable("USER"), "USER"},
-                     {environment_variable("LOGNAME"), "USER"},
-                     {"/root", "~"}};
-    learn_homes(to_json_text(report.head));
-    learn_homes(log.substr(0, kMiB));
+Redactor::Redactor(const Report& report, const std::string& log, bool keep_identity)
+    : hides_identity_(!keep_identity) {
+    if (hides_identity_) {
+        const std::string& host = report.head.environment.host.name;
+        replacements_ = {{host, "HOST"},
+                         {host.substr(0, host.find('.')), "HOST"},
+                         {environment_variable("HOME"), "~"},
+                         {environment_variable("USER"), "USER"},
+                         {environment_variable("LOGNAME"), "USER"},
+                         {"/root", "~"}};
+        learn_homes(to_json_text(report.head));
+        learn_homes(log.substr(0, kMiB));
+    }
+    // Code may have printed one. A short value or a path, such as a toolkit's, has other uses too.
+    constexpr std::size_t kShortestSecret = 12;
+    Environment environment = report.head.environment;
+    for (const std::string& value : withhold_unknown_variables(environment)) {
+        if (value.size() >= kShortestSecret && !value.starts_with('/')) {
+            replacements_.emplace_back(value, "WITHHELD");
+        }
+    }
     std::erase_if(replacements_, [](const auto& entry) {
         return entry.first.size() < 2 || entry.first == "root";
     });
@@ -79,14 +91,12 @@ void Redactor::learn_homes(const std::string& text) {
 }
 
 std::string Redactor::operator()(std::string text) const {
-    if (!active_) {
-        return text;
-    }
     // --device takes the start of one too.
     static const std::regex uuid(R"(\b(?:GPU|MIG)-[0-9a-f]{2,8}(?:-[0-9a-f]{1,12}){0,4}\b)",
                                  std::regex::icase);
     if (const std::string lower = lowered(text);
-        lower.find("gpu-") != std::string::npos || lower.find("mig-") != std::string::npos) {
+        hides_identity_ &&
+        (lower.find("gpu-") != std::string::npos || lower.find("mig-") != std::string::npos)) {
         text = std::regex_replace(text, uuid, "GPU-UUID");
     }
     for (const auto& [word, by] : replacements_) {
@@ -122,7 +132,7 @@ std::string Redactor::in_source(std::string_view source) const {
 
 Report Redactor::operator()(Report report) const {
     report.head = redacted(report.head, *this);
-    if (report.telemetry && report.telemetry->board) {
+    if (hides_identity_ && report.telemetry && report.telemetry->board) {
         report.telemetry->board->serial.clear();
     }
     report.known_faults = redacted(report.known_faults, *this);

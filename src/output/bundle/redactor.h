@@ -8,10 +8,9 @@ namespace culimit {
 // Host names, user names, home paths and UUIDs. culimit records no serial number.
 class Redactor {
 public:
-    // One that leaves everything in.
-    Redactor() = default;
     // Learns the names from the run, its log, and the user who is asking.
-    Redactor(const Report& report, const std::string& log);
+    // With `keep_identity` it takes out only the values of unknown variables.
+    Redactor(const Report& report, const std::string& log, bool keep_identity);
 
     std::string operator()(std::string text) const;
     Report operator()(Report report) const;
@@ -24,7 +23,7 @@ public:
 private:
     void learn_homes(const std::string& text);
 
-    bool active_ = false;
+    bool hides_identity_;
     // Longest first.
     Named<std::string> replacements_;
 };

@@ -7,7 +7,8 @@ namespace {
 
 // An error says nothing of what was under test.
 bool ran(const CaseDigest* digest) {
-    return digest != nullptr && digest->verdict != Verdict::skip && digest->verdict != Verdict::error;
+    return digest != nullptr && digest->verdict != Verdict::skip &&
+           digest->verdict != Verdict::error;
 }
 
 bool is(const CaseDigest* digest, Verdict verdict) {
@@ -26,7 +27,8 @@ ChangeKind kind_of_change(const CaseDigest* before, const CaseDigest* after) {
 
 class ChangeFinder {
 public:
-    ChangeFinder(RunSet& set, const CompareOptions& options) : set_(set), options_(options), times_(set, options) {}
+    ChangeFinder(RunSet& set, const CompareOptions& options)
+        : set_(set), options_(options), times_(set, options) {}
 
     void find_in(std::string_view lasting_id) {
         const std::string id(lasting_id);
@@ -66,9 +68,7 @@ private:
             if (const CaseDigest* const digest = case_in(*run, id);
                 digest != nullptr || !options_.allow_missing) {
                 by_state[state_text(digest)].emplace_back(
-                    digest != nullptr && digest->time ? digest->time->median_ms
-                                                                   : 0,
-                    run);
+                    digest != nullptr && digest->time ? digest->time->median_ms : 0, run);
             }
         }
         const auto weight = [](const auto& entry) {

@@ -23,7 +23,8 @@ std::vector<JunitCase> junit_cases_of(const RunSet& set) {
             continue;
         }
         JunitCase& one = by_name[change.id.empty() ? change.run : change.id];
-        one.evidence.push_back(formatted("{}, then {} in {}", change.before, change.after, change.run));
+        one.evidence.push_back(
+            formatted("{}, then {} in {}", change.before, change.after, change.run));
         if (one.state != JunitState::failure) {
             one.state = has_regressed ? JunitState::failure : JunitState::skipped;
             one.type = name_of(change.kind);
@@ -65,9 +66,9 @@ std::string fault_junit(const FaultHistory& history) {
     cases.reserve(history.rows.size());
     for (const FaultRow& row : history.rows) {
         cases.push_back({row.name,
-                         row.is_regression                          ? JunitState::failure
+                         row.is_regression                         ? JunitState::failure
                          : row.presence.back() == Presence::absent ? JunitState::passed
-                                                                    : JunitState::skipped,
+                                                                   : JunitState::skipped,
                          row.history, "regression"});
     }
     JunitFile file;

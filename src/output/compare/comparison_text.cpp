@@ -9,10 +9,13 @@ namespace {
 
 constexpr std::size_t kMostColumns = 8;
 constexpr std::size_t kMostFaults = 200;
-constexpr std::array kChangeHeadings{
-    "Regressions",    "Failures that the other run has no case for",
-    "Fixes",          "Other changes",
-    "Changed limits", "Timing changes", "Times that could not be judged"};
+constexpr std::array kChangeHeadings{"Regressions",
+                                     "Failures that the other run has no case for",
+                                     "Fixes",
+                                     "Other changes",
+                                     "Changed limits",
+                                     "Timing changes",
+                                     "Times that could not be judged"};
 
 std::string value_in(const RunDigest& run, const std::string& part) {
     const std::string* const value = find_named(run.environment, part);
@@ -209,7 +212,10 @@ Document fault_document(const FaultHistory& history) {
 }
 
 std::string fault_json(const FaultHistory& history) {
-    return dump({{"regressions", history.regressions()}, {"faults", faults_json(history)}, {"gaps", history.gaps()}}, 2) +
+    return dump({{"regressions", history.regressions()},
+                 {"faults", faults_json(history)},
+                 {"gaps", history.gaps()}},
+                2) +
            '\n';
 }
 
@@ -230,8 +236,9 @@ Document comparison_document(const Comparison& comparison, std::size_t most_rows
     }
     if (comparison.options.max_slowdown) {
         const u64 unjudged = comparison.count(ChangeKind::time_not_judged);
-        document.title += formatted("; {} judged{}", counted(comparison.judged_times(), "time"),
-                                    unjudged != 0 ? formatted(", and {} not", with_commas(unjudged)) : "");
+        document.title +=
+            formatted("; {} judged{}", counted(comparison.judged_times(), "time"),
+                      unjudged != 0 ? formatted(", and {} not", with_commas(unjudged)) : "");
     }
     for (const RunSet& set : comparison.sets) {
         add_set(document, set, most_rows);

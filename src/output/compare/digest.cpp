@@ -31,8 +31,12 @@ TimeDigest digest_of(const Timing& timing) {
                                 : std::max((timing.median_ms - timing.min_ms) / 2, kLeastErrorMs);
     std::vector<std::string> reasons = timing.throttled;
     std::ranges::sort(reasons);
-    return {timing.median_ms, error_ms, timing.warm, timing.random_factors.has_value(),
-            joined(reasons, " and ")};
+    return {timing.median_ms,
+            error_ms,
+            timing.warm,
+            timing.random_factors.has_value(),
+            joined(reasons, " and "),
+            timing.places > 1U ? std::optional(timing.min_ms) : std::nullopt};
 }
 
 CaseDigest digest_of(const Result& result, u64 hash) {
@@ -74,7 +78,8 @@ HuntDigest digest_of(const HuntRecord& hunt) {
     HuntDigest digest{.cases = hunt.coverage.cases};
     for (const Finding& finding : hunt.findings) {
         digest.findings.push_back({finding.title, finding.example.probe,
-                                   std::string(finding.symptom()), families_in(finding.kernel), finding.is_unexamined.has_value()});
+                                   std::string(finding.symptom()), families_in(finding.kernel),
+                                   finding.is_unexamined.has_value()});
     }
     for (const auto& [name, routine] : hunt.coverage.routines) {
         if (routine.cases != 0) {
@@ -180,11 +185,14 @@ void sort_by_version(std::vector<const RunDigest*>& runs) {
     const auto version = [](const RunDigest* run, std::string_view part) {
         const std::string* const named = find_named(run->environment, part);
         const std::string& text = part == "compiler" || named == nullptr ? run->toolkit : *named;
-        return named == nullptr ? "" : text.substr(std::min(text.find_first_of("0123456789"), text.size()));
+        return named == nullptr
+                   ? ""
+                   : text.substr(std::min(text.find_first_of("0123456789"), text.size()));
     };
     // A run tells the versions of only those libraries that it loaded.
     std::erase_if(parts, [&](std::string_view part) {
-        return std::ranges::any_of(runs, [&](const RunDigest* run) { return version(run, part).empty(); });
+        return std::ranges::any_of(
+            runs, [&](const RunDigest* run) { return version(run, part).empty(); });
     });
     std::ranges::stable_sort(runs, [&](const RunDigest* left, const RunDigest* right) {
         for (const std::string_view part : parts) {

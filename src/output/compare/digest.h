@@ -16,6 +16,8 @@ struct TimeDigest {
     bool has_random_factors = false;
     // What held the clocks down while it was timed.
     std::string throttled;
+    // Where it was timed with its operands in several places.
+    std::optional<double> best_place_ms;
 
     bool is_held_back_unlike(const TimeDigest& other) const {
         return !throttled.empty() && throttled != other.throttled;

@@ -22,7 +22,8 @@ std::vector<std::string> findings_only_in(const HuntDigest& one, const HuntDiges
             other.findings.begin(), other.findings.end(), [&](const FindingDigest& theirs) {
                 // What set off such a failure is not known.
                 const bool is_vague = theirs.is_unexamined || finding.is_unexamined;
-                return (is_vague ? theirs.routine == finding.routine : theirs.symptom == finding.symptom) &&
+                return (is_vague ? theirs.routine == finding.routine
+                                 : theirs.symptom == finding.symptom) &&
                        share_families(theirs.families, finding.families);
             });
         if (!is_shared && contains(other.routines, finding.routine)) {
@@ -36,7 +37,8 @@ std::vector<std::string> findings_only_in(const HuntDigest& one, const HuntDiges
 
 void find_changed_findings(RunSet& set) {
     for (std::size_t at = 1; at < set.runs.size(); ++at) {
-        const RunDigest* const earlier = set.runs[set.arrangement == Arrangement::fleet ? 0 : at - 1];
+        const RunDigest* const earlier =
+            set.runs[set.arrangement == Arrangement::fleet ? 0 : at - 1];
         const HuntDigest& before = hunt_of(*earlier);
         const HuntDigest& after = hunt_of(*set.runs[at]);
         for (const std::string& title : findings_only_in(after, before)) {

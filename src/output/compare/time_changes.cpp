@@ -1,5 +1,7 @@
 #include "output/compare/time_changes.h"
 
+#include "model/plan/timing_budget.h"
+
 #include <cmath>
 
 namespace culimit {
@@ -8,6 +10,7 @@ namespace {
 constexpr double kErrorsToBeSure = 3;
 // Launches repeat better within a run than between runs.
 constexpr double kLeastRegression = 0.03;
+constexpr double kNoiseOfBestPlace = 0.02;
 constexpr double kLeastShownChange = 0.05;
 // A call was not repeated if it took longer than this, with whatever it had to load.
 constexpr double kLongestLoadingMs = TimingBudget{}.longest_call_ms;
@@ -75,7 +78,8 @@ void TimeJudge::judge_totals() {
             judge({ChangeKind::timing, std::string(kTotalTime), label, time_text(total.before) + of,
                    time_text(total.after)},
                   total.before, total.after);
-            set_.totals.push_back({label, total.cases, total.before.median_ms, total.after.median_ms});
+            set_.totals.push_back(
+                {label, total.cases, total.before.median_ms, total.after.median_ms});
         }
     }
 }
@@ -90,6 +94,12 @@ void TimeJudge::judge(Change change, const TimeDigest& before, const TimeDigest&
         // Clocks that were held down in only one of the two say nothing of the software.
         if (share > limit && after.is_held_back_unlike(before)) {
             leave_unjudged(std::move(change), "only the slower run was throttled in that way");
+            return;
+        }
+        // The pages that a process is given can make most places slower, but seldom the best.
+        if (share > limit && before.best_place_ms && after.best_place_ms &&
+            *after.best_place_ms < *before.best_place_ms * (1 + limit + kNoiseOfBestPlace)) {
+            leave_unjudged(std::move(change), "it is slower with its operands in some places only");
             return;
         }
         if (share > std::max(limit, margin)) {

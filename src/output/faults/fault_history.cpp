@@ -155,10 +155,12 @@ std::vector<std::string> FaultHistory::gaps() const {
         return {"The runs are not of two versions."};
     }
     const auto share_a_test = [&](std::size_t one, std::size_t other) {
-        return std::ranges::any_of(rows, [&](const FaultRow& row) {
-                   return row.presence[one] != Presence::not_tested &&
-                          row.presence[other] != Presence::not_tested;
-               }) || share_right_call(stacks[one], stacks[other]);
+        return std::ranges::any_of(rows,
+                                   [&](const FaultRow& row) {
+                                       return row.presence[one] != Presence::not_tested &&
+                                              row.presence[other] != Presence::not_tested;
+                                   }) ||
+               share_right_call(stacks[one], stacks[other]);
     };
     std::vector<std::string> found;
     for (std::size_t one = 0; one < stacks.size(); ++one) {

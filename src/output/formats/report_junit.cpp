@@ -27,8 +27,8 @@ void add_suites(JunitFile& file, const Report& report, const std::string& prefix
         if (suites.empty() || suites.back().first != result.scenario) {
             suites.emplace_back(result.scenario, std::vector<JunitCase>{});
         }
-        const bool has_evidence = state != JunitState::passed && result.verdict != Verdict::skip &&
-                                  !result.probe.empty();
+        const bool has_evidence =
+            state != JunitState::passed && result.verdict != Verdict::skip && !result.probe.empty();
         suites.back().second.push_back(
             {result.id, state, result.seen.reason, std::string(name_of(result.seen.outcome)),
              has_evidence ? evidence_lines(result) : std::vector<std::string>{},

@@ -53,8 +53,12 @@ std::vector<std::string> argument_texts(const std::vector<LaunchArgument>& argum
     const std::optional<UserCall>& call = listing.plan.call;
     std::vector<std::string> texts;
     for (const LaunchArgument& argument : arguments) {
-        const std::string text = launch_argument_text(argument, listing) +
-                                 (call ? remark_on_parameter(*call, texts.size()) : "");
+        const std::string text =
+            launch_argument_text(argument, listing) +
+            (call ? remark_on_parameter(
+                        listing.is_in_small_run ? listing.plan.small_run.value().call : *call,
+                        texts.size())
+                  : "");
         texts.push_back(call && call->parameters.at(texts.size()).by_reference
                             ? formatted("by_reference({})", text)
                             : text);

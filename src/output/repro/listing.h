@@ -35,6 +35,7 @@ public:
     bool is_for_host = false;
     // How the integers of library calls are written, where that is not as plain numbers.
     std::function<std::string(const Formula& formula, i64 value)> number_text;
+    bool is_in_small_run = false;
     bool is_under_test = false;
     std::vector<std::string> headers;
     std::vector<std::string> files;

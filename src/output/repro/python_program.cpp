@@ -1,5 +1,6 @@
 #include "output/repro/python_program.h"
 
+#include "kernels/within_rounding.h"
 #include "support/embedded.h"
 #include "support/json.h"
 
@@ -71,14 +72,39 @@ std::string call_lines(const UserCall& call, const std::string& function, std::s
                      before, code, joined(passed, ", "), after);
 }
 
-std::string check_line(const UserArgument& buffer) {
+std::string rounding_argument(const UserArgument& buffer) {
+    return formatted(", rounding={}", rounding_share(traits_of(buffer.type).encoding));
+}
+
+// The large results are cut down first, since the small call may return the same memory.
+std::string small_run_lines(const UserCall& call, const SmallRun& small) {
+    std::string before =
+        formatted("# The first rows must be as in the same call with {}.\n", small.setting);
+    std::string after;
+    for (std::size_t at = 0; at < call.arguments.size(); ++at) {
+        const UserArgument& buffer = call.arguments[at];
+        const UserArgument& part = small.call.arguments[at];
+        if (buffer.is_held_against_small_run() && part.count < buffer.count) {
+            const u64 count = std::min(kRowPeriod, part.shape.front()) * part.row_length();
+            before += formatted("d_{0} = arrays.start_of(d_{0}, {1})\n", buffer.name, count);
+            after += formatted("wrong |= arrays.differs(\"{0}\", d_{0}, arrays.start_of(s_{0}, "
+                               "{1}), atol={2}, rtol={3}, equal_nan=True{4})\n",
+                               buffer.name, count, buffer.tolerance.absolute,
+                               buffer.tolerance.relative, rounding_argument(buffer));
+        }
+    }
+    return before + call_lines(small.call, call.entry, "s_", 2) + after;
+}
+
+std::string check_line(const UserArgument& buffer, bool allows_rounding) {
     const Tolerance& tolerance = buffer.tolerance;
     const std::string own = "d_" + buffer.name;
     const auto against = [&](const std::string& expected, bool equal_nan) {
         return formatted(
-            "wrong |= arrays.differs(\"{}\", {}, {}, atol={}, rtol={}, equal_nan={})\n",
+            "wrong |= arrays.differs(\"{}\", {}, {}, atol={}, rtol={}, equal_nan={}{})\n",
             buffer.name, own, expected, tolerance.absolute, tolerance.relative,
-            equal_nan ? "True" : "False");
+            equal_nan ? "True" : "False",
+            allows_rounding && buffer.check == CheckKind::repeats ? rounding_argument(buffer) : "");
     };
     // An unwritten element is a NaN, which differs even from itself.
     return buffer.check == CheckKind::reference ? against("r_" + buffer.name, tolerance.equal_nan)
@@ -99,12 +125,15 @@ std::optional<Reproducer> print_python_reproducer(const ReproRequest& request) {
     }
     std::string test =
         formatted("exit_on_exception(2)\narrays = Arrays(\"{}\", \"{}\")\nnames = load({})\n",
-                  library, request.is_on_host ? "cpu" : "cuda", dump(bundled_path(call)));
+                  library, request.is_on_host ? "cpu" : "cuda", dump(call.file));
     test += call_lines(call, call.entry, "d_", 1);
     test += call.reference.empty() ? "" : call_lines(call, call.reference, "r_", 2);
     test += "wrong = False\n";
     for (const UserArgument& argument : call.arguments) {
-        test += check_line(argument);
+        test += check_line(argument, find_named(request.details, kAllowsRounding) != nullptr);
+    }
+    if (request.plan.small_run) {
+        test += small_run_lines(call, *request.plan.small_run);
     }
     return Reproducer{
         .source = formatted(

@@ -116,7 +116,11 @@ private:
     }
 
     void print(const Verify& verify) {
-        const std::string data = data_for(verify.buffer, verify.expected, verify.refers_to);
+        std::string data = data_for(verify.buffer, verify.expected, verify.refers_to);
+        if (verify.allows_rounding) {
+            listing_.use("rounded_data.h");
+            data = formatted("within_rounding({})", data);
+        }
         listing_.line(formatted("wrong |= check{}(\"{}\", {}, 0, {}, {});",
                                 verify.side == Side::host ? "_on_host" : "",
                                 plan_.buffers[verify.buffer].name,
@@ -138,6 +142,13 @@ private:
 
     void print(const ConcludeControl& /*conclusion*/) {
         listing_.require("wrong | check_guard_zones()");
+    }
+
+    void print(const StartSmallRun& /*start*/) {
+        listing_.is_in_small_run = true;
+        listing_.line(R"(if (wrong | check_guard_zones()) return puts("WRONG"), 1;)");
+        listing_.line(formatted("// The first rows must be as in the same call with {}.",
+                                plan_.small_run.value().setting));
     }
 
     void print(const Copy& copy) {

@@ -48,7 +48,7 @@ std::string formula_data(const UserFormula& formula, Listing& listing) {
 }
 
 std::string generated_data(const Generated& data, Listing& listing) {
-    constexpr std::array kStarts{"unknown", "drawn", "poison", "marks"};
+    constexpr std::array kStarts{"unknown", "drawn", "poison", "marks", "copy"};
     constexpr std::array kDemands{"unchanged", "written", "agreement"};
     const auto& [encoding, is_signed, start, drawn, poison, demand, other_length, tolerance,
                  other] = data;

@@ -34,7 +34,7 @@ void look_at_values(const Clues& clues, std::vector<Diagnosis>& found) {
                        seen.check == CheckKind::reference ? "a reference" : "an 'expect'")});
     } else if (gives_nan) {
         found.push_back({Cause::nan, "arithmetic that gives NaN, which no tolerance accepts"});
-    } else if (is_close) {
+    } else if (is_close && find_named(seen.details, kWithinRounding) != nullptr) {
         found.push_back({Cause::rounding,
                          formatted("rounding, such as of a fused multiply-add: the samples are off "
                                    "by a share of up to {:.2g}, which an 'rtol' would allow",

@@ -124,6 +124,14 @@ std::optional<Diagnosis> wrap_in(const Clues& clues, const Wrap& wrap, const Buf
     if (seen.outcome != Outcome::wrong_result || &buffer != clues.buffer) {
         return std::nullopt;
     }
+    if (find_named(seen.details, kDiffersFromSmallRun) != nullptr) {
+        return buffer.capacity() / wrap.limit_in(buffer) == 1
+                   ? std::optional(
+                         wrap.of(wrap.of_bytes ? "a byte count" : "an element count",
+                                 formatted("'{}' has reached {}, and every period is wrong",
+                                           buffer.name, wrap.limit_text())))
+                   : std::nullopt;
+    }
     // Such a counter comes round to the first elements again, and to no others.
     const bool is_at_head = wrap.power == 32 && seen.unwritten == 0U &&
                             u128{wrap.limit()} + static_cast<u64>(seen.last_bad.value()) <
@@ -136,6 +144,11 @@ std::optional<Diagnosis> wrap_in(const Clues& clues, const Wrap& wrap, const Buf
 // A launcher's own launch is out of sight, so only the sizes can tell why it was refused.
 void look_at_refusal(const Clues& clues, std::vector<Diagnosis>& found) {
     constexpr u64 kLargestGridY = 65535;
+    if (clues.seen.error == kImpossibleSize) {
+        found.push_back(
+            Wrap{31, true}.of("a size", "it went below 0, and was then taken as unsigned"));
+        return;
+    }
     const std::string said = replaced(lowered(clues.seen.reason), " ", "");
     const auto says = [&](const char* words) { return said.find(words) != std::string::npos; };
     if (clues.seen.outcome != Outcome::refused || clues.shape.threads() != 0 ||

@@ -5,7 +5,6 @@
 #include "scenario/setting_reader.h"
 
 namespace culimit {
-namespace {
 
 Json as_written(const JsonNode& node) {
     using Kind = JsonNode::Kind;
@@ -21,8 +20,6 @@ Json as_written(const JsonNode& node) {
     }
     return written;
 }
-
-} // namespace
 
 std::shared_ptr<const CaseSpec> spec_of(const Result& result, const RunHead& head) {
     for (const ScenarioSource& source : head.scenarios) {
@@ -40,7 +37,7 @@ std::shared_ptr<const CaseSpec> spec_of(const Result& result, const RunHead& hea
     throw InputError(formatted("{}: the run's scenarios have no such case", result.id));
 }
 
-Json call_entry(const CaseSpec& spec, const Named<Scalar>& values) {
+Json call_entry(const CaseSpec& spec, const Named<Scalar>& values, const std::string& main_file) {
     Json entry{{"vars", Json::object()}, {"params", Json::object()}};
     for (const auto& [name, value] : values) {
         const Parameter* const parameter = spec.probe->find(name);
@@ -63,7 +60,7 @@ Json call_entry(const CaseSpec& spec, const Named<Scalar>& values) {
     for (const JsonNode& param : call.written) {
         params[param.key] = as_written(param);
     }
-    params[call.file_key] = bundled_path(call.fixed);
+    params[call.file_key] = main_file;
     // The folders to search are gone, since all the files lie in one.
     params.erase("options");
     if (!call.fixed.program->options.empty()) {

@@ -9,11 +9,14 @@
 
 namespace culimit {
 
+// As JSON that reads the same.
+Json as_written(const JsonNode& node);
+
 // Throws InputError where the run's scenarios have no such case.
 std::shared_ptr<const CaseSpec> spec_of(const Result& result, const RunHead& head);
 
-// Its "vars" and "params", with what was swept or searched fixed at `values`. The program's files
-// are to lie in kSourceFolder.
-Json call_entry(const CaseSpec& spec, const Named<Scalar>& values);
+// Its "vars" and "params", with what was swept or searched fixed at `values`. Its code is to lie at
+// `main_file`.
+Json call_entry(const CaseSpec& spec, const Named<Scalar>& values, const std::string& main_file);
 
 } // namespace culimit

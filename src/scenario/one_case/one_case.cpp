@@ -2,6 +2,7 @@
 
 #include "scenario/case.h"
 #include "scenario/one_case/call_entry.h"
+#include "scenario/user_code/small_case.h"
 #include "support/json.h"
 
 #include <cmath>
@@ -41,12 +42,15 @@ ScenarioSource scenario_of(std::string_view name, std::string_view id, std::vect
 }
 
 // With defaults filled in, and every value checked against the probe's table.
-Job job_of(ScenarioSource source, std::string_view id, const RunHead& head) {
+Case case_of(ScenarioSource source, std::string_view id, const RunHead& head) {
     source.file = formatted("the case {}", id);
     return expand({read_scenario(std::move(source))},
                   head.environment.device.value_or(DeviceFacts{}))
-        .front()
-        .job;
+        .front();
+}
+
+Job job_of(ScenarioSource source, std::string_view id, const RunHead& head) {
+    return case_of(std::move(source), id, head).job;
 }
 
 Named<Scalar> values_with(const Named<Scalar>& params, const Result& result, const RunHead& head) {
@@ -82,17 +86,22 @@ Named<Scalar> current_params(const Result& result, const RunHead& head) {
     return values_with(without_vars(result.probe, result.params), result, head);
 }
 
-OneCase::OneCase(const Result& result, const RunHead& head) : result_(result), head_(head) {
+OneCase::OneCase(const Result& result, const RunHead& head, const std::string& path_in_package)
+    : result_(result), head_(head) {
     if (!runs_users_code(result.probe)) {
         entry_ = dump(entry_of(result, essential_params(result, head)));
         return;
     }
     const std::shared_ptr<const CaseSpec>& spec = spec_ = spec_of(result, head);
     Json entry = entry_of(result, {});
-    entry.update(call_entry(*spec, result.params));
+    const UserCall& call = spec->call.value().fixed;
+    const std::string main_file =
+        path_in_package.empty() ? bundled_path(call) : std::string(kSourceFolder) + path_in_package;
+    entry.update(call_entry(*spec, result.params, main_file));
     entry_ = dump(entry);
-    for (const SourceFile& file : spec->call.value().fixed.program->files) {
-        files_.push_back({std::string(kSourceFolder) + file.path, file.text});
+    for (const SourceFile& file : call.program->files) {
+        files_.push_back(
+            {files_.empty() ? main_file : std::string(kSourceFolder) + file.path, file.text});
     }
 }
 
@@ -105,10 +114,21 @@ Named<Scalar> OneCase::params() const {
 }
 
 Plan OneCase::plan_on_data_of(const OneCase& other) const {
-    Job job = job_of(scenario(result_.id), result_.id, head_);
+    const DeviceFacts facts = head_.environment.device.value_or(DeviceFacts{});
+    const Case made = case_of(scenario(result_.id), result_.id, head_);
+    Job job = made.job;
+    const Named<Scalar>& details = result_.seen.details;
+    job.controls.allows_rounding = find_named(details, kAllowsRounding) != nullptr;
+    if (const i64* const rows = std::get_if<i64>(find_named(details, kSmallRunRows));
+        rows != nullptr && job.call) {
+        if (const std::optional<ShortCase> small =
+                small_case(made, static_cast<u64>(*rows), facts)) {
+            job.controls.small_run = as_small_run(*small);
+        }
+    }
     job.salt = other.salt();
     job.tests_allocation = result_.seen.error == kOutOfMemory;
-    return make_plan(job, head_.environment.device.value_or(DeviceFacts{}));
+    return make_plan(job, facts);
 }
 
 Named<i64> OneCase::numbers() const {

@@ -15,7 +15,8 @@ Named<Scalar> current_params(const Result& result, const RunHead& head);
 class OneCase {
 public:
     // Throws InputError for a case that this culimit cannot plan.
-    OneCase(const Result& result, const RunHead& head);
+    // `path_in_package` is for a Python file.
+    OneCase(const Result& result, const RunHead& head, const std::string& path_in_package = {});
 
     // As it ran, with the same data.
     Plan plan() const { return plan_on_data_of(*this); }

@@ -121,6 +121,8 @@ void require_sense(const ArgumentSpec& spec, const UserCall& call) {
               "filled nor returned"},
              {buffer.check == CheckKind::reference && call.reference.empty(),
               "the check 'reference' needs a 'reference' in the params"},
+             {buffer.depends_on_size && buffer.check != CheckKind::repeats,
+              "'depends_on_size' is only for the check 'repeats'"},
              {is_returned && call.kind != CodeKind::python, "only Python can return a buffer"},
              {is_returned && (buffer.is_filled() || spec.offset),
               "a returned buffer has no 'fill', 'data' or 'offset'"},
@@ -247,7 +249,8 @@ private:
 
     PassedParameter read_buffer(const JsonNode& node, UserArgument leaf) {
         node.allow_only({"name", "buffer", "count", "shape", "offset", "fill", "expect", "data",
-                         "range", "atol", "rtol", "equal_nan", "check", "returned"});
+                         "range", "atol", "rtol", "equal_nan", "check", "returned",
+                         "depends_on_size"});
         if (!is_name(leaf.name)) {
             node.place.fail(
                 "a buffer's name is made of letters, digits and _, and is not a reserved word");
@@ -257,6 +260,7 @@ private:
         leaf.fill = read_formula(node.find("fill"));
         leaf.expect = read_formula(node.find("expect"));
         leaf.tolerance.equal_nan = read_flag(node.find("equal_nan"), false);
+        leaf.depends_on_size = read_flag(node.find("depends_on_size"), false);
         read_check(node.find("check"), leaf);
         if (read_flag(node.find("returned"), false)) {
             leaf.parameter.reset();

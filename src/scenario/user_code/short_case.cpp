@@ -29,16 +29,23 @@ bool keeps_old_size(const UserCall& shorter, const UserArgument& old) {
 
 } // namespace
 
+const Setting& first_axis_of(const Case& calling, const UserArgument& buffer) {
+    const auto position = &buffer - calling.job.call.value().arguments.data();
+    return calling.spec->call.value()
+        .arguments.at(static_cast<std::size_t>(position))
+        .shape.front();
+}
+
 std::optional<ShortCase> short_case(const Case& original, std::string_view buffer, u64 rows,
                                     const DeviceFacts& facts) {
     constexpr u64 kMostExcess = 16;
     const UserCall& call = original.job.call.value();
     const UserArgument& old = *call.buffer_named(buffer);
     std::vector<std::string> roots;
-    add_roots(original.spec->call.value()
-                  .arguments.at(static_cast<std::size_t>(&old - call.arguments.data()))
-                  .shape.front(),
-              original, roots);
+    add_roots(first_axis_of(original, old), original, roots);
+    std::ranges::stable_partition(roots, [&](const std::string& name) {
+        return find_named(original.point, name) != nullptr;
+    });
     for (const std::string& name : roots) {
         const i64* const was = std::get_if<i64>(find_named(original.job.params, name));
         // A `where` may ask for rounder sizes.
@@ -49,10 +56,10 @@ std::optional<ShortCase> short_case(const Case& original, std::string_view buffe
                 std::optional<Case> made = case_with(original, name, value, facts);
                 const u64 got =
                     made ? made->job.call.value().buffer_named(buffer)->shape.front() : 0;
-                if (made && got > kRowPeriod + 1 && got <= 2 * wanted &&
+                if (made && got >= std::min(rows, kRowPeriod + 2) && got <= 2 * wanted &&
                     (got >= old.shape.front() || !keeps_old_size(made->job.call.value(), old))) {
                     return ShortCase{std::move(*made),
-                                     formatted("{} = {}", name, with_commas(value))};
+                                     formatted("{} = {}", name, with_commas(value)), got};
                 }
             } catch (const InputError&) {
                 // Another value may suit the scenario.

@@ -76,6 +76,9 @@ void add_vars(SizeGuess& guess, const GivenShapes& given, u64 usual_columns) {
             if (is_name(name) && name != guess.swept && name != "block" &&
                 find_named(guess.vars, name) == nullptr) {
                 const bool is_inner = contains(guess.shape, name) && name != guess.shape.back();
+                if (value == nullptr && name == guess.shape.back()) {
+                    guess.guessed_width = name;
+                }
                 guess.vars.emplace_back(name, value != nullptr
                                                   ? value->front()
                                                   : std::to_string(is_inner ? 8 : usual_columns));
@@ -89,6 +92,12 @@ void add_vars(SizeGuess& guess, const GivenShapes& given, u64 usual_columns) {
 bool is_named_like(const std::string& name, const char* pattern) {
     return std::regex_match(cut_to(name, kLongestExpression),
                             std::regex(pattern, std::regex::icase));
+}
+
+bool is_named_like_size(const std::string& name) {
+    return std::ranges::any_of(
+        std::array{kLikeRows, kLikeColumns, kLikeStride, kLikeCount, "k|inc.?"},
+        [&](const char* pattern) { return is_named_like(name, pattern); });
 }
 
 GivenShapes read_shapes(const std::vector<std::string>& written) {

@@ -19,6 +19,8 @@ struct SizeGuess {
     std::string own_value;
     std::vector<std::string> shape;
     Named<std::string> vars;
+    // The var for the length of a row, where nobody has given its value.
+    std::string guessed_width;
     // For each whole number that is taken as a size, by its name.
     Named<std::string> scalars;
 
@@ -33,5 +35,6 @@ SizeGuess guess_sizes(const std::vector<std::string>& numbers, const GivenShapes
 
 // Whether a name, in any letter case, is all matched by that regular expression.
 bool is_named_like(const std::string& name, const char* pattern);
+bool is_named_like_size(const std::string& name);
 
 } // namespace culimit

@@ -133,17 +133,27 @@ private:
         return laid;
     }
 
+    // A factor of 1 or a term of 0 would hide whether the code did its work.
+    Json value_for(const ParameterOutline& number) {
+        if (is_floating(number.type.value().part)) {
+            return is_named_like(number.name, "eps.*") ? 1e-5 : 0.375 + 0.25 * (reals_++ % 3);
+        }
+        if (number.kind == OutlineKind::flag ||
+            is_named_like(number.name, ".*(offset|start|begin|seed).*")) {
+            return 0;
+        }
+        // A larger size or stride would lead out of the buffers.
+        return is_named_like_size(number.name) ? 1 : 3;
+    }
+
     Laid scalar(const ParameterOutline& number) {
         const VectorType type = number.type.value();
         const std::string* const size =
             can_be_size(number) ? find_named(sizes_.scalars, number.name) : nullptr;
-        const Json value = size != nullptr ? expression_json(*size)
-                           : number.kind == OutlineKind::flag ||
-                                   is_named_like(number.name, ".*(offset|start|begin|seed).*")
-                               ? Json(0)
-                           : is_floating(type.part) && is_named_like(number.name, "eps.*")
-                               ? Json(1e-5)
-                               : Json(1);
+        const Json value = size != nullptr ? expression_json(*size) : value_for(number);
+        if (size == nullptr) {
+            made_.guesses.push_back(formatted("'{}' may be {}", number.name, dump(value)));
+        }
         if (const u64 most = traits_of(type.part).largest_whole; size != nullptr) {
             const bool is_narrow =
                 most >> 32 == 0 && contains(names_in(parse_expression(*size)), sizes_.swept);
@@ -224,6 +234,12 @@ private:
                              : entry.contains("data") ? Json(false)
                                                       : Json("written");
         }
+        if (!pointer.is_read_only) {
+            made_.guesses.push_back(formatted("'{}' is {}", entry["name"].get<std::string>(),
+                                              is_input(pointer)        ? "only read"
+                                              : entry.contains("data") ? "updated in place"
+                                                                       : "written and not read"));
+        }
         return entry;
     }
 
@@ -232,6 +248,7 @@ private:
     const GivenShapes& shapes_;
     std::vector<const ParameterOutline*> buffers_;
     StartingArguments made_;
+    int reals_ = 0;
 };
 
 void name_each(std::vector<ParameterOutline>& parameters, const std::string& stem,

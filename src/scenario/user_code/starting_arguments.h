@@ -17,6 +17,8 @@ struct StartingArguments {
     // Of its buffers and scalars.
     std::vector<std::string> names;
     std::vector<std::string> notes;
+    // What the signature does not tell, and `list` takes for granted.
+    std::vector<std::string> guesses;
 };
 
 // Gives each parameter and member a name that no other has, and returns those of whole numbers.

@@ -74,6 +74,15 @@ Json boundaries_of(const SizeGuess& sizes, std::set<int> powers) {
     return around;
 }
 
+std::string guess_lines(const CalleeOutline& callee, const StartingArguments& arguments) {
+    std::vector<std::string> guesses = arguments.guesses;
+    guesses.emplace_back(callee.launch ? "the shapes, sizes and launch below suit the code"
+                                       : "the shapes and sizes below suit the code");
+    std::ranges::transform(guesses, guesses.begin(),
+                           [](const std::string& guess) { return dump(guess); });
+    return formatted("\"guesses\": [\n        {}\n      ]", joined(guesses, ",\n        "));
+}
+
 std::string case_for(const StartingFile& file, CalleeOutline callee,
                      std::vector<std::string>& names, std::vector<std::string>& notes) {
     // With tiles of 16, rows of 65,536 keep a grid's y within its limit.
@@ -87,20 +96,30 @@ std::string case_for(const StartingFile& file, CalleeOutline callee,
     }
     std::vector<std::string> lines{
         members_line({{"name", callee.entry}, {"probe", callee.launch ? "kernel" : "call"}})};
+    lines.push_back(guess_lines(callee, arguments));
     Json vars;
+    Json sweep;
     for (const auto& [name, value] : sizes.vars) {
-        vars[name] = expression_json(value);
+        if (name == sizes.guessed_width) {
+            // Narrow rows and odd ones take other paths. The odd are last, since they may fault.
+            sweep[name] = {expression_json(value), 128, 1001};
+        } else {
+            vars[name] = expression_json(value);
+        }
         names.push_back(name);
     }
     if (!vars.is_null()) {
         lines.push_back(members_line({{"vars", vars}}));
     }
-    lines.push_back(members_line(
-        {{"sweep", {{sizes.swept, {{"around", boundaries_of(sizes, arguments.powers)}}}}}}));
+    sweep[sizes.swept] = {{"around", boundaries_of(sizes, arguments.powers)}};
+    lines.push_back(members_line({{"sweep", sweep}}));
     std::vector<std::string> limits = arguments.limits;
     // Long rows may pass the smaller boundaries at once.
     if (sizes.shape.size() > 1 && !file.shapes.empty()) {
         limits.push_back(sizes.swept + " > 0");
+    }
+    if (is_tiled && !callee.launch->is_cooperative && !sizes.guessed_width.empty()) {
+        limits.push_back(formatted("{} <= 65535 * block_y", sizes.swept));
     }
     if (!limits.empty()) {
         lines.push_back(members_line({{"where", joined(limits, " and ")}}));

@@ -1,6 +1,7 @@
 #include "worker/checks/check_queue.h"
 
 #include "worker/checks/lost_terms.h"
+#include "worker/checks/rounding.h"
 #include "worker/checks/unwritten_tail.h"
 #include "worker/checks/wrapped_reads.h"
 
@@ -28,7 +29,11 @@ void CheckQueue::run_queued(Checker& checker) {
         std::optional<Observation> finding = examine(check, tallies[at], checker);
         if (check.region == Region::output) {
             checked_ += is_again ? 0 : tallies[at].count;
-            if (finding) {
+            if (finding && check.is_of_small_run) {
+                finding->details.emplace_back(kDiffersFromSmallRun, true);
+                look_for_rounding(check, checker, *finding);
+            } else if (finding) {
+                look_for_rounding(check, checker, *finding);
                 look_for_lost_terms(check, checker, *finding);
                 look_for_unwritten_tail(check, checker, *finding);
                 look_for_wrapped_reads(check, checker, *finding);

@@ -184,6 +184,11 @@ std::string describe_damage(const Check& check, const Tally& tally) {
     if (std::holds_alternative<Content<Agreement>>(check.target.source) && tally.unwritten == 0) {
         return formatted("{} of '{}' not as in {}", share, name, check.reference);
     }
+    if (check.is_of_small_run) {
+        return formatted(
+            "every period of '{}' is alike, but the first has {} not as in the same call with {}",
+            name, share, check.reference);
+    }
     if (check.kind == CheckKind::reference || check.kind == CheckKind::repeats) {
         return formatted(
             "{} of '{}' not as in {}{}", share, name,

@@ -15,10 +15,12 @@ struct Check {
     const Buffer* buffer;
     Region region;
     SpanData target;
-    // As Plan has it.
+    // What it is compared with: the plan's reference, or the setting of its small run.
     std::string_view reference = {};
     // As Verify has it.
     std::optional<CheckKind> kind = {};
+    bool allows_rounding = false;
+    bool is_of_small_run = false;
 };
 
 // Such as "0x3f80" for a bf16.

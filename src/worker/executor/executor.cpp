@@ -33,6 +33,7 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
     // Outlives the handlers, which wait for the device: no kernel may be left using its buffers.
     PlanRun run(plan, code, {device_checker_, host_checker_, libraries_, breadcrumb_, *functions_});
     Execution execution;
+    breadcrumb_.in_small_run = false;
     try {
         execution.seen = run.check();
         if (timed && execution.seen.outcome == Outcome::ok) {
@@ -61,6 +62,7 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
             .seen = {Outcome::fault, execution.seen.reason + ", and left the device faulted"},
             .hurt_device = true};
     }
+    execution.small_run_failed = breadcrumb_.in_small_run;
     execution.seen.details.insert(execution.seen.details.begin(), run.details().begin(),
                                   run.details().end());
     if (run.has_narrow_guards() && !execution.skip) {
@@ -76,6 +78,7 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
     }
     breadcrumb_.enter("freeing memory", Site::host_code, false);
     functions_->release();
+    execution.loaded = functions_->new_files();
     return execution;
 }
 

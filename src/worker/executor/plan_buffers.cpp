@@ -1,5 +1,6 @@
 // The buffers of a plan, and their guard zones.
 #include "model/plan/net.h"
+#include "worker/checks/rounding.h"
 #include "worker/executor/plan_run.h"
 
 #include <cstring>
@@ -82,7 +83,8 @@ bool PlanRun::move_buffers(std::vector<Allocation>& earlier) {
     earlier.insert(earlier.end(), allocations_.begin(), allocations_.end());
     try {
         for (BufferId id = 0; id < plan_.buffers.size(); ++id) {
-            allocations_[id] = device_.allocate(request_for(plan_.buffers[id], plan_, has_narrow_guards_));
+            allocations_[id] =
+                device_.allocate(request_for(plan_.buffers[id], plan_, has_narrow_guards_));
         }
     } catch (const NoAddresses&) {
         return false;
@@ -151,11 +153,15 @@ Source PlanRun::source_for(BufferId buffer, const Source& source,
 }
 
 Check PlanRun::check_of(const Verify& verify) const {
-    return {&plan_.buffers[verify.buffer],
-            verify.role == Role::output ? Region::output : Region::input,
-            target(verify.buffer, 0, static_cast<i64>(verify.count),
-                   source_for(verify.buffer, verify.expected, verify.refers_to)),
-            plan_.reference, verify.kind};
+    const Check check{&plan_.buffers[verify.copy_of.value_or(verify.buffer)],
+                      verify.role == Role::output ? Region::output : Region::input,
+                      target(verify.buffer, 0, static_cast<i64>(verify.count),
+                             source_for(verify.buffer, verify.expected, verify.refers_to)),
+                      verify.copy_of ? plan_.small_run.value().setting : plan_.reference,
+                      verify.kind,
+                      verify.allows_rounding,
+                      verify.copy_of.has_value()};
+    return verify.allows_rounding ? allowing_rounding(check, checker_) : check;
 }
 
 Checker& PlanRun::checker_of(const Buffer& buffer) const {

@@ -35,14 +35,25 @@ Observation PlanRun::check() {
         if (!std::holds_alternative<Verify>(step.action)) {
             run_checks();
         }
+        if (std::holds_alternative<StartSmallRun>(step.action)) {
+            check_guards();
+            if (checks_.has_found_any()) {
+                return conclusion();
+            }
+        }
         if (step.subject != in_subject_) {
             // An error of queued work must not be laid on the steps that follow it.
             device_.synchronize();
             in_subject_ = step.subject;
+            breadcrumb_.in_small_run = false;
         }
         std::visit([this](const auto& action) { this->perform(action); }, step.action);
     }
     check_guards();
+    return conclusion();
+}
+
+Observation PlanRun::conclusion() const {
     Observation seen = checks_.conclusion(plan_.faults_only);
     seen.load = load_figures_;
     if (plan_.call) {
@@ -161,6 +172,10 @@ void PlanRun::perform(const Corrupt& corrupt) {
              allocations_[corrupt.buffer].data +
                  corrupt.index * size_of(plan_.buffers[corrupt.buffer].type),
              corrupt.bit);
+}
+
+void PlanRun::perform(const StartSmallRun& /*start*/) {
+    breadcrumb_.in_small_run = true;
 }
 
 void PlanRun::perform(const Crash& /*crash*/) {

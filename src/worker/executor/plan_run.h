@@ -57,9 +57,10 @@ private:
     void load_users_kernel(const Launch& launch);
     // Puts back what the call under test started from. After the first time, inputs stay.
     void restore_users_call(bool with_inputs);
-    void adopt(BufferId id, const ReturnedArray& array);
+    void adopt(BufferId id, const ReturnedArray& array, bool must_outlast_call);
     // Says where a result of a user's code is not what it seems. Throws Unsupported.
     void qualify(Observation& seen) const;
+    Observation conclusion() const;
     void make_room();
     // With narrow guards, if the addresses for wide ones cannot be had.
     void allocate();
@@ -102,6 +103,7 @@ private:
     void perform(const SuspectIfAlike& suspicion);
     void perform(const RequireMismatch& requirement);
     void perform(const ConcludeControl& conclusion);
+    void perform(const StartSmallRun& start);
     void perform(const VerifyTrial& verify);
     void perform(const VerifyThreadSums& sums);
     void perform(const Corrupt& corrupt);

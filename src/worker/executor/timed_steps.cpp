@@ -17,6 +17,7 @@ constexpr double kLongestRepeatedKernelMs = 200;
 constexpr double kLongestRepeatedCopyMs = 20;
 // Taken for work that is too slow to be timed more than once.
 constexpr double kNoiseOfOneRun = 0.02;
+constexpr double kNoiseOfPowerLimit = 0.04;
 // Both come from where the buffers happen to lie, which repeats in one place do not show.
 constexpr double kNoiseOfHostCopy = 0.25;
 constexpr double kNoiseOfOnePlace = 0.04;
@@ -42,7 +43,7 @@ std::vector<Fill> random_factors_for(const Plan& plan) {
 // Then its speed depends on which lines of the cache its pages share.
 bool nearly_fills_cache(const Plan& plan, const DeviceFacts& facts) {
     const u64 bytes = footprint_of(plan).device;
-    return facts.l2_cache && bytes > *facts.l2_cache / 8 && bytes < *facts.l2_cache / 4 * 5;
+    return facts.l2_cache && bytes > *facts.l2_cache / 8 && bytes < *facts.l2_cache / 2 * 5;
 }
 
 bool is_copied_by_host(const Plan& plan) {
@@ -50,6 +51,31 @@ bool is_copied_by_host(const Plan& plan) {
     return !plan.all<Copy>().empty() &&
            (footprint.host == footprint.total ||
             std::ranges::count(plan.buffers, MemorySpace::pageable, &Buffer::space) != 0);
+}
+
+RepeatedWork manner_of_repeating(const Plan& plan, const DeviceFacts& facts) {
+    constexpr u64 kLargestTinyCase = 4 * kMiB;
+    constexpr double kLeastBudgetForRestsMs = 2;
+    const Footprint footprint = footprint_of(plan);
+    const bool calls_library = plan.call_under_test() != nullptr;
+    RepeatedWork work{.needs_rests =
+                          plan.call || (calls_library && plan.timing.ms >= kLeastBudgetForRestsMs),
+                      // The check may have taken managed pages to the host.
+                      .needs_warming = footprint.managed != 0,
+                      .runs_on_host = plan.call && !plan.call->is_kernel()};
+    work.needs_settling =
+        work.needs_rests && facts.kind == DeviceKind::cuda && footprint.total > kLargestTinyCase;
+    // The more the host takes part, the more a time differs from one process to the next.
+    constexpr double kOfPythonMs = 0.08;
+    constexpr double kOfHostCodeMs = 0.015;
+    constexpr double kOfLoneLaunchMs = 0.0012;
+    constexpr double kOfQueuedGroupMs = 0.0001;
+    work.least_error_ms = plan.call && plan.call->kind == CodeKind::python ? kOfPythonMs
+                          : work.runs_on_host || (calls_library && !work.needs_rests)
+                              ? kOfHostCodeMs
+                          : calls_library ? kOfQueuedGroupMs
+                                          : kOfLoneLaunchMs;
+    return work;
 }
 
 void raise_noise(Timing& timing, double least) {
@@ -102,11 +128,8 @@ Timing PlanRun::summarize(std::vector<double> milliseconds) const {
 Timing PlanRun::time_warm(const TimedWork& timed) {
     in_subject_ = true;
     const std::string activity = formatted("repeating {} for timing", timed.name);
-    // The check may have taken managed pages to the host.
-    RepeatedWork work{.run = timed.work,
-                      .needs_rests = plan_.call || !started_library_.empty(),
-                      .needs_warming = footprint_of(plan_).managed != 0,
-                      .runs_on_host = plan_.call && !plan_.call->is_kernel()};
+    RepeatedWork work = manner_of_repeating(plan_, device_.facts());
+    work.run = timed.work;
     if (plan_.call) {
         work.restore = [&, is_first = true]() mutable {
             restore_users_call(std::exchange(is_first, false));
@@ -121,22 +144,25 @@ Timing PlanRun::time_warm(const TimedWork& timed) {
         begin(activity, Site::device);
         return sample_times(device_, work, budget_ms);
     };
-    Timing timing = !factors.empty() && nearly_fills_cache(plan_, device_.facts())
-                        ? time_in_many_places([&] { return sample(0); })
-                        : summarize(sample(plan_.timing.ms));
+    Timing timing =
+        !factors.empty() && work.needs_rests && nearly_fills_cache(plan_, device_.facts())
+            ? time_in_many_places([&] { return sample(0); })
+            : summarize(sample(plan_.timing.ms));
     raise_noise(timing, timing.warm ? 0 : kNoiseOfOneRun);
-    raise_noise(timing, timing.median_ms > 0 ? least_error_ms(work) / timing.median_ms : 0);
+    raise_noise(timing, timing.median_ms > 0 ? work.least_error_ms / timing.median_ms : 0);
     raise_noise(timing, is_copied_by_host(plan_) ? kNoiseOfHostCopy : 0);
+    raise_noise(timing, !factors.empty() && !work.needs_rests ? kNoiseOfPowerLimit : 0);
     timing.warm = true;
     timing.random_factors = factors.empty() ? std::nullopt : std::optional(true);
     return timing;
 }
 
 Timing PlanRun::time_in_many_places(const std::function<std::vector<double>()>& sample) {
+    constexpr u64 kMostBytes = 2 * kGiB;
     const double start_s = running_seconds();
-    const u64 most_places =
-        std::min<u64>(plan_.guard == Guard::net ? 1 : kMostIndependentSamples,
-                      plan_.memory_limit.value_or(kLargestSize) / footprint_of(plan_).total);
+    const u64 most_places = std::min<u64>(
+        plan_.guard == Guard::net ? 1 : kMostIndependentSamples,
+        std::min(plan_.memory_limit.value_or(kMostBytes), kMostBytes) / footprint_of(plan_).total);
     // They are kept, so that the next are other pages.
     std::vector<Allocation> earlier;
     std::vector<double> all;
@@ -150,11 +176,14 @@ Timing PlanRun::time_in_many_places(const std::function<std::vector<double>()>& 
     device_.synchronize();
     const auto places = static_cast<double>(medians.size());
     Timing timing = summarize(std::move(all));
+    timing.places = medians.size();
     // The places fall into a few groups, between which a median would jump.
     std::ranges::sort(medians);
     const auto trimmed = std::ssize(medians) / 8;
-    timing.median_ms = rounded(std::accumulate(medians.begin() + trimmed, medians.end() - trimmed, 0.0) /
-                                   (places - 2 * static_cast<double>(trimmed)), 6);
+    timing.median_ms =
+        rounded(std::accumulate(medians.begin() + trimmed, medians.end() - trimmed, 0.0) /
+                    (places - 2 * static_cast<double>(trimmed)),
+                6);
     raise_noise(timing, medians.size() < kMostIndependentSamples / 4
                             ? kNoiseOfOnePlace / std::sqrt(places)
                             : error_of_median(medians) / timing.median_ms);

@@ -2,7 +2,9 @@
 #include "model/user_code/formulas.h"
 #include "worker/executor/bound_arguments.h"
 #include "worker/executor/plan_run.h"
+#include "worker/user_code/memory_requests.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace culimit {
@@ -67,10 +69,11 @@ void PlanRun::load_users_kernel(const Launch& launch) {
 void PlanRun::restore_users_call(bool with_inputs) {
     const UserCall& call = plan_.call.value();
     functions_.drop_returned();
-    const auto last_run = std::find_if(plan_.steps.rbegin(), plan_.steps.rend(), [](const Step& step) {
-        return step.subject && (std::holds_alternative<Launch>(step.action) ||
-                                std::holds_alternative<HostCall>(step.action));
-    });
+    const auto last_run =
+        std::find_if(plan_.steps.rbegin(), plan_.steps.rend(), [](const Step& step) {
+            return step.subject && (std::holds_alternative<Launch>(step.action) ||
+                                    std::holds_alternative<HostCall>(step.action));
+        });
     if (const Launch* const launch = std::get_if<Launch>(&last_run->action)) {
         load_users_kernel(*launch);
     }
@@ -85,20 +88,22 @@ void PlanRun::restore_users_call(bool with_inputs) {
 }
 
 void PlanRun::perform(const HostCall& made) {
-    const UserCall& call = plan_.call.value();
+    const UserCall& call = made.is_small_run ? plan_.small_run.value().call : plan_.call.value();
     if (made.follows_subject) {
         check_guards();
         subject_checks_ = std::exchange(checks_, {});
     }
     const auto work = [this, &call, &made] {
         BoundArguments bound(made.arguments, allocations_, checker_);
+        forget_memory_requests();
         try {
             returned_ = functions_.run(call, made.is_reference ? code_.reference : code_.subject,
                                        bound.addresses().data(), device_);
-        } catch (const DeviceError&) {
+        } catch (const DeviceError& error) {
             // A fault of the device tells more than what the function made of it.
             device_.make_current();
             device_.synchronize();
+            require_honest_requests(error);
             throw;
         }
         device_.make_current();
@@ -109,13 +114,13 @@ void PlanRun::perform(const HostCall& made) {
     device_.synchronize();
     run_timed({made.is_reference ? "the reference " + call.reference : call.entry, work});
     for (std::size_t at = 0; at < returned_.size(); ++at) {
-        adopt(made.returned.at(at), returned_[at]);
+        adopt(made.returned.at(at), returned_[at], !call.reference.empty() && !made.is_small_run);
     }
 }
 
 // It is checked where it lies, unless it is out of the device's reach, or the reference could
 // change it.
-void PlanRun::adopt(BufferId id, const ReturnedArray& array) {
+void PlanRun::adopt(BufferId id, const ReturnedArray& array, bool must_outlast_call) {
     const Buffer& buffer = plan_.buffers[id];
     require_like(buffer, array);
     u8* const data = reinterpret_cast<u8*>(array.address); // NOLINT(performance-no-int-to-ptr)
@@ -125,8 +130,7 @@ void PlanRun::adopt(BufferId id, const ReturnedArray& array) {
             formatted("it returned '{}' on a GPU, and the device is the host", buffer.name));
     }
     bool needs_copy = array.is_on_host && is_on_gpu;
-    for (BufferId other = 0; other < plan_.buffers.size() && !plan_.call.value().reference.empty();
-         ++other) {
+    for (BufferId other = 0; other < plan_.buffers.size() && must_outlast_call; ++other) {
         const u8* const start = allocations_[other].data;
         if (start == nullptr || data < start || data >= start + plan_.buffers[other].bytes) {
             continue;
@@ -151,9 +155,17 @@ void PlanRun::perform(const SuspectIfAlike& suspicion) {
         return;
     }
     begin("checking the results", Site::device);
-    if (checker_.verify({check_of(suspicion.check).target}).front().mismatches == 0) {
-        suspected_.push_back(suspicion.check.buffer);
-        weaknesses_.push_back(suspicion.remark);
+    const Check check = check_of(suspicion.check);
+    if (checker_.verify({check.target}).front().mismatches != 0) {
+        return;
+    }
+    suspected_.push_back(suspicion.check.buffer);
+    weaknesses_.push_back(suspicion.remark);
+    const ElementType type = check.buffer->type;
+    u64 first = 0;
+    device_.read(&first, check.target.span.origin, size_of(type));
+    if (is_floating(type) && std::isnan(value_of(type, first))) {
+        entry_named(details_, kOnlyNan) = check.buffer->name;
     }
 }
 

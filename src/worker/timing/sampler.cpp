@@ -17,13 +17,14 @@ constexpr double kWantedNoise = 0.005;
 constexpr double kEventResolutionMs = 0.0005;
 
 // A card at its power limit moves its clock by 10% from one run to the next. It goes by its power
-// over some 40 ms, so it stays at one clock if the work comes in shorter bursts, with rests between.
+// over some 40 ms, so it stays at one clock if the work comes in shorter bursts, with rests
+// between.
 constexpr double kBurstMs = 4;
 constexpr double kLeastRestMs = 0.05;
 constexpr double kLongestRestMs = 50;
 // So that a clock which earlier work has lowered is back for most of the samples.
 constexpr double kSettlingMs = 100;
-constexpr double kRunsToSettle = 5000;
+constexpr double kRunsToSettle = 1000;
 
 // An event between two launches costs a few microseconds, so short ones are timed in groups.
 constexpr double kShortestSampleMs = 0.2;
@@ -49,7 +50,7 @@ public:
         }
         const std::size_t fewest = run_ms_ > kSlowWorkMs ? kSamplesOfSlowWork : kUsualSamples;
         const double settling_ms =
-            work_.needs_rests && device_.ordinal() ? std::min(kSettlingMs, kRunsToSettle * run_ms_) : 0;
+            work_.needs_settling ? std::min(kSettlingMs, kRunsToSettle * run_ms_) : 0;
         while (samples_.size() < fewest ||
                (milliseconds_since(start_s_) < budget_ms &&
                 (milliseconds_since(start_s_) < settling_ms || !is_noise_known()))) {
@@ -61,7 +62,7 @@ public:
 private:
     bool is_noise_known() const {
         return samples_.size() >= kMostIndependentSamples ||
-               error_of_median(samples_) <= std::max(kWantedNoise * run_ms_, least_error_ms(work_));
+               error_of_median(samples_) <= std::max(kWantedNoise * run_ms_, work_.least_error_ms);
     }
 
     void take_burst() {
@@ -69,7 +70,8 @@ private:
             take(work_.restore ? 1 : kUsualSamples, 1);
             return;
         }
-        const double group = std::clamp(std::floor(kShortestSampleMs / run_ms_), 1.0, kLargestGroup);
+        const double group =
+            std::clamp(std::floor(kShortestSampleMs / run_ms_), 1.0, kLargestGroup);
         take(static_cast<std::size_t>(
                  std::clamp<double>(kBurstMs / (group * run_ms_), 1, kUsualSamples)),
              static_cast<std::size_t>(group));
@@ -119,15 +121,6 @@ private:
 };
 
 } // namespace
-
-double least_error_ms(const RepeatedWork& work) {
-    constexpr double kOfHostCall = 0.015;
-    constexpr double kOfLoneLaunch = 0.0012;
-    constexpr double kOfGroup = 0.0001;
-    return work.runs_on_host                   ? kOfHostCall
-           : work.needs_rests && !work.restore ? kOfGroup
-                                               : kOfLoneLaunch;
-}
 
 std::vector<double> sample_times(Device& device, const RepeatedWork& work, double budget_ms) {
     return Sampler(device, work).sample(budget_ms);

@@ -27,11 +27,13 @@ void require_possible(u64 bytes_moved, double milliseconds, const DeviceFacts& f
 } // namespace
 
 double error_of_median(std::vector<double> milliseconds) {
-    // For normal noise, sigma is 0.74 of that range, and a median errs 1.25 times as much as a mean.
+    // For normal noise, sigma is 0.74 of that range, and a median errs 1.25 times as much as a
+    // mean.
     constexpr double kErrorPerRange = 0.93;
     std::ranges::sort(milliseconds);
     const std::size_t quarter = milliseconds.size() / 4;
-    return kErrorPerRange * (milliseconds.rbegin()[static_cast<i64>(quarter)] - milliseconds[quarter]) /
+    return kErrorPerRange *
+           (milliseconds.rbegin()[static_cast<i64>(quarter)] - milliseconds[quarter]) /
            std::sqrt(static_cast<double>(std::min(milliseconds.size(), kMostIndependentSamples)));
 }
 

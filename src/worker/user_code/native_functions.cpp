@@ -2,9 +2,11 @@
 #include "kernels/thunk_ending.h"
 #include "model/result/observation.h"
 #include "worker/user_code/cuda_runtime.h"
+#include "worker/user_code/memory_requests.h"
 #include "worker/user_code/user_functions.h"
 
 #include <ffi.h>
+#include <unwind.h>
 
 #include <deque>
 #include <map>
@@ -55,6 +57,9 @@ int call_by_signature(void (*function)(), const UserCall& call, void** arguments
 // What the thunk of a built function does.
 culimit_thunk::Ending call_unbuilt(void (*function)(), const UserCall& call, void** arguments) {
     culimit_thunk::Ending ending{};
+    // This binary's own unwinder aborts on a library's exception unless it has been used before.
+    _Unwind_Backtrace([](_Unwind_Context* /*frame*/, void* /*none*/) { return _URC_END_OF_STACK; },
+                      nullptr);
     note_ending(ending, [&] {
         const int result = call_by_signature(function, call, arguments);
         return call.returns_status ? result : 0;
@@ -66,6 +71,7 @@ class NativeFunctions final : public UserFunctions {
 public:
     Named<std::string> load(const UserCall& call, const Callee& callee) override {
         const Loaded& loaded = library_of(call, callee);
+        by_callee_[&callee] = &loaded;
         if (loaded.library.optional<void*>(callee.symbol.c_str()) == nullptr) {
             throw std::runtime_error(formatted("{} has no {}", call.file, callee.symbol));
         }
@@ -81,7 +87,7 @@ public:
 
     std::vector<ReturnedArray> run(const UserCall& call, const Callee& callee, void** arguments,
                                    const Device& /*device*/) override {
-        const auto& [library, runtime] = library_of(call, callee);
+        const auto& [library, runtime] = *by_callee_.at(&callee);
         std::vector<void*> passed(arguments, arguments + call.parameters.size());
         for (std::size_t at = 0; at < passed.size(); ++at) {
             passed[at] = call.parameters[at].by_reference ? &arguments[at] : arguments[at];
@@ -96,9 +102,10 @@ public:
                 passed.data(), call.returns_status, &ending);
         }
         if (ending.thrown[0] != '\0') {
-            throw DeviceError::described(ending.lacks_memory ? DeviceError::Kind::out_of_memory
-                                                             : DeviceError::Kind::refused,
-                                         "exception", formatted("it threw {}", ending.thrown));
+            throw DeviceError::described(
+                ending.lacks_memory ? DeviceError::Kind::out_of_memory : DeviceError::Kind::refused,
+                std::string(ending.has_bad_length ? kImpossibleSize : "exception"),
+                formatted("it threw {}", ending.thrown));
         }
         if (runtime && ending.status != 0 && ending.is_cuda_error) {
             runtime->fail(ending.status, "it returned");
@@ -113,6 +120,8 @@ public:
         return {};
     }
 
+    std::vector<LoadedFile> new_files() override { return std::exchange(new_files_, {}); }
+
 private:
     struct Loaded {
         SharedLibrary library;
@@ -122,15 +131,25 @@ private:
     const Loaded& library_of(const UserCall& call, const Callee& callee) {
         const std::string key = call.kind == CodeKind::library ? call.path() : callee.code;
         if (!loaded_.contains(key)) {
+            const std::vector<std::string> before = loaded_libraries();
             const SharedLibrary library = call.kind == CodeKind::library
                                               ? SharedLibrary(key, true)
                                               : SharedLibrary::from_memory(key);
+            watch_memory_requests(library);
+            for (const std::string& path : loaded_libraries()) {
+                if (!contains(before, path)) {
+                    new_files_.push_back({path});
+                }
+            }
             loaded_.emplace(key, Loaded{library, CudaRuntime::of(library)});
         }
         return loaded_.at(key);
     }
 
     std::map<std::string, Loaded> loaded_;
+    // For the current case. A search by its code would take longer than many a call.
+    std::map<const Callee*, const Loaded*> by_callee_;
+    std::vector<LoadedFile> new_files_;
 };
 
 } // namespace

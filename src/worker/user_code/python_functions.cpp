@@ -1,7 +1,10 @@
 // Functions of a user's Python file. python/culimit_worker.py has the other side of these requests.
 #include "support/json.h"
 #include "worker/user_code/cuda_runtime.h"
+#include "worker/user_code/memory_requests.h"
 #include "worker/user_code/user_functions.h"
+
+#include <dlfcn.h>
 
 #include <cstring>
 
@@ -11,16 +14,20 @@ namespace {
 struct PythonAnswer {
     Named<std::string> versions;
     std::vector<ReturnedArray> returned;
+    std::vector<LoadedFile> files;
     // The rest is of an exception, whose class this names.
     std::string exception;
     std::string message;
     std::vector<std::string> traceback;
     bool lacks_memory = false;
+    double requested_bytes = 0;
     bool is_mistake = false;
 
     static void fields(auto& self, auto&& visit) {
         visit("versions", self.versions);
         visit("returned", self.returned);
+        visit("files", self.files);
+        visit("requested_bytes", self.requested_bytes);
         visit("exception", self.exception);
         visit("message", self.message);
         visit("traceback", self.traceback);
@@ -50,6 +57,11 @@ public:
         if (!is_loaded_) {
             ask({{"verb", "load"}, {"file", call.path()}, {"text", callee.code}});
             is_loaded_ = true;
+            // Extensions allocate through it.
+            if (constexpr const char* kCppRuntime = "libstdc++.so.6";
+                dlopen(kCppRuntime, RTLD_LAZY | RTLD_NOLOAD) != nullptr) {
+                watch_memory_requests(SharedLibrary(kCppRuntime));
+            }
         }
         return ask({{"verb", "prepare"},
                     {"function", callee.symbol},
@@ -83,6 +95,10 @@ public:
         return returned;
     }
 
+    std::vector<LoadedFile> new_files() override {
+        return from_json_text<PythonAnswer>(callback_(R"({"verb": "new_files"})")).files;
+    }
+
     void drop_returned() override { ask({{"verb", "drop"}}); }
 
     // After a fault this fails, and need not work.
@@ -99,6 +115,7 @@ private:
         if (answer.is_mistake) {
             throw std::runtime_error(answer.message);
         }
+        note_memory_request(answer.requested_bytes);
         DeviceError error = DeviceError::described(
             answer.lacks_memory ? DeviceError::Kind::out_of_memory : DeviceError::Kind::refused,
             answer.exception,

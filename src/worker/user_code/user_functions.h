@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/user_code/call.h"
+#include "model/user_code/loaded_file.h"
 #include "worker/device.h"
 
 namespace culimit {
@@ -34,6 +35,8 @@ public:
     // `arguments` points to each in turn. What it returns lasts until it is dropped.
     virtual std::vector<ReturnedArray> run(const UserCall& call, const Callee& callee,
                                            void** arguments, const Device& device) = 0;
+    // Those that the code has loaded since this was last asked. It does not throw.
+    virtual std::vector<LoadedFile> new_files() = 0;
     virtual void drop_returned() {}
     // Also gives back the memory that frameworks keep.
     virtual void release() {}
