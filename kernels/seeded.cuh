@@ -112,8 +112,12 @@ CULIMIT_FUNCTION u64 seeded_bits(const Seeded& values, const Cell& cell, Encodin
                high_product(hash_of(values.salt, first),
                             static_cast<u64>(values.largest) - cell.row);
     }
-    return values.kind == SeededKind::poison ? element_mask(encoding.bytes)
-                                             : encode_real(seeded_value(values, first), encoding);
+    if (values.kind == SeededKind::poison) {
+        return element_mask(encoding.bytes);
+    }
+    const double value = seeded_value(values, first);
+    return encoding.exponent_bits == 0 ? encode_whole(static_cast<i64>(value), encoding)
+                                       : encode_real(value, encoding);
 }
 
 CULIMIT_FUNCTION Expected expected_in(const Content<Seeded>& content, const Cell& cell) {

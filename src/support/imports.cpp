@@ -31,6 +31,9 @@ void redirect_import(const void* inside, std::string_view function, void* replac
     const auto* const symbols =
         reinterpret_cast<const Elf64_Sym*>(dynamic_entry(*object, DT_SYMTAB));
     const auto* const names = reinterpret_cast<const char*>(dynamic_entry(*object, DT_STRTAB));
+    if (symbols == nullptr || names == nullptr) {
+        return;
+    }
     const auto page = static_cast<Elf64_Addr>(getpagesize());
     for (const auto& [table, bytes] :
          {std::pair(DT_JMPREL, DT_PLTRELSZ), std::pair(DT_RELA, DT_RELASZ)}) {

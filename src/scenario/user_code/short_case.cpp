@@ -43,7 +43,7 @@ std::optional<ShortCase> short_case(const Case& original, std::string_view buffe
     const UserArgument& old = *call.buffer_named(buffer);
     std::vector<std::string> roots;
     add_roots(first_axis_of(original, old), original, roots);
-    std::ranges::stable_partition(roots, [&](const std::string& name) {
+    std::stable_partition(roots.begin(), roots.end(), [&](const std::string& name) {
         return find_named(original.point, name) != nullptr;
     });
     for (const std::string& name : roots) {
