@@ -10,6 +10,8 @@ constexpr u64 kControlRows = 512;
 // The most rows that right code is taken to work on as one block, and the fewest.
 constexpr u64 kLargestBlock = 8192;
 constexpr u64 kSmallestBlock = 32;
+// Calls that are this many rows apart end in the same data, and in like parts of a vector.
+constexpr u64 kRowsOfLikeTail = 128 * kRowPeriod;
 
 bool has_answer(const Execution& execution) {
     const Outcome outcome = execution.seen.outcome;
@@ -99,7 +101,9 @@ private:
     // That must be shown, since in rows that are nearly alike a wrapped offset passes for rounding.
     bool rounds_so_at_any_size() {
         if (is_in_tail() && rows_ % kLargestBlock != 0) {
-            return !suggests_size(seen_) || short_call_with_like_tail_differs(false);
+            // So near the start, there is no shorter call whose tail has the same data.
+            return (first_bad_row_ < 2 * kRowsOfLikeTail && !suggests_size(seen_)) ||
+                   short_call_with_like_tail_differs(false);
         }
         // Such as rows whose sums start at other alignments.
         const std::optional<ShortCase> control =
@@ -147,10 +151,9 @@ private:
         while (block > kSmallestBlock && 4 * block > first_bad_row_) {
             block /= 2;
         }
-        constexpr u64 kAlike = 128 * kRowPeriod;
         return std::ranges::any_of(
             std::array{2 * block + rows_ % block, 3 * block + rows_ % block,
-                       kAlike + rows_ % kAlike},
+                       kRowsOfLikeTail + rows_ % kRowsOfLikeTail},
             [&](u64 rows) {
                 const std::optional<ShortCase> control =
                     rows <= first_bad_row_ ? short_case(tried_, seen_.buffer, rows, reruns_.facts)
