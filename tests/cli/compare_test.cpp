@@ -135,6 +135,15 @@ TEST_F(Compare, ATimeThatCannotBeJudgedIsListedWithItsCause) {
               1);
 }
 
+TEST_F(Compare, SlowLoadingOfAShortCallIsNoRegression) {
+    time_of_b(base, 0.67, 0.68, 0.69);
+    const auto cold = [](json& run) {
+        time_of_b(run, 54, 54, 54);
+        run["cases"][1]["timing"]["warm"] = false;
+    };
+    EXPECT_EQ(against_base(cold, {"--max-slowdown", "5%"}).code, 3);
+}
+
 TEST_F(Compare, TheBestPlaceOfTheOperandsMustBeSlowerToo) {
     base["cases"][1]["timing"].update({{"noise", 0.01}, {"places", 32}});
     const auto gate = [&](double least) {

@@ -28,8 +28,9 @@ std::string_view obstacle_between(const CaseDigest& before, const CaseDigest& af
     if (before.params_hash != after.params_hash) {
         return "its sizes differ";
     }
-    // Its first launch was quick before, so loading cannot explain this.
+    // Loading was quick before. It does vary, so the call must be long enough to outweigh it.
     const bool is_far_slower =
+        before.time->median_ms >= kLongestLoadingMs / 4 &&
         after.time->median_ms > 2 * (before.time->median_ms + kLongestLoadingMs);
     if (!before.time->is_warm || (!after.time->is_warm && !is_far_slower)) {
         return "only its first launch was timed, which may include loading";
@@ -63,7 +64,7 @@ void TimeJudge::hold_against(const std::string& id, const RunDigest& earlier,
     const TimeDigest& was = before.time.value();
     const TimeDigest& is = after.time.value();
     judge(change, was, is);
-    if (!is.is_held_back_unlike(was) && !was.is_held_back_unlike(is)) {
+    if (is.is_warm && !is.is_held_back_unlike(was) && !was.is_held_back_unlike(is)) {
         Total& total = totals_[later.label];
         add_to(total.before, was);
         add_to(total.after, is);
