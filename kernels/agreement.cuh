@@ -3,7 +3,7 @@
 #pragma once
 
 #include "direct_read.cuh"
-#include "seeded.cuh"
+#include "seeded_content.cuh"
 
 namespace culimit {
 

@@ -6,7 +6,9 @@
 // part of x. Phases are reduced in integers, and so are exact at any size below 2^40.
 #pragma once
 
-#include "content.cuh"
+#include "arithmetic.cuh"
+#include "periodic.cuh"
+#include "scramble.cuh"
 
 namespace culimit {
 
@@ -76,8 +78,7 @@ CULIMIT_FUNCTION Cell signal_cell(const Chirp& values, const Cell& cell) {
                               : cell;
 }
 
-CULIMIT_FUNCTION Expected expected_in(const Content<Chirp>& content, const Cell& stored) {
-    const Chirp& values = content.values;
+CULIMIT_FUNCTION double chirp_at(const Chirp& values, const Cell& stored) {
     const Cell cell = signal_cell(values, stored);
     // The spectrum of a real part is the mean of X[k] and the conjugate of X[-k].
     const u64 terms = values.is_spectrum && values.has_real_signal ? 2 : 1;
@@ -87,23 +88,7 @@ CULIMIT_FUNCTION Expected expected_in(const Content<Chirp>& content, const Cell&
         const double part = part_at(values, cell, term != 0);
         sum += term != 0 && cell.imaginary ? -part : part;
     }
-    // The poison is a NaN, which no tolerance lets through.
-    return {
-        encode_real(amplitude_at(values, cell) * (terms == 2 ? sum / 2 : sum), content.encoding),
-        element_mask(content.encoding.bytes)};
-}
-
-CULIMIT_FUNCTION ElementCheck compare_in(const Content<Chirp>& content, const Cell& cell,
-                                         u64 actual) {
-    // What pads a real signal in place has no meaning.
-    if (!signal_cell(content.values, cell).inside) {
-        return {actual, true, false, 0};
-    }
-    const Expected expected = expected_in(content, cell);
-    const double error = magnitude_of(decode_real(actual, content.encoding) -
-                                      decode_real(expected.bits, content.encoding)) /
-                         amplitude_at(content.values, cell);
-    return {expected.bits, error <= content.values.tolerance, actual == expected.before, error};
+    return amplitude_at(values, cell) * (terms == 2 ? sum / 2 : sum);
 }
 
 } // namespace culimit

@@ -7,16 +7,6 @@
 
 namespace culimit {
 
-// 0, 1, ... period - 1, 0, ... An odd period tells apart positions that are a power of two apart.
-struct Periodic {
-    Divider period;
-    u64 phase = 0;
-};
-
-CULIMIT_FUNCTION u64 periodic_at(const Periodic& sequence, u64 position) {
-    return residue(position + sequence.phase, sequence.period);
-}
-
 // The value of a complex element is its whole number times this.
 struct ComplexUnit {
     i64 real = 1;

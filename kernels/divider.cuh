@@ -36,4 +36,11 @@ CULIMIT_HOST_AND_DEVICE u64 residue(u64 dividend, const Divider& by) {
     return dividend - quotient(dividend, by) * by.divisor;
 }
 
+// Gives the quotient, and leaves the remainder in `rest`.
+CULIMIT_HOST_AND_DEVICE u64 take_multiples(u64& rest, const Divider& of) {
+    const u64 count = quotient(rest, of);
+    rest -= count * of.divisor;
+    return count;
+}
+
 } // namespace culimit

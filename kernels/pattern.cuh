@@ -1,7 +1,7 @@
 // Test data as a pure function of position, so that any element can be checked with no copy kept.
 #pragma once
 
-#include "types.cuh"
+#include "scramble.cuh"
 
 namespace culimit {
 
@@ -14,12 +14,6 @@ struct Pattern {
     u64 shift;
     u64 flip;
 };
-
-// A bijection, so no two words of a buffer repeat, at a power of two or anywhere else.
-CULIMIT_HOST_AND_DEVICE u64 scramble(u64 position) {
-    const u64 product = position * 0x9e3779b97f4a7c15UL;
-    return product ^ (product >> 32);
-}
 
 // The 8 bytes at offset 8 * word. Words before the buffer's start have negative numbers.
 CULIMIT_HOST_AND_DEVICE u64 pattern_word(const Pattern& pattern, i64 word) {

@@ -3,7 +3,8 @@
 // term is positive, a sum has a closed form, and pairing the terms in any other order lowers it.
 #pragma once
 
-#include "content.cuh"
+#include "periodic.cuh"
+#include "scramble.cuh"
 
 namespace culimit {
 
@@ -64,6 +65,35 @@ struct WeightSums {
     u64 square_sum = 0;
 };
 
+CULIMIT_FUNCTION void add_weight(WeightSums& sums, u64 weight, u64 times) {
+    sums.count += times;
+    sums.sum += times * weight;
+    sums.square_sum += times * weight * weight;
+}
+
+// Of the terms before `end`.
+CULIMIT_FUNCTION WeightSums weight_sums(const Terms& terms, u64 end) {
+    u64 groups = end >> terms.log2_group_size;
+    groups =
+        groups < terms.groups ? groups + (term_kept_in(terms, groups) < end ? 1 : 0) : terms.groups;
+    const u64 period = terms.weights.period.divisor;
+    WeightSums sums;
+    for (u64 group = 0; group < period; ++group) {
+        add_weight(sums, 1 + periodic_at(terms.weights, group),
+                   groups / period + (group < groups % period ? 1 : 0));
+    }
+    for (u64 at = 0; at < terms.fixed_count; ++at) {
+        const u64 term = terms.fixed[at];
+        const u64 group = term >> terms.log2_group_size;
+        add_weight(sums, 1 + periodic_at(terms.weights, term), term < end ? 1 : 0);
+        if (group < groups && term_kept_in(terms, group) == term) {
+            // A fixed term stands in the place of its group's own.
+            add_weight(sums, 1 + periodic_at(terms.weights, group), ~u64{0});
+        }
+    }
+    return sums;
+}
+
 // The sum of (f + g(p)) (h + g(p)).
 CULIMIT_FUNCTION u64 sum_of_terms(const WeightSums& weights, u64 f, u64 h) {
     return weights.count * f * h + (f + h) * weights.sum + weights.square_sum;
@@ -92,7 +122,7 @@ struct Product {
     WeightSums weights;
     i64 alpha;
     i64 beta;
-    // For the host, which works out what a sum that stopped early would be.
+    // To work out what a sum that stopped early would be.
     Terms terms;
 };
 

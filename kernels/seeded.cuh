@@ -1,11 +1,13 @@
 // Values with no formula for the result: each is a hash of its row, column and batch.
 #pragma once
 
-#include "content.cuh"
+#include "cell_hash.cuh"
 
 namespace culimit {
 
-// An axis that does not repeat has a period longer than any operand.
+// Longer than any operand.
+inline constexpr u64 kNoPeriod = u64{1} << 62;
+
 struct AxisPeriods {
     Divider rows;
     Divider columns;
@@ -70,19 +72,14 @@ struct Seeded {
     u64 end_row = kNoIndex;
 };
 
-CULIMIT_FUNCTION u64 hash_of(u64 salt, const Cell& cell) {
-    const u64 of_line = scramble(scramble(salt + cell.batch) + cell.column);
-    return scramble(scramble(of_line + 2 * cell.row + (cell.imaginary ? 1 : 0)));
-}
-
-// From 1 to `largest`.
-CULIMIT_FUNCTION u64 small_number(u64 salt, u64 row, u64 column, u64 largest) {
-    return 1 + high_product(hash_of(salt, {true, row, column, 0, false}), largest);
-}
-
 // Every product here is exact, so a GPU and a CPU agree whether or not they fuse it with a sum.
-CULIMIT_FUNCTION double seeded_value(const Seeded& values, const Cell& cell) {
+CULIMIT_FUNCTION double seeded_at(const Seeded& values, const Cell& own) {
+    const Cell cell = in_first_period(values.periods, own);
     const u64 hash = hash_of(values.salt, cell);
+    if (values.kind == SeededKind::pivot) {
+        return static_cast<double>(1 + own.row +
+                                   high_product(hash, static_cast<u64>(values.largest) - own.row));
+    }
     const double share = static_cast<double>(hash >> 42) * 0x1p-22;
     const Diagonal& diagonal = values.diagonal;
     const bool is_on_diagonal = is_on(diagonal, cell);
@@ -103,26 +100,6 @@ CULIMIT_FUNCTION double seeded_value(const Seeded& values, const Cell& cell) {
             ? static_cast<double>(1 + high_product(hash, static_cast<u64>(values.largest)))
             : values.largest * (0.5 + 0.5 * share);
     return (hash >> 20 & 1) != 0 ? -magnitude : magnitude;
-}
-
-CULIMIT_FUNCTION u64 seeded_bits(const Seeded& values, const Cell& cell, Encoding encoding) {
-    const Cell first = in_first_period(values.periods, cell);
-    if (values.kind == SeededKind::pivot) {
-        return 1 + cell.row +
-               high_product(hash_of(values.salt, first),
-                            static_cast<u64>(values.largest) - cell.row);
-    }
-    if (values.kind == SeededKind::poison) {
-        return element_mask(encoding.bytes);
-    }
-    const double value = seeded_value(values, first);
-    return encoding.exponent_bits == 0 ? encode_whole(static_cast<i64>(value), encoding)
-                                       : encode_real(value, encoding);
-}
-
-CULIMIT_FUNCTION Expected expected_in(const Content<Seeded>& content, const Cell& cell) {
-    const u64 bits = seeded_bits(content.values, cell, content.encoding);
-    return {bits, bits};
 }
 
 } // namespace culimit

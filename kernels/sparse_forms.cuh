@@ -1,7 +1,7 @@
 // The sparse matrix of sparse.cuh in the forms that a conversion takes or gives.
 #pragma once
 
-#include "seeded.cuh"
+#include "cell_hash.cuh"
 #include "sparse.cuh"
 
 namespace culimit {

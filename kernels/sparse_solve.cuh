@@ -2,7 +2,7 @@
 // every step of solving it is exact.
 #pragma once
 
-#include "seeded.cuh"
+#include "cell_hash.cuh"
 
 namespace culimit {
 

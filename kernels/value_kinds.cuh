@@ -1,11 +1,12 @@
-// Every kind of Values that a Content can have. Each gets the kernels fill_KIND and verify_KIND.
+// Every kind of Values that a Content can have. Each gets the kernels fill_KIND and verify_KIND. A
+// reproducer includes the file that defines a kind, so that should need little else.
 #pragma once
 
 #include "agreement.cuh"
-#include "chirp.cuh"
+#include "chirp_content.cuh"
 #include "product.cuh"
-#include "sparse.cuh"
 #include "sparse_forms.cuh"
+#include "sparse_product.cuh"
 #include "sparse_solve.cuh"
 #include "vectors.cuh"
 

@@ -1,7 +1,7 @@
 // Simple values for a vector.
 #pragma once
 
-#include "content.cuh"
+#include "periodic.cuh"
 
 namespace culimit {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arithmetic.cuh"
+#include "cell.cuh"
 #include "divider.cuh"
 
 namespace culimit {
@@ -44,22 +45,6 @@ struct View {
     Embedding embedding = {};
     Packing packing = {};
 };
-
-struct Cell {
-    // Otherwise it is in a gap between runs.
-    bool inside;
-    u64 row;
-    u64 column;
-    u64 batch;
-    bool imaginary;
-};
-
-// Gives the quotient, and leaves the remainder in `rest`.
-CULIMIT_HOST_AND_DEVICE u64 take_multiples(u64& rest, const Divider& of) {
-    const u64 count = quotient(rest, of);
-    rest -= count * of.divisor;
-    return count;
-}
 
 // `rest` counts elements from the first in use.
 CULIMIT_FUNCTION Cell embedded_cell(const View& view, u64 rest, bool imaginary) {

@@ -86,7 +86,7 @@ file(GLOB test_sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp routines/*.cpp)
 add_executable(culimit-tests ${test_sources})
 target_include_directories(culimit-tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
 target_compile_definitions(culimit-tests PRIVATE VALIJSON_USE_EXCEPTIONS=1)
-target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest_main)
+target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest)
 # Tests build several times faster unoptimized.
 target_compile_options(culimit-tests PRIVATE -O0)
 add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_toolkit fake_nvrtc

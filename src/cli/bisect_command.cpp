@@ -149,10 +149,10 @@ int perform(const BisectArguments& arguments) {
         console.status(formatted("trying {} = {}", parameter, with_commas(value)));
     };
     try {
-        const auto [good, bad] =
-            bisect({request.head, setup_for(request), request.known_faults, scenario_at, show_try},
-                   likely_right(earlier, failure, parameter, std::get<i64>(*start)),
-                   std::get<i64>(*start));
+        const auto [good, bad] = narrow_failure(
+            {request.head, setup_for(request), request.known_faults, scenario_at, show_try},
+            likely_right(earlier, failure, parameter, std::get<i64>(*start)),
+            std::get<i64>(*start));
         console.status({});
         set_scenario(request, scenario_at({good, bad}));
     } catch (const Stop& stop) {

@@ -96,8 +96,8 @@ WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& 
         }
     }
     if (options.hunt) {
-        for (const HuntTarget& target : hunt_targets(options.hunt->names)) {
-            add_needs_of(*target.routine);
+        for (const auto& target : hunt_targets(options.hunt->names)) {
+            add_needs_of(target->probe());
         }
     }
     return setup;

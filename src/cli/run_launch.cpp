@@ -5,6 +5,7 @@
 #include "output/terminal/hunt_display.h"
 #include "output/terminal/run_display.h"
 #include "runner/hunt/hunt.h"
+#include "runner/hunt/targets.h"
 #include "runner/record/head_differences.h"
 #include "runner/record/host_description.h"
 #include "runner/record/loaded_files.h"
@@ -91,7 +92,8 @@ private:
 
     bool hunt(Recorder& recorder, const HuntOptions& options) {
         const double opening_s = recorder.elapsed_s();
-        Hunt hunt(recorder, request_.journal ? &request_.earlier : nullptr);
+        Hunt hunt(hunt_targets(options.names), recorder,
+                  request_.journal ? &request_.earlier : nullptr);
         const double until_s = request_.further_budget_s
                                    ? recorder.elapsed_s() - opening_s + *request_.further_budget_s
                                    : options.budget_s;
@@ -100,7 +102,7 @@ private:
             hunt.carry_out({[&](const Finding& finding) { display.found(finding); },
                             [&] { display.still_running(recorder.elapsed_s(), until_s); }},
                            until_s);
-        display.conclude(request_.folder);
+        display.conclude(request_.folder, recorder.context().skip_rules.known);
         return saved;
     }
 

@@ -10,7 +10,9 @@ void strip_for_sanitizer(Plan& plan) {
         buffer.ring_bytes = 0;
     }
     plan.faults_only = true;
-    plan.weaknesses.clear();
+    if (plan.call() != nullptr) {
+        plan.code().weaknesses.clear();
+    }
     for (Step& step : plan.steps) {
         if (Load* const load = std::get_if<Load>(&step.action)) {
             load->passes = 1;
@@ -21,9 +23,9 @@ void strip_for_sanitizer(Plan& plan) {
     }
     std::erase_if(plan.steps, [&](const Step& step) {
         if (const Fill* const fill = std::get_if<Fill>(&step.action);
-            fill != nullptr && plan.call) {
+            fill != nullptr && plan.call() != nullptr) {
             const UserArgument* const given =
-                plan.call->buffer_named(plan.buffers[fill->buffer].name);
+                plan.call()->buffer_named(plan.buffers[fill->buffer].name);
             return given != nullptr && !given->is_filled();
         }
         return std::holds_alternative<Verify>(step.action) ||
@@ -39,7 +41,7 @@ Plan make_plan(const Job& job, const DeviceFacts& facts) {
     Plan plan =
         find_probe(job.probe).plan({job.params, facts, job.salt, job.call,
                                     job.under_sanitizer ? Guard::none : job.guard, &job.controls});
-    plan.guard = plan.takes_no_guard ? Guard::none : job.guard;
+    plan.guard = plan.guard == Guard::none ? Guard::none : job.guard;
     plan.tests_allocation = job.tests_allocation;
     plan.memory_limit = job.memory_limit;
     plan.timing = job.timing;

@@ -18,7 +18,7 @@ Plan plan_link(const ProbeInput& input) {
         test.on_host = add("on_host", MemorySpace::pinned);
     }
     // Another GPU cannot reach memory that was mapped by hand.
-    plan.takes_no_guard = test.to == FarEnd::peers;
+    plan.guard = test.to == FarEnd::peers ? Guard::none : plan.guard;
     plan.test(Load{.passes = input.size("passes"),
                    .seconds = input.seconds(kDurationParameter),
                    .link = test});

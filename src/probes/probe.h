@@ -44,6 +44,8 @@ struct Parameter {
     // Then the reader of users' calls takes it. It is no part of a case's values, and `find` does
     // not know it, so a var may have its name.
     bool is_read_apart = false;
+    // Of its default, where a reproducer should work that out from the other sizes.
+    std::optional<Quantity> formula = {};
 
     bool is_word() const { return kind == ParameterKind::choice || kind == ParameterKind::text; }
 };

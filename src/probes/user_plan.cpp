@@ -40,9 +40,8 @@ public:
           words_(formula_words(call_, input.salt)), placed_(call_.arguments.size()) {}
 
     Plan plan() {
-        plan_ = {.call = call_,
-                 .faults_only = std::ranges::none_of(call_.arguments, &UserArgument::is_output)};
-        plan_.reference = formatted("the reference {}", call_.reference);
+        plan_ = {.faults_only = std::ranges::none_of(call_.arguments, &UserArgument::is_output),
+                 .subject = CodeSubject{call_}};
         for_each_buffer([&](std::size_t at, const UserArgument& buffer) { add(at, buffer); });
         if (!call_.reference.empty() && !reference_goes_last()) {
             run_reference();
@@ -260,7 +259,7 @@ private:
         }
         const bool is_short = buffer.shape.front() <= kRowPeriod;
         if (is_short) {
-            plan_.weaknesses.push_back(formatted(
+            plan_.code().weaknesses.push_back(formatted(
                 "'{}' is too short to repeat: its first axis has {}, and the period is {}",
                 buffer.name, buffer.shape.front(), kRowPeriod));
         }
@@ -300,7 +299,7 @@ private:
                 ? "it has too many buffers"
                 : input_.controls->lack;
         if (!lack.empty()) {
-            plan_.weaknesses.push_back("it was not held against a small run, as " + lack);
+            plan_.code().weaknesses.push_back("it was not held against a small run, as " + lack);
         } else if (small) {
             add_small_run(*small);
         }
@@ -308,7 +307,7 @@ private:
 
     // It works in the start of the same buffers, where it cannot overrun them.
     void add_small_run(const SmallRun& small) {
-        plan_.small_run = small;
+        plan_.code().small_run = small;
         plan_.prepare(StartSmallRun{});
         std::vector<Verify> checks;
         for_each_buffer([&](std::size_t at, const UserArgument& buffer) {

@@ -12,11 +12,9 @@ namespace {
 constexpr double kGpuTimeoutSeconds = 60;
 constexpr double kHostTimeoutSeconds = 600;
 
-// cuSOLVER is built on it.
 bool calls_cublas(const Plan& plan) {
-    return plan.burn() != nullptr
-               ? plan.burn()->engine != Engine::own
-               : contains(std::array{"cublas", "cublasLt", "cusolver"}, plan.library());
+    return plan.burn() != nullptr ? plan.burn()->engine != Engine::own
+                                  : library_facts(plan.library()).runs_cublas_kernels;
 }
 
 // It does not depend on what else the run holds, so that a case is timed alike in every run.
@@ -87,7 +85,7 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     }
     // Only a library call's kernels can be asked for.
     if (plan.call_under_test() != nullptr && context_.skip_rules.hazard(job, plan, {})) {
-        const Preview seen = context_.supervisor.preview({job}, timeout_of(tried)).front();
+        const Preview seen = context_.supervisor.preview(job, timeout_of(tried));
         // A call that the library refuses launches nothing.
         if (std::optional<Skip> skip = context_.skip_rules.hazard(job, plan, seen.kernel_text());
             skip && seen.refusal.empty()) {
@@ -96,7 +94,8 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
     }
     Execution execution = execute(tried, job, plan, timed);
     if (Observation& seen = execution.seen;
-        !plan.is_documented && !job.injection && !execution.harness_error &&
+        plan.is_routine() && !plan.routine().is_documented && !job.injection &&
+        !execution.harness_error &&
         (seen.outcome == Outcome::wrong_result || seen.outcome == Outcome::out_of_bounds)) {
         seen.reason = formatted("the library's manual does not allow this call ({}), so the "
                                 "library is not at fault: {}",

@@ -2,8 +2,7 @@
 
 #include "runner/attempts.h"
 #include "runner/stop.h"
-
-#include <numeric>
+#include "support/bisect.h"
 
 namespace culimit {
 namespace {
@@ -16,7 +15,7 @@ public:
     Narrowing(const Bisection& bisection, const RunContext& context)
         : bisection_(bisection), context_(context) {}
 
-    std::pair<i64, i64> from(i64 low, i64 bad) {
+    Bracket from(i64 low, i64 bad) {
         if (is_right(bad) != false) {
             throw CannotTest(
                 formatted("it does not fail again at {}{}", with_commas(bad), why_void_));
@@ -27,8 +26,7 @@ public:
         while (low != bad && (low_is_right = is_right(low)) == false) {
             bad = std::exchange(low, low / 2);
         }
-        while (std::abs(bad - low) > 1) {
-            const i64 middle = std::midpoint(low, bad);
+        const Bracket found = bisect({low, bad}, [&](i64 middle) {
             const std::optional<bool> right = is_right(middle);
             if (!right && low_is_right == true) {
                 throw CannotTest(
@@ -37,13 +35,14 @@ public:
             }
             (right == false ? bad : low) = middle;
             low_is_right = right == false ? low_is_right : right;
-        }
+            return right == false;
+        });
         if (low_is_right != true) {
             throw CannotTest(
                 formatted("no smaller value was right: it fails down to {}. Try another --param",
-                          with_commas(bad)));
+                          with_commas(found.bad)));
         }
-        return {low, bad};
+        return found;
     }
 
 private:
@@ -82,7 +81,7 @@ private:
 
 } // namespace
 
-std::pair<i64, i64> bisect(Bisection bisection, i64 likely_right, i64 failing) {
+Bracket narrow_failure(Bisection bisection, i64 likely_right, i64 failing) {
     Supervisor supervisor(bisection.setup, [] { stop_if_asked(kNever); });
     const Stack& stack = supervisor.start();
     if (!stack.failure.empty()) {

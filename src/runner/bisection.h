@@ -3,6 +3,7 @@
 
 #include "model/result/run_head.h"
 #include "scenario/known/known_fault.h"
+#include "support/bisect.h"
 #include "worker/protocol.h"
 
 #include <functional>
@@ -20,6 +21,6 @@ struct Bisection {
 
 // A value that is right, and the one beside it, further from 0, that is not. Throws CannotTest and
 // Stop. The search starts from `likely_right`.
-std::pair<i64, i64> bisect(Bisection bisection, i64 likely_right, i64 failing);
+Bracket narrow_failure(Bisection bisection, i64 likely_right, i64 failing);
 
 } // namespace culimit

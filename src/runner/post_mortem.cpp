@@ -64,7 +64,8 @@ Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, 
     }
     constexpr std::string_view kUndefined = "undefined symbol: ";
     if (const std::size_t at = end.output.rfind(kUndefined);
-        plan.call && at != std::string::npos && WEXITSTATUS(end.status) == kExitOfNotFound) {
+        plan.call() != nullptr && at != std::string::npos &&
+        WEXITSTATUS(end.status) == kExitOfNotFound) {
         return {.seen = {.reason = formatted(
                              "it called {}, which its file does not define; link that library or "
                              "file too, as 'options' can",
@@ -78,7 +79,7 @@ Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, 
     execution.harness_error |= signal == SIGKILL;
     const bool in_host_kernel = breadcrumb.site == Site::device && kind == DeviceKind::host;
     const bool in_function =
-        breadcrumb.site == Site::device && plan.call && !plan.call->is_kernel();
+        breadcrumb.site == Site::device && plan.call() != nullptr && !plan.call()->is_kernel();
     if (breadcrumb.fault_address != 0 &&
         (in_host_kernel || in_function || breadcrumb.site == Site::host_access)) {
         locate_fault(breadcrumb, plan, execution.seen);
@@ -92,7 +93,7 @@ Execution post_mortem(const WorkerEnd& end, double timeout_s, const Plan& plan, 
                 ". That memory is the GPU's; test code for the CPU with --device host";
         }
     }
-    execution.seen.reason += plan.call ? last_words(end) : "";
+    execution.seen.reason += plan.call() != nullptr ? last_words(end) : "";
     return execution;
 }
 

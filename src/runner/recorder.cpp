@@ -117,21 +117,20 @@ Result Recorder::run(std::size_t position, bool faults_on_purpose,
     const std::string& id = report_.cases[position].id;
     journal_.start(id);
     in_flight_ = position;
-    Result result = try_out(id, faults_on_purpose, work);
+    Result result = watch(id, faults_on_purpose, work);
     in_flight_.reset();
-    last_run_ = result.verdict != Verdict::skip ? position : last_run_;
     return result;
 }
 
-Result Recorder::try_out(const std::string& id, bool faults_on_purpose,
-                         const std::function<Result()>& work) {
+Result Recorder::watch(const std::string& id, bool faults_on_purpose,
+                       const std::function<Result()>& work) {
     const double started_s = elapsed_s();
     if (monitor_) {
         monitor_->case_started(id, faults_on_purpose);
     }
     Result result = work();
     result.started_s = rounded(started_s, 4);
-    result.wall_ms = rounded((elapsed_s() - started_s) * 1000, 3);
+    result.wall_ms = result.wall_ms.value_or(rounded((elapsed_s() - started_s) * 1000, 3));
     if (monitor_) {
         monitor_->case_done(result);
     }
@@ -140,6 +139,7 @@ Result Recorder::try_out(const std::string& id, bool faults_on_purpose,
 
 void Recorder::enter(std::size_t position, Result result) {
     const Result& entry = report_.cases[position] = std::move(result);
+    last_run_ = entry.verdict != Verdict::skip ? position : last_run_;
     report_is_stale_ = true;
     journal_.finish(entry);
     if (!report_.hunt || entry.verdict != Verdict::pass) {
@@ -149,8 +149,8 @@ void Recorder::enter(std::size_t position, Result result) {
     }
 }
 
-void Recorder::enter(Finding finding) {
-    journal_.note(finding);
+void Recorder::enter(Finding finding, const std::string& filed) {
+    journal_.note(finding, filed);
     report_.hunt.value().keep(std::move(finding));
     report_is_stale_ = true;
 }

@@ -26,11 +26,12 @@ public:
 
     // Runs the case at that position among the report's, and gives its result with its times.
     Result run(std::size_t position, bool faults_on_purpose, const std::function<Result()>& work);
-    // The same for a try that has no place in the report or the journal.
-    Result try_out(const std::string& id, bool faults_on_purpose,
-                   const std::function<Result()>& work);
+    // The same for an attempt that has no place in the report or the journal.
+    Result watch(const std::string& id, bool faults_on_purpose,
+                 const std::function<Result()>& work);
     void enter(std::size_t position, Result result);
-    void enter(Finding finding);
+    // `filed` is the id of the failing case that it accounts for.
+    void enter(Finding finding, const std::string& filed);
 
     Report& report() const { return report_; }
     const RunContext& context() const { return context_; }

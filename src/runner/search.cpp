@@ -1,8 +1,7 @@
 #include "runner/search.h"
 
 #include "runner/verdict.h"
-
-#include <numeric>
+#include "support/bisect.h"
 
 namespace culimit {
 namespace {
@@ -55,30 +54,29 @@ private:
     // Nothing is run to find it.
     i64 last_allowed() {
         blocker_ = obstacle_at(range_.to);
-        i64 allowed = blocker_ ? range_.from : range_.to;
-        for (i64 blocked = range_.to; i128{blocked} - allowed > 1;) {
-            const i64 middle = std::midpoint(allowed, blocked);
-            (obstacle_at(middle) ? blocked : allowed) = middle;
-        }
-        return allowed;
+        const auto is_blocked = [&](i64 value) { return obstacle_at(value).has_value(); };
+        return blocker_ ? bisect({range_.from, range_.to}, is_blocked).good : range_.to;
     }
 
     Result narrow(Point good, Point bad) {
         // A failure that the scenario does not declare counts, wherever the pair ends up.
         std::optional<Point> undeclared;
-        for (;;) {
-            if (bad.result.verdict == Verdict::fail) {
-                undeclared = bad;
+        const auto note = [&](const Point& point) {
+            undeclared =
+                point.result.verdict == Verdict::fail && !point.is_ok() ? point : undeclared;
+            return point;
+        };
+        Point last = note(bad);
+        bisect({good.value, bad.value}, [&](i64 value) -> std::optional<bool> {
+            last = note(try_at(value));
+            if (last.is_void()) {
+                return std::nullopt;
             }
-            const i64 middle = std::midpoint(good.value, bad.value);
-            if (middle == good.value || middle == bad.value) {
-                break;
-            }
-            Point point = try_at(middle);
-            if (point.is_void()) {
-                return stopped_at(undeclared ? *undeclared : point);
-            }
-            (point.is_ok() ? good : bad) = std::move(point);
+            (last.is_ok() ? good : bad) = last;
+            return !last.is_ok();
+        });
+        if (last.is_void()) {
+            return stopped_at(undeclared ? *undeclared : last);
         }
         Result result = stopped_at(undeclared ? *undeclared : bad);
         result.limit = Limit{name_,

@@ -18,8 +18,9 @@ std::optional<Skip> SkipRules::obstacle(const Case& coming, const Plan& plan) co
     if (std::optional<Skip> skip = missing_library(plan.library())) {
         return skip;
     }
-    if (plan.call && !plan.call->is_kernel()) {
-        if (std::string missing = missing_compiler(*plan.call, toolkit, architecture_of(facts));
+    if (plan.call() != nullptr && !plan.call()->is_kernel()) {
+        if (std::string missing =
+                missing_compiler(plan.code().call, toolkit, architecture_of(facts));
             !missing.empty()) {
             return Skip{SkipCause::no_library, std::move(missing)};
         }

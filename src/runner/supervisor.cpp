@@ -137,13 +137,14 @@ std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& co
     return execution;
 }
 
-void Supervisor::reserve_worker_for(const std::optional<UserCall>& call) {
-    const std::string owner =
-        call && !call->is_kernel() ? formatted("{} {}", name_of(call->kind), call->path()) : "";
+void Supervisor::reserve_worker_for(const UserCall* call) {
+    const std::string owner = call != nullptr && !call->is_kernel()
+                                  ? formatted("{} {}", name_of(call->kind), call->path())
+                                  : "";
     if (owner != owner_) {
         dismiss();
         owner_ = owner;
-        owner_is_python_ = call && call->kind == CodeKind::python;
+        owner_is_python_ = call != nullptr && call->kind == CodeKind::python;
     }
 }
 
@@ -174,7 +175,7 @@ Execution Supervisor::run_plan(CaseRequest request, const CallCode& code, const 
     if (holds_libraries_ && needs_all_memory(plan, stack_.devices.front())) {
         dismiss();
     }
-    reserve_worker_for(plan.call);
+    reserve_worker_for(plan.call());
     if (std::optional<Skip> skip = ensure_worker()) {
         return Execution::skipped(std::move(*skip));
     }
@@ -182,8 +183,12 @@ Execution Supervisor::run_plan(CaseRequest request, const CallCode& code, const 
         return std::move(*failure);
     }
     holds_libraries_ |= plan.burn() != nullptr || !plan.library().empty();
-    std::optional<Execution> answer = ask(std::move(request), code, timeout_s);
-    const u64 errors = worker_->load_progress().errors;
+    return conclude(ask(std::move(request), code, timeout_s), plan, timeout_s);
+}
+
+Execution Supervisor::conclude(std::optional<Execution> answer, const Plan& plan,
+                               double timeout_s) {
+    const u64 errors = worker_.value().load_progress().errors;
     Execution execution =
         answer ? std::move(*answer)
                : post_mortem(worker_->end(), timeout_s, plan, stack_.devices.front().kind);
@@ -212,7 +217,7 @@ Execution Supervisor::execute(CaseRequest request, const CallCode& code, const P
         plan.call_under_test() != nullptr && !execution.skip && !execution.harness_error &&
         outcome != Outcome::ok && outcome != Outcome::crash && outcome != Outcome::timeout) {
         try {
-            if (const Preview seen = preview({job}, timeout_s).front(); !seen.kernels.empty()) {
+            if (const Preview seen = preview(job, timeout_s); !seen.kernels.empty()) {
                 execution.seen.details.emplace_back(kKernelDetail, seen.kernel_text());
             }
         } catch (...) {
@@ -226,47 +231,27 @@ Execution Supervisor::execute(CaseRequest request, const CallCode& code, const P
     return execution;
 }
 
-Execution Supervisor::execute_keeping_worker(const Job& job, const Plan& plan, double timeout_s) {
-    Execution execution = run_plan({job, false}, {}, plan, timeout_s);
-    if (execution.seen.outcome == Outcome::refused) {
-        execution = run_plan({job, false}, {}, plan, timeout_s);
-    }
-    return execution;
-}
-
-std::optional<std::vector<Preview>> Supervisor::ask_for_previews(const std::vector<Job>& jobs,
-                                                                 double timeout_s) {
-    reserve_worker_for(std::nullopt);
+WorkerProcess& Supervisor::worker_for_libraries() {
+    reserve_worker_for(nullptr);
     if (const std::optional<Skip> skip = ensure_worker()) {
         throw CannotTest(skip->reason);
     }
     holds_libraries_ = true;
-    const std::optional<Message> answer = worker_.value().ask(
-        {to_json_text(CaseRequest{.previews = jobs})}, timeout_s, while_waiting_);
-    if (!answer) {
-        dismiss();
-        return std::nullopt;
-    }
-    return from_json_text<std::vector<Preview>>(answer->text);
+    return worker_.value();
 }
 
-std::vector<Preview> Supervisor::preview(const std::vector<Job>& jobs, double timeout_s) {
-    std::vector<Preview> previews =
-        ask_for_previews(jobs, timeout_s).value_or(std::vector<Preview>{});
-    const bool answered = !previews.empty();
-    const Preview unanswered{.refusal = "the worker gave no answer"};
-    previews.resize(jobs.size(), unanswered);
-    for (std::size_t at = 0; at < jobs.size() && (answered || jobs.size() > 1); ++at) {
-        if (previews[at].kernels.empty() && !previews[at].is_unsupported) {
-            previews[at] =
-                ask_for_previews({jobs[at]}, timeout_s).value_or(std::vector{unanswered}).front();
-        }
-        if (previews[at].refusal == unanswered.refusal) {
-            log_line(formatted("no kernels were named for {} {}", jobs[at].probe,
-                               to_json_text(jobs[at].params)));
-        }
+Preview Supervisor::preview(const Job& job, double timeout_s) {
+    const std::optional<Message> answer = worker_for_libraries().ask(
+        {to_json_text(CaseRequest{.job = job, .only_previews = true})}, timeout_s, while_waiting_);
+    if (!answer) {
+        dismiss();
     }
-    return previews;
+    return answer ? from_json_text<Preview>(answer->text) : unanswered_preview(job);
+}
+
+Preview unanswered_preview(const Job& job) {
+    log_line(formatted("no kernels were named for {} {}", job.probe, to_json_text(job.params)));
+    return {.refusal = "the worker gave no answer"};
 }
 
 SanitizerRun Supervisor::execute_sanitized(CaseRequest request, const CallCode& code,

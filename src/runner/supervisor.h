@@ -11,6 +11,9 @@
 
 namespace culimit {
 
+// It also goes into the log.
+Preview unanswered_preview(const Job& job);
+
 class Supervisor {
 public:
     // `while_waiting` is called several times a second while a worker is busy, and may throw.
@@ -31,11 +34,15 @@ public:
     // `code` is for a user's code. A library call that goes wrong gets its kernels' names.
     Execution execute(CaseRequest request, const CallCode& code, const Plan& plan,
                       double timeout_s);
-    // For a hunt, which cannot afford a new worker after each failure. A failure may leave an error
-    // in the library for its next call to find, so a call that is refused is made again.
-    Execution execute_keeping_worker(const Job& job, const Plan& plan, double timeout_s);
-    // The same holds for these. A job that kills the worker, or takes too long, is a refusal.
-    std::vector<Preview> preview(const std::vector<Job>& jobs, double timeout_s);
+    // A job that kills the worker, or takes too long, is a refusal.
+    Preview preview(const Job& job, double timeout_s);
+
+    // These four are for a JobQueue. The first throws CannotTest.
+    WorkerProcess& worker_for_libraries();
+    const std::function<void()>& while_waiting() const { return while_waiting_; }
+    // What came of a plan, also where the worker gave no answer. It ends a worker that is spoilt.
+    Execution conclude(std::optional<Execution> answer, const Plan& plan, double timeout_s);
+    bool has_worker() const { return worker_.has_value(); }
 
     // In a worker of its own, so that all that the sanitizer says is of this case. The WorkerSetup
     // asked for a sanitizer.
@@ -71,9 +78,7 @@ private:
     std::optional<Execution> ask(CaseRequest request, const CallCode& code, double timeout_s);
     Execution run_plan(CaseRequest request, const CallCode& code, const Plan& plan,
                        double timeout_s);
-    std::optional<std::vector<Preview>> ask_for_previews(const std::vector<Job>& jobs,
-                                                         double timeout_s);
-    void reserve_worker_for(const std::optional<UserCall>& call);
+    void reserve_worker_for(const UserCall* call);
     std::optional<Execution> load_function(const CaseRequest& request, const CallCode& code,
                                            const Plan& plan);
     void find_sanitizer_for_stack();

@@ -146,10 +146,16 @@ std::optional<Message> WorkerProcess::ask(const Message& question, double timeou
                                           const std::function<void()>& while_waiting) {
     load_progress() = {};
     end_.output.clear();
+    tell(question);
+    return await(timeout_s, while_waiting);
+}
+
+std::optional<Message> WorkerProcess::await(double timeout_s,
+                                            const std::function<void()>& while_waiting) {
     u64 heartbeats = 0;
     double deadline = running_seconds() + timeout_s;
     std::array<pollfd, 2> watched{{{socket_.get(), POLLIN}, {output_.get(), POLLIN}}};
-    bool connected = channel_.send(question.text, question.attachment);
+    bool connected = true;
     channel_.linger();
     for (double looked_s = running_seconds(); connected;) {
         const double before_s = std::exchange(looked_s, running_seconds());

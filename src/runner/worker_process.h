@@ -40,7 +40,8 @@ public:
     std::optional<Message> ask(const Message& question, double timeout_s,
                                const std::function<void()>& while_waiting);
 
-    // For a worker that speaks unasked.
+    // For a worker that speaks unasked. `await` is for when `listen` has given nothing.
+    std::optional<Message> await(double timeout_s, const std::function<void()>& while_waiting);
     void tell(const Message& message);
     std::optional<Message> listen(double timeout_s);
     bool has_gone() const { return !connected_; }

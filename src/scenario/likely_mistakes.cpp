@@ -1,6 +1,5 @@
 #include "scenario/likely_mistakes.h"
 
-#include "scenario/later_parameters.h"
 #include "scenario/name_check.h"
 #include "support/cpp_tokens.h"
 
@@ -139,7 +138,13 @@ private:
         for (const std::string& name : names_in(user.expression)) {
             const Setting* const var = find_named(vars_, name);
             const Setting* const parameter = find_named(spec.settings, name);
-            if (var != nullptr && parameter != nullptr && parameter_at(spec, name) != nullptr &&
+            if (contains(spec.hidden_parameters, name)) {
+                add_remark(scenario_.warnings, user.place,
+                           formatted("'{}' means the var here, and the parameter of {} with that "
+                                     "name keeps its default",
+                                     name, spec.probe->name));
+            }
+            if (var != nullptr && parameter != nullptr && spec.parameter_at(name) != nullptr &&
                 parameter->written != var->written) {
                 add_remark(
                     scenario_.mistakes, user.place,
@@ -154,7 +159,7 @@ private:
     void check_use_of_vars(const CaseSpec& spec, const Named<const Setting*>& settings) {
         const std::vector<std::string> varied = varied_names(spec);
         const auto is_var = [&](const std::string& name) {
-            return !name.empty() && parameter_at(spec, name) == nullptr;
+            return !name.empty() && spec.parameter_at(name) == nullptr;
         };
         std::set<std::string> used;
         for (std::size_t before = 1; std::exchange(before, used.size()) != used.size();) {

@@ -1,5 +1,4 @@
 #include "scenario/name_check.h"
-#include "scenario/later_parameters.h"
 
 #include <span>
 
@@ -85,7 +84,7 @@ std::vector<std::string> resolve_names(CaseSpec& spec, const Named<Setting>& sce
     std::vector<std::string> known = varied_names(spec);
     for (const Parameter& parameter : spec.probe->parameters) {
         if (!parameter.is_read_apart) {
-            add_missing(known, {key_of(spec, parameter.name)});
+            add_missing(known, {spec.key_of(parameter.name)});
         }
     }
     for (const auto& [name, setting] : spec.settings) {

@@ -101,7 +101,7 @@ struct CaseSpec {
     const Probe* probe = nullptr;
     // Parameters, defaults too, and vars. What is swept or searched is not here.
     Named<Setting> settings;
-    // Those whose names are vars here; see later_parameters.h.
+    // Those whose names mean vars here. Each stands at its default, under a key of its own.
     std::vector<std::string_view> hidden_parameters;
     std::vector<SweepAxis> sweep;
     std::optional<Setting> where;
@@ -114,6 +114,16 @@ struct CaseSpec {
     std::optional<CallSpec> call;
     // It still lists what `culimit init` guessed.
     bool has_guesses = false;
+
+    // That of the parameter's setting.
+    std::string key_of(std::string_view parameter) const {
+        return formatted("{}{}", parameter, contains(hidden_parameters, parameter) ? "'" : "");
+    }
+    // Null where the key is a var's.
+    const Parameter* parameter_at(std::string_view key) const {
+        return contains(hidden_parameters, key) ? nullptr
+                                                : probe->find(key.substr(0, key.find('\'')));
+    }
 };
 
 struct Scenario {

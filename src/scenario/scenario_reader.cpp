@@ -1,5 +1,4 @@
 #include "model/case_id.h"
-#include "scenario/later_parameters.h"
 #include "scenario/likely_mistakes.h"
 #include "scenario/lists.h"
 #include "scenario/name_check.h"
@@ -43,9 +42,9 @@ Named<Setting> read_vars(const JsonNode& owner, const CaseSpec* spec) {
             var.place.fail(
                 "a var's name is made of letters, digits and _, and is not a reserved word");
         }
-        if (spec != nullptr && parameter_at(*spec, var.key) != nullptr) {
-            var.place.fail(formatted("'{}' is a parameter of {}; set it in 'params'", var.key,
-                                     spec->probe->name));
+        if (spec != nullptr && spec->parameter_at(var.key) != nullptr) {
+            var.place.fail(formatted("'{}' is both a var and a parameter of {} in 'params'",
+                                     var.key, spec->probe->name));
         }
         vars.emplace_back(var.key, read_setting(var));
     }
@@ -149,7 +148,7 @@ void read_conduct(const JsonNode& node, CaseSpec& spec) {
 
 void read_variation(const JsonNode& node, CaseSpec& spec) {
     for (const JsonNode& axis : members_of(node.find("sweep"))) {
-        spec.sweep.push_back(read_axis(axis, parameter_at(spec, axis.key)));
+        spec.sweep.push_back(read_axis(axis, spec.parameter_at(axis.key)));
     }
     if (const JsonNode* const where = node.find("where")) {
         spec.where = read_setting(*where);
@@ -190,9 +189,19 @@ std::string read_params(const JsonNode& node, CaseSpec& spec) {
 }
 
 bool is_unset(const CaseSpec& spec, const Parameter& parameter) {
-    const std::string key = key_of(spec, parameter.name);
+    const std::string key = spec.key_of(parameter.name);
     return !parameter.is_read_apart && find_named(spec.settings, key) == nullptr &&
            !contains(varied_names(spec), key);
+}
+
+// Makes a default mean the parameters that it names, and not the case's vars.
+void use_keys(const CaseSpec& spec, Expression& default_value) {
+    if (default_value.kind == Expression::Kind::name) {
+        default_value.symbol = spec.key_of(default_value.symbol);
+    }
+    for (Expression& operand : default_value.operands) {
+        use_keys(spec, operand);
+    }
 }
 
 void add_defaults(CaseSpec& spec) {
@@ -204,7 +213,7 @@ void add_defaults(CaseSpec& spec) {
             Setting setting = make_setting(place, parameter.default_value, &parameter);
             setting.is_default = true;
             use_keys(spec, setting.expression);
-            spec.settings.emplace_back(key_of(spec, parameter.name), std::move(setting));
+            spec.settings.emplace_back(spec.key_of(parameter.name), std::move(setting));
         }
     }
 }
@@ -233,14 +242,16 @@ void require_used(const JsonNode* varied, const Probe& probe, const std::vector<
     }
 }
 
-void hide_later_parameters(const JsonNode& node, const Named<Setting>& scenario_vars,
-                           CaseSpec& spec) {
+// So a parameter that a probe gains cannot change what a scenario means.
+void hide_parameters_behind_vars(const JsonNode& node, const Named<Setting>& scenario_vars,
+                                 CaseSpec& spec) {
     const auto has = [&](const char* part, std::string_view name) {
         return node.find(part) != nullptr && node.find(part)->find(name) != nullptr;
     };
     for (const std::string_view name : spec.probe->parameter_names()) {
-        if ((has("vars", name) || find_named(scenario_vars, name) != nullptr) &&
-            !has("params", name) && is_later_parameter(*spec.probe, name)) {
+        const bool is_var = has("vars", name) || (find_named(scenario_vars, name) != nullptr &&
+                                                  !has("sweep", name) && !has("search", name));
+        if (is_var && !has("params", name) && spec.probe->find(name) != nullptr) {
             spec.hidden_parameters.push_back(name);
         }
     }
@@ -253,7 +264,7 @@ void require_hiding_vars_used(const JsonNode& node, const CaseSpec& spec,
         for (const JsonNode& var : members_of(node.find(part))) {
             if (contains(spec.hidden_parameters, var.key) && !contains(used, var.key)) {
                 var.place.fail(formatted("'{}' is a parameter of {}, and also a var that the case "
-                                         "does not use; rename or remove the var",
+                                         "does not use; set it in 'params', or remove the var",
                                          var.key, spec.probe->name));
             }
         }
@@ -272,7 +283,7 @@ CaseSpec read_case(JsonNode& node, const JsonNode& root, const Scenario& scenari
         description->string();
     }
     respell_parameters(node, *spec.probe, root.find("vars"));
-    hide_later_parameters(node, scenario_vars, spec);
+    hide_parameters_behind_vars(node, scenario_vars, spec);
     read_variation(node, spec);
     read_conduct(node, spec);
     const std::string default_name = read_params(node, spec);

@@ -1,5 +1,4 @@
 #include "scenario/scope.h"
-#include "scenario/later_parameters.h"
 
 namespace culimit {
 namespace {
@@ -85,7 +84,7 @@ Value Scope::value_of(const std::string& name) {
                                    kLongestChainOfNames));
     }
     const Setting& setting = setting_of(name);
-    const Parameter* const parameter = parameter_at(spec_, name);
+    const Parameter* const parameter = spec_.parameter_at(name);
     in_progress_.push_back(name);
     known_.emplace_back(name, parameter != nullptr ? parameter_value(*parameter, setting)
                                                    : Value(number(setting)));
@@ -99,7 +98,7 @@ Named<Scalar> Scope::all_values() {
         if (parameter.is_read_apart) {
             continue;
         }
-        const Value value = value_of(key_of(spec_, parameter.name));
+        const Value value = value_of(spec_.key_of(parameter.name));
         values.emplace_back(parameter.name,
                             parameter.is_word() ? Scalar(std::get<Word>(value).text)
                             : parameter.kind == ParameterKind::flag ? Scalar(as_number(value) != 0)
@@ -108,7 +107,7 @@ Named<Scalar> Scope::all_values() {
     }
     for (const Named<Setting>* const settings : {&point_, &spec_.settings}) {
         for (const auto& [name, setting] : *settings) {
-            if (spec_.probe->find(name) == nullptr && parameter_at(spec_, name) == nullptr) {
+            if (spec_.probe->find(name) == nullptr && spec_.parameter_at(name) == nullptr) {
                 const Number value = as_number(value_of(name));
                 const auto whole = [&] { return value.to_integer(); };
                 values.emplace_back(name, value.is_whole() ? Scalar(setting.place.blame(whole))

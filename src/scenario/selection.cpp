@@ -15,29 +15,7 @@ std::optional<std::string> read_embedded(const std::string& path) {
     return std::string(embedded_file(fs::path(path).filename().string()).content);
 }
 
-// Closed: a name that is shipped later must not take a command away from a user's own folder.
-constexpr auto kReservedNames = std::to_array<std::string_view>({"quick",
-                                                                 "standard",
-                                                                 "libraries",
-                                                                 "pitfalls",
-                                                                 "selftest",
-                                                                 "compiler",
-                                                                 "fft",
-                                                                 "gemm",
-                                                                 "gemm-dense",
-                                                                 "gemv",
-                                                                 "grid",
-                                                                 "grid-large",
-                                                                 "index-width",
-                                                                 "index-width-large",
-                                                                 "kernel-pitfalls",
-                                                                 "level1",
-                                                                 "library-selection",
-                                                                 "managed-fill",
-                                                                 "managed-fill-large",
-                                                                 "spmm",
-                                                                 "vector-add",
-                                                                 "vector-add-large"});
+constexpr std::string_view kBuiltInPrefix = "builtin:";
 
 std::vector<fs::path> json_files_in(const fs::path& folder) {
     return glob_in(folder, "*.[jJ][sS][oO][nN]");
@@ -84,11 +62,36 @@ Scenario read_scenario_file(const fs::path& file, const std::string& text) {
 
 class Selection {
 public:
+    // What the user has wins, so a suite that is shipped later takes no command away.
     void add_named(const std::string& name) {
-        if ((contains(kReservedNames, lowered(name)) || !holds_scenarios(name)) &&
-            add_shipped(name)) {
-            return;
+        const std::string built_in =
+            lowered(name.substr(name.starts_with(kBuiltInPrefix) ? kBuiltInPrefix.size() : 0));
+        const auto is_named = [&](const Scenario& one) {
+            return one.name == built_in || is_in_suite(one, built_in);
+        };
+        const std::size_t first = scenarios_.size();
+        if (std::ranges::none_of(shipped_scenarios(), is_named)) {
+            add_own(name);
+        } else if (holds_scenarios(name)) {
+            add_own(name);
+            if (first < scenarios_.size()) {
+                scenarios_[first].warnings.push_back(
+                    formatted("'{0}' means your ./{0} here; for the built-in one, write {1}{2}",
+                              name, kBuiltInPrefix, built_in));
+            }
+        } else {
+            for (const Scenario& scenario : shipped_scenarios()) {
+                if (is_named(scenario) && seen_.insert(scenario.source.file).second) {
+                    scenarios_.push_back(scenario);
+                }
+            }
         }
+    }
+
+    std::vector<Scenario> take() { return std::move(scenarios_); }
+
+private:
+    void add_own(const std::string& name) {
         std::error_code error;
         if (fs::is_directory(name, error)) {
             add_folder(name);
@@ -100,22 +103,6 @@ public:
             known.insert(known.begin(), suites.begin(), suites.end());
             throw InputError(unknown_word("suite, scenario or file", name, known));
         }
-    }
-
-    std::vector<Scenario> take() { return std::move(scenarios_); }
-
-private:
-    bool add_shipped(const std::string& name) {
-        bool found = false;
-        for (const Scenario& scenario : shipped_scenarios()) {
-            if (scenario.name == lowered(name) || is_in_suite(scenario, lowered(name))) {
-                found = true;
-                if (seen_.insert(scenario.source.file).second) {
-                    scenarios_.push_back(scenario);
-                }
-            }
-        }
-        return found;
     }
 
     void add_folder(const fs::path& folder) {
@@ -182,7 +169,7 @@ bool is_in_suite(const Scenario& scenario, std::string_view suite) {
 std::vector<Scenario> select_scenarios(const std::vector<std::string>& names) {
     Selection selection;
     for (const std::string& name :
-         names.empty() ? std::vector{std::string(kDefaultSuite)} : names) {
+         names.empty() ? std::vector{formatted("{}{}", kBuiltInPrefix, kDefaultSuite)} : names) {
         selection.add_named(name);
     }
     return selection.take();

@@ -64,9 +64,9 @@ std::optional<Message> Channel::take() {
     return message;
 }
 
-std::optional<Message> Channel::receive() {
+std::optional<Message> Channel::receive(bool lingers) {
     std::optional<Message> message = take();
-    if (!message) {
+    if (!message && lingers) {
         linger();
     }
     while (!message && pull()) {

@@ -36,7 +36,7 @@ public:
     std::optional<Message> take();
 
     // Waits for a message; none once the other side has gone.
-    std::optional<Message> receive();
+    std::optional<Message> receive(bool lingers = true);
 
 private:
     int socket_;

@@ -17,6 +17,11 @@ namespace culimit {
 
 using Json = nlohmann::ordered_json;
 
+// Paths and environment variables need not be UTF-8, and must not cost the report.
+inline std::string dump(const Json& json, int indent = -1) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
 namespace json_detail {
 
 template <class T> inline constexpr bool kIsOptional = false;
@@ -25,8 +30,6 @@ template <class T> inline constexpr bool kIsList = false;
 template <class T> inline constexpr bool kIsList<std::vector<T>> = true;
 template <class T> inline constexpr bool kIsNamed = false;
 template <class T> inline constexpr bool kIsNamed<Named<T>> = true;
-template <class T>
-inline constexpr bool kIsPlain = std::is_arithmetic_v<T> || std::is_same_v<T, std::string>;
 
 // Keys that do not apply are left out.
 template <class T> bool applies(const T& value) {
@@ -39,50 +42,71 @@ template <class T> bool applies(const T& value) {
     }
 }
 
-// An ordered object that grows copies all that it holds.
-inline Json::object_t roomy_object(std::size_t members) {
-    Json::object_t object;
-    object.reserve(members);
-    return object;
+inline void append_string(std::string& text, std::string_view string) {
+    const auto is_plain = [](char letter) {
+        return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
+    };
+    std::all_of(string.begin(), string.end(), is_plain)
+        ? text.append(1, '"').append(string).append(1, '"')
+        : text.append(dump(string));
+}
+
+// Straight to text, since a hunt writes thousands of jobs and results a second.
+template <class T> void append(std::string& text, const T& value) {
+    [[maybe_unused]] auto add = [&text, is_first = true](std::string_view key,
+                                                         const auto& member) mutable {
+        append_string(text.append(std::exchange(is_first, false) ? "" : ","), key);
+        append(text += ':', member);
+    };
+    if constexpr (std::is_same_v<T, std::string>) {
+        append_string(text, value);
+    } else if constexpr (std::is_same_v<T, bool>) {
+        text += value ? "true" : "false";
+    } else if constexpr (std::is_integral_v<T>) {
+        text += std::to_string(value);
+    } else if constexpr (std::is_floating_point_v<T>) {
+        text += dump(value);
+    } else if constexpr (std::is_enum_v<T>) {
+        append_string(text, name_of(value));
+    } else if constexpr (kIsOptional<T>) {
+        append(text, *value);
+    } else if constexpr (std::is_same_v<T, Scalar>) {
+        std::visit([&](const auto& held) { append(text, held); }, value);
+    } else if constexpr (kIsNamed<T>) {
+        text += '{';
+        for (const auto& [key, member] : value) {
+            if (find_named(value, key) == &member) {
+                add(key, member);
+            }
+        }
+        text += '}';
+    } else if constexpr (kIsList<T>) {
+        text += '[';
+        for (std::size_t at = 0; at < value.size(); ++at) {
+            append<typename T::value_type>(text.append(at == 0 ? "" : ","), value[at]);
+        }
+        text += ']';
+    } else {
+        text += '{';
+        T::fields(value, [&](const char* key, const auto& member) {
+            if (applies(member)) {
+                add(key, member);
+            }
+        });
+        text += '}';
+    }
 }
 
 } // namespace json_detail
 
+template <class T> std::string to_json_text(const T& value) {
+    std::string text;
+    json_detail::append(text, value);
+    return text;
+}
+
 template <class T> Json encode(const T& value) {
-    using namespace json_detail;
-    if constexpr (kIsPlain<T>) {
-        return value;
-    } else if constexpr (std::is_enum_v<T>) {
-        return name_of(value);
-    } else if constexpr (kIsOptional<T>) {
-        return encode(*value);
-    } else if constexpr (std::is_same_v<T, Scalar>) {
-        return std::visit([](const auto& held) { return Json(held); }, value);
-    } else if constexpr (kIsNamed<T>) {
-        Json::object_t object = roomy_object(value.size());
-        for (const auto& [key, member] : value) {
-            object[key] = encode(member);
-        }
-        return Json(std::move(object));
-    } else if constexpr (kIsList<T>) {
-        Json list = Json::array();
-        for (const auto& item : value) {
-            list.push_back(encode(item));
-        }
-        return list;
-    } else {
-        std::size_t members = 0;
-        T::fields(value, [&](const char* /*key*/, const auto& member) {
-            members += applies(member) ? 1 : 0;
-        });
-        Json::object_t object = roomy_object(members);
-        T::fields(value, [&](const char* key, const auto& member) {
-            if (applies(member)) {
-                object.emplace_back(key, encode(member));
-            }
-        });
-        return Json(std::move(object));
-    }
+    return Json::parse(to_json_text(value));
 }
 
 // Throws ValueError for a value of the wrong shape.
@@ -133,21 +157,12 @@ template <class T> T decode(JsonValue json) {
     }
 }
 
-// Paths and environment variables need not be UTF-8, and must not cost the report.
-inline std::string dump(const Json& json, int indent = -1) {
-    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
-template <class T> std::string to_json_text(const T& value, int indent) {
-    return dump(encode(value), indent);
-}
-
 template <class T> T from_json_text(std::string_view text) {
     return decode<T>(JsonDocument(text).root());
 }
 
 } // namespace culimit
 
-#define CULIMIT_JSON_TEXT(Type)                                       \
-    template std::string to_json_text(const Type& value, int indent); \
+#define CULIMIT_JSON_TEXT(Type)                           \
+    template std::string to_json_text(const Type& value); \
     template Type from_json_text(std::string_view text)

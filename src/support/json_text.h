@@ -7,7 +7,7 @@
 
 namespace culimit {
 
-template <class T> std::string to_json_text(const T& value, int indent = -1);
+template <class T> std::string to_json_text(const T& value);
 
 // Throws ValueError.
 template <class T> T from_json_text(std::string_view text);

@@ -33,6 +33,10 @@ struct Breadcrumb {
     bool subject = false;
     // Its large call has passed, and the small run that this is held against has not ended.
     bool in_small_run = false;
+    // Of the queued job that it is doing; 0 for none.
+    u64 ticket = 0;
+    // Then the handler of the crash has the last word here.
+    volatile bool has_crashed = false;
     // Set by the handler of a memory fault.
     u64 fault_address = 0;
     // The address of element 0 of each of the plan's buffers.
@@ -49,11 +53,19 @@ struct Breadcrumb {
         subject = is_subject;
     }
 
+    void copy_activity(const Breadcrumb& other) {
+        enter(other.doing(), other.site, other.subject);
+        ticket = other.ticket;
+    }
+
     // A dying worker may have written anything here.
     std::string_view doing() const {
         const std::string_view all(activity.data(), activity.size());
         return all.substr(0, all.find('\0'));
     }
 };
+
+// Of a thread that works beside others, and so cannot use the one that the supervisor reads.
+inline thread_local const Breadcrumb* private_breadcrumb = nullptr;
 
 } // namespace culimit

@@ -124,6 +124,15 @@ public:
     // On each other GPU of the run, or with none in a second context. Throws Unsupported.
     virtual std::vector<FarMemory> allocate_on_peers(u64 bytes) = 0;
 
+    // Another hold on the same GPU, for another thread, with memory and a stream of its own. The
+    // host device gives null.
+    virtual std::unique_ptr<Device> open_lane() { return nullptr; }
+    // On its own stream it waits only for its own work, and can only run plans that keep to a
+    // stream.
+    virtual void use_own_stream(bool /*uses*/) {}
+    // 0 for the default stream.
+    virtual u64 stream() const { return 0; }
+
     // Makes those kernels of a cubin or PTX launchable. The host takes a shared object of formulas.
     virtual std::unique_ptr<Module> load(const std::string& image,
                                          const std::vector<std::string>& kernels) = 0;
@@ -131,12 +140,20 @@ public:
     // `arguments` points to each of the kernel's arguments in turn.
     virtual void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) = 0;
     virtual void transfer(const Transfer& transfer) = 0;
-    void clear(u8* data, u64 bytes) { transfer({.to = data, .width = bytes, .value_bytes = 1}); }
+    virtual void clear(u8* data, u64 bytes) {
+        transfer({.to = data, .width = bytes, .value_bytes = 1});
+    }
     virtual void prefetch(u8* data, u64 bytes, Side to) = 0;
 
     // These wait for the work before them.
     virtual void synchronize() = 0;
     virtual void read(void* to, const u8* from, u64 bytes) = 0;
+    // The same with one wait for all, for pieces of a few bytes.
+    virtual void read_each(const std::vector<Transfer>& pieces) {
+        for (const Transfer& piece : pieces) {
+            read(piece.to, piece.from, piece.width);
+        }
+    }
     virtual void write(u8* to, const void* from, u64 bytes) = 0;
 
     // Queues `work` that many times, waits, and gives the milliseconds that each took.

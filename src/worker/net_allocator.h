@@ -35,7 +35,7 @@ class NetAllocator {
 public:
     explicit NetAllocator(AddressSpace& space) : space_(space) {}
 
-    // As Device has them.
+    // Gives back what it has kept from earlier cases, but for what these will take.
     void make_room(const std::vector<MemoryRequest>& coming);
     Allocation allocate(const MemoryRequest& request);
 

@@ -5,6 +5,7 @@
 #include "worker/cuda/cuda_device.h"
 #include "worker/host/host_device.h"
 
+#include <future>
 #include <thread>
 
 namespace culimit {
@@ -23,13 +24,16 @@ void find_gpus(Breadcrumb& breadcrumb, Stack& stack) {
     }
 }
 
-void load_libraries(const std::vector<std::string>& names, Breadcrumb& breadcrumb,
-                    OpenStack& open) {
-    breadcrumb.enter("loading the toolkit's libraries", Site::host_code, false);
+// In a thread of its own. The result is for `add_components`.
+std::future<Named<Component>> load_libraries(const std::vector<std::string>& names,
+                                             OpenStack& open) {
     open.libraries = Libraries(open.stack.toolkit);
-    const Named<Component> loaded = open.libraries.describe(names);
-    open.stack.built.components.insert(open.stack.built.components.end(), loaded.begin(),
-                                       loaded.end());
+    return std::async(std::launch::async, [&] { return open.libraries.describe(names); });
+}
+
+void add_components(std::future<Named<Component>> loading, Breadcrumb& breadcrumb, Stack& stack) {
+    breadcrumb.enter("loading the toolkit's libraries", Site::host_code, false);
+    std::ranges::move(loading.get(), std::back_inserter(stack.built.components));
 }
 
 void open_gpu(const WorkerSetup& setup, Breadcrumb& breadcrumb, OpenStack& open) {
@@ -47,11 +51,12 @@ void open_gpu(const WorkerSetup& setup, Breadcrumb& breadcrumb, OpenStack& open)
             peers.push_back(other);
         }
     }
-    const Target target{architecture_of(facts), stack.driver->cuda_version, setup.kernel_groups,
-                        setup.sanitizes};
+    const KernelTarget target{architecture_of(facts), stack.driver->cuda_version,
+                              setup.kernel_groups, setup.sanitizes};
     stack.toolkit = setup.toolkit ? *setup.toolkit : choose_toolkit(find_toolkits(), target);
-    // Making the context is slow, and so is compiling the kernels.
+    // Making the context is slow, and so are loading the libraries and compiling the kernels.
     std::jthread context_maker(prepare_context, ordinal);
+    std::future<Named<Component>> loading = load_libraries(setup.libraries, open);
     if (setup.built) {
         stack.built = *setup.built;
     } else {
@@ -73,7 +78,7 @@ void open_gpu(const WorkerSetup& setup, Breadcrumb& breadcrumb, OpenStack& open)
             formatted("cannot open GPU {}: {}. Another process may hold {}", ordinal, error.what(),
                       stack.lacks_memory ? "its memory" : "it, or its compute mode may forbid it"));
     }
-    load_libraries(setup.libraries, breadcrumb, open);
+    add_components(std::move(loading), breadcrumb, stack);
 }
 
 } // namespace
@@ -89,7 +94,7 @@ void open_stack(const WorkerSetup& setup, std::string image, Breadcrumb& breadcr
         breadcrumb.enter("loading the toolkit", Site::host_code, false);
         open.stack.toolkit = setup.toolkit.value();
         open.stack.built = describe_toolkit(open.stack.toolkit);
-        load_libraries(setup.libraries, breadcrumb, open);
+        add_components(load_libraries(setup.libraries, open), breadcrumb, open.stack);
         return;
     }
     if (setup.device == kHostDevice) {

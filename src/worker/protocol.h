@@ -1,6 +1,7 @@
 // What a supervisor and its worker say to each other. A WorkerSetup is answered by a Stack, and
-// then each CaseRequest by an Execution, or by Previews. A setup that asks to compile is answered
-// by a Compilation alone, and one that asks to watch by Readings.
+// then each CaseRequest by an Execution, a Preview, or a QueueAnswer for each job that it queues. A
+// setup that asks to compile is answered by a Compilation alone, and one that asks to watch by
+// Readings.
 #pragma once
 
 #include "model/plan/safety.h"
@@ -95,6 +96,45 @@ struct Stack {
 // Enters as much of the stack as started.
 void add_stack(Environment& environment, const Stack& stack);
 
+// A job that runs alone is on the default stream, as a case of a run is. Others share the GPU.
+enum class Task { preview, run, run_alone };
+
+constexpr auto names_of(Task /*tag*/) {
+    return std::to_array<std::string_view>({"preview", "run", "run_alone"});
+}
+
+using Ticket = u64;
+
+struct QueuedJob {
+    Ticket ticket = 0;
+    Job job;
+    Task task = Task::run;
+    // It goes before those that are waiting.
+    bool is_urgent = false;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("ticket", self.ticket);
+        visit("job", self.job);
+        visit("task", self.task);
+        visit("is_urgent", self.is_urgent);
+    }
+};
+
+struct QueueAnswer {
+    Ticket ticket = 0;
+    std::optional<Preview> preview;
+    std::optional<Execution> execution;
+    // Of a run, without its wait for others.
+    double wall_ms = 0;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("ticket", self.ticket);
+        visit("preview", self.preview);
+        visit("execution", self.execution);
+        visit("wall_ms", self.wall_ms);
+    }
+};
+
 // The code of a user's call is attached: that under test, its reference, and its formulas.
 struct CaseRequest {
     Job job;
@@ -103,8 +143,9 @@ struct CaseRequest {
     bool only_loads = false;
     std::vector<std::string> symbols;
     std::vector<u64> code_bytes;
-    // Where there are any, these are previewed and nothing is run.
-    std::vector<Job> previews;
+    bool only_previews = false;
+    // In place of all the rest. Once it has had any, a worker takes no other request.
+    std::vector<QueuedJob> queued;
 
     static void fields(auto& self, auto&& visit) {
         visit("job", self.job);
@@ -112,7 +153,8 @@ struct CaseRequest {
         visit("only_loads", self.only_loads);
         visit("symbols", self.symbols);
         visit("code_bytes", self.code_bytes);
-        visit("previews", self.previews);
+        visit("only_previews", self.only_previews);
+        visit("queued", self.queued);
     }
 };
 

@@ -4,10 +4,9 @@
 #include "support/files.h"
 #include "support/host_memory.h"
 #include "support/suspension.h"
-#include "worker/executor/executor.h"
-#include "worker/executor/previewer.h"
 #include "worker/nvml/watcher.h"
 #include "worker/open_stack.h"
+#include "worker/queue/lanes.h"
 
 #include <execinfo.h>
 #include <fcntl.h>
@@ -26,6 +25,10 @@ Breadcrumb* shared_breadcrumb = nullptr;
 
 // The backtrace follows the breadcrumb in its file.
 void note_crash(int signal, siginfo_t* info, void* /*context*/) {
+    shared_breadcrumb->has_crashed = true;
+    if (private_breadcrumb != nullptr) {
+        shared_breadcrumb->copy_activity(*private_breadcrumb);
+    }
     // A signal that a process sent has no address.
     if (info->si_code > 0 && (signal == SIGSEGV || signal == SIGBUS)) {
         shared_breadcrumb->fault_address = reinterpret_cast<u64>(info->si_addr);
@@ -74,24 +77,54 @@ void answer_compile(const WorkerSetup& setup, const Channel& channel) {
     channel.send(to_json_text(compilation), compilation.binary);
 }
 
-std::vector<Preview> preview_each(const std::vector<Job>& jobs, Previewer& previewer,
-                                  const DeviceFacts& facts) {
-    std::vector<Plan> plans;
-    plans.reserve(jobs.size());
-    for (const Job& job : jobs) {
-        plans.push_back(make_plan(job, facts));
-    }
-    return previewer.preview(plans);
-}
-
 Execution obey(const CaseRequest& request, const Message& message, Executor& executor,
                const DeviceFacts& facts) {
     try {
-        return executor.run(request.only_loads ? Plan{.call = request.job.call, .faults_only = true}
-                                               : make_plan(request.job, facts),
-                            request.timed, attached_code(request, message.attachment));
+        return executor.run(
+            request.only_loads
+                ? Plan{.faults_only = true, .subject = CodeSubject{request.job.call.value()}}
+                : make_plan(request.job, facts),
+            request.timed, attached_code(request, message.attachment));
     } catch (const std::exception& error) {
         return {.seen = {.reason = error.what()}, .harness_error = true};
+    }
+}
+
+// The threads of the lanes cannot be joined, so it ends the process.
+[[noreturn]] void serve_queue(CaseRequest first, Channel& channel, Lanes& lanes) {
+    for (CaseRequest request = std::move(first);;) {
+        for (QueuedJob& job : request.queued) {
+            lanes.add(std::move(job));
+        }
+        const std::optional<Message> message = channel.receive(false);
+        if (!message) {
+            std::_Exit(kExitPassed);
+        }
+        request = from_json_text<CaseRequest>(message->text);
+    }
+}
+
+void serve(Channel& channel, OpenStack& open, Executor& executor, Breadcrumb& breadcrumb) {
+    Device& device = *open.device;
+    std::optional<Previewer> previewer;
+    for (;;) {
+        breadcrumb.enter("waiting for a case", Site::host_code, false);
+        const std::optional<Message> message = channel.receive();
+        if (!message) {
+            return;
+        }
+        auto request = from_json_text<CaseRequest>(message->text);
+        if (!request.queued.empty()) {
+            Lanes lanes(device, executor, open.libraries, breadcrumb, channel);
+            serve_queue(std::move(request), channel, lanes);
+        } else if (request.only_previews) {
+            breadcrumb.enter(kPreviewing, Site::host_code, true);
+            Previewer& asked = previewer ? *previewer : previewer.emplace(device, open.libraries);
+            channel.send(to_json_text(asked.preview(make_plan(request.job, device.facts()))));
+        } else {
+            const Execution execution = obey(request, *message, executor, device.facts());
+            channel.send(to_json_text(execution), execution.cubin);
+        }
     }
 }
 
@@ -129,11 +162,9 @@ int worker_main(PythonCallback python) {
     }
     OpenStack open;
     std::optional<Executor> executor;
-    std::optional<Previewer> previewer;
     try {
         open_stack(setup, std::move(message->attachment), breadcrumb, open);
         if (open.device) {
-            previewer.emplace(*open.device, open.libraries, breadcrumb);
             executor.emplace(*open.device, open.libraries, breadcrumb, python);
         }
     } catch (const DeviceError& error) {
@@ -146,20 +177,8 @@ int worker_main(PythonCallback python) {
         open.stack.failure += address_limit_remark();
     }
     channel.send(to_json_text(open.stack), open.image);
-    while (executor && previewer) {
-        breadcrumb.enter("waiting for a case", Site::host_code, false);
-        message = channel.receive();
-        if (!message) {
-            break;
-        }
-        const auto request = from_json_text<CaseRequest>(message->text);
-        if (!request.previews.empty()) {
-            channel.send(
-                to_json_text(preview_each(request.previews, *previewer, open.device->facts())));
-            continue;
-        }
-        const Execution execution = obey(request, *message, *executor, open.device->facts());
-        channel.send(to_json_text(execution), execution.cubin);
+    if (executor) {
+        serve(channel, open, *executor, breadcrumb);
     }
     return kExitPassed;
 }

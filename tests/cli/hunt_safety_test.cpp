@@ -29,15 +29,34 @@ TEST_F(HuntSafety, AFaultEndsItsKernelsCasesAndMaxFaultsEndTheHunt) {
     EXPECT_TRUE(has(run.out, "It was not repeated, which needs --allow-faults."));
 
     // The stand-in has four families of kernels, and each faults once at most.
-    EXPECT_TRUE(has(hunt("faulting", 40, {"gemm", "--max-faults", "9"}, "on").out,
-                    "their kernel has faulted the GPU"));
+    hunt("faulting", 40, {"gemm", "--max-faults", "9"}, "on");
+    EXPECT_TRUE(has(report("on")["coverage"].dump(), "their kernel has faulted the GPU"));
     EXPECT_LE(count_of(report("on"), "fault"), 4);
+}
+
+TEST_F(HuntSafety, AGpuFaultAmongManyCasesIsLaidOnItsOwnAndASeedStillGivesOneSequence) {
+    use_lanes();
+    const auto outcomes_of = [&](const char* run) {
+        hunt("faulting", 30, {"gemm", "--max-faults", "9"}, run);
+        const json saved = report(run);
+        Words outcomes;
+        for (const json& one : saved["cases"]) {
+            outcomes.push_back(one["id"].get<std::string>() + one["outcome"].get<std::string>());
+        }
+        return outcomes;
+    };
+    EXPECT_EQ(outcomes_of("run"), outcomes_of("again"));
+    EXPECT_GE(count_of(report(), "fault"), 1);
+    EXPECT_EQ(report()["summary"]["error"], 0);
+    culimit({"run", "run/findings.json", "--allow-faults", "--out", "alone", device_flags[0],
+             device_flags[1]});
+    EXPECT_EQ(count_of(report("alone"), "fault"), report()["findings"].size());
 }
 
 TEST_F(HuntSafety, AKnownFaultIsAvoidedUnlessFaultsAreAllowed) {
     const Finished careful = hunt("faulting", 50, knowing_the_fault());
     EXPECT_EQ(careful.code, 0) << careful.out;
-    EXPECT_TRUE(has(careful.out, "far-columns: the known fault would fault the GPU"));
+    EXPECT_TRUE(has(folder.read("run/report.html"), "far-columns: the known bug would fault"));
     EXPECT_TRUE(has(report()["coverage"]["left_out"].dump(), "far-columns"));
 
     EXPECT_EQ(hunt("faulting", 50, knowing_the_fault({"--allow-faults"}), "bold").code, 0);
@@ -49,6 +68,7 @@ TEST_F(HuntSafety, AKnownFaultIsAvoidedUnlessFaultsAreAllowed) {
 }
 
 TEST_F(HuntSafety, ATimeOutEndsOnlyItsRoutine) {
+    use_lanes();
     EXPECT_EQ(hunt("hanging", 500, {"gemm", "spmm", "--timeout", "2s"}).code, 1);
     const json saved = report();
     EXPECT_EQ(count_of(saved, "timeout"), 2);
@@ -60,7 +80,7 @@ TEST_F(HuntSafety, ATimeOutEndsOnlyItsRoutine) {
 
 TEST_F(HuntSafety, AKillLosesNoFindingAndResumeGoesOn) {
     environment["FAKE_BLAS"] = "planted";
-    const pid_t process = start(hunt_command(120, {"gemm"}));
+    const pid_t process = start(hunt_command(600, {"gemm"}));
     ASSERT_TRUE(eventually([&] {
         return folder.holds("run/journal.jsonl") &&
                has(folder.read("run/journal.jsonl"), "nearest_ok");
@@ -72,12 +92,12 @@ TEST_F(HuntSafety, AKillLosesNoFindingAndResumeGoesOn) {
     EXPECT_EQ(culimit({"hunt", "--resume", "run"}).code, 1);
     const json saved = report();
     EXPECT_EQ(saved["complete"], true);
-    EXPECT_GE(saved["cases"].size(), 120);
+    EXPECT_GE(saved["cases"].size(), 600);
     std::set<std::string> causes;
     for (const json& finding : saved["findings"]) {
         EXPECT_TRUE(causes.insert(finding["cause"]).second) << finding;
     }
     EXPECT_TRUE(causes.contains("gemm: wrong_result with a wide output, in tiled"));
     EXPECT_TRUE(causes.contains("gemm: wrong_result with a wide input, in thin"));
-    EXPECT_TRUE(has(folder.read("run/findings.json"), "2-neighbour"));
+    EXPECT_TRUE(has(folder.read("run/findings.json"), "1-neighbour"));
 }

@@ -1,6 +1,8 @@
 // What a hunt finds, and what it makes of it.
 #include "hunts.h"
 
+#include "support/text.h"
+
 namespace {
 
 class Hunt : public HuntTest {
@@ -82,16 +84,31 @@ TEST_F(Hunt, ItFindsShrinksAndGroupsPlantedFaultsAndTheyReplay) {
     expect_shrunk_and_grouped(saved);
     EXPECT_TRUE(has(run.out, "FOUND " + saved["findings"][0]["title"].get<std::string>()));
     EXPECT_TRUE(has(run.out, "3 findings in "));
+    EXPECT_TRUE(has(run.out, "dense: no call without gaps could be tried"));
     EXPECT_GT(saved["coverage"]["kernels"], 60);
     EXPECT_EQ(count_of(saved, "fault"), 0);
 
     // A call that the library refuses is a limit, and no finding.
-    EXPECT_TRUE(has(run.out, "Limits that the libraries state"));
+    EXPECT_TRUE(has(folder.read("run/report.html"), "Limits that the libraries state"));
     EXPECT_TRUE(has(saved["coverage"]["refusals"][0]["reason"], "CUBLAS_STATUS_INVALID_VALUE"));
 
     EXPECT_EQ(replayed_on("planted"),
               "fail:wrong_result pass:ok fail:wrong_result pass:ok fail:wrong_result pass:ok");
     EXPECT_EQ(replayed_on(""), "pass:ok pass:ok pass:ok pass:ok pass:ok pass:ok");
+}
+
+TEST_F(Hunt, AKnownBugTakesOneLineHoweverManyFindingsItHas) {
+    folder.write("known.json", R"({"faults": [
+        {"name": "wraps", "note": "It wraps.", "probe": "gemm", "outcome": "wrong_result", "kernel": "tiled"},
+        {"name": "wraps-too", "same_as": "wraps", "note": "So.", "probe": "gemm", "outcome": "wrong_result"}]})");
+    const Finished run = hunt("planted", 80, {"gemm", "--known", "known.json"});
+    EXPECT_EQ(run.code, 0) << run.out;
+    const std::size_t findings = report()["findings"].size();
+    EXPECT_GE(findings, 2);
+    EXPECT_TRUE(
+        has(run.out, culimit::formatted("Known bugs\n  wraps ({} findings): cublas", findings)));
+    EXPECT_FALSE(has(run.out, "wraps-too"));
+    EXPECT_LE(std::ranges::count(run.out, '\n'), 24) << run.out;
 }
 
 TEST_F(Hunt, ItFindsNothingInSoundLibraries) {
@@ -121,7 +138,7 @@ TEST_F(Hunt, WhatDoesNotFitTheMemoryIsLeftOutAndSaid) {
         EXPECT_LE(one["bytes"], 27 << 20);
     }
     EXPECT_TRUE(has(saved["coverage"]["left_out"].dump(), "max_memory"));
-    EXPECT_TRUE(has(run.out, "Left out"));
+    EXPECT_TRUE(has(run.out, " calls left out"));
 }
 
 TEST_F(Hunt, ASeedGivesTheSameCases) {

@@ -11,7 +11,7 @@ protected:
     Words hunt_command(int cases, Words words, const std::string& out = "run") const {
         words.insert(words.begin(), "hunt");
         words.insert(words.end(), {"--max-cases", std::to_string(cases), "--budget", "10m",
-                                   "--max-memory", "128MiB", "--out", out});
+                                   "--max-memory", max_memory, "--out", out});
         words.insert(words.end(), device_flags.begin(), device_flags.end());
         return words;
     }
@@ -20,6 +20,12 @@ protected:
                   const std::string& out = "run") {
         environment["FAKE_BLAS"] = library;
         return culimit(hunt_command(cases, words, out));
+    }
+
+    // The stand-in is then large enough for several lanes, but its net is slow to check.
+    void use_lanes() {
+        environment["FAKE_MEMORY"] = "16000000000";
+        max_memory = "400MiB";
     }
 
     static json case_named(const json& saved, const json& id) {
@@ -37,4 +43,6 @@ protected:
             std::count_if(saved["cases"].begin(), saved["cases"].end(),
                           [&](const json& one) { return one["outcome"] == outcome; }));
     }
+
+    std::string max_memory = "128MiB";
 };

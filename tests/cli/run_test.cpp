@@ -136,10 +136,10 @@ TEST_F(Running, AShippedNameDoesNotHideTheUsersOwnScenarios) {
     }
     folder.write("stress/report.json", "{}");
     EXPECT_EQ(shell("chmod +x burn && mkdir copies").code, 0);
-    for (const char* const name : {"memory", "copy", "./quick", "./burn"}) {
+    for (const char* const name : {"memory", "copy", "quick", "./quick", "./burn"}) {
         EXPECT_TRUE(means_mine(name)) << name;
     }
-    for (const char* const name : {"quick", "stress", "burn", "copies"}) {
+    for (const char* const name : {"builtin:quick", "stress", "burn", "copies"}) {
         EXPECT_FALSE(means_mine(name)) << name;
     }
 }

@@ -7,7 +7,9 @@
 
 #include <cuda.h>
 
+#include <atomic>
 #include <filesystem>
+#include <mutex>
 
 namespace fake {
 
@@ -54,7 +56,10 @@ inline unsigned char* pointer(CUdeviceptr address) {
 inline constexpr int kMostShared = 227 * 1024;
 
 // Once set, every call that waits for the device returns it.
-inline CUresult sticky_error = CUDA_SUCCESS;
+inline std::atomic<CUresult> sticky_error = CUDA_SUCCESS;
+
+// Held by each call that changes what threads share, or runs a kernel.
+inline std::recursive_mutex driver_lock;
 
 } // namespace fake
 

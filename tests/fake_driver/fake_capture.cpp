@@ -31,11 +31,11 @@ extern "C" void fake_fault() {
     fake::sticky_error = CUDA_ERROR_ILLEGAL_ADDRESS;
 }
 
-FAKE_CALL(cuCtxGetCurrent, CUcontext* /*context*/) {
-    return CUDA_SUCCESS;
+FAKE_CALL(cuStreamSynchronize, CUstream /*stream*/) {
+    return fake::sticky_error;
 }
 
-FAKE_CALL(cuStreamCreate, int** stream, unsigned /*flags*/) {
+FAKE_CALL(cuStreamCreateWithPriority, int** stream, unsigned /*flags*/, int /*priority*/) {
     *stream = new int;
     return CUDA_SUCCESS;
 }

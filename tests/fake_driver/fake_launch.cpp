@@ -132,11 +132,13 @@ FAKE_CALL(cuModuleGetFunction, const HostKernel** kernel, void* module, const ch
 FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned grid_y,
           unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
           CUstream /*stream*/, void** arguments, void** /*extra*/) {
+    const std::lock_guard held(fake::driver_lock);
     const LaunchShape shape{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}};
     const bool has_shared = shared + fake::setting("FAKE_STATIC_SHARED") <= 48L * 1024 ||
                             static_cast<int>(shared) <= shared_allowed[kernel];
     if (fake::sticky_error != CUDA_SUCCESS || !within_limits(shape) || !has_shared) {
-        return fake::sticky_error != CUDA_SUCCESS ? fake::sticky_error : CUDA_ERROR_INVALID_VALUE;
+        return fake::sticky_error != CUDA_SUCCESS ? fake::sticky_error.load()
+                                                  : CUDA_ERROR_INVALID_VALUE;
     }
     const std::string effect = effect_on(kernel->name);
     const u64 blocks = shape.grid.volume();
@@ -192,6 +194,7 @@ FAKE_CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor) {
 }
 
 FAKE_CALL(cuEventCreate, Event** event, unsigned /*flags*/) {
+    const std::lock_guard held(fake::driver_lock);
     *event = &events.emplace_back();
     return CUDA_SUCCESS;
 }

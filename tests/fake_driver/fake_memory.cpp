@@ -35,18 +35,20 @@ bool fits(std::size_t bytes) {
 }
 
 CUresult allocate(CUdeviceptr* address, std::size_t bytes, int holder = fake::current_device) {
+    const std::lock_guard held(fake::driver_lock);
     if (!fits(bytes)) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     *address = map_memory(nullptr, bytes, PROT_READ | PROT_WRITE);
     plain_allocations[*address] = {bytes, holder};
-    used += bytes;
+    used += holder == fake::kHost ? 0 : bytes;
     return CUDA_SUCCESS;
 }
 
 CUresult release(CUdeviceptr address) {
-    const std::size_t bytes = plain_allocations.extract(address).mapped().bytes;
-    used -= bytes;
+    const std::lock_guard held(fake::driver_lock);
+    const auto [bytes, holder] = plain_allocations.extract(address).mapped();
+    used -= holder == fake::kHost ? 0 : bytes;
     munmap(fake::pointer(address), bytes);
     return CUDA_SUCCESS;
 }
@@ -54,6 +56,7 @@ CUresult release(CUdeviceptr address) {
 } // namespace
 
 int fake::holder_of(const void* address) {
+    const std::lock_guard held(fake::driver_lock);
     const auto at = reinterpret_cast<CUdeviceptr>(address);
     const auto found = plain_allocations.upper_bound(at);
     return found != plain_allocations.begin() &&
@@ -117,6 +120,7 @@ FAKE_CALL(cuMemAddressFree, CUdeviceptr range, std::size_t bytes) {
 
 FAKE_CALL(cuMemCreate, CUmemGenericAllocationHandle* handle, std::size_t bytes,
           const CUmemAllocationProp* /*properties*/, unsigned long /*flags*/) {
+    const std::lock_guard held(fake::driver_lock);
     if (bytes % kGranule != 0 || !fits(bytes)) {
         return bytes % kGranule != 0 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_OUT_OF_MEMORY;
     }
@@ -128,6 +132,7 @@ FAKE_CALL(cuMemCreate, CUmemGenericAllocationHandle* handle, std::size_t bytes,
 }
 
 FAKE_CALL(cuMemRelease, CUmemGenericAllocationHandle handle) {
+    const std::lock_guard held(fake::driver_lock);
     used -= handle_sizes.at(handle);
     close(static_cast<int>(handle));
     return CUDA_SUCCESS;
@@ -135,6 +140,7 @@ FAKE_CALL(cuMemRelease, CUmemGenericAllocationHandle handle) {
 
 FAKE_CALL(cuMemMap, CUdeviceptr start, std::size_t bytes, std::size_t /*offset*/,
           CUmemGenericAllocationHandle handle, unsigned long /*flags*/) {
+    const std::lock_guard held(fake::driver_lock);
     return bytes == handle_sizes.at(handle) &&
                    mmap(fake::pointer(start), bytes, PROT_NONE, MAP_SHARED | MAP_FIXED,
                         static_cast<int>(handle), 0) != MAP_FAILED

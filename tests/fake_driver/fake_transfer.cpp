@@ -30,6 +30,7 @@ void cross_link(const culimit::Transfer& what) {
 }
 
 CUresult transfer(culimit::Transfer what) {
+    const std::lock_guard held(fake::driver_lock);
     if (std::cmp_equal(what.width, fake::setting("FAKE_BAD_WIDTH", -1))) {
         what.width += static_cast<std::size_t>(fake::setting("FAKE_WIDTH_ERROR"));
     }
@@ -42,6 +43,15 @@ CUresult transfer(culimit::Transfer what) {
 
 FAKE_CALL(cuMemcpy, CUdeviceptr to, CUdeviceptr from, std::size_t bytes) {
     return transfer({fake::pointer(to), fake::pointer(from), bytes});
+}
+
+FAKE_CALL(cuMemcpyAsync, CUdeviceptr to, CUdeviceptr from, std::size_t bytes, CUstream /*stream*/) {
+    return fake_cuMemcpy(to, from, bytes);
+}
+
+FAKE_CALL(cuMemsetD8Async, CUdeviceptr to, culimit::u8 value, std::size_t count,
+          CUstream /*stream*/) {
+    return transfer({fake::pointer(to), nullptr, count, 1, 0, 0, 1, value});
 }
 
 FAKE_CALL(cuMemcpy2DUnaligned_v2, const CUDA_MEMCPY2D* rows) {

@@ -52,7 +52,7 @@ bool launch(const std::string& kernel, long blocks) {
 Flaws launch_product(const Sizes& sizes, const Matrix& a, const Matrix& b, const Matrix& d,
                      int rank) {
     const bool planted = asked_to("planted");
-    if (planted && d.type == f64 && (sizes.batch - 1) * d.batch_step >= 1L << 31) {
+    if (planted && d.type == f64 && leading_of(a) >= 1L << 28) {
         return {.status = 7};
     }
     const std::string family = family_for(sizes, a, b);

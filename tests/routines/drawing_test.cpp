@@ -1,9 +1,10 @@
 // What a hunt can draw of each routine, with nothing run.
-#include "runner/hunt/call_drawer.h"
+#include "tests/assertions.h"
+
+#include "runner/hunt/libraries/call_drawer.h"
+#include "runner/hunt/libraries/dense_calls.h"
 #include "runner/hunt/targets.h"
 #include "worker/host/host_device.h"
-
-#include <gtest/gtest.h>
 
 #include <set>
 
@@ -11,10 +12,10 @@ using namespace culimit;
 
 TEST(Drawing, EveryRoutineHasLegalCallsAndEveryOneWithAStrideCanBeStretched) {
     const DeviceFacts facts = host_facts();
-    const std::vector<HuntTarget> targets = hunt_targets({});
+    const Targets targets = hunt_targets({});
     EXPECT_GE(targets.size(), 100);
-    for (const HuntTarget& target : targets) {
-        const Probe& routine = *target.routine;
+    for (const auto& target : targets) {
+        const Probe& routine = target->probe();
         CallDrawer drawer(routine, facts, 1);
         int legal = 0;
         bool is_wide = false;
@@ -41,12 +42,12 @@ TEST(Drawing, EveryRoutineHasLegalCallsAndEveryOneWithAStrideCanBeStretched) {
 }
 
 TEST(Drawing, ALibrarysNameStandsForItsRoutines) {
-    for (const HuntTarget& target : hunt_targets({"cuSOLVER"})) {
-        EXPECT_EQ(target.routine->tested_libraries.front(), "cusolver");
+    for (const auto& target : hunt_targets({"cuSOLVER"})) {
+        EXPECT_EQ(target->probe().tested_libraries.front(), "cusolver");
     }
     EXPECT_EQ(hunt_targets({"cusolver"}).size(), 17);
     EXPECT_EQ(hunt_targets({"getrfbatched", "spmv"}).size(), 2);
-    EXPECT_EQ(hunt_targets({"SpMV"}).at(0).routine->tested_libraries.front(), "cusparse");
+    EXPECT_EQ(hunt_targets({"SpMV"}).at(0)->probe().tested_libraries.front(), "cusparse");
     EXPECT_THROW(hunt_targets({"SPMV"}), InputError);
 }
 
@@ -61,8 +62,10 @@ TEST(Drawing, APackedTriangleIsMadeJustLongEnoughToPassEachThreshold) {
             if (!small) {
                 continue;
             }
-            ASSERT_TRUE(drawer.stretch_size(call, small->plan)) << name;
-            const Stretch stretch = call.stretch.value();
+            ASSERT_TRUE(make_dense(call, *small, drawer)) << name;
+            Stretch& stretch = call.stretch.value();
+            stretch.percent_beyond = 0;
+            stretch.stops_at_it = false;
             if (const std::optional<PlannedCall> wide = plan_call(call, facts)) {
                 const Buffer& buffer = wide->plan.buffers[stretch.operand];
                 const u64 bytes = buffer.operand.value().element_bytes;
@@ -76,4 +79,62 @@ TEST(Drawing, APackedTriangleIsMadeJustLongEnoughToPassEachThreshold) {
         }
         EXPECT_GE(passed.size(), 4) << name;
     }
+}
+
+TEST(Drawing, DenseCallsHaveNoGapsAndComeInEveryShapeAtAndPastEachThreshold) {
+    const DeviceFacts facts = host_facts();
+    std::string aims;
+    for (const Candidate& one :
+         hunt_targets({"gemm"}).at(0)->draw({1, Scale::dense, 200, {nullptr}}, facts)) {
+        const Aim aim = one.recipe->profile(one).aim;
+        EXPECT_EQ(aim.scale, Scale::dense);
+        aims += aim.text + '\n';
+        u64 most_bytes = 0;
+        for (const Buffer& buffer : one.plan.operands()) {
+            const Shape& shape = buffer.operand.value().shape;
+            EXPECT_EQ(shape.extent(), shape.elements_in_use()) << aim.text;
+            most_bytes = std::max(most_bytes, buffer.bytes);
+        }
+        EXPECT_GE(most_bytes, u64{1} << 31) << aim.text;
+        EXPECT_TRUE(!has(aim.text, " at ") ||
+                    std::ranges::any_of(one.plan.operands(),
+                                        [](const Buffer& buffer) {
+                                            return buffer.bytes >= u64{1} << 31 &&
+                                                   std::has_single_bit(buffer.bytes);
+                                        }))
+            << aim.text;
+    }
+    for (const char* const part :
+         {"thin", "tall", "wide", "square", "batched", "at 2^31 elements", "past 2^31 elements",
+          "at 2^32 elements", "past 2^32 elements", "past 2^31 bytes", "past 2^32 bytes"}) {
+        EXPECT_TRUE(has(aims, part));
+    }
+}
+
+TEST(Drawing, AWideStridesDenseTwinsSpanAsMuchAndTheFirstKeepsItsLeadingDimension) {
+    const DeviceFacts facts = host_facts();
+    const auto twins_of = [&](const char* name, std::string_view stride, BufferId operand) {
+        const Probe& routine = find_probe(name);
+        Call call{&routine, std::vector<Pick>(routine.parameters.size())};
+        for (const Parameter& parameter : routine.parameters) {
+            call.picks[routine.position_of(parameter)] =
+                parameter.default_value.empty() ? Pick{48} : Pick{};
+        }
+        call.stretch = {routine.position_of(*routine.find(stride)), operand, kSpanThresholds[0]};
+        const PlannedCall wide = plan_call(call, facts).value();
+        std::vector<i64> strides{wide.number(stride)};
+        for (Call& twin : dense_twins(call, wide.job.params, wide.plan)) {
+            const PlannedCall dense = plan_call(twin, facts).value();
+            const Shape& shape = dense.plan.buffers[operand].operand.value().shape;
+            EXPECT_EQ(shape.extent(), shape.elements_in_use());
+            EXPECT_GE(dense.plan.buffers[operand].bytes, wide.plan.buffers[operand].bytes);
+            strides.push_back(dense.number(stride));
+        }
+        return strides;
+    };
+    const std::vector<i64> of_gemm = twins_of("gemm", "ldc", 2);
+    ASSERT_GE(of_gemm.size(), 4);
+    EXPECT_EQ(of_gemm[1], of_gemm[0]);
+    // A dense factorization has no small call to be held against.
+    EXPECT_EQ(twins_of("getrf", "lda", 0).size(), 1);
 }

@@ -87,7 +87,7 @@ protected:
         std::string_view included;
         for (const auto& [library, symbol] : symbols) {
             source += std::exchange(included, library) != library
-                          ? formatted("#include <{}>\n", header_of(library))
+                          ? formatted("#include <{}>\n", std::string(library_facts(library).header))
                           : "";
             // A macro would hide that the library exports it under another name.
             source += formatted("#ifdef {0}\n#error {0} is a macro\n#endif\n", symbol);

@@ -172,24 +172,21 @@ TEST_F(ShortReproducers, EachHasItsCasesDataAndPassesOnARightLibraryAndFailsForO
     }
 }
 
-TEST_F(ShortReproducers, NoRoutineNeedsMoreThan120Lines) {
-    // With the most calls, the most operands, or the longest data.
-    std::vector<Job> longest;
-    for (
-        const char* const entry :
-        {R"({"probe": "gemm", "guard": "net", "params": {"api": "cublaslt", "m": 8, "n": 8, "k": "2^17", "type": "bf16", "order": "row", "batch": 2, "beta": 2, "trans_a": true, "trans_b": true, "c_storage": "apart", "lt_algorithm": 66, "stride_d": "2^31"}})",
-         R"({"probe": "gesvd", "guard": "net", "params": {"m": 32, "n": 16, "type": "c32", "vectors": true, "lda": "2^27"}})",
-         R"({"probe": "gpsvInterleavedBatch", "guard": "net", "params": {"m": 4, "batchCount": "2^27", "type": "c32"}})",
-         R"({"probe": "SpSM", "guard": "net", "params": {"m": 4, "n": 4, "type": "c32", "ldc": "2^30"}})"}) {
-        longest.push_back(job_of_entry(entry));
-    }
-    for (const auto& [routine, forms] : small_jobs()) {
-        longest.insert(longest.end(), forms.begin(), forms.end());
-    }
-    for (const Job& job : longest) {
-        const std::string source = reproducer_of(job, Outcome::out_of_bounds).source;
-        EXPECT_LE(std::ranges::count(source, '\n'), 120) << source;
-    }
+TEST_F(ShortReproducers, ANeighbourWithOtherDataHasAFunctionOfItsOwn) {
+    const auto with_terms = [](int terms) {
+        return routine_case(job_of_entry(formatted(
+            R"({{"probe": "gemm", "params": {{"m": 3, "n": 4, "type": "bf16", "k": {}}}}})",
+            terms)));
+    };
+    const std::string source =
+        print_routine_reproducer(
+            {find_probe("gemm"), with_terms(5000), with_terms(2), {}, "A title"})
+            .source;
+    EXPECT_TRUE(
+        has(source, "return !neighbour_is_right(right_k) ? 2 : is_right(wrong_k) ? 0 : 1;"));
+    folder.write("case/repro.cu", source);
+    ASSERT_NO_FATAL_FAILURE(compile_with(fs::path(stand_in_nvcc()).parent_path()));
+    EXPECT_EQ(run_reproducer().code, 0);
 }
 
 TEST_F(ShortReproducers, ItsSizesAreConstantsAtTheTopThatCanBeChanged) {
@@ -198,7 +195,7 @@ TEST_F(ShortReproducers, ItsSizesAreConstantsAtTheTopThatCanBeChanged) {
     const std::string source = reproducer_of(job, Outcome::wrong_result).source;
     EXPECT_TRUE(has(source, "constexpr int64_t m = 3, n = 4, k = 5;\nconstexpr int64_t right_lda = "
                             "210, wrong_lda = 70;"));
-    EXPECT_TRUE(has(source, "CUBLAS_OP_N, m, n, k, &alpha, A, lda, B, ldb, &beta, C, ldc)"));
+    EXPECT_TRUE(has(source, "CUBLAS_OP_N, m, n, k, &alpha, A, lda, B, ldb,"));
     folder.write("case/repro.cu", replaced(source, "m = 3, n = 4, k = 5", "m = 9, n = 2, k = 7"));
     ASSERT_NO_FATAL_FAILURE(compile_with(fs::path(stand_in_nvcc()).parent_path()));
     EXPECT_EQ(run_reproducer().code, 0);

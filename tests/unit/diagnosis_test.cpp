@@ -16,8 +16,8 @@ constexpr u64 k2To32 = u64{1} << 32;
 // The kinds of cause found for one output of that many elements, with a thread for each.
 std::string causes_of(ElementType type, u64 count, const Observation& seen,
                       const Named<Scalar>& vars = {}) {
-    Plan plan{.call = UserCall{
-                  .arguments = {{.name = "out", .type = type, .count = count, .expect = "1"}}}};
+    Plan plan{.subject = CodeSubject{
+                  {.arguments = {{.name = "out", .type = type, .count = count, .expect = "1"}}}}};
     plan.add({"out", type, count * size_of(type)});
     plan.test(Launch{"k", linear_launch(count, 256)});
     std::vector<std::string> kinds;
@@ -80,7 +80,7 @@ TEST(Diagnosis, NoCauseIsListedTwice) {
 }
 
 TEST(Diagnosis, AMisalignedAccessNamesTheBufferWithAnOffset) {
-    Plan plan{.call = UserCall{.arguments = {{.name = "in", .count = 8}}}};
+    Plan plan{.subject = CodeSubject{{.arguments = {{.name = "in", .count = 8}}}}};
     plan.add({.name = "in", .type = ElementType::f32, .bytes = 32, .offset_bytes = 24});
     const std::vector<Diagnosis> found =
         diagnose(plan, {}, host_facts(),
@@ -92,7 +92,7 @@ TEST(Diagnosis, AMisalignedAccessNamesTheBufferWithAnOffset) {
 TEST(Diagnosis, ALaunchersRefusalIsHeldAgainstItsSizes) {
     const auto cause_at = [](u64 size, const std::string& reason) {
         const std::vector<Diagnosis> found =
-            diagnose({.call = UserCall{}}, {{"n", static_cast<i64>(size)}}, host_facts(),
+            diagnose({.subject = CodeSubject{}}, {{"n", static_cast<i64>(size)}}, host_facts(),
                      {Outcome::refused, reason});
         return found.size() == 1 ? name_of(found[0].kind) : "";
     };

@@ -51,7 +51,7 @@ TEST(LikelyMistakes, TheShippedScenariosAndExamplesHaveNone) {
 
 TEST(LikelyMistakes, ANameThatIsAVarAndAParameterIsRefusedWhereItIsUsed) {
     const std::string start = R"("probe": "vector_add", "params": {"elements": "4 * block")";
-    const Scenario clashing = scenario_with(R"("block": 1024)", start + "}");
+    const Scenario clashing = scenario_with(R"("block": 1024)", start + R"(, "block": 32})");
     EXPECT_TRUE(has(refusal_of(clashing),
                     "cases[0].params.elements: 'block' is both a parameter of "
                     "vector_add and the scenario's var on line 1"));

@@ -2,8 +2,6 @@
 
 #include "model/data/patterns.h"
 
-#include <span>
-
 namespace culimit {
 namespace {
 
@@ -33,12 +31,6 @@ u64 largest_result(const ProductSpec& spec) {
     const u64 largest = traits_of(spec.out_type).largest_whole;
     return is_fp8(spec.type) ? std::min(largest, kLargestFp8Sum)
                              : largest / (traits_of(spec.type).is_complex ? 16 : 1);
-}
-
-void add_weight(WeightSums& sums, u64 weight, u64 times) {
-    sums.count += times;
-    sums.sum += times * weight;
-    sums.square_sum += times * weight * weight;
 }
 
 // The periods of f, h, the starting values and g, and what they leave of the output's range for the
@@ -109,26 +101,6 @@ ExactProduct assemble(const ProductSpec& spec, const Periods& periods, const Ter
 }
 
 } // namespace
-
-WeightSums weight_sums(const Terms& terms, u64 end) {
-    u64 groups = std::min(terms.groups, end >> terms.log2_group_size);
-    groups += groups < terms.groups && term_kept_in(terms, groups) < end ? 1 : 0;
-    const u64 period = terms.weights.period.divisor;
-    WeightSums sums;
-    for (u64 group = 0; group < period; ++group) {
-        add_weight(sums, 1 + periodic_at(terms.weights, group),
-                   groups / period + (group < groups % period ? 1 : 0));
-    }
-    for (const u64 term : std::span(terms.fixed, terms.fixed_count)) {
-        const u64 group = term >> terms.log2_group_size;
-        add_weight(sums, 1 + periodic_at(terms.weights, term), term < end ? 1 : 0);
-        if (group < groups && term_kept_in(terms, group) == term) {
-            // A fixed term stands in the place of its group's own.
-            add_weight(sums, 1 + periodic_at(terms.weights, group), ~u64{0});
-        }
-    }
-    return sums;
-}
 
 void take_out_terms(WeightSums& sums, const Terms& terms, u64 first, u64 step) {
     const u64 count = first < terms.count ? ceil_div(terms.count - first, step) : 0;

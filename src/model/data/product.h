@@ -32,8 +32,6 @@ struct ExactProduct {
 // Throws ValueError where alpha and beta leave no room for an exact sum.
 ExactProduct exact_product(const ProductSpec& spec);
 
-// Over the terms before `end` that are kept.
-WeightSums weight_sums(const Terms& terms, u64 end);
 // Takes out every `step`th term from `first` on, of terms that are all kept.
 void take_out_terms(WeightSums& sums, const Terms& terms, u64 first, u64 step);
 

@@ -29,7 +29,7 @@ struct MemoryRequest {
     u64 element_size = 1;
     MemorySpace space = MemorySpace::device;
     Guard guard = Guard::none;
-    // As Plan and Buffer have them, under the guard net.
+    // Under the guard net: the size of the net, and of the buffer's ring if it has one.
     u64 net_bytes = 0;
     u64 ring_bytes = 0;
     bool is_narrow = false;

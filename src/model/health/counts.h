@@ -8,7 +8,7 @@
 namespace culimit {
 
 struct Count {
-    // As the telemetry has it.
+    // Its key in the telemetry.
     std::string_view name;
     // Singular.
     std::string_view noun;

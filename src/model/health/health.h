@@ -8,7 +8,7 @@ namespace culimit {
 
 void sort_worst_first(Signs& signs);
 
-// As reports have it.
+// A card's verdict, as it is written into a report.
 struct Assessment {
     Health health = Health::good;
     // The worst first.

@@ -24,8 +24,9 @@ void require_inside(u64 index, u64 count) {
 // The lowest, unless a tolerance would forgive it; then the highest of the exponent.
 u64 noticed_bit(const Verify& verify, const Plan& plan) {
     const bool forgives =
-        plan.call ? plan.call->buffer_named(plan.buffers[verify.buffer].name)->is_tolerant()
-                  : tolerance_of(verify.expected).has_value();
+        plan.call() != nullptr
+            ? plan.call()->buffer_named(plan.buffers[verify.buffer].name)->is_tolerant()
+            : tolerance_of(verify.expected).has_value();
     return forgives ? 8 * size_of(plan.buffers[verify.buffer].type) - 2 : 0;
 }
 

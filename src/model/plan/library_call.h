@@ -4,6 +4,7 @@
 #include "kernels/pattern.cuh"
 #include "model/data/element_type.h"
 #include "model/device/memory.h"
+#include "model/plan/quantity.h"
 
 #include <optional>
 
@@ -11,10 +12,6 @@ namespace culimit {
 
 using BufferId = std::size_t;
 using SlotId = std::size_t;
-
-// How a number follows from the case's parameters, as an expression of a scenario. A reproducer
-// prints it in the number's place. It may be empty.
-using Formula = std::string;
 
 // An enumerator or a macro of the library's header. A test holds each against the real header.
 struct Constant {
@@ -33,7 +30,7 @@ struct Whole {
 // A variable on the host, such as alpha, a handle, or a size that a call fills in.
 struct Slot {
     std::string name;
-    // As C has it.
+    // In C, such as "float".
     std::string_view type;
     u64 bytes;
     // With none, it starts as zeros. A list is for an array of 64-bit integers.
@@ -41,7 +38,7 @@ struct Slot {
     // With more than one it is an array, and `bytes` is of each element.
     u64 count = 1;
     // Of the numbers in `initial`, where they have any.
-    std::vector<Formula> formulas = {};
+    std::vector<Quantity> formulas = {};
 };
 
 // A slot, or a member of it, passed by value.
@@ -62,7 +59,8 @@ struct SlotAddress {
 struct SizedInteger {
     i64 value;
     u64 bytes;
-    Formula formula = {};
+    // A reproducer prints this in its place, if it gives that value.
+    Quantity formula = 0;
 };
 
 // A place in a buffer, as a pointer to that type.
@@ -75,7 +73,7 @@ struct OperandAddress {
     bool is_pointer_array = false;
 };
 
-// The default stream, except while the call is being captured.
+// The default stream, except in a capture or a lane of a hunt.
 struct Stream {};
 
 using CallArgument = std::variant<SizedInteger, Constant, OperandAddress, SlotValue, SlotAddress,
@@ -92,7 +90,7 @@ struct LibraryCall {
         // Fills the slot that is its one argument. A worker makes it once, and keeps the handle.
         create_handle,
         set_up,
-        // Made only when the call under test is captured, and so not run.
+        // Made only on a stream other than the default.
         set_stream,
         under_test,
         // The call under test, made on other operands, to which its result is compared.

@@ -62,6 +62,16 @@ bool embedding_fits(const Shape& shape, u64 ring) {
 
 } // namespace
 
+bool fits_kept_memory(const Buffer& buffer, const Plan& plan) {
+    return buffer.bytes <=
+           (buffer.ring_bytes == plan.net_bytes ? kWidestKeptSpan : kLargestWithoutRing);
+}
+
+bool fits_kept_memory(const Plan& plan) {
+    return std::ranges::all_of(plan.buffers,
+                               [&](const Buffer& one) { return fits_kept_memory(one, plan); });
+}
+
 u64 net_bytes_on(const DeviceFacts& facts) {
     constexpr u64 kShareOfMemory = 32;
     u64 bytes = kRingGranules.front() * kRingGranule;

@@ -16,6 +16,11 @@ inline constexpr u64 kLargestWithoutRing = 32 * kMiB;
 // The addresses that the net keeps for one. A wider operand takes a tenth of a second to map.
 inline constexpr u64 kWidestKeptSpan = 128 * kGiB;
 
+// Whether a worker keeps memory for such a buffer from case to case.
+bool fits_kept_memory(const Buffer& buffer, const Plan& plan);
+// Whether each of its buffers does.
+bool fits_kept_memory(const Plan& plan);
+
 u64 net_bytes_on(const DeviceFacts& facts);
 bool fits_ring(const OperandLayout& operand, u64 ring_bytes);
 Pattern net_poison();

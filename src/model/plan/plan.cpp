@@ -1,5 +1,7 @@
 #include "model/plan/plan.h"
 
+#include "model/libraries.h"
+
 namespace culimit {
 
 BufferId Plan::add_input(std::string name, ElementType type, u64 count, const Pattern& content,
@@ -35,10 +37,21 @@ std::string_view Plan::library() const {
     if (burn() != nullptr && burn()->engine == Engine::cublas) {
         return burn()->products.front().library;
     }
-    if (call) {
-        return call->kind == CodeKind::kernel_source || call->has_formulas() ? "nvrtc" : "";
+    if (const UserCall* const own = call()) {
+        return own->kind == CodeKind::kernel_source || own->has_formulas() ? "nvrtc" : "";
     }
     return all<RunTrial>().empty() && all<Compile>().empty() ? "" : "nvrtc";
+}
+
+std::string Plan::reference() const {
+    return is_routine()        ? routine().reference
+           : call() != nullptr ? "the reference " + call()->reference
+                               : "";
+}
+
+bool Plan::keeps_to_its_stream() const {
+    return is_routine() && routine().can_be_captured &&
+           library_facts(call_under_test()->library).keeps_to_its_stream;
 }
 
 const Burn* Plan::burn() const {

@@ -1,12 +1,11 @@
-// A Plan is what one case does, as data: buffers, then steps, with no branches but
+// A Plan is what one case does, as data: buffers, steps and a subject, with no branches but
 // StartSmallRun.
 #pragma once
 
 #include "model/data/patterns.h"
 #include "model/plan/steps.h"
+#include "model/plan/subject.h"
 #include "model/plan/timing_budget.h"
-#include "model/result/outcome.h"
-#include "model/user_code/small_run.h"
 
 #include <optional>
 #include <span>
@@ -35,9 +34,9 @@ struct OperandLayout {
 // What a reproducer needs beside a View, to lay an operand out by the names of its sizes.
 struct OperandFormulas {
     u64 batch_count = 1;
-    Formula rows;
-    Formula columns;
-    Formula batches;
+    Quantity rows = 1;
+    Quantity columns = 1;
+    Quantity batches = 1;
     // These are parameters, and empty where the operand has none.
     std::string_view stride;
     std::string_view batch_stride;
@@ -71,11 +70,10 @@ struct Plan {
     std::vector<Buffer> buffers;
     std::vector<Slot> slots;
     std::vector<Step> steps;
+    // Where a probe sets it to none, the guard that the case names does not apply.
     Guard guard = Guard::canary;
     // Of the net, under that guard.
     u64 net_bytes = 0;
-    // Its buffers are plain allocations, whatever guard the case names.
-    bool takes_no_guard = false;
     // Whether a refused allocation is the outcome, and not a reason to skip.
     bool tests_allocation = false;
     // Of the buffers and any workspace together.
@@ -83,31 +81,21 @@ struct Plan {
     TimingBudget timing;
     // What the reader of the result should know about the case as it was asked for.
     std::string note;
-    // How many terms of each sum are not zero.
-    std::optional<u64> terms_covered;
-    // Where it runs a user's kernel or function.
-    std::optional<UserCall> call;
-    std::optional<SmallRun> small_run;
     // Whether it has no output to check, on purpose.
     bool faults_only = false;
-    // Why a pass proves little, where that is known beforehand.
-    std::vector<std::string> weaknesses;
-    // False for a library call that its manual does not promise to support.
-    bool is_documented = true;
-    // The rest is for a library routine.
-    std::optional<CheckKind> check;
-    // What its outputs must agree with, in words, where they have no formula.
-    std::string reference;
-    // Where its result is compared, the sizes at which the reference would not share its faults.
-    std::vector<std::string_view> checked_sizes;
-    // The positions that each line of its sparse matrix has.
-    Formula sparse_positions;
-    // Whether the call under test can be captured in a CUDA graph.
-    bool can_be_captured = true;
-    // About how long that call takes beyond moving its operands.
-    double serial_seconds = 0;
+    std::variant<std::monostate, RoutineSubject, CodeSubject> subject;
 
-    bool is_compared() const { return check.value_or(CheckKind::exact) != CheckKind::exact; }
+    bool is_routine() const { return std::holds_alternative<RoutineSubject>(subject); }
+    // These throw for a plan with another subject.
+    RoutineSubject& routine() { return std::get<RoutineSubject>(subject); }
+    const RoutineSubject& routine() const { return std::get<RoutineSubject>(subject); }
+    CodeSubject& code() { return std::get<CodeSubject>(subject); }
+    const CodeSubject& code() const { return std::get<CodeSubject>(subject); }
+    // Null unless it runs a user's code.
+    const UserCall* call() const {
+        return std::holds_alternative<CodeSubject>(subject) ? &code().call : nullptr;
+    }
+
     // Those of the call under test are the first buffers.
     std::span<const Buffer> operands() const;
 
@@ -130,6 +118,11 @@ struct Plan {
 
     // The toolkit's library that it needs, such as "cublas"; empty where it needs none.
     std::string_view library() const;
+
+    // What its outputs are compared with, in words, where they have no formula.
+    std::string reference() const;
+    // Whether it can run on a stream of its own, beside other work.
+    bool keeps_to_its_stream() const;
 
     // Each is null where it has none.
     const Burn* burn() const;

@@ -24,9 +24,10 @@ Skip too_large(SkipCause cause, u64 needed, std::string_view memory, std::string
 
 std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
     if (facts.kind == DeviceKind::host &&
-        (plan.call ? plan.call->is_kernel() : !plan.library().empty())) {
-        return plan.call ? "the host device cannot run a user's kernel"
-                         : formatted("the host device cannot run lib{}", plan.library());
+        (plan.call() != nullptr ? plan.call()->is_kernel() : !plan.library().empty())) {
+        return plan.call() != nullptr
+                   ? "the host device cannot run a user's kernel"
+                   : formatted("the host device cannot run lib{}", plan.library());
     }
     const bool maps_by_hand = plan.guard != Guard::canary && plan.guard != Guard::none;
     const std::string_view need =

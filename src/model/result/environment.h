@@ -2,12 +2,9 @@
 #pragma once
 
 #include "model/device/facts.h"
+#include "model/libraries.h"
 
 namespace culimit {
-
-// The libraries of a toolkit that culimit knows.
-inline constexpr std::array kLibraryNames{"nvrtc",    "cublas", "cublasLt", "cusparse",
-                                          "cusolver", "cufft",  "nvJitLink"};
 
 struct DriverInfo {
     // Such as 580.178.04.

@@ -1,12 +1,52 @@
 #include "model/result/hunt_record.h"
 
+#include "model/result/preview.h"
+
 namespace culimit {
 
+// Stored reports hold these words, so they must not change.
+std::string Symptom::with_families(const std::string& families) const {
+    constexpr std::array kConditions{"at small shapes", "with a long dimension",
+                                     "with a wide input", "with a wide output"};
+    return formatted("{}: {} {}{}{}", probe, name_of(kind),
+                     trigger ? kConditions.at(static_cast<std::size_t>(*trigger)) : "not examined",
+                     families.empty() ? "" : ", in ", families);
+}
+
 void HuntRecord::keep(Finding finding) {
+    // A stored finding may have its trigger only in the words of its cause.
+    for (const std::string_view name :
+         finding.trigger ? std::vector<std::string_view>{} : all_names<Trigger>()) {
+        Symptom guess = finding.symptom();
+        guess.trigger = parse_name<Trigger>("trigger", name);
+        finding.trigger =
+            finding.cause.starts_with(guess.with_families("")) ? guess.trigger : finding.trigger;
+    }
     const auto same = std::find_if(findings.begin(), findings.end(), [&](const Finding& earlier) {
         return earlier.cause == finding.cause && earlier.known == finding.known;
     });
     (same != findings.end() ? *same : findings.emplace_back()) = std::move(finding);
+}
+
+Finding HuntRecord::finding_for(const Result& failure, std::optional<Trigger> trigger) const {
+    const Symptom symptom{failure.probe, kind_of_failure(failure.seen.outcome), trigger};
+    const std::vector<std::string> families = families_in(detail_text(failure, kKernelDetail));
+    for (const Finding& finding : findings) {
+        if (finding.symptom() == symptom && finding.known == failure.known &&
+            share_families(families_in(finding.kernel), families)) {
+            return finding;
+        }
+    }
+    return {.cause = symptom.with_families(joined(families, kKernelSeparator)),
+            .known = failure.known,
+            .trigger = trigger};
+}
+
+std::optional<Trigger> trigger_of(const Result& result) {
+    const std::string_view name = detail_text(result, kTriggerDetail);
+    return contains(all_names<Trigger>(), name)
+               ? std::optional(parse_name<Trigger>("trigger", name))
+               : std::nullopt;
 }
 
 std::string_view detail_text(const Result& result, std::string_view key) {

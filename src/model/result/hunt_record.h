@@ -11,6 +11,8 @@ inline constexpr std::string_view kFindingsFile = "findings.json";
 // its class of shapes, where its kernels could not be named.
 inline constexpr std::string_view kAimDetail = "aim";
 inline constexpr std::string_view kShapeClassDetail = "shape_class";
+// Of a case that failed.
+inline constexpr std::string_view kTriggerDetail = "trigger";
 
 struct RoutineCoverage {
     u64 kernels = 0;
@@ -107,10 +109,42 @@ struct CaseReference {
     }
 };
 
-inline constexpr std::string_view kBeforeKernels = ", in ";
+// What a call was stretched by, to cross a boundary.
+enum class Trigger { small_shapes, long_dimension, wide_input, wide_output };
+
+constexpr auto names_of(Trigger /*tag*/) {
+    return std::to_array<std::string_view>(
+        {"small_shapes", "long_dimension", "wide_input", "wide_output"});
+}
+
+// What came of the search for a call with no gaps that shows a bug of wide strides too.
+enum class DenseTwin { not_tried, right, shows_it };
+
+constexpr auto names_of(DenseTwin /*tag*/) {
+    return std::to_array<std::string_view>({"not_tried", "right", "shows_it"});
+}
+
+// Values that are wrong and values that are misplaced are one kind of failure.
+inline Outcome kind_of_failure(Outcome outcome) {
+    return outcome == Outcome::out_of_bounds ? Outcome::wrong_result : outcome;
+}
+
+// All of a finding's cause but its kernels.
+struct Symptom {
+    std::string probe;
+    Outcome kind;
+    // What set off a failure that was not examined is not known.
+    std::optional<Trigger> trigger;
+
+    // For Finding::cause.
+    std::string with_families(const std::string& families) const;
+    bool operator==(const Symptom& other) const = default;
+};
 
 struct Finding {
     std::string title;
+    // Such as "libraries".
+    std::string target;
     std::string call;
     std::string kernel;
     // What its failures share, in words that stay the same from hunt to hunt.
@@ -124,16 +158,18 @@ struct Finding {
     u64 failed_repeats = 0;
     CaseReference example;
     std::optional<CaseReference> nearest_ok;
+    std::optional<Trigger> trigger;
+    // Of a finding with a wide stride, and the call that says so.
+    std::optional<DenseTwin> dense;
+    std::optional<CaseReference> dense_case;
     // The hunt was stopped before it could look into the failure.
     std::optional<bool> is_unexamined;
 
-    // Its cause, without the kernels.
-    std::string_view symptom() const {
-        return std::string_view(cause).substr(0, cause.find(kBeforeKernels));
-    }
+    Symptom symptom() const { return {example.probe, kind_of_failure(outcome), trigger}; }
 
     static void fields(auto& self, auto&& visit) {
         visit("title", self.title);
+        visit("target", self.target);
         visit("call", self.call);
         visit("kernel", self.kernel);
         visit("cause", self.cause);
@@ -144,6 +180,9 @@ struct Finding {
         visit("failed_repeats", self.failed_repeats);
         visit("case", self.example);
         visit("nearest_ok", self.nearest_ok);
+        visit("trigger", self.trigger);
+        visit("dense", self.dense);
+        visit("dense_case", self.dense_case);
         visit("unexamined", self.is_unexamined);
     }
 };
@@ -154,7 +193,12 @@ struct HuntRecord {
 
     // Adds it, or replaces the finding of the same cause and known fault.
     void keep(Finding finding);
+    // The one that such a failure counts with, or else a new one with only its cause.
+    Finding finding_for(const Result& failure, std::optional<Trigger> trigger) const;
 };
+
+// None where the case passed, or was stored without one.
+std::optional<Trigger> trigger_of(const Result& result);
 
 // Empty where the details have no such text.
 std::string_view detail_text(const Result& result, std::string_view key);

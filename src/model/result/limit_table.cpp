@@ -9,12 +9,12 @@ constexpr std::array<std::string_view, 6> kAxes{"grid_x",  "grid_y",  "grid_z",
                                                 "block_x", "block_y", "block_z"};
 constexpr std::string_view kBlockSize = "block_threads";
 
-struct Try {
+struct AmountUsed {
     u64 amount;
     bool right;
 };
 
-using Tries = std::map<std::string, std::vector<Try>, std::less<>>;
+using AmountsByLimit = std::map<std::string, std::vector<AmountUsed>, std::less<>>;
 
 // A stored report may hold anything.
 template <class T> T value_in(const Named<Scalar>& params, std::string_view name) {
@@ -22,7 +22,7 @@ template <class T> T value_in(const Named<Scalar>& params, std::string_view name
     return value != nullptr ? *value : T{};
 }
 
-void add_grid(Tries& tries, const Named<Scalar>& params, bool right) {
+void add_grid(AmountsByLimit& amounts, const Named<Scalar>& params, bool right) {
     std::vector<std::pair<std::string_view, u64>> used;
     for (const std::string_view axis : kAxes) {
         if (const auto size = static_cast<u64>(value_in<i64>(params, axis)); size != 1) {
@@ -30,23 +30,23 @@ void add_grid(Tries& tries, const Named<Scalar>& params, bool right) {
         }
     }
     if (used.size() == 1) {
-        tries[std::string(used[0].first)].push_back({used[0].second, right});
+        amounts[std::string(used[0].first)].push_back({used[0].second, right});
     }
     if (!used.empty() && used[0].first.starts_with("block")) {
         u64 threads = 1;
         for (const auto& [axis, size] : used) {
             threads *= size;
         }
-        tries[std::string(kBlockSize)].push_back({threads, right});
+        amounts[std::string(kBlockSize)].push_back({threads, right});
     }
 }
 
-void add_case(Tries& tries, const Result& result) {
+void add_case(AmountsByLimit& amounts, const Result& result) {
     const auto add = [&](const Named<Scalar>& params, bool right) {
         if (result.probe == "grid") {
-            add_grid(tries, params, right);
+            add_grid(amounts, params, right);
         } else {
-            tries[value_in<std::string>(params, "resource")].push_back(
+            amounts[value_in<std::string>(params, "resource")].push_back(
                 {static_cast<u64>(value_in<i64>(params, "amount")), right});
         }
     };
@@ -61,12 +61,13 @@ void add_case(Tries& tries, const Result& result) {
     }
 }
 
-LimitRow row_of(std::string_view name, std::optional<u64> reported, const std::vector<Try>& tries) {
+LimitRow row_of(std::string_view name, std::optional<u64> reported,
+                const std::vector<AmountUsed>& amounts) {
     LimitRow row{std::string(name), reported};
-    for (const Try& one : tries) {
+    for (const AmountUsed& one : amounts) {
         row.measured = one.right ? std::max(row.measured, std::optional(one.amount)) : row.measured;
     }
-    for (const Try& one : tries) {
+    for (const AmountUsed& one : amounts) {
         if (!one.right && one.amount > row.measured.value_or(0)) {
             row.first_bad = std::min(row.first_bad.value_or(one.amount), one.amount);
         }
@@ -82,11 +83,11 @@ LimitRow row_of(std::string_view name, std::optional<u64> reported, const std::v
 } // namespace
 
 std::vector<LimitRow> limit_table(const std::vector<Result>& cases, const DeviceFacts& facts) {
-    Tries tries;
+    AmountsByLimit amounts;
     for (const Result& result : cases) {
         if ((result.probe == "grid" || result.probe == "launch_limit") && !result.inject &&
             result.verdict != Verdict::skip && result.verdict != Verdict::error) {
-            add_case(tries, result);
+            add_case(amounts, result);
         }
     }
     const std::vector<std::pair<std::string_view, std::optional<u64>>> reports{
@@ -106,7 +107,7 @@ std::vector<LimitRow> limit_table(const std::vector<Result>& cases, const Device
         {"cooperative", facts.max_cooperative_blocks}};
     std::vector<LimitRow> rows;
     for (const auto& [name, reported] : reports) {
-        const LimitRow row = row_of(name, reported, tries[std::string(name)]);
+        const LimitRow row = row_of(name, reported, amounts[std::string(name)]);
         if (row.first_bad || row.agrees) {
             rows.push_back(row);
         }

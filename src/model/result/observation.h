@@ -245,12 +245,14 @@ struct Execution {
     // What the case compiled for itself, if it went wrong. The cubin travels as an attachment.
     std::string ptx;
     std::string cubin;
-    // As Skip has it.
+    // It was skipped because no card of this model could run it.
     bool cannot_apply = false;
     // Of a user's code: the large call was right so far, and the small one did not end well.
     bool small_run_failed = false;
     // Those that the worker has not told of before.
     std::vector<LoadedFile> loaded = {};
+    // What a call that refused returned, without what was being done.
+    std::string refusal = {};
 
     static Execution skipped(Skip why) {
         return {.seen = {.reason = std::move(why.reason)},
@@ -265,6 +267,7 @@ struct Execution {
         visit("hurt_device", self.hurt_device);
         visit("small_run_failed", self.small_run_failed);
         visit("loaded", self.loaded);
+        visit("refusal", self.refusal);
         visit("ptx", self.ptx);
     }
 };

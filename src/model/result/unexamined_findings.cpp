@@ -5,7 +5,10 @@
 
 namespace culimit {
 
-Finding unexamined_finding(const Result& failure) {
+Finding unexamined_finding(const HuntRecord& hunt, const Result& failure) {
+    if (Finding same = hunt.finding_for(failure, trigger_of(failure)); same.count++ != 0) {
+        return same;
+    }
     const std::string call(detail_text(failure, "call"));
     const std::string kernels(detail_text(failure, kKernelDetail));
     return {
@@ -13,8 +16,7 @@ Finding unexamined_finding(const Result& failure) {
                            call.empty() ? failure.probe : call, effect_of(failure.seen)),
         .call = call,
         .kernel = kernels,
-        .cause = formatted("{}: {} not examined{}{}", failure.probe, name_of(failure.seen.outcome),
-                           kernels.empty() ? "" : kBeforeKernels, families_text(kernels)),
+        .cause = Symptom{failure.probe, failure.seen.outcome}.with_families(families_text(kernels)),
         .outcome = failure.seen.outcome,
         .count = 1,
         .known = failure.known,
@@ -27,7 +29,7 @@ void add_missing_findings(HuntRecord& hunt, const std::vector<Result>& cases) {
         if (needs_finding(result) && std::ranges::none_of(hunt.findings, [&](const Finding& one) {
                 return one.example.probe == result.probe;
             })) {
-            hunt.keep(unexamined_finding(result));
+            hunt.keep(unexamined_finding(hunt, result));
         }
     }
 }

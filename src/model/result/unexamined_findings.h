@@ -5,8 +5,8 @@
 
 namespace culimit {
 
-// Of a call whose cause was not looked into.
-Finding unexamined_finding(const Result& failure);
+// For a call whose cause was not looked into. It counts with a finding that it seems to belong to.
+Finding unexamined_finding(const HuntRecord& hunt, const Result& failure);
 
 // Whether a hunt makes a finding of it.
 inline bool needs_finding(const Result& result) {

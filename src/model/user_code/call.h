@@ -125,7 +125,7 @@ constexpr auto names_of(CodeKind /*tag*/) {
 
 struct UserCall {
     CodeKind kind = CodeKind::kernel_source;
-    // As the scenario has it, from that folder.
+    // The path that the scenario gives, from that folder.
     std::string file;
     std::string folder;
     std::string entry;

@@ -12,7 +12,7 @@ struct ParameterOutline {
 
     std::string name;
     Kind kind = Kind::unsupported;
-    // As the source has it, for a note.
+    // Its spelling in the source, for a note.
     std::string shown_type;
     // Of a number or a flag, or what a pointer leads to. None where that is a struct or is not
     // known.

@@ -33,11 +33,11 @@ struct FilingFolder {
     std::string title;
     // A journal may not say what a case was.
     std::optional<CaseFiles> files;
-    TryOut tried;
+    Verification verification;
 
     std::string remark() const {
-        return files && !files->gap.empty() ? formatted("{} {}", tried.finding, files->gap)
-                                            : tried.finding;
+        return files && !files->gap.empty() ? formatted("{} {}", verification.finding, files->gap)
+                                            : verification.finding;
     }
 };
 
@@ -118,7 +118,7 @@ private:
         if (!result.probe.empty()) {
             folder.files = case_files(run_, result, folder.title);
         }
-        folder.tried.finding =
+        folder.verification.finding =
             !folder.files ? "The journal does not say what it was."
             : !folder.files->reproducer
                 ? (result.inject ? "The fault was injected, so there is only a scenario."
@@ -131,22 +131,22 @@ private:
 
     // Whether every reproducer ended as its case did.
     bool verify() {
-        std::vector<TryOutRequest> requests;
-        std::vector<TryOut*> places;
+        std::vector<VerifyRequest> requests;
+        std::vector<Verification*> places;
         for (FilingFolder& folder : folders_) {
             if (folder.files && folder.files->reproducer) {
                 requests.push_back(*folder.files->reproducer);
-                places.push_back(&folder.tried);
+                places.push_back(&folder.verification);
             }
         }
-        const std::vector<TryOut> results = try_out(
+        const std::vector<Verification> results = verify_reproducers(
             requests, {run_.report.head.environment, options_.toolkit, options_.allow_faults});
         for (std::size_t at = 0; at < results.size(); ++at) {
             *places[at] = results[at];
             std::ranges::transform(results[at].output, places[at]->output.begin(),
                                    [&](const std::string& line) { return run_.redactor(line); });
         }
-        return std::ranges::all_of(results, &TryOut::agrees);
+        return std::ranges::all_of(results, &Verification::agrees);
     }
 
     std::string issue_text(const FilingFolder& folder) const {
@@ -162,8 +162,8 @@ private:
             entry->note = run_.redactor(faults_.cause_of(*entry).note);
             entry->source = run_.redactor(faults_.cause_of(*entry).source);
         }
-        TryOut tried = folder.tried;
-        tried.finding = folder.remark();
+        Verification verification = folder.verification;
+        verification.finding = folder.remark();
         return as_markdown(issue_of(
             {.report = run_.shown,
              .title = folder.title,
@@ -173,7 +173,7 @@ private:
              .row = row != history_.rows.end() ? &*row : nullptr,
              .stacks = history_.stacks,
              .commands = {folder.files ? folder.files->commands : std::vector<std::string>{}},
-             .tried = tried}));
+             .verification = verification}));
     }
 
     const BundleOptions& options_;

@@ -73,8 +73,9 @@ public:
             made_.files.emplace_back("backtrace.txt", joined(shown_.seen.backtrace, "\n") + '\n');
         }
         if (!result_.inject) {
-            made_.plan.call&& made_.plan.call->kind == CodeKind::python ? add_script()
-                                                                        : add_reproducer(title);
+            made_.plan.call() != nullptr&& made_.plan.call()->kind == CodeKind::python
+                ? add_script()
+                : add_reproducer(title);
         }
         return std::move(made_);
     }
@@ -84,12 +85,11 @@ private:
     int architecture() const { return architecture_of(device().value_or(DeviceFacts{})); }
 
     void add_scenario() {
-        const std::optional<UserCall>& call = made_.plan.call;
         const ScenarioSource scenario =
             one_.scenario(shown_.id, neighbour_ ? &*neighbour_ : nullptr);
         made_.files.emplace_back("scenario.json", run_.redactor.paths_in(scenario.text));
         for (const SourceFile& file : scenario.files) {
-            made_.files.emplace_back(file.path, call.value().is_compiled()
+            made_.files.emplace_back(file.path, made_.plan.code().call.is_compiled()
                                                     ? run_.redactor.in_source(file.text)
                                                     : run_.redactor.paths_in(file.text));
         }
@@ -99,7 +99,7 @@ private:
                 module.path.ends_with(".py") ? run_.redactor.paths_in(module.text) : module.text);
         }
         made_.gap = modules_.gap;
-        if (call && call->is_binary()) {
+        if (const UserCall* const call = made_.plan.call(); call != nullptr && call->is_binary()) {
             const std::string kept =
                 formatted("{}.{}", code_stem(sweep_of(result_.id), call->entry),
                           call->is_kernel() ? "cubin" : "so");
@@ -133,7 +133,7 @@ private:
                                     ? short_program(std::move(plan), title)
                                     : transcript(plan);
         attach_users_files(reproducer);
-        made_.files.emplace_back("repro.cu", made_.plan.call
+        made_.files.emplace_back("repro.cu", made_.plan.call() != nullptr
                                                  ? run_.redactor.in_source(reproducer.source)
                                                  : reproducer.source);
         made_.commands.insert(made_.commands.begin(),
@@ -145,7 +145,8 @@ private:
 
     // Those that the reproducer loads, and does not hold.
     void attach_users_files(Reproducer& reproducer) const {
-        if (const std::optional<UserCall>& call = made_.plan.call; call && !call->is_compiled()) {
+        if (const UserCall* const call = made_.plan.call();
+            call != nullptr && !call->is_compiled()) {
             for (const auto& [path, code] : made_.files) {
                 if (path.starts_with(kSourceFolder)) {
                     reproducer.headers.push_back({path, code});
@@ -180,9 +181,9 @@ private:
 
     // It also attaches the code that ran.
     Reproducer transcript(const Plan& plan) {
-        if (plan.call) {
-            if (plan.call->kind == CodeKind::kernel_source) {
-                add_code(code_stem(sweep_of(result_.id), plan.call->entry), "kernel");
+        if (plan.call() != nullptr) {
+            if (plan.call()->kind == CodeKind::kernel_source) {
+                add_code(code_stem(sweep_of(result_.id), plan.call()->entry), "kernel");
             }
         } else if (plan.library() == "nvrtc") {
             add_code(code_stem(result_.id), "trial");
@@ -199,8 +200,8 @@ private:
                 result_.seen.first_bad,
                 result_.seen.sanitizer.has_value(),
                 !device() || device()->virtual_memory,
-                device() && device()->kind == DeviceKind::host && plan.call &&
-                    !plan.call->is_kernel(),
+                device() && device()->kind == DeviceKind::host && plan.call() != nullptr &&
+                    !plan.call()->is_kernel(),
                 result_.seen.details};
     }
 

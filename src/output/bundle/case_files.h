@@ -3,7 +3,7 @@
 
 #include "model/result/report.h"
 #include "output/bundle/redactor.h"
-#include "output/bundle/try_out.h"
+#include "output/bundle/verification.h"
 #include "support/files.h"
 
 namespace culimit {
@@ -35,7 +35,7 @@ struct CaseFiles {
     // Says which files they need and the bundle lacks.
     std::string gap;
     // A case with an injected fault has none, nor have some in Python.
-    std::optional<TryOutRequest> reproducer;
+    std::optional<VerifyRequest> reproducer;
 };
 
 // The result is one of the run's own, and names its probe.

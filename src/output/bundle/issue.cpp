@@ -87,12 +87,12 @@ void add_legality(Document& issue, const IssueFacts& facts) {
     if (call == nullptr) {
         return;
     }
-    issue.add(Heading{facts.plan->is_documented ? "Why the call is legal"
-                                                : "The manual does not allow this call"});
+    issue.add(Heading{facts.plan->routine().is_documented ? "Why the call is legal"
+                                                          : "The manual does not allow this call"});
     issue.add(Table{{"Manual", formatted("https://docs.nvidia.com/cuda/{}/",
-                                         call->library == "cublasLt" ? "cublas" : call->library)},
+                                         library_facts(call->library).manual)},
                     {{"Section", call->manual_section}}});
-    if (facts.plan->is_documented) {
+    if (facts.plan->routine().is_documented) {
         issue.add(Paragraph{"The arguments meet the requirements of that section, each fits the "
                             "type of its parameter, and "
                             "every operand lies within its allocation."});
@@ -169,9 +169,9 @@ Document issue_of(const IssueFacts& facts) {
     if (!facts.commands.lines.empty()) {
         issue.add(Heading{"To reproduce it"});
         issue.add(facts.commands);
-        issue.add(Paragraph{facts.tried.finding});
-        if (!facts.tried.output.empty()) {
-            issue.add(Verbatim{facts.tried.output});
+        issue.add(Paragraph{facts.verification.finding});
+        if (!facts.verification.output.empty()) {
+            issue.add(Verbatim{facts.verification.output});
         }
     }
     add_versions(issue, facts);
@@ -181,7 +181,7 @@ Document issue_of(const IssueFacts& facts) {
         issue.add(Heading{"What is on record"});
         issue.add(Paragraph{facts.entry->source});
     }
-    if (library_of(facts).empty() && (facts.plan == nullptr || !facts.plan->call)) {
+    if (library_of(facts).empty() && (facts.plan == nullptr || facts.plan->call() == nullptr)) {
         issue.add(
             Paragraph{"For a fault of the driver or the GPU, please add NVIDIA's own log. Soon "
                       "after the fault, run this, and attach the "

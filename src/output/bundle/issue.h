@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/plan/plan.h"
-#include "output/bundle/try_out.h"
+#include "output/bundle/verification.h"
 #include "output/faults/fault_history.h"
 #include "output/faults/run_faults.h"
 
@@ -21,7 +21,7 @@ struct IssueFacts {
     const std::vector<TestedStack>& stacks;
     // How to reproduce it, and how that fared.
     Verbatim commands;
-    TryOut tried;
+    Verification verification;
 };
 
 Document issue_of(const IssueFacts& facts);

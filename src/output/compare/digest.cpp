@@ -77,9 +77,7 @@ Named<std::string> environment_of(const RunHead& head) {
 HuntDigest digest_of(const HuntRecord& hunt) {
     HuntDigest digest{.cases = hunt.coverage.cases};
     for (const Finding& finding : hunt.findings) {
-        digest.findings.push_back({finding.title, finding.example.probe,
-                                   std::string(finding.symptom()), families_in(finding.kernel),
-                                   finding.is_unexamined.has_value()});
+        digest.findings.push_back({finding.title, finding.symptom(), families_in(finding.kernel)});
     }
     for (const auto& [name, routine] : hunt.coverage.routines) {
         if (routine.cases != 0) {
@@ -180,7 +178,7 @@ std::vector<RunDigest> digest_reports(const std::vector<fs::path>& files) {
 
 void sort_by_version(std::vector<const RunDigest*>& runs) {
     std::vector<std::string_view> parts{"compiler"};
-    parts.insert(parts.end(), kLibraryNames.begin(), kLibraryNames.end());
+    add_missing(parts, names_of_each(all_libraries()));
     parts.emplace_back("driver");
     const auto version = [](const RunDigest* run, std::string_view part) {
         const std::string* const named = find_named(run->environment, part);

@@ -41,11 +41,8 @@ struct CaseDigest {
 
 struct FindingDigest {
     std::string title;
-    std::string routine;
-    // Its cause, without the kernels and with their families.
-    std::string symptom;
+    Symptom symptom;
     std::vector<std::string> families;
-    bool is_unexamined;
 };
 
 struct HuntDigest {
@@ -56,7 +53,7 @@ struct HuntDigest {
 };
 
 struct FaultDigest {
-    // As RunFault has them.
+    // It is the same in every run that shows the bug.
     std::string key;
     bool is_known;
     std::string title;

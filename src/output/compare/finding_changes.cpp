@@ -21,12 +21,12 @@ std::vector<std::string> findings_only_in(const HuntDigest& one, const HuntDiges
         const bool is_shared = std::any_of(
             other.findings.begin(), other.findings.end(), [&](const FindingDigest& theirs) {
                 // What set off such a failure is not known.
-                const bool is_vague = theirs.is_unexamined || finding.is_unexamined;
-                return (is_vague ? theirs.routine == finding.routine
+                const bool is_vague = !theirs.symptom.trigger || !finding.symptom.trigger;
+                return (is_vague ? theirs.symptom.probe == finding.symptom.probe
                                  : theirs.symptom == finding.symptom) &&
                        share_families(theirs.families, finding.families);
             });
-        if (!is_shared && contains(other.routines, finding.routine)) {
+        if (!is_shared && contains(other.routines, finding.symptom.probe)) {
             titles.push_back(finding.title);
         }
     }

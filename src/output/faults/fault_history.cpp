@@ -10,7 +10,7 @@ namespace {
 // In the order in which they are tried as the names of stacks.
 std::vector<std::string_view> parts_of_stack() {
     std::vector<std::string_view> parts{"compiler"};
-    std::ranges::copy_if(kLibraryNames, std::back_inserter(parts),
+    std::ranges::copy_if(names_of_each(all_libraries()), std::back_inserter(parts),
                          [](std::string_view name) { return name != "nvrtc"; });
     parts.insert(parts.end(), {"driver", "device"});
     return parts;
@@ -49,7 +49,7 @@ void name_stacks(std::vector<TestedStack>& stacks) {
     for (const std::string_view part : parts_of_stack()) {
         if (name_by([&](const TestedStack& stack) {
                 const std::string version = stack.version_of(part);
-                return contains(kLibraryNames, part) && !version.empty()
+                return contains(names_of_each(all_libraries()), part) && !version.empty()
                            ? formatted("{} {}", part, version)
                            : version;
             })) {

@@ -43,14 +43,24 @@ Table refusals_table(const HuntRecord& hunt) {
     return table;
 }
 
+std::string dense_text(const Finding& finding) {
+    return !finding.dense ? ""
+           : !finding.dense_case
+               ? "no call without gaps could be tried"
+               : formatted("{} with {}",
+                           finding.dense == DenseTwin::shows_it ? "wrong too" : "right",
+                           assignments(finding.dense_case->params));
+}
+
 Table findings_table(const HuntRecord& hunt) {
-    Table table{{"No.", "Cases", "Known as", "Finding"}};
+    Table table{{"No.", "Cases", "Known as", "Finding", "Dense"}};
     for (const Finding& finding : hunt.findings) {
         table.rows.push_back(
             {std::to_string(table.rows.size() + 1), with_commas(finding.count),
              finding.known.empty() ? "new" : finding.known,
              formatted("{}{}{}", finding.title, finding.kernel.empty() ? "" : ", in ",
-                       families_text(finding.kernel))});
+                       families_text(finding.kernel)),
+             dense_text(finding)});
     }
     return table;
 }
@@ -91,6 +101,9 @@ std::vector<std::string> finding_lines(const Finding& finding) {
         formatted("wrong: {} ({})", assignments(finding.example.params), finding.example.id),
         finding.nearest_ok ? "right: the same with " + neighbour_text(finding)
                            : "right: no similar call passed"};
+    if (finding.dense) {
+        lines.push_back("dense: " + dense_text(finding));
+    }
     for (const std::string_view kernel : split_kernels(finding.kernel)) {
         lines.push_back(formatted("kernel: {}{}", cut_to(std::string(kernel), kLongestName),
                                   kernel.size() > kLongestName ? "..." : ""));

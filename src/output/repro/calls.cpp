@@ -11,7 +11,7 @@ std::string slot_text(const SlotValue& value, const Plan& plan) {
                      value.member.empty() ? "" : ".", value.member);
 }
 
-std::string number_text(const Formula& formula, i64 value, const Listing& listing) {
+std::string number_text(const Quantity& formula, i64 value, const Listing& listing) {
     return listing.number_text ? listing.number_text(formula, value) : std::to_string(value);
 }
 
@@ -25,17 +25,9 @@ std::string literal_of(const std::string& number, ElementType type) {
 
 } // namespace
 
-std::string header_of(std::string_view library) {
-    return formatted("{}{}.h", library,
-                     library == "cublas"     ? "_v2"
-                     : library == "cusolver" ? "Dn"
-                     : library == "cufft"    ? "Xt"
-                                             : "");
-}
-
 std::string declarator_of(const Slot& slot, const Listing& listing) {
     const auto number = [&](std::size_t at, i64 value) {
-        return number_text(at < slot.formulas.size() ? slot.formulas[at] : "", value, listing);
+        return number_text(at < slot.formulas.size() ? slot.formulas[at] : 0, value, listing);
     };
     const std::string initial = std::visit(
         Overloaded{[](std::monostate /*zeros*/) { return std::string("{}"); },
@@ -121,7 +113,7 @@ std::string call_text(const LibraryCall& call, const Listing& listing) {
 void print_call(const LibraryCall& call, Listing& listing) {
     if (!contains(listing.libraries, call.library)) {
         listing.libraries.push_back(call.library);
-        listing.include(header_of(call.library));
+        listing.include(std::string(library_facts(call.library).header));
         listing.line(formatted("print_version(\"{0}\", {0}GetProperty);", call.library));
     }
     declare_slots_of(call, listing);

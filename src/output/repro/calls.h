@@ -1,12 +1,10 @@
 // Library calls and their slots, as C++.
 #pragma once
 
+#include "model/libraries.h"
 #include "output/repro/listing.h"
 
 namespace culimit {
-
-// Such as "cublas_v2.h".
-std::string header_of(std::string_view library);
 
 // Such as "alpha = 2", and "float alpha = 2;".
 std::string declarator_of(const Slot& slot, const Listing& listing);

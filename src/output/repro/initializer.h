@@ -8,43 +8,39 @@ namespace culimit {
 
 template <class T> std::string initializer_of(const T& value);
 
-template <class... Members> std::string braced(const Members&... members) {
-    return "{" + joined(std::vector<std::string>{initializer_of(members)...}, ", ") + "}";
-}
-
-// A struct takes as many empty initializers as it has members, and no more. A binding with too few
-// names does not compile.
-template <class T> std::string members_of_struct(const T& value) {
+// Calls `visit` with each member. A struct takes as many empty initializers as it has members, and
+// no more, and a binding with too few names does not compile.
+template <class T> auto with_members(const T& value, const auto& visit) {
     if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) {
         const auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
-        return braced(a, b, c, d, e, f, g, h, i, j, k);
+        return visit(a, b, c, d, e, f, g, h, i, j, k);
     } else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }) {
         const auto& [a, b, c, d, e, f, g, h, i, j] = value;
-        return braced(a, b, c, d, e, f, g, h, i, j);
+        return visit(a, b, c, d, e, f, g, h, i, j);
     } else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}, {}}; }) {
         const auto& [a, b, c, d, e, f, g, h, i] = value;
-        return braced(a, b, c, d, e, f, g, h, i);
+        return visit(a, b, c, d, e, f, g, h, i);
     } else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}, {}}; }) {
         const auto& [a, b, c, d, e, f, g, h] = value;
-        return braced(a, b, c, d, e, f, g, h);
+        return visit(a, b, c, d, e, f, g, h);
     } else if constexpr (requires { T{{}, {}, {}, {}, {}, {}, {}}; }) {
         const auto& [a, b, c, d, e, f, g] = value;
-        return braced(a, b, c, d, e, f, g);
+        return visit(a, b, c, d, e, f, g);
     } else if constexpr (requires { T{{}, {}, {}, {}, {}, {}}; }) {
         const auto& [a, b, c, d, e, f] = value;
-        return braced(a, b, c, d, e, f);
+        return visit(a, b, c, d, e, f);
     } else if constexpr (requires { T{{}, {}, {}, {}, {}}; }) {
         const auto& [a, b, c, d, e] = value;
-        return braced(a, b, c, d, e);
+        return visit(a, b, c, d, e);
     } else if constexpr (requires { T{{}, {}, {}, {}}; }) {
         const auto& [a, b, c, d] = value;
-        return braced(a, b, c, d);
+        return visit(a, b, c, d);
     } else if constexpr (requires { T{{}, {}, {}}; }) {
         const auto& [a, b, c] = value;
-        return braced(a, b, c);
+        return visit(a, b, c);
     } else {
         const auto& [a, b] = value;
-        return braced(a, b);
+        return visit(a, b);
     }
 }
 
@@ -70,7 +66,9 @@ template <class T> std::string initializer_of(const T& value) {
     } else if constexpr (std::is_arithmetic_v<T>) {
         return formatted("{}", value);
     } else {
-        return members_of_struct(value);
+        return with_members(value, [](const auto&... members) {
+            return "{" + joined(std::vector{initializer_of(members)...}, ", ") + "}";
+        });
     }
 }
 

@@ -50,16 +50,17 @@ std::string launch_argument_text(const LaunchArgument& argument, Listing& listin
 
 std::vector<std::string> argument_texts(const std::vector<LaunchArgument>& arguments,
                                         Listing& listing) {
-    const std::optional<UserCall>& call = listing.plan.call;
+    const UserCall* const call = listing.plan.call();
     std::vector<std::string> texts;
     for (const LaunchArgument& argument : arguments) {
         const std::string text =
             launch_argument_text(argument, listing) +
-            (call ? remark_on_parameter(
-                        listing.is_in_small_run ? listing.plan.small_run.value().call : *call,
-                        texts.size())
-                  : "");
-        texts.push_back(call && call->parameters.at(texts.size()).by_reference
+            (call != nullptr
+                 ? remark_on_parameter(
+                       listing.is_in_small_run ? listing.plan.code().small_run.value().call : *call,
+                       texts.size())
+                 : "");
+        texts.push_back(call != nullptr && call->parameters.at(texts.size()).by_reference
                             ? formatted("by_reference({})", text)
                             : text);
     }
@@ -72,8 +73,8 @@ void use_built_in(const std::string& kernel, Listing& listing) {
 }
 
 void allow_shared_memory(const std::string& kernel, const LaunchShape& shape, Listing& listing) {
-    const std::optional<UserCall>& call = listing.plan.call;
-    if (call ? call->opts_in_for(shape.shared_bytes) : shape.shared_bytes != 0) {
+    const UserCall* const call = listing.plan.call();
+    if (call != nullptr ? call->opts_in_for(shape.shared_bytes) : shape.shared_bytes != 0) {
         listing.require(formatted("cudaFuncSetAttribute((const void*){}, "
                                   "cudaFuncAttributeMaxDynamicSharedMemorySize, {})",
                                   kernel, shape.shared_bytes));
@@ -103,7 +104,7 @@ void print_host_call(const HostCall& call, Listing& listing) {
     std::vector<std::string> arguments = argument_texts(call.arguments, listing);
     arguments.insert(arguments.begin(), {call.is_reference ? "reference" : "subject",
                                          formatted("/* returns a status */ {}",
-                                                   listing.plan.call.value().returns_status)});
+                                                   listing.plan.code().call.returns_status)});
     listing.require("cudaDeviceSynchronize()");
     listing.require(formatted("call({})", joined(arguments, ", ")));
     if (!listing.is_for_host) {

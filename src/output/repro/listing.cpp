@@ -35,12 +35,13 @@ std::size_t mark_to_break_at(std::string_view statement, std::size_t width) {
 
 } // namespace
 
-std::string broken_lines(std::string_view statement, std::size_t depth, std::size_t width) {
+std::string broken_lines(std::string_view statement, std::size_t depth) {
+    constexpr std::size_t kWidth = 100;
     std::string lines;
     std::string indent(statement.empty() || statement.starts_with('#') ? 0 : 4 * depth, ' ');
-    while (indent.size() + statement.size() > width &&
+    while (indent.size() + statement.size() > kWidth &&
            statement.find('\n') == std::string_view::npos) {
-        const std::size_t mark = mark_to_break_at(statement, width - indent.size());
+        const std::size_t mark = mark_to_break_at(statement, kWidth - indent.size());
         if (mark == 0) {
             break;
         }
@@ -52,8 +53,7 @@ std::string broken_lines(std::string_view statement, std::size_t depth, std::siz
 }
 
 void Listing::line(std::string_view statement) {
-    constexpr std::size_t kWidth = 100;
-    statements += broken_lines(statement, depth_, kWidth);
+    statements += broken_lines(statement, depth_);
 }
 
 void Listing::require(std::string_view call) {
@@ -71,7 +71,7 @@ void Listing::close_block() {
 }
 
 std::string Listing::buffer_name(BufferId buffer) const {
-    return (plan.call ? "d_" : "") + plan.buffers[buffer].name;
+    return (plan.call() != nullptr ? "d_" : "") + plan.buffers[buffer].name;
 }
 
 } // namespace culimit

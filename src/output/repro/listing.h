@@ -7,8 +7,8 @@
 
 namespace culimit {
 
-// A statement at that depth of indentation, broken into lines of about that width.
-std::string broken_lines(std::string_view statement, std::size_t depth, std::size_t width);
+// A statement at that depth of indentation, broken into lines of about 100 columns.
+std::string broken_lines(std::string_view statement, std::size_t depth);
 
 class Listing {
 public:
@@ -34,7 +34,7 @@ public:
     // Then it calls a function on the CPU, and needs no CUDA.
     bool is_for_host = false;
     // How the integers of library calls are written, where that is not as plain numbers.
-    std::function<std::string(const Formula& formula, i64 value)> number_text;
+    std::function<std::string(const Quantity& formula, i64 value)> number_text;
     bool is_in_small_run = false;
     bool is_under_test = false;
     std::vector<std::string> headers;

@@ -118,7 +118,7 @@ std::string check_line(const UserArgument& buffer, bool allows_rounding) {
 } // namespace
 
 std::optional<Reproducer> print_python_reproducer(const ReproRequest& request) {
-    const UserCall& call = request.plan.call.value();
+    const UserCall& call = request.plan.code().call;
     const std::string library = library_for(call, request);
     if (library.empty()) {
         return std::nullopt;
@@ -132,8 +132,8 @@ std::optional<Reproducer> print_python_reproducer(const ReproRequest& request) {
     for (const UserArgument& argument : call.arguments) {
         test += check_line(argument, find_named(request.details, kAllowsRounding) != nullptr);
     }
-    if (request.plan.small_run) {
-        test += small_run_lines(call, *request.plan.small_run);
+    if (request.plan.code().small_run) {
+        test += small_run_lines(call, *request.plan.code().small_run);
     }
     return Reproducer{
         .source = formatted(

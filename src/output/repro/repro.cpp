@@ -23,7 +23,7 @@ std::string includes_of(const Listing& listing) {
 }
 
 std::string program_of(const Listing& listing, const std::string& users_part) {
-    const std::optional<UserCall>& call = listing.plan.call;
+    const UserCall* const call = listing.plan.call();
     const std::string files = inlined_files(listing.files);
     const std::string ours = formatted(
         R"({}{}
@@ -38,14 +38,14 @@ std::string program_of(const Listing& listing, const std::string& users_part) {
         // The CPU takes its own side of the shared code, even under nvcc.
         listing.is_for_host ? replaced(files, "__CUDACC__", "REPRO_ON_GPU") : files,
         listing.declarations,
-        !call ? "int main()"
+        call == nullptr ? "int main()"
         : call->reference.empty()
             ? "template <class Code> int run(Code* subject)"
             : "template <class Code, class Other> int run(Code* subject, Other* reference)",
         listing.statements);
-    return call ? formatted("namespace repro {{\n\n{}\n}} // namespace repro\n\n{}", ours,
-                            users_part)
-                : ours;
+    return call != nullptr ? formatted("namespace repro {{\n\n{}\n}} // namespace repro\n\n{}",
+                                       ours, users_part)
+                           : ours;
 }
 
 // A backslash at its end would make the next line a comment too.
@@ -86,7 +86,8 @@ Reproducer print_reproducer(const ReproRequest& request) {
     listing.is_for_host = request.is_on_host;
     listing.use(listing.is_for_host ? "host_buffers.h" : "status.h");
     print_steps(request, listing);
-    const std::string users_part = plan.call ? add_users_code(request, listing, made) : "";
+    const std::string users_part =
+        plan.call() != nullptr ? add_users_code(request, listing, made) : "";
     for (const std::string_view library : listing.libraries) {
         made.nvcc_arguments.push_back(formatted("-l{}", library));
     }

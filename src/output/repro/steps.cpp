@@ -7,6 +7,7 @@
 #include "output/repro/initializer.h"
 #include "output/repro/launches.h"
 #include "output/repro/loads.h"
+#include "support/overloaded.h"
 
 namespace culimit {
 namespace {
@@ -148,7 +149,7 @@ private:
         listing_.is_in_small_run = true;
         listing_.line(R"(if (wrong | check_guard_zones()) return puts("WRONG"), 1;)");
         listing_.line(formatted("// The first rows must be as in the same call with {}.",
-                                plan_.small_run.value().setting));
+                                plan_.code().small_run.value().setting));
     }
 
     void print(const Copy& copy) {
@@ -207,7 +208,8 @@ private:
     }
 
     // A case with an injected fault has no reproducer, and a routine has one of another kind.
-    static void print(const auto& /*other*/) {
+    static void print(const OneOf<Corrupt, Crash, Hang, AllocateWorkspace, RequireCount, NoteDetail,
+                                  RequireMismatch> auto& /*other*/) {
         throw std::logic_error("this step cannot be printed");
     }
 

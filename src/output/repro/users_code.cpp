@@ -135,7 +135,7 @@ std::string string_literal(std::string_view text) {
 } // namespace
 
 std::string add_users_code(const ReproRequest& request, Listing& listing, Reproducer& reproducer) {
-    const UserCall& call = request.plan.call.value();
+    const UserCall& call = request.plan.code().call;
     std::vector<std::string>& arguments = reproducer.nvcc_arguments;
     if (listing.is_for_host) {
         const bool needs_nvcc = call.is_compiled() && !is_plain_cpp(*call.program);

@@ -35,7 +35,7 @@ std::string formulas_initializer(const UserCall& call, const UserFormula& formul
 } // namespace
 
 std::string formula_data(const UserFormula& formula, Listing& listing) {
-    const UserCall& call = listing.plan.call.value();
+    const UserCall& call = listing.plan.code().call;
     if (!contains(listing.files, "formula_data.h")) {
         listing.use("formula_data.h");
         // Not inlined, so that a formula is rounded in one way where it fills and where it checks.

@@ -2,12 +2,75 @@
 
 #include "output/formats/hunt_text.h"
 #include "output/terminal/health_text.h"
-#include "output/terminal/load_text.h"
 #include "output/terminal/sections.h"
 
 #include <cmath>
 
 namespace culimit {
+namespace {
+
+std::vector<std::string> new_finding_lines(const HuntRecord& hunt) {
+    std::vector<std::string> lines;
+    for (std::size_t at = 0; at < hunt.findings.size(); ++at) {
+        if (const Finding& finding = hunt.findings[at]; finding.known.empty()) {
+            lines.push_back(formatted("{}. {}", at + 1, finding.title));
+            for (const std::string& line : finding_lines(finding)) {
+                lines.push_back("     " + line);
+            }
+        }
+    }
+    return lines;
+}
+
+std::vector<std::string> known_bug_lines(const HuntRecord& hunt, const KnownFaults& known) {
+    Named<std::vector<const Finding*>> by_bug;
+    for (const Finding& finding : hunt.findings) {
+        if (!finding.known.empty()) {
+            entry_named(by_bug, known.bug_of(finding.known)).push_back(&finding);
+        }
+    }
+    std::vector<std::string> lines;
+    for (const auto& [bug, findings] : by_bug) {
+        const bool is_dense = std::ranges::any_of(
+            findings, [](const Finding* one) { return one->dense == DenseTwin::shows_it; });
+        lines.push_back(formatted("{} ({}{}): {}", bug, counted(findings.size(), "finding"),
+                                  is_dense ? ", dense too" : "", findings.front()->title));
+    }
+    return lines;
+}
+
+std::vector<std::string> gap_lines(const Report& report) {
+    const Coverage& coverage = report.hunt.value().coverage;
+    Named<std::vector<std::string>> by_reason;
+    for (const auto& [name, routine] : coverage.routines) {
+        if (routine.cases == 0) {
+            entry_named(by_reason, routine.ended.empty() ? "the hunt ended first" : routine.ended)
+                .push_back(name);
+        }
+    }
+    std::vector<std::string> lines;
+    for (const auto& [reason, names] : by_reason) {
+        lines.push_back(formatted(
+            "{}{}: {}", names.front(),
+            names.size() > 1 ? formatted(" and {}", counted(names.size() - 1, "other routine"))
+                             : "",
+            reason));
+    }
+    u64 left_out = 0;
+    for (const LeftOut& calls : coverage.left_out) {
+        left_out += calls.calls;
+    }
+    for (const auto& [calls, why] : {std::pair(left_out, "left out"),
+                                     {report.summary().error, "in which culimit went wrong"}}) {
+        if (calls != 0) {
+            lines.push_back(
+                formatted("{} {}; the HTML report says why", counted(calls, "call"), why));
+        }
+    }
+    return lines;
+}
+
+} // namespace
 
 HuntDisplay::HuntDisplay(Console& console, const Report& report)
     : console_(console), report_(report) {
@@ -33,20 +96,16 @@ void HuntDisplay::still_running(double elapsed_s, double until_s) {
 }
 
 void HuntDisplay::found(const Finding& finding) {
-    const bool is_known = !finding.known.empty();
-    console_.line(is_known ? Style::notice : Style::bad, is_known ? "KNOWN" : "FOUND",
-                  " " + finding.title);
-    for (const std::string& line : is_known ? std::vector<std::string>{} : finding_lines(finding)) {
-        console_.line("        " + line);
+    if (finding.known.empty()) {
+        console_.line(Style::bad, "FOUND", " " + finding.title);
     }
 }
 
-void HuntDisplay::conclude(const fs::path& folder) {
+void HuntDisplay::conclude(const fs::path& folder, const KnownFaults& known) {
     const HuntRecord& hunt = report_.hunt.value();
-    show_section(console_, "Telemetry", telemetry_lines(report_.telemetry));
-    for (const auto& [heading, table] : hunt_tables(hunt)) {
-        show_table(console_, heading, table);
-    }
+    show_section(console_, "New findings", new_finding_lines(hunt));
+    show_section(console_, "Known bugs", known_bug_lines(hunt, known));
+    show_section(console_, "Not tested", gap_lines(report_));
     console_.line();
     console_.line(report_.exit_code() == kExitPassed ? Style::good : Style::bad, describe(hunt),
                   " in " + human_seconds(report_.ending.wall_s));

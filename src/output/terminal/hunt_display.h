@@ -1,8 +1,9 @@
-// A hunt as the terminal shows it: a live line, each finding as it comes, and closing tables.
+// A hunt as the terminal shows it: a live line, each new finding as it comes, and a summary.
 #pragma once
 
 #include "model/result/report.h"
 #include "output/terminal/console.h"
+#include "scenario/known/known_faults.h"
 #include "support/files.h"
 
 namespace culimit {
@@ -14,7 +15,7 @@ public:
 
     void still_running(double elapsed_s, double until_s);
     void found(const Finding& finding);
-    void conclude(const fs::path& folder);
+    void conclude(const fs::path& folder, const KnownFaults& known);
 
 private:
     Console& console_;

@@ -54,12 +54,12 @@ void CallBuilder::place(const std::vector<Operand>& described) {
         const Pattern gaps = noise(input.salt_for(operand.name));
         Buffer buffer{std::string(operand.name).append(suffix_), part_of(type),
                       checked_multiply(shape.extent(), size_of(type)), gaps};
-        buffer.formulas = {shape.batches,        operand.rows.text(), operand.columns.text(),
-                           operand.batch.text(), operand.stride,      operand.batch_stride,
-                           operand.embedding};
+        buffer.formulas = {shape.batches,  operand.rows,         operand.columns,  operand.batch,
+                           operand.stride, operand.batch_stride, operand.embedding};
         if (is_under_test()) {
             buffer.operand = {shape, size_of(type), operand.access != Access::in,
-                              operand.spacings(shape, input), operand.batch.parameter_in(input)};
+                              operand.spacings(shape, input),
+                              operand.batch.parameter_in(input.params)};
         }
         operands.push_back({operand, type, shape, plan.add(std::move(buffer)), gaps});
         if (operand.is_status) {

@@ -27,8 +27,7 @@ struct PlacedOperand {
     }
     // The elements from the start of one matrix of a batch to that of the next.
     SizedInteger batch_stride() const {
-        return {static_cast<i64>(shape.view.batch_stride.divisor), 8,
-                Formula(described.batch_stride)};
+        return {static_cast<i64>(shape.view.batch_stride.divisor), 8, described.batch_stride};
     }
 
     // A real operand has no use for the unit.
@@ -54,7 +53,7 @@ inline SizedInteger int64_value(i64 value) {
 }
 
 inline SizedInteger integer_of(const Quantity& quantity, const ProbeInput& input, u64 bytes = 8) {
-    return {quantity.in(input), bytes, quantity.text()};
+    return {quantity.in(input), bytes, quantity};
 }
 
 // The cudaDataType.

@@ -6,7 +6,6 @@ namespace {
 // Primes, so that positions a power of two apart differ.
 constexpr i64 kLongPeriod = 127;
 constexpr i64 kShortPeriod = 3;
-constexpr u64 kNoPeriod = u64{1} << 62;
 constexpr i64 kControlPadding = 8;
 
 // A size along which the operands of this case repeat.
@@ -22,8 +21,8 @@ std::vector<Repetition> repetitions_of(const Routine& routine, CallBuilder& test
     });
     std::vector<Repetition> found;
     for (const Quantity& size : routine.repeating_sizes) {
-        const std::string_view name = size.parameter_in(tested.input);
-        tested.plan.checked_sizes.push_back(name);
+        const std::string_view name = size.parameter_in(tested.input.params);
+        tested.plan.routine().checked_sizes.push_back(name);
         if (tested.input.number(name) > 4 * kLongPeriod) {
             found.push_back({name, kLongPeriod});
         } else if (!has_strides && tested.input.number(name) > kShortPeriod) {
@@ -37,7 +36,7 @@ AxisPeriods periods_of(const Operand& operand, const std::vector<Repetition>& re
                        const ProbeInput& input) {
     const auto along = [&](const Quantity& axis) {
         const auto found =
-            std::ranges::find(repetitions, axis.parameter_in(input), &Repetition::size);
+            std::ranges::find(repetitions, axis.parameter_in(input.params), &Repetition::size);
         return divider(found != repetitions.end() ? static_cast<u64>(found->period) : kNoPeriod);
     };
     return {along(operand.rows), along(operand.columns), along(operand.batch)};
@@ -170,16 +169,16 @@ void require_work(CallBuilder& compact) {
 void add_comparison(const Routine& routine, const Comparison& how, CallBuilder& tested) {
     Plan& plan = tested.plan;
     const std::vector<Repetition> repetitions = repetitions_of(routine, tested);
-    plan.check = repetitions.empty() ? CheckKind::compact : CheckKind::repeats;
+    plan.routine().check = repetitions.empty() ? CheckKind::compact : CheckKind::repeats;
     const Numbers numbers = numbers_for(how, tested.input);
 
     const Routine& reference = routine.full_form ? *routine.full_form : routine;
     if (routine.full_form) {
-        plan.checked_sizes.emplace_back("n");
+        plan.routine().checked_sizes.emplace_back("n");
     }
-    plan.reference = routine.full_form
-                         ? formatted("{} on the full matrix", reference.symbol(tested.input))
-                         : "the same call on tightly packed operands";
+    plan.routine().reference =
+        routine.full_form ? formatted("{} on the full matrix", reference.symbol(tested.input))
+                          : "the same call on tightly packed operands";
 
     const Named<Scalar> compact_params = tightened(reference, tested.input, repetitions, false);
     const Named<Scalar> control_params = tightened(reference, tested.input, repetitions, true);
@@ -212,7 +211,7 @@ ExactCheck copied_part(std::string_view from, std::string_view to, DefinedRule p
         values.kind = SeededKind::poison;
         target.hold(Agreement{values, source.shape.view, part(call.input), 0, 1});
         target.compact = source.buffer;
-        call.plan.reference = formatted("the input '{}'", from);
+        call.plan.routine().reference = formatted("the input '{}'", from);
     };
 }
 

@@ -70,7 +70,7 @@ SlotValue layout_of(CallBuilder& call, std::string_view name) {
             call.slot(named("order"), "cublasLtOrder_t", Constant{"CUBLASLT_ORDER_ROW", 1}));
     }
     if (const SizedInteger batch = integer_of(matrix.batch, call.input, 4); batch.value > 1) {
-        require_32_bits(call.input, matrix.batch.parameter_in(call.input),
+        require_32_bits(call.input, matrix.batch.parameter_in(call.input.params),
                         "cuBLASLt's batch count");
         set_attribute(call, "MatrixLayout", layout, {"CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT", 5},
                       call.slot(named("batch"), batch));

@@ -55,10 +55,10 @@ struct End {
 SlotAddress dimensions(CallBuilder& call, std::string name,
                        const std::array<Quantity, 3>& innermost_first, u64 rank) {
     std::vector<i64> lengths;
-    std::vector<Formula> formulas;
+    std::vector<Quantity> formulas;
     for (u64 axis = rank; axis-- > 0;) {
         lengths.push_back(innermost_first.at(axis).in(call.input));
-        formulas.push_back(innermost_first.at(axis).text());
+        formulas.push_back(innermost_first.at(axis));
     }
     return {call.plan.add(Slot{std::move(name), "long long", 8, lengths, rank, formulas})};
 }
@@ -133,6 +133,7 @@ void hold_chirps(CallBuilder& call, Transform kind, const std::array<End, 2>& en
     const ProbeInput& input = call.input;
     const auto n = static_cast<double>(points_of(input));
     const double roundoff = roundoff_of(real_type(input));
+    call.plan.routine().sizes.lengths = {"n", "n2", "n3"};
     const auto chirp = [&](const End& end, bool is_spectrum, double magnitude, double tolerance) {
         return call.operand(end.operand)
             .content_with(Chirp{is_spectrum,
@@ -229,7 +230,8 @@ std::vector<Routine> cufft_transforms(Transform kind) {
     const End from{"in", kFftInput, kind == Transform::r2c};
     const End to{"out", kFftOutput, kind == Transform::c2r};
     const auto length = [&](const End& end) {
-        return kind == Transform::c2c || end.is_real ? Quantity("n") : Quantity("n").half().plus(1);
+        return kind == Transform::c2c || end.is_real ? Quantity("n")
+                                                     : Quantity("n").over(2).plus(1);
     };
     const auto operand = [&](const End& end, Access access) {
         return fft_operand({end.operand, access}, end.side, length(end),

@@ -109,12 +109,11 @@ Operand SparseMatrix::indices(TypeRule index) const {
 }
 
 Parameter SparseMatrix::per_row() const {
-    return as_role(ParameterRole::layout,
-                   number_parameter("per_row",
-                                    positions().at_most(std::min(4, most_per_row)).text(),
-                                    "Entries in each stored row of the sparse matrix, or in each "
-                                    "column in CSC form, spread up to its end.",
-                                    1, most_per_row));
+    return derived_parameter(ParameterRole::layout, "per_row",
+                             positions().at_most(std::min(4, most_per_row)),
+                             "Entries in each stored row of the sparse matrix, or in each "
+                             "column in CSC form, spread up to its end.",
+                             1, most_per_row);
 }
 
 std::string_view format_of(const ProbeInput& input) {
@@ -129,7 +128,7 @@ SizedInteger entry_count(CallBuilder& call, bool is_narrow) {
                                    call.input.has("index") ? "; use i64" : ""));
     }
     return {static_cast<i64>(entries), call.integer_bytes,
-            indices.described.rows.times(indices.described.columns).text()};
+            indices.described.rows.times(indices.described.columns)};
 }
 
 Argument sparse_matrix(const SparseMatrix& matrix) {

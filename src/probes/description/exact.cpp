@@ -60,7 +60,9 @@ ExactCheck product(Quantity alpha, FactorName left, FactorName right, Quantity b
         const PlacedOperand& a = call.operand(left.operand);
         PlacedOperand& result = call.operand(out);
         const bool a_is_transposed = is_transposed(left, call);
-        const u64 terms = extent_in(a_is_transposed ? a.described.rows : a.described.columns, call);
+        const Quantity& length = a_is_transposed ? a.described.rows : a.described.columns;
+        call.plan.routine().sizes.terms = length;
+        const u64 terms = extent_in(length, call);
         ExactProduct values =
             product_into(result, terms, a.type, alpha.in(call.input), beta.in(call.input), call);
         values.left.terms_are_rows = a_is_transposed;
@@ -72,7 +74,7 @@ ExactCheck product(Quantity alpha, FactorName left, FactorName right, Quantity b
         if (!right.operand.empty()) {
             values.right.terms_are_rows = !is_transposed(right, call);
             hold_factor(right, values.right, kRightUnit, call);
-            call.plan.terms_covered = values.out.weights.count;
+            call.plan.routine().terms_covered = values.out.weights.count;
         }
     };
 }

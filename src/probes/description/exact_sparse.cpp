@@ -14,6 +14,7 @@ u64 band_of(u64 positions, const ProbeInput& input) {
 }
 
 void hold_offsets(CallBuilder& call) {
+    call.plan.routine().sizes.per_line = "per_row";
     call.operand("row_offsets")
         .hold(Ramp{0, format_of(call.input) == "coo" ? 1 : call.input.number("per_row")});
 }
@@ -22,7 +23,8 @@ SparseColumns hold_structure(const SparseMatrix& matrix, CallBuilder& call) {
     const u64 positions = extent_in(matrix.positions(), call);
     const SparseColumns columns{divider(band_of(positions, call.input)),
                                 positions % call.input.size("per_row")};
-    call.plan.sparse_positions = matrix.positions().text();
+    call.plan.routine().sizes.lines = matrix.lines();
+    call.plan.routine().sizes.positions = matrix.positions();
     hold_offsets(call);
     call.operand("columns").hold(columns);
     return columns;
@@ -76,7 +78,7 @@ ExactCheck sparse_product(const SparseMatrix& matrix, std::string_view right,
                                   columns, per_row, dense.out.addend, dense.out.alpha,
                                   dense.out.beta, scattered},
                     kProductUnit);
-        call.plan.terms_covered = terms;
+        call.plan.routine().terms_covered = terms;
     };
 }
 
@@ -97,6 +99,7 @@ ExactCheck sparse_solve(std::string_view right_side, std::string_view solution) 
                                 input.number("alpha"),
                                 input.salt};
         };
+        call.plan.routine().sizes.lines = call.plan.routine().sizes.positions = "m";
         hold_offsets(call);
         call.operand("columns").hold(part(SystemPart::indices));
         call.operand("values").hold(part(SystemPart::values), {});

@@ -61,19 +61,16 @@ Operand fft_operand(Operand operand, const FftSide& side, const Quantity& length
 std::vector<Parameter> fft_parameters(const FftSide& side, const Quantity& length) {
     const Quantity packed =
         Quantity(side.stride).times(side.embedding).times(side.second_embedding).times("n3");
-    return {
-        as_role(ParameterRole::stride,
-                number_parameter(side.stride, if_so("interleaved", "batch", 1).text(),
-                                 "Elements from one number of a transform to the next.",
-                                 -kLargestSize)),
-        as_role(ParameterRole::stride,
-                number_parameter(side.embedding, length.text(),
-                                 "The stored length of the dimension n, in strides.")),
-        as_role(ParameterRole::stride, number_parameter(side.second_embedding, "n2",
-                                                        "The stored length of the dimension n2.")),
-        as_role(ParameterRole::batch_stride,
-                number_parameter(side.distance, if_so("interleaved", 1, packed).text(),
-                                 "Elements from one transform of a batch to the next."))};
+    return {derived_parameter(ParameterRole::stride, side.stride, if_so("interleaved", "batch", 1),
+                              "Elements from one number of a transform to the next.",
+                              -kLargestSize),
+            derived_parameter(ParameterRole::stride, side.embedding, length,
+                              "The stored length of the dimension n, in strides."),
+            derived_parameter(ParameterRole::stride, side.second_embedding, "n2",
+                              "The stored length of the dimension n2."),
+            derived_parameter(ParameterRole::batch_stride, side.distance,
+                              if_so("interleaved", 1, packed),
+                              "Elements from one transform of a batch to the next.")};
 }
 
 } // namespace culimit::routines

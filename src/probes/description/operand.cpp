@@ -11,18 +11,17 @@ std::string_view offset_name(std::string_view operand) {
     return *names.insert("offset_" + lowered(operand)).first;
 }
 
-// An expression that is `rows` where the operand's runs are its columns, and else `columns`.
-std::string by_storage(const Operand& operand, const std::string& rows,
-                       const std::string& columns) {
-    const std::string by_rows = formatted("{} == 'row'", operand.order_choice);
-    const std::string_view flag = operand.transpose_flag;
-    if (!operand.order_choice.empty()) {
-        return flag.empty() ? formatted("if({}, {}, {})", by_rows, columns, rows)
-                            : formatted("if(({}) == {}, {}, {})", by_rows, flag, rows, columns);
-    }
-    const auto [plain, transposed] =
-        operand.always_row_order ? std::pair(columns, rows) : std::pair(rows, columns);
-    return flag.empty() ? plain : formatted("if({}, {}, {})", flag, transposed, plain);
+// It is `rows` where the operand's runs are its columns, and else `columns`.
+Quantity by_storage(const Operand& operand, const Quantity& rows, const Quantity& columns) {
+    const auto unless_transposed = [&](const Quantity& plain, const Quantity& transposed) {
+        return operand.transpose_flag.empty() ? plain
+                                              : if_so(operand.transpose_flag, transposed, plain);
+    };
+    const Quantity by_rows = unless_transposed(columns, rows);
+    const Quantity by_columns = unless_transposed(rows, columns);
+    return !operand.order_choice.empty() ? if_so({operand.order_choice, "row"}, by_rows, by_columns)
+           : operand.always_row_order    ? by_rows
+                                         : by_columns;
 }
 
 } // namespace
@@ -108,26 +107,23 @@ std::vector<Parameter> Operand::parameters() const {
         const std::string help = stride_is_increment
                                      ? formatted("Increment of {}; negative runs backwards.", name)
                                      : formatted("Leading dimension of {}.", name);
-        own = {as_role(ParameterRole::stride,
-                       stride_is_increment
-                           ? number_parameter(stride, "1", help, -kLargestSize)
-                           : number_parameter(
-                                 stride, by_storage(*this, rows.text(), columns.text()), help)),
+        own = {derived_parameter(ParameterRole::stride, stride,
+                                 stride_is_increment ? 1 : by_storage(*this, rows, columns), help,
+                                 stride_is_increment ? -kLargestSize : 1),
                as_role(ParameterRole::offset,
                        number_parameter(offset, "0",
                                         formatted("Elements from an aligned address to {}.", name),
                                         0))};
     }
     if (!batch_stride.empty()) {
-        const std::string back_to_back =
-            stride.empty() ? rows.text()
-            : stride_is_increment
-                ? formatted("max({0}, -{0}) * {1}", stride, rows.text())
-                : formatted("{} * {}", stride, by_storage(*this, columns.text(), rows.text()));
-        own.push_back(as_role(
-            ParameterRole::batch_stride,
-            number_parameter(batch_stride, back_to_back,
-                             formatted("Elements from one '{}' of a batch to the next.", name))));
+        const Quantity step = stride;
+        const Quantity back_to_back = stride.empty() ? rows
+                                      : stride_is_increment
+                                          ? step.at_least(Quantity(0).minus(step)).times(rows)
+                                          : step.times(by_storage(*this, columns, rows));
+        own.push_back(
+            derived_parameter(ParameterRole::batch_stride, batch_stride, back_to_back,
+                              formatted("Elements from one '{}' of a batch to the next.", name)));
     }
     return own;
 }

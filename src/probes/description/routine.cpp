@@ -72,17 +72,18 @@ bool is_past_32_bits(const Plan& plan) {
 
 Plan plan_of(const Routine& routine, const std::vector<Parameter>& table, const ProbeInput& input) {
     validate(routine, table, input, routine.narrow_interface(input));
-    Plan plan{.is_documented = routine.is_documented(input), .check = CheckKind::exact};
+    Plan plan{.subject = RoutineSubject{routine.is_documented(input)}};
     for (const auto& [each, factors] : routine.slow_parts) {
         double seconds = each;
         for (const Quantity& factor : factors) {
             seconds *= static_cast<double>(factor.in(input));
         }
-        plan.serial_seconds += seconds;
+        plan.routine().serial_seconds += seconds;
     }
     // A longer call may be of so many launches that capturing it takes minutes.
     constexpr double kLongestCapturedSeconds = 0.05;
-    plan.can_be_captured = routine.can_be_captured && plan.serial_seconds < kLongestCapturedSeconds;
+    plan.routine().can_be_captured =
+        routine.can_be_captured && plan.routine().serial_seconds < kLongestCapturedSeconds;
     // A step is large, and a suite plans each of its cases several times.
     plan.steps.reserve(64);
     CallBuilder call(input, plan, routine.libraries.front());
@@ -96,7 +97,7 @@ Plan plan_of(const Routine& routine, const std::vector<Parameter>& table, const 
     call.fill_operands();
     add_call(routine, call);
     call.verify_operands();
-    if (plan.is_documented && is_past_32_bits(plan)) {
+    if (plan.routine().is_documented && is_past_32_bits(plan)) {
         plan.note =
             "the manual states no limit that this call exceeds, and the interface accepts it";
     }

@@ -4,6 +4,8 @@
 
 #include "probes/description/arguments.h"
 
+#include <memory>
+
 namespace culimit::routines {
 
 using TextRule = std::function<std::string(const ProbeInput&)>;
@@ -67,8 +69,8 @@ struct Routine {
     TextRule manual_section;
     // The interface's name for an error message, if its sizes must fit 32 bits; otherwise empty.
     TextRule narrow_interface = fixed_text("");
-    // As Probe has it.
-    double set_up_seconds = 1e-4;
+    // About how long its library takes to prepare a call.
+    double set_up_seconds = 5e-5;
     Argument signature = in_turn({});
 
     std::vector<std::pair<Condition, std::string_view>> requirements;

@@ -45,7 +45,7 @@ Argument as_array(Argument number) {
         const Constant* const constant = std::get_if<Constant>(&last);
         last = SlotAddress{constant != nullptr
                                ? call.slot("operations", "cublasOperation_t", *constant)
-                               : call.slot(std::get<SizedInteger>(last).formula + "_array",
+                               : call.slot(std::get<SizedInteger>(last).formula.text() + "_array",
                                            std::get<SizedInteger>(last))};
     };
     return number;

@@ -9,7 +9,8 @@ using Form = std::function<Routine(bool has_vectors)>;
 
 Probe with_and_without_vectors(std::string_view name, std::string_view summary,
                                const Quantity& order, double seconds_each, const Form& form) {
-    std::vector<Routine> members{form(true).when(Question("vectors").holds), form(false)};
+    std::vector<Routine> members{
+        form(true).when([](const ProbeInput& in) { return in.flag("vectors"); }), form(false)};
     for (Routine& member : members) {
         member.compared(within_bound(1, order)).takes(seconds_each, {order});
     }

@@ -11,7 +11,7 @@ void look_at_alignment(const Clues& clues, std::vector<Diagnosis>& found) {
     bool has_offset = false;
     for (const Buffer& buffer : clues.plan.buffers) {
         const u64 row_bytes = buffer.shape.size() > 1 ? buffer.bytes / buffer.shape.front() : 0;
-        if (clues.plan.call.value().buffer_named(buffer.name) == nullptr) {
+        if (clues.plan.code().call.buffer_named(buffer.name) == nullptr) {
             continue;
         }
         if (buffer.offset_bytes % kWidestAccess != 0) {

@@ -34,7 +34,7 @@ Named<u64> numbers_of(const UserCall& call, const Named<Scalar>& values) {
 Clues gather_clues(const Plan& plan, const Named<Scalar>& values, const Observation& seen) {
     const std::vector<const Launch*> launches = plan.all<Launch>();
     Clues clues{plan, seen, launches.empty() ? LaunchShape{{0, 0, 0}} : launches.front()->shape,
-                nullptr, numbers_of(plan.call.value(), values)};
+                nullptr, numbers_of(plan.code().call, values)};
     for (const Buffer& buffer : plan.buffers) {
         clues.buffer = buffer.name == seen.buffer ? &buffer : clues.buffer;
     }

@@ -2,43 +2,46 @@
 
 namespace culimit {
 
-void Corpus::offer(const Candidate& candidate, CallDrawer& drawer) {
+void Corpus::offer(const Candidate& candidate, Dice& dice) {
     const auto [found, is_first] =
-        entries_by_identity_.emplace(candidate.identity(), entries_.size());
-    const double seconds = candidate.estimated_seconds();
+        entries_by_identity_.emplace(candidate.profile.identity, entries_.size());
+    const double seconds = candidate.profile.cost.seconds;
+    const auto plain = [&] {
+        const RecipePtr unstretched = candidate.recipe->unstretched();
+        return unstretched ? unstretched : candidate.recipe;
+    };
     if (!is_first) {
-        // A quicker call is kept, and now and then any other, so that a kernel meets many shapes.
+        // A quicker one is kept, and now and then any other, so that a kernel meets many shapes.
         Entry& kept = entries_[found->second];
-        if (++kept.visits; seconds < kept.seconds || drawer.chance(10)) {
-            kept = {candidate.call.unstretched(), seconds, kept.visits};
+        if (++kept.visits; seconds < kept.seconds || dice.chance(10)) {
+            kept = {plain(), seconds, kept.visits};
         }
         return;
     }
     kernels_.insert(candidate.preview.kernels.begin(), candidate.preview.kernels.end());
-    Named<Family>& families =
-        entry_named(types_, name_of(candidate.planned.plan.buffers.front().type));
+    Named<Family>& families = entry_named(stocks_, candidate.profile.stock);
     entry_named(families, families_text(candidate.preview.kernel_text()))
         .push_back(entries_.size());
-    entries_.push_back({candidate.call.unstretched(), seconds});
+    entries_.push_back({plain(), seconds});
 }
 
-Call Corpus::rare_call(CallDrawer& drawer) {
+RecipePtr Corpus::rare_recipe(Dice& dice) {
     constexpr int kRivals = 4;
     // The more kernels the large families have, the more the small ones need turns of their own.
     constexpr u64 kLargeCorpus = 8000;
     const Family* family = nullptr;
-    if (drawer.chance(15 + 45 * std::min<u64>(entries_.size(), kLargeCorpus) / kLargeCorpus)) {
-        const Named<Family>& families = types_[drawer.below(types_.size())].second;
-        family = &families[drawer.below(families.size())].second;
+    if (dice.chance(15 + 45 * std::min<u64>(entries_.size(), kLargeCorpus) / kLargeCorpus)) {
+        const Named<Family>& families = stocks_[dice.below(stocks_.size())].second;
+        family = &families[dice.below(families.size())].second;
     }
     Entry* rarest = nullptr;
     for (int rival = 0; rival < kRivals; ++rival) {
-        Entry& entry = entries_[family != nullptr ? (*family)[drawer.below(family->size())]
-                                                  : drawer.below(entries_.size())];
+        Entry& entry = entries_[family != nullptr ? (*family)[dice.below(family->size())]
+                                                  : dice.below(entries_.size())];
         rarest = rarest == nullptr || entry.visits < rarest->visits ? &entry : rarest;
     }
     ++rarest->visits;
-    return rarest->call;
+    return rarest->recipe;
 }
 
 } // namespace culimit

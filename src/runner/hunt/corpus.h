@@ -1,9 +1,10 @@
-// One call for each set of kernels that a search has reached, to draw further calls from.
+// One recipe for each set of kernels that a target has reached, to draw further ones from.
 #pragma once
 
-#include "runner/hunt/call_drawer.h"
-#include "runner/hunt/tester.h"
+#include "runner/hunt/candidate.h"
+#include "runner/hunt/dice.h"
 
+#include <unordered_map>
 #include <unordered_set>
 
 namespace culimit {
@@ -14,14 +15,14 @@ public:
     // A set may be new although each of its kernels is in another.
     std::size_t kernels() const { return kernels_.size(); }
 
-    // Takes note of a call that the library has accepted.
-    void offer(const Candidate& candidate, CallDrawer& drawer);
-    // The call of a kernel that has had little attention.
-    Call rare_call(CallDrawer& drawer);
+    // Takes note of a candidate that was not refused.
+    void offer(const Candidate& candidate, Dice& dice);
+    // That of a kernel that has had little attention.
+    RecipePtr rare_recipe(Dice& dice);
 
 private:
     struct Entry {
-        Call call;
+        RecipePtr recipe;
         double seconds;
         u64 visits = 0;
     };
@@ -32,8 +33,8 @@ private:
     std::vector<Entry> entries_;
     std::unordered_map<std::string, std::size_t> entries_by_identity_;
     std::unordered_set<std::string> kernels_;
-    // By element type and name. One family has thousands of kernels, and others a few.
-    Named<Named<Family>> types_;
+    // By stock and name. One family has thousands of kernels, and others a few.
+    Named<Named<Family>> stocks_;
 };
 
 } // namespace culimit

@@ -1,102 +1,78 @@
 #include "runner/hunt/findings.h"
 
-#include "model/result/unexamined_findings.h"
-#include "runner/hunt/finding_title.h"
 #include "scenario/defaults.h"
-#include "scenario/known/known_faults.h"
 
 namespace culimit {
 namespace {
 
-std::string_view trigger_of(const Candidate& candidate) {
-    const std::optional<Stretch>& stretch = candidate.call.stretch;
-    if (!stretch) {
-        return "at small shapes";
-    }
-    if (candidate.call.stretched().role == ParameterRole::size) {
-        return "with a long dimension";
-    }
-    return candidate.planned.plan.buffers[stretch->operand].operand.value().is_written
-               ? "with a wide output"
-               : "with a wide input";
-}
-
-// All of a cause but its kernels.
-std::string symptom_of(const Tried& failure) {
-    return formatted("{}: {} {}", failure.result.probe,
-                     name_of(kind_of_failure(failure.result.seen.outcome)),
-                     trigger_of(failure.candidate));
-}
-
-CaseReference reference_to(const Result& result) {
+CaseReference reference_to(const Tested& tested) {
+    const Result& result = tested.result;
     return {result.id, result.probe, without_defaults(result.probe, result.params)};
 }
 
-void describe_by(Finding& finding, const Investigation& found, const DeviceFacts& facts) {
-    const Result& result = found.failure.result;
-    finding.title = finding_title(found, facts);
-    if (!result.like.empty()) {
-        finding.title += result.seen.reason.substr(result.seen.reason.rfind(kLikeFaultLead));
-    }
-    finding.call = detail_text(result, "call");
-    finding.kernel = detail_text(result, kKernelDetail);
+std::string doubt_about(const Investigation& found) {
+    return found.failed_repeats == found.repeats ? ""
+           : found.failed_repeats == 0
+               ? formatted(" (did not repeat in {})", counted(found.repeats, "run"))
+               : formatted(" (repeated in {} of {})", found.failed_repeats,
+                           counted(found.repeats, "run"));
+}
+
+void describe_by(Finding& finding, const Investigation& found, const SkipRules& rules) {
+    const auto& [candidate, result] = found.failure;
+    finding.title = candidate.recipe->title(found, rules.facts) + doubt_about(found) +
+                    (result.like.empty() ? "" : rules.known.likeness_to(result.like));
+    finding.call = candidate.profile.call;
+    finding.kernel = candidate.preview.kernel_text();
     finding.outcome = result.seen.outcome;
     finding.repeats = found.repeats;
     finding.failed_repeats = found.failed_repeats;
-    finding.example = reference_to(result);
+    finding.example = reference_to(found.failure);
     finding.nearest_ok =
-        found.neighbour ? std::optional(reference_to(found.neighbour->result)) : std::nullopt;
-}
-
-Finding finding_for(const Tried& failure, const std::vector<Finding>& findings) {
-    const std::string symptom = symptom_of(failure);
-    const std::vector<std::string> families =
-        families_in(detail_text(failure.result, kKernelDetail));
-    for (const Finding& finding : findings) {
-        if (finding.symptom() == symptom && finding.known == failure.result.known &&
-            share_families(families_in(finding.kernel), families)) {
-            return finding;
-        }
-    }
-    return {.cause = families.empty() ? symptom
-                                      : formatted("{}{}{}", symptom, kBeforeKernels,
-                                                  joined(families, kKernelSeparator)),
-            .known = failure.result.known};
+        found.neighbour ? std::optional(reference_to(*found.neighbour)) : std::nullopt;
+    finding.dense = found.dense;
+    finding.dense_case =
+        found.dense_twin ? std::optional(reference_to(*found.dense_twin)) : std::nullopt;
 }
 
 } // namespace
 
-std::optional<Finding> file_failure(Tried failure, Tester& tester, Recorder& recorder) {
-    const std::string first_id = failure.result.id;
-    try {
-        failure = without_needless_stretch(failure, tester);
-    } catch (...) {
-        recorder.enter(unexamined_finding(failure.result));
-        throw;
-    }
-    Finding finding = finding_for(failure, recorder.report().hunt.value().findings);
+std::optional<Finding> file_failure(const Filing& filing, Tester& tester, Recorder& recorder) {
+    const std::string first_id = tester.unfiled.front().result.id;
+    Tested failure = without_needless_stretch(tester.unfiled.front(), tester, filing);
+    tester.unfiled.pop_front();
+    Finding finding = recorder.report().hunt.value().finding_for(
+        failure.result, failure.candidate.profile.aim.trigger);
+    finding.target = filing.target;
     // One that has never been repeated, or never did repeat, gets another chance.
     if (++finding.count > 1 && finding.failed_repeats != 0) {
-        recorder.enter(std::move(finding));
+        recorder.enter(std::move(finding), first_id);
         return std::nullopt;
     }
+    const auto enter = [&](Tested tested, u64 runs, u64 failed_runs) {
+        // By these, a journal tells a failure that has been filed from one that has not.
+        if (tested.result.verdict != Verdict::pass) {
+            tested.result.runs = runs;
+            tested.result.failed_runs = failed_runs;
+        }
+        tester.enter(std::move(tested.result), tested.candidate.profile.aim.trigger);
+    };
     // At once, so that a kill during the investigation does not lose it.
     if (failure.result.id != first_id) {
-        tester.enter(failure.result);
+        enter(failure, 1, 1);
     }
-    describe_by(finding, {failure}, tester.facts());
-    recorder.enter(finding);
+    describe_by(finding, {failure}, recorder.context().skip_rules);
+    recorder.enter(finding, first_id);
 
-    Investigation found = investigate(std::move(failure), tester);
-    describe_by(finding, found, tester.facts());
-    Result& result = found.failure.result;
-    result.runs = found.repeats + 1;
-    result.failed_runs = found.failed_repeats + 1;
-    tester.enter(std::move(result));
-    if (found.neighbour) {
-        tester.enter(std::move(found.neighbour->result));
+    const Investigation found = investigate(std::move(failure), tester, filing);
+    describe_by(finding, found, recorder.context().skip_rules);
+    enter(found.failure, found.repeats + 1, found.failed_repeats + 1);
+    for (const std::optional<Tested>& other : {found.neighbour, found.dense_twin}) {
+        if (other) {
+            enter(*other, 1, 1);
+        }
     }
-    recorder.enter(finding);
+    recorder.enter(finding, first_id);
     return finding.count == 1 ? std::optional(std::move(finding)) : std::nullopt;
 }
 

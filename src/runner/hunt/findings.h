@@ -5,8 +5,8 @@
 
 namespace culimit {
 
-// Counts the failure with the finding of its cause. Where there is none yet, it is investigated,
-// and the new finding is given.
-std::optional<Finding> file_failure(Tried failure, Tester& tester, Recorder& recorder);
+// Counts the first of the tester's unfiled failures with the finding of its cause. Where there is
+// none yet, it is investigated, and the new finding is given.
+std::optional<Finding> file_failure(const Filing& filing, Tester& tester, Recorder& recorder);
 
 } // namespace culimit

@@ -1,13 +1,12 @@
 #include "runner/hunt/hunt.h"
 
+#include "model/plan/net.h"
+#include "model/result/unexamined_findings.h"
 #include "runner/hunt/findings.h"
 #include "runner/stop.h"
 
 namespace culimit {
 namespace {
-
-// A control can fail at one shape alone.
-constexpr u64 kMostErrors = 3;
 
 HuntRecord& start_record(Recorder& recorder, const JournalContent* earlier) {
     if (earlier != nullptr) {
@@ -17,33 +16,18 @@ HuntRecord& start_record(Recorder& recorder, const JournalContent* earlier) {
     return record ? *record : record.emplace();
 }
 
-// Why none of the routine's calls can be run, if that is so.
-std::string obstacle_to(const HuntTarget& target, const SkipRules& rules) {
-    const std::string_view library =
-        target.library.empty() ? target.routine->tested_libraries.front() : target.library;
-    if (rules.facts.kind == DeviceKind::host) {
-        return formatted("the host device cannot run lib{}", library);
-    }
-    if (const std::optional<Skip> skip = rules.missing_library(library)) {
-        return skip->reason;
-    }
-    return rules.facts.virtual_memory
-               ? ""
-               : "a hunt needs a device that supports CUDA's virtual memory management API";
-}
-
 } // namespace
 
-Hunt::Hunt(Recorder& recorder, JournalContent* earlier)
-    : recorder_(recorder), record_(start_record(recorder, earlier)), tester_(recorder, record_) {
+Hunt::Hunt(Targets targets, Recorder& recorder, JournalContent* earlier)
+    : targets_(std::move(targets)), recorder_(recorder), record_(start_record(recorder, earlier)),
+      tester_(recorder, record_.coverage) {
     const RunContext& context = recorder.context();
-    // A resumed hunt must not draw the same calls again.
+    // A resumed hunt must not draw the same candidates again.
     const u64 seed = earlier != nullptr
                          ? derive_salt(context.head.seed, std::to_string(earlier->results.size()))
                          : context.head.seed;
-    for (const HuntTarget& target : hunt_targets(context.head.options.hunt.value().names)) {
-        ended(searches_.emplace_back(target, tester_, seed)) =
-            obstacle_to(target, context.skip_rules);
+    for (const auto& target : targets_) {
+        ended(explorations_.emplace_back(*target, seed)) = target->obstacle(context.skip_rules);
     }
     if (earlier != nullptr) {
         adopt(*earlier);
@@ -52,9 +36,9 @@ Hunt::Hunt(Recorder& recorder, JournalContent* earlier)
 
 void Hunt::adopt(JournalContent& earlier) {
     for (Result& result : earlier.results) {
-        for (RoutineSearch& search : searches_) {
-            if (search.routine().name == result.probe) {
-                search.adopt(result);
+        for (Exploration& exploration : explorations_) {
+            if (exploration.target().probe().name == result.probe) {
+                exploration.adopt(result);
             }
         }
         tester_.adopt(std::move(result));
@@ -62,98 +46,291 @@ void Hunt::adopt(JournalContent& earlier) {
     for (Finding& finding : earlier.findings) {
         record_.keep(std::move(finding));
     }
-    if (earlier.unfiled) {
-        recorder_.enter(std::move(*earlier.unfiled));
+    for (const Result& failure : earlier.unfiled) {
+        recorder_.enter(unexamined_finding(record_, failure), failure.id);
     }
 }
 
-std::string& Hunt::ended(const RoutineSearch& search) {
-    return entry_named(record_.coverage.routines, search.routine().name).ended;
+Exploration& Hunt::exploration_of(std::string_view probe) {
+    return *std::ranges::find(explorations_, probe,
+                              [](const Exploration& one) { return one.target().probe().name; });
+}
+
+std::string& Hunt::ended(const Exploration& exploration) {
+    return entry_named(record_.coverage.routines, exploration.target().probe().name).ended;
 }
 
 bool Hunt::is_over() const {
+    const Report& report = recorder_.report();
     return recorder_.elapsed_s() >= until_s_ ||
-           recorder_.report().cases.size() >=
-               recorder_.report().head.options.hunt.value().max_cases;
+           report.cases.size() >= report.head.options.hunt.value().max_cases;
 }
 
-RoutineSearch* Hunt::next_search() {
-    RoutineSearch* next = nullptr;
-    for (RoutineSearch& search : searches_) {
-        if (search.is_exhausted() && ended(search).empty()) {
-            ended(search) = "it stopped reaching new kernels";
+bool Hunt::is_dense_turn() const {
+    constexpr double kDenseShare = 0.2;
+    constexpr double kUsualDenseSeconds = 0.1;
+    double dense_s = kUsualDenseSeconds * static_cast<double>(1 + dense_orders_out_);
+    double all_s = dense_s;
+    for (const Exploration& exploration : explorations_) {
+        dense_s += exploration.spent_on_dense_s();
+        all_s += exploration.spent_s();
+    }
+    return dense_s < kDenseShare * all_s;
+}
+
+Hunt::Round Hunt::order_round() {
+    const bool is_dense = is_dense_turn();
+    const auto had = is_dense ? &Exploration::dense_turns : &Exploration::time_taken;
+    Exploration* next = nullptr;
+    for (Exploration& exploration : explorations_) {
+        if (exploration.is_exhausted() && ended(exploration).empty()) {
+            ended(exploration) = "it stopped reaching new kernels";
         }
-        if (ended(search).empty() &&
-            (next == nullptr || search.time_taken() < next->time_taken())) {
-            next = &search;
+        if ((next == nullptr || (exploration.*had)() < (next->*had)()) &&
+            ended(exploration).empty()) {
+            next = &exploration;
         }
     }
-    return next;
+    if (next == nullptr) {
+        return {};
+    }
+    dense_orders_out_ += is_dense ? 1 : 0;
+    const Order order = is_dense ? next->dense_order() : next->next_order();
+    return {
+        next, order.scale,
+        std::async(std::launch::async, [&target = next->target(), order, &facts = tester_.facts()] {
+            return target.draw(order, facts);
+        })};
 }
 
-void Hunt::leave_out(LeftOut call) {
+void Hunt::ask(Round& round) {
+    for (Candidate& candidate : round.drawn.get()) {
+        const std::optional<Ticket> asked = tester_.ask(candidate);
+        round.entries.emplace_back(std::move(candidate), asked);
+    }
+    tester_.flush();
+}
+
+bool Hunt::leave_out(const std::optional<LeftOut>& calls) {
+    if (!calls) {
+        return false;
+    }
     std::vector<LeftOut>& all = record_.coverage.left_out;
     const auto same = std::find_if(all.begin(), all.end(), [&](const LeftOut& one) {
-        return one.routine == call.routine && one.cause == call.cause && one.known == call.known;
+        return one.routine == calls->routine && one.cause == calls->cause &&
+               one.known == calls->known;
     });
     if (same != all.end()) {
         ++same->calls;
     } else {
-        all.push_back(std::move(call));
+        all.push_back(*calls);
+    }
+    return true;
+}
+
+bool Hunt::may_start(const Candidate& candidate) {
+    const Report& report = recorder_.report();
+    return report.cases.size() + in_flight_ < report.head.options.hunt.value().max_cases &&
+           !tester_.has_case(candidate.id) && !leave_out(tester_.policy.obstacle(candidate)) &&
+           !leave_out(tester_.policy.risk_beyond_net(candidate));
+}
+
+void Hunt::launch(Candidate candidate, Round& round) {
+    const Ticket started = tester_.start(candidate);
+    round.entries.emplace_back(std::move(candidate), started);
+    ++in_flight_;
+}
+
+void Hunt::start(Round& round) {
+    std::vector<Candidate> previewed;
+    for (auto& [candidate, asked] : std::exchange(round.entries, {})) {
+        tester_.complete(candidate, asked);
+        previewed.push_back(std::move(candidate));
+    }
+    dense_orders_out_ -= round.scale == Scale::dense ? 1 : 0;
+    const bool has_ended = !ended(*round.of).empty();
+    for (Candidate& candidate : round.of->select(round.scale, std::move(previewed))) {
+        if (!has_ended && may_start(candidate)) {
+            round.of->spend(round.scale, candidate.profile.cost.seconds);
+            tester_.policy.must_wait(candidate) ? round.held.push_back(std::move(candidate))
+                                                : launch(std::move(candidate), round);
+        }
+    }
+    tester_.flush();
+}
+
+// They join the newest round, since cases are recorded in the order in which they start.
+void Hunt::release(std::vector<Candidate> held) {
+    for (Candidate& candidate : held) {
+        const bool is_deliberate = tester_.policy.faults_knowingly(candidate);
+        // Nothing else is in flight then, so that the telemetry knows whose Xid it is.
+        if (is_deliberate || tester_.has_lost_worker()) {
+            record_all();
+        }
+        if (!tester_.policy.has_too_many_faults() &&
+            ended(exploration_of(candidate.job.probe)).empty() && may_start(candidate)) {
+            launch(std::move(candidate), running_.back());
+        }
+        if (is_deliberate) {
+            record(running_.back());
+        }
+    }
+    tester_.flush();
+}
+
+std::optional<Result> Hunt::result_of(const Candidate& candidate, std::optional<Ticket> started) {
+    const FaultPolicy& policy = tester_.policy;
+    std::optional<Result> result = started ? tester_.finish(candidate, *started) : std::nullopt;
+    if (result && result->verdict != Verdict::pass) {
+        return result;
+    }
+    // Whether it ran before a GPU fault is a matter of timing, so a pass is dropped as well.
+    if (leave_out(policy.barred_by_fault(candidate))) {
+        return std::nullopt;
+    }
+    if (result || !ended(exploration_of(candidate.job.probe)).empty() ||
+        leave_out(policy.obstacle(candidate))) {
+        return result;
+    }
+    // A large one may have been passed by the case that ended the worker, which must be heard
+    // first.
+    if (started && !fits_kept_memory(candidate.plan)) {
+        running_.back().entries.emplace_back(candidate, std::nullopt);
+        ++in_flight_;
+        return std::nullopt;
+    }
+    return tester_.finish_attempt(candidate, 0, tester_.start(candidate, 0, Task::run_alone, true),
+                                  false);
+}
+
+void Hunt::enter(Candidate candidate, Result result) {
+    // A control can fail at one shape alone.
+    constexpr u64 kMostErrors = 3;
+    const Result& entry = tester_.enter(std::move(result), candidate.profile.aim.trigger);
+    if (entry.verdict == Verdict::error) {
+        if (Exploration& of = exploration_of(entry.probe); of.count_error() == kMostErrors) {
+            ended(of) = formatted("culimit went wrong in {}: {}", entry.id, entry.seen.reason);
+        }
+    } else if (entry.skip && entry.skip != SkipCause::unsupported) {
+        leave_out(LeftOut{entry.probe, *entry.skip, "", 1, entry.seen.reason});
+    } else if (needs_finding(entry)) {
+        tester_.unfiled.push_back({std::move(candidate), entry});
     }
 }
 
-void Hunt::file(Tried failure, const HuntListener& listener) {
-    for (std::optional<Tried> next = std::move(failure); next;
-         next = tester_.take_unexpected_harm()) {
-        if (const std::optional<Finding> finding =
-                file_failure(std::move(*next), tester_, recorder_)) {
+void Hunt::record(Round& round) {
+    while (!round.entries.empty() && !tester_.policy.has_too_many_faults()) {
+        recorder_.keep_up();
+        stop_if_asked(kNever);
+        auto [candidate, started] = std::move(round.entries.front());
+        round.entries.pop_front();
+        --in_flight_;
+        if (std::optional<Result> result = result_of(candidate, started)) {
+            enter(std::move(candidate), std::move(*result));
+        }
+    }
+}
+
+void Hunt::record_all() {
+    for (Round& round : running_) {
+        record(round);
+    }
+}
+
+bool Hunt::step() {
+    // Enough to keep every thread of the worker busy while the oldest round is waited for.
+    constexpr std::size_t kRoundsDrawing = 3;
+    constexpr std::size_t kRoundsAsking = 8;
+    constexpr std::size_t kRoundsRunning = 6;
+    const auto pass_on = [](std::deque<Round>& from, std::deque<Round>& to) {
+        to.push_back(std::move(from.front()));
+        from.pop_front();
+    };
+    recorder_.keep_up();
+    stop_if_asked(kNever);
+    // What a lost worker held is run again before anything new starts, since new cases could end
+    // the next worker before their turn to be heard has come.
+    while (tester_.has_lost_worker()) {
+        record_all();
+    }
+    Round next = is_over() || tester_.policy.has_too_many_faults() ? Round{} : order_round();
+    if (next.of == nullptr) {
+        return false;
+    }
+    drawing_.push_back(std::move(next));
+    if (drawing_.size() > kRoundsDrawing) {
+        ask(drawing_.front());
+        pass_on(drawing_, asking_);
+    }
+    if (asking_.size() > kRoundsAsking) {
+        start(asking_.front());
+        pass_on(asking_, running_);
+    }
+    if (running_.size() > kRoundsRunning) {
+        record(running_.front());
+        release(std::exchange(running_.front().held, {}));
+        if (running_.front().entries.empty()) {
+            running_.pop_front();
+        }
+    }
+    return true;
+}
+
+void Hunt::keep_going(double seconds) {
+    // The time that an attempt waits for the worker's threads, and that a full round takes.
+    constexpr double kWaitSeconds = 0.003;
+    constexpr double kStepSeconds = 0.03;
+    for (owed_s_ += kWaitSeconds + seconds; owed_s_ > kStepSeconds; owed_s_ -= kStepSeconds) {
+        step();
+    }
+}
+
+void Hunt::file_failures(const HuntListener& listener) {
+    while (!tester_.unfiled.empty()) {
+        Exploration& of = exploration_of(tester_.unfiled.front().result.probe);
+        const Filing filing{of.target().kind(),
+                            [&](Scale scale, double seconds) { of.spend(scale, seconds); },
+                            [&](double seconds) { keep_going(seconds); }};
+        if (const std::optional<Finding> finding = file_failure(filing, tester_, recorder_)) {
             listener.found(*finding);
         }
     }
+    tester_.policy.require_few_faults();
 }
 
-void Hunt::hunt_once(RoutineSearch& search, const HuntListener& listener) {
-    for (Candidate& candidate : search.next_calls()) {
-        if (is_over() || !ended(search).empty()) {
-            return;
-        }
-        std::optional<LeftOut> obstacle = tester_.obstacle(candidate);
-        obstacle = obstacle ? obstacle : tester_.risk_beyond_net(candidate);
-        if (obstacle) {
-            leave_out(std::move(*obstacle));
-            continue;
-        }
-        const Result& result = tester_.run(candidate);
-        search.charge(candidate, candidate.estimated_seconds());
-        if (result.verdict == Verdict::error) {
-            if (search.count_error() == kMostErrors) {
-                ended(search) =
-                    formatted("culimit went wrong in {}: {}", result.id, result.seen.reason);
+// Of a hunt that is being stopped, and can run nothing more.
+void Hunt::keep_failures() {
+    for (Round& round : running_) {
+        for (auto& [candidate, started] : round.entries) {
+            std::optional<Result> result = started && tester_.has_ended(*started)
+                                               ? tester_.finish(candidate, *started)
+                                               : std::nullopt;
+            if (result) {
+                enter(std::move(candidate), std::move(*result));
             }
-        } else if (result.skip && result.skip != SkipCause::unsupported) {
-            leave_out({result.probe, *result.skip, "", 1, result.seen.reason});
-        } else if (result.verdict != Verdict::skip && result.seen.outcome != Outcome::ok) {
-            const double before_s = tester_.estimated_seconds();
-            file({std::move(candidate), result}, listener);
-            search.spend(tester_.estimated_seconds() - before_s);
         }
-        tester_.require_few_faults();
+    }
+    for (const Tested& failure : tester_.unfiled) {
+        recorder_.enter(unexamined_finding(record_, failure.result), failure.result.id);
     }
 }
 
 bool Hunt::carry_out(const HuntListener& listener, double until_s) {
     until_s_ = until_s;
-    const auto hunt = [&] {
-        tester_.require_few_faults();
-        for (RoutineSearch* search = next_search(); search != nullptr && !is_over();
-             search = next_search()) {
-            recorder_.keep_up();
-            stop_if_asked(kNever);
-            hunt_once(*search, listener);
+    const auto work = [&] {
+        try {
+            tester_.policy.require_few_faults();
+            while (step()) {
+                file_failures(listener);
+            }
+            record_all();
+            file_failures(listener);
+        } catch (...) {
+            keep_failures();
+            throw;
         }
     };
-    return recorder_.carry_out(hunt,
+    return recorder_.carry_out(work,
                                [&](const std::optional<Point>& /*card*/,
                                    const LoadProgress& /*load*/) { listener.still_running(); });
 }

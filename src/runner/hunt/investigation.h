@@ -5,24 +5,20 @@
 
 namespace culimit {
 
-struct Investigation {
-    Tried failure;
-    u64 repeats = 0;
-    u64 failed_repeats = 0;
-    bool is_shrunk = false;
-    std::optional<Tried> neighbour;
-    // The greatest value of its stretched parameter that was found not to show it.
-    i64 last_value_without = 0;
-    // The sizes of 1 that it needs.
-    std::vector<std::string_view> unit_sizes;
+// What a failure is looked into for.
+struct Filing {
+    // For Finding::target.
+    std::string_view target;
+    // Counts the estimated time of each attempt.
+    std::function<void(Scale scale, double seconds)> spend;
+    // Does other work while an attempt that is estimated to take that long is under way.
+    std::function<void(double seconds)> meanwhile;
 };
 
-// Values that are wrong and values that are misplaced are one kind of failure.
-Outcome kind_of_failure(Outcome outcome);
-
 // The failure without its stretch, if it does not need that; otherwise as it is.
-Tried without_needless_stretch(Tried failure, Tester& tester);
-// A fault is repeated only under --allow-faults, and then only a few times.
-Investigation investigate(Tried failure, Tester& tester);
+Tested without_needless_stretch(Tested failure, Tester& tester, const Filing& filing);
+// A GPU fault is repeated only under --allow-faults, and then only a few times. An attempt that
+// does harm unexpectedly, and a dense call that fails for another cause, join the unfiled failures.
+Investigation investigate(Tested failure, Tester& tester, const Filing& filing);
 
 } // namespace culimit

@@ -1,5 +1,7 @@
 #include "runner/hunt/targets.h"
 
+#include "runner/hunt/libraries/routine_target.h"
+
 namespace culimit {
 namespace {
 
@@ -25,9 +27,9 @@ std::vector<std::string_view> chosen_names(const std::vector<std::string>& names
 
 } // namespace
 
-std::vector<HuntTarget> hunt_targets(const std::vector<std::string>& names) {
+Targets hunt_targets(const std::vector<std::string>& names) {
     const std::vector<std::string_view> wanted = chosen_names(names);
-    std::vector<HuntTarget> targets;
+    Targets targets;
     for (const Probe& probe : all_probes()) {
         if (!probe.is_routine()) {
             continue;
@@ -35,12 +37,12 @@ std::vector<HuntTarget> hunt_targets(const std::vector<std::string>& names) {
         // The first library stands for the whole routine, as cuBLAS includes cuBLASLt.
         if (names.empty() || contains(wanted, probe.name) ||
             contains(wanted, probe.tested_libraries.front())) {
-            targets.push_back({&probe});
+            targets.push_back(routine_target(probe));
             continue;
         }
         for (const std::string_view library : probe.tested_libraries) {
             if (contains(wanted, library)) {
-                targets.push_back({&probe, library});
+                targets.push_back(routine_target(probe, library));
             }
         }
     }

@@ -25,6 +25,9 @@ std::string findings_scenario(const std::vector<Finding>& findings) {
         if (finding.nearest_ok) {
             entries.push_back(dump(entry_for(*finding.nearest_ok, "-neighbour")));
         }
+        if (finding.dense_case && finding.dense == DenseTwin::shows_it) {
+            entries.push_back(dump(entry_for(*finding.dense_case, "-dense")));
+        }
     }
     return formatted(R"({{
   "name": "findings",

@@ -17,12 +17,15 @@ struct Entry {
     std::string abandon;
     std::optional<Result> result;
     std::optional<Finding> finding;
+    // The failing case that the finding accounts for. Without one, it accounts for all so far.
+    std::string filed;
 
     static void fields(auto& self, auto&& visit) {
         visit("start", self.start);
         visit("abandon", self.abandon);
         visit("result", self.result);
         visit("finding", self.finding);
+        visit("filed", self.filed);
     }
 };
 
@@ -51,13 +54,14 @@ void read_entry(const std::string& line, JournalContent& content) {
     content.in_flight = entry.start;
     if (entry.finding) {
         content.findings.push_back(std::move(*entry.finding));
-        content.unfiled.reset();
+        std::erase_if(content.unfiled, [&](const Result& one) {
+            return entry.filed.empty() || one.id == entry.filed;
+        });
     }
     if (entry.result) {
         // One with `runs` is the outcome of looking into a finding that is on record.
-        if (content.head.options.hunt && !content.unfiled && needs_finding(*entry.result) &&
-            !entry.result->runs) {
-            content.unfiled = unexamined_finding(*entry.result);
+        if (content.head.options.hunt && needs_finding(*entry.result) && !entry.result->runs) {
+            content.unfiled.push_back(*entry.result);
         }
         content.results.push_back(std::move(*entry.result));
     }
@@ -140,8 +144,8 @@ void Journal::finish(const Result& result) {
     append(to_json_text(Entry{.result = result}));
 }
 
-void Journal::note(const Finding& finding) {
-    append(to_json_text(Entry{.finding = finding}));
+void Journal::note(const Finding& finding, const std::string& filed) {
+    append(to_json_text(Entry{.finding = finding, .filed = filed}));
 }
 
 void Journal::abandon(const std::string& id) {

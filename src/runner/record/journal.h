@@ -14,8 +14,8 @@ struct JournalContent {
     RunHead head;
     std::vector<Result> results;
     std::vector<Finding> findings;
-    // Of a failure that the hunt did not live to make a finding of.
-    std::optional<Finding> unfiled;
+    // The failures that the hunt did not live to make findings of.
+    std::vector<Result> unfiled;
     // The case that was running when the run died.
     std::string in_flight;
     // Up to the end of the last whole line.
@@ -38,7 +38,8 @@ public:
 
     void start(const std::string& id);
     void finish(const Result& result);
-    void note(const Finding& finding);
+    // `filed` is the id of the failure that it accounts for.
+    void note(const Finding& finding, const std::string& filed);
     // The case was ended from outside through no fault of its own, so a resumed run tries it again.
     void abandon(const std::string& id);
 

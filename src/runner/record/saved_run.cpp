@@ -64,14 +64,20 @@ std::optional<HuntRecord> hunt_in(JsonValue report) {
     if (!report.find("coverage")) {
         return std::nullopt;
     }
-    return HuntRecord{value_in<Coverage>(report, "coverage"),
-                      value_in<std::vector<Finding>>(report, "findings")};
+    HuntRecord hunt{value_in<Coverage>(report, "coverage")};
+    for (Finding& finding : value_in<std::vector<Finding>>(report, "findings")) {
+        hunt.keep(std::move(finding));
+    }
+    return hunt;
 }
 
-void catch_up_with_hunt(Report& report, std::vector<Finding> findings) {
+void catch_up_with_hunt(Report& report, JournalContent& journal) {
     HuntRecord& hunt = report.hunt ? *report.hunt : report.hunt.emplace();
-    for (Finding& finding : findings) {
+    for (Finding& finding : journal.findings) {
         hunt.keep(std::move(finding));
+    }
+    for (const Result& failure : journal.unfiled) {
+        hunt.keep(unexamined_finding(hunt, failure));
     }
     CoverageCounter counter(hunt.coverage);
     for (const Result& result : report.cases) {
@@ -157,10 +163,7 @@ void catch_up(Report& report, JournalContent journal) {
         lost.seen.reason = "it was still running where the journal ends";
     }
     if (report.head.options.hunt) {
-        if (journal.unfiled) {
-            journal.findings.push_back(std::move(*journal.unfiled));
-        }
-        catch_up_with_hunt(report, std::move(journal.findings));
+        catch_up_with_hunt(report, journal);
     }
 }
 

@@ -13,7 +13,7 @@ std::string optional_text(const JsonNode& entry, std::string_view key) {
 }
 
 std::string read_component(const JsonNode& node) {
-    std::vector<std::string_view> names{kLibraryNames.begin(), kLibraryNames.end()};
+    std::vector<std::string_view> names = names_of_each(all_libraries());
     names.push_back(kDriverComponent);
     for (const std::string_view name : names) {
         if (lowered(name) == lowered(trimmed(node.string()))) {

@@ -122,6 +122,16 @@ std::string KnownFaults::note_for(const KnownFault& fault) const {
                            version);
 }
 
+std::string KnownFaults::bug_of(const std::string& name) const {
+    const auto found = std::ranges::find(faults_, name, &KnownFault::name);
+    return found != faults_.end() ? found->cause() : name;
+}
+
+std::string KnownFaults::likeness_to(const std::string& name) const {
+    return formatted("{}'{}', which {}", kLikeFaultLead, name,
+                     range_remark(*std::ranges::find(faults_, name, &KnownFault::name)));
+}
+
 void KnownFaults::explain(Result& result, bool shipped_scenario) const {
     const KnownFault* const fault = result.verdict == Verdict::fail ? match(result) : nullptr;
     if (fault == nullptr) {
@@ -129,8 +139,7 @@ void KnownFaults::explain(Result& result, bool shipped_scenario) const {
     }
     if (!covers_version(*fault)) {
         result.like = fault->name;
-        result.seen.reason +=
-            formatted("{}'{}', which {}", kLikeFaultLead, fault->name, range_remark(*fault));
+        result.seen.reason += likeness_to(fault->name);
         return;
     }
     result.known = fault->name;

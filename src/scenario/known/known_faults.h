@@ -35,6 +35,11 @@ public:
     // the component's version.
     std::vector<KnownFaultCount> review(const std::vector<Result>& results) const;
 
+    // The name that all entries of the same bug share.
+    std::string bug_of(const std::string& name) const;
+    // What `explain` ends the reason of a failure with, where it finds it `like` that entry.
+    std::string likeness_to(const std::string& name) const;
+
 private:
     // Whether the entry names no kernel, or the failure's, or one that cannot be ruled out.
     bool fits_kernel(const KnownFault& fault, const Result& failure) const;

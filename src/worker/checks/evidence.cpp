@@ -131,13 +131,10 @@ i64 index_in(const Check& check, i64 position) {
     return view != nullptr ? index_at(*view, position) : position;
 }
 
-// Appends the elements of [first, end) that the host finds wrong.
-void sample(const Check& check, i64 first, i64 end, Checker& checker,
-            std::vector<Sample>& samples) {
+// Appends the elements of [first, end) that the host finds wrong in `bytes`, which is their copy.
+void judge_elements(const Check& check, i64 first, i64 end, const u8* bytes, Checker& checker,
+                    std::vector<Sample>& samples) {
     const u64 size = size_of(check.buffer->type);
-    std::vector<u8> bytes(static_cast<u64>(end - first) * size);
-    checker.device().read(bytes.data(), check.target.span.origin + first * static_cast<i64>(size),
-                          bytes.size());
     const std::vector<u64> listed =
         std::holds_alternative<UserFormula>(check.target.source)
             ? checker.list_expected(
@@ -209,13 +206,25 @@ std::string describe_damage(const Check& check, const Tally& tally) {
 }
 
 std::optional<Observation> read_back(const Check& check, Checker& checker) {
-    std::vector<Sample> samples;
-    for (const i64 index :
-         boundary_indices(static_cast<u64>(index_in(check, check.target.span.end - 1) + 1),
-                          size_of(check.buffer->type))) {
-        if (!is_unchecked(check, index)) {
-            sample(check, index, index + 1, checker, samples);
+    const u64 size = size_of(check.buffer->type);
+    std::vector<i64> indices =
+        boundary_indices(static_cast<u64>(index_in(check, check.target.span.end - 1) + 1), size);
+    std::erase_if(indices, [&](i64 index) { return is_unchecked(check, index); });
+    std::vector<u8> bytes(indices.size() * size);
+    std::vector<Transfer> pieces;
+    for (std::size_t at = 0; at < indices.size(); ++at) {
+        if (at != 0 && indices[at] == indices[at - 1] + 1) {
+            pieces.back().width += size;
+        } else {
+            pieces.push_back({&bytes[at * size],
+                              check.target.span.origin + indices[at] * static_cast<i64>(size),
+                              size});
         }
+    }
+    checker.device().read_each(pieces);
+    std::vector<Sample> samples;
+    for (std::size_t at = 0; at < indices.size(); ++at) {
+        judge_elements(check, indices[at], indices[at] + 1, &bytes[at * size], checker, samples);
     }
     if (samples.empty()) {
         return std::nullopt;
@@ -273,8 +282,12 @@ std::optional<Observation> examine(const Check& check, const Tally& tally, Check
     }
     seen.reason = formatted("{}; the first is at index {} ({})", describe_damage(check, tally),
                             with_commas(first_bad), seen.boundary);
-    sample(check, first_bad, std::min(last_bad + 1, first_bad + kMostListed), checker,
-           seen.samples);
+    const i64 end = std::min(last_bad + 1, first_bad + kMostListed);
+    const u64 size = size_of(check.buffer->type);
+    std::vector<u8> bytes(static_cast<u64>(end - first_bad) * size);
+    checker.device().read(bytes.data(), span.origin + first_bad * static_cast<i64>(size),
+                          bytes.size());
+    judge_elements(check, first_bad, end, bytes.data(), checker, seen.samples);
     if (seen.samples.empty() || seen.samples.front().index != first_bad) {
         seen.reason += ". The host then read that element back right, so it was the checker's read "
                        "that went wrong";

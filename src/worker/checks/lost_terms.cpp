@@ -1,6 +1,7 @@
 #include "worker/checks/lost_terms.h"
 
 #include "model/data/product.h"
+#include "support/bisect.h"
 
 namespace culimit {
 namespace {
@@ -36,18 +37,11 @@ bool match_shorter_sum(Content<Values> content, u64 terms, double sign, const Ch
 
     // The first length whose sum is `enough`, or else `terms`.
     const auto shortest = [&](const auto& enough) {
-        u64 low = 0;
-        for (u64 high = terms; low < high;) {
-            const u64 middle = low + (high - low) / 2;
-            const auto sum =
-                static_cast<double>(whole_at(first_terms_of(content.values, middle), cell));
-            if (enough(sign * sum, actual)) {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
-        }
-        return low;
+        const auto is_enough = [&](i64 length) {
+            const Values shorter = first_terms_of(content.values, static_cast<u64>(length));
+            return enough(sign * static_cast<double>(whole_at(shorter, cell)), actual);
+        };
+        return static_cast<u64>(bisect({-1, static_cast<i64>(terms)}, is_enough).bad);
     };
     // Where terms are zero, several lengths give the same sum.
     const u64 fewest_kept = shortest(std::greater_equal{});

@@ -1,6 +1,6 @@
 #include "worker/checks/unwritten_tail.h"
 
-#include <numeric>
+#include "support/bisect.h"
 
 namespace culimit {
 
@@ -14,14 +14,14 @@ void look_for_unwritten_tail(const Check& check, Checker& checker, Observation& 
         part.span.end = end;
         return checker.verify({part}).front();
     };
-    // The last element that was written wrongly lies in [low, high).
     const i64 end = seen.last_bad.value() + 1;
+    // From here on, no element was written wrongly.
     i64 high = end;
-    for (i64 low = seen.first_bad.value(); high - low > 1;) {
-        const i64 middle = std::midpoint(low, high);
+    bisect({end, seen.first_bad.value()}, [&](i64 middle) {
         const Tally upper = tally_of(middle, high);
-        (upper.mismatches != upper.unwritten ? low : high) = middle;
-    }
+        high = upper.mismatches == upper.unwritten ? middle : high;
+        return high != middle;
+    });
     if (const Tally tail = tally_of(high, end); tail.mismatches != 0) {
         seen.details.emplace_back(kUnwrittenFrom, bad_range(tail, high, end).first);
     }

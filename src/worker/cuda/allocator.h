@@ -10,7 +10,7 @@ class Allocator final : public AddressSpace {
 public:
     Allocator(CUdevice device, bool has_virtual_memory);
 
-    // As Device has them.
+    // Gives back what it has kept from earlier cases, but for what these will take.
     void make_room(const std::vector<MemoryRequest>& coming);
     Allocation allocate(const MemoryRequest& request);
 

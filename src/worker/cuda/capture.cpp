@@ -11,10 +11,6 @@ DriverCall<CUresult (*)(Parameters...)> optional_call(const char* name) {
 
 // The headers of CUDA 12.0 lack the types of some.
 struct CaptureCalls {
-    DriverCall<PFN_cuCtxGetCurrent_v4000> current_context =
-        optional_call<CUcontext*>("cuCtxGetCurrent");
-    DriverCall<PFN_cuStreamCreate_v2000> create_stream =
-        optional_call<CUstream*, unsigned>("cuStreamCreate");
     DriverCall<PFN_cuStreamBeginCapture_v10010> begin =
         optional_call<CUstream, CUstreamCaptureMode>("cuStreamBeginCapture_v2");
     DriverCall<PFN_cuStreamEndCapture_v10000> end =
@@ -44,10 +40,9 @@ bool Capture::is_possible() {
 }
 
 Capture::Capture() {
-    capture_calls().current_context(&context_);
     // While a blocking stream is captured, the driver refuses work on the default stream. So a
     // library that ignored this stream could not run a kernel on addresses that are not its own.
-    capture_calls().create_stream(&stream_, CU_STREAM_DEFAULT);
+    driver().stream_create(&stream_, CU_STREAM_DEFAULT, 0);
 }
 
 Preview Capture::record(const std::function<void()>& work) {

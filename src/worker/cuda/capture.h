@@ -16,8 +16,8 @@ public:
     // In the current context.
     Capture();
 
-    // Lets the calling thread use it.
-    void enter_context() const { driver().context_set(context_); }
+    // False after a fault of the GPU.
+    bool is_usable() const { return driver().stream_wait.unchecked(stream_) == CUDA_SUCCESS; }
     u64 stream() const { return reinterpret_cast<u64>(stream_); }
     // `work` launches on that stream. What it throws passes through.
     Preview record(const std::function<void()>& work);
@@ -25,7 +25,6 @@ public:
 private:
     const std::string& name_of_kernel(const CUDA_KERNEL_NODE_PARAMS_v2& launch);
 
-    CUcontext context_ = nullptr;
     CUstream stream_ = nullptr;
     // By their mangled names.
     std::unordered_map<std::string, std::string> names_;

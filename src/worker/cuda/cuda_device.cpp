@@ -7,6 +7,8 @@
 #include "worker/cuda/transfer.h"
 #include "worker/host/host_kernels.h"
 
+#include <cstring>
+
 namespace culimit {
 namespace {
 
@@ -17,6 +19,8 @@ CUdevice open_context(int ordinal, CUcontext& context) {
     driver().context_set(context);
     return device;
 }
+
+constexpr u64 kStagingBytes = 64 * kKiB;
 
 // The host device has no counterpart of these.
 constexpr std::array kGpuOnlyKernels{"use_cooperative", "use_cluster",   "multiply_tf32",
@@ -77,6 +81,27 @@ public:
         facts_.free_memory = free;
     }
 
+    explicit CudaDevice(const CudaDevice* first)
+        : ordinal_(first->ordinal_), facts_(first->facts_), context_(first->context_),
+          device_(first->device_), allocator_(device_, facts_.virtual_memory),
+          kernels_(first->kernels_) {}
+
+    std::unique_ptr<Device> open_lane() override {
+        auto lane = std::make_unique<CudaDevice>(this);
+        // Its short kernels then need not wait for the end of a large case's long ones.
+        constexpr int kHigherPriority = -1;
+        driver().stream_create(&lane->stream_, CU_STREAM_DEFAULT, kHigherPriority);
+        return lane;
+    }
+
+    void use_own_stream(bool uses) override {
+        if (uses && own_stream_ == nullptr) {
+            driver().stream_create(&own_stream_, CU_STREAM_DEFAULT, 0);
+        }
+        stream_ = uses ? own_stream_ : nullptr;
+    }
+    u64 stream() const override { return reinterpret_cast<u64>(stream_); }
+
     const DeviceFacts& facts() const override { return facts_; }
     void make_room(const std::vector<MemoryRequest>& coming) override {
         allocator_.make_room(coming);
@@ -114,24 +139,52 @@ public:
         if (shape.shared_bytes != 0) {
             allow_shared_memory(found->second, shape.shared_bytes);
         }
-        launch_function(found->second, shape, arguments);
+        launch_function(found->second, shape, arguments, stream_);
     }
 
     void transfer(const Transfer& transfer) override { queue_transfer(transfer); }
+
+    void clear(u8* data, u64 bytes) override {
+        driver().set_bytes_on_stream(device_address(data), 0, bytes, stream_);
+    }
 
     void prefetch(u8* data, u64 bytes, Side to) override {
         driver().prefetch(device_address(data), bytes, to == Side::host ? CU_DEVICE_CPU : device_,
                           nullptr);
     }
 
-    void synchronize() override { driver().synchronize(); }
+    void synchronize() override {
+        stream_ != nullptr ? driver().stream_wait(stream_) : driver().synchronize();
+    }
 
     void read(void* to, const u8* from, u64 bytes) override {
-        driver().copy(device_address(to), device_address(from), bytes);
+        if (bytes <= kStagingBytes) {
+            read_each({{static_cast<u8*>(to), from, bytes}});
+            return;
+        }
+        driver().copy_on_stream(device_address(to), device_address(from), bytes, stream_);
+        driver().stream_wait(stream_);
+    }
+
+    void read_each(const std::vector<Transfer>& pieces) override {
+        u8* next = staging_.data;
+        for (const Transfer& piece : pieces) {
+            if (next + piece.width > staging_.data + kStagingBytes) {
+                throw std::logic_error("too much to read at once");
+            }
+            driver().copy_on_stream(device_address(next), device_address(piece.from), piece.width,
+                                    stream_);
+            next += piece.width;
+        }
+        driver().stream_wait(stream_);
+        next = staging_.data;
+        for (const Transfer& piece : pieces) {
+            std::memcpy(piece.to, std::exchange(next, next + piece.width), piece.width);
+        }
     }
 
     void write(u8* to, const void* from, u64 bytes) override {
-        driver().copy(device_address(to), device_address(from), bytes);
+        driver().copy_on_stream(device_address(to), device_address(from), bytes, stream_);
         synchronize();
     }
 
@@ -139,10 +192,10 @@ public:
         while (events_.size() <= times) {
             driver().event_create(&events_.emplace_back(), CU_EVENT_DEFAULT);
         }
-        driver().event_record(events_[0], nullptr);
+        driver().event_record(events_[0], stream_);
         for (std::size_t turn = 1; turn <= times; ++turn) {
             work();
-            driver().event_record(events_[turn], nullptr);
+            driver().event_record(events_[turn], stream_);
         }
         synchronize();
         std::vector<double> milliseconds;
@@ -190,6 +243,10 @@ private:
     Allocator allocator_;
     Functions kernels_;
     std::vector<CUevent> events_;
+    CUstream stream_ = nullptr;
+    CUstream own_stream_ = nullptr;
+    // A copy to pageable memory would keep the driver from other threads while it waits.
+    Allocation staging_ = allocator_.allocate({kStagingBytes, 1, MemorySpace::pinned});
 };
 
 } // namespace

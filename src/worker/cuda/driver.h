@@ -24,6 +24,10 @@
     X(can_access_peer, cuDeviceCanAccessPeer, PFN_cuDeviceCanAccessPeer_v4000)              \
     X(enable_peer_access, cuCtxEnablePeerAccess, PFN_cuCtxEnablePeerAccess_v4000)           \
     X(synchronize, cuCtxSynchronize, PFN_cuCtxSynchronize_v2000)                            \
+    X(stream_create, cuStreamCreateWithPriority, PFN_cuStreamCreateWithPriority_v5050)      \
+    X(stream_wait, cuStreamSynchronize, PFN_cuStreamSynchronize_v2000)                      \
+    X(copy_on_stream, cuMemcpyAsync, PFN_cuMemcpyAsync_v4000)                               \
+    X(set_bytes_on_stream, cuMemsetD8Async, PFN_cuMemsetD8Async_v3020)                      \
     X(module_load, cuModuleLoadData, PFN_cuModuleLoadData_v2000)                            \
     X(module_unload, cuModuleUnload, PFN_cuModuleUnload_v2000)                              \
     X(module_function, cuModuleGetFunction, PFN_cuModuleGetFunction_v2000)                  \

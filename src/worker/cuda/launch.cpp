@@ -31,11 +31,12 @@ void allow_shared_memory(CUfunction function, u32 bytes) {
                           static_cast<int>(bytes));
 }
 
-void launch_function(CUfunction function, const LaunchShape& shape, void** arguments) {
+void launch_function(CUfunction function, const LaunchShape& shape, void** arguments,
+                     CUstream stream) {
     const auto& [grid, block, shared_bytes, grouping, cluster] = shape;
     if (grouping == Grouping::none) {
         driver().launch(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
-                        nullptr, arguments, nullptr);
+                        stream, arguments, nullptr);
         return;
     }
     CUlaunchAttribute attribute{};
@@ -48,6 +49,7 @@ void launch_function(CUfunction function, const LaunchShape& shape, void** argum
         attribute.value.cooperative = 1;
     }
     CUlaunchConfig config = config_of(shape);
+    config.hStream = stream;
     config.attrs = &attribute;
     config.numAttrs = 1;
     driver().launch_with(&config, function, arguments, nullptr);

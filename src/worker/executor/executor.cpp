@@ -13,7 +13,7 @@ std::string launch_remark(const Plan& plan, const DeviceFacts& facts) {
             return "; " + broken;
         }
         if (const u32 shared = launch->shape.shared_bytes;
-            plan.call && shared != 0 && !plan.call->opts_in_for(shared)) {
+            plan.call() != nullptr && shared != 0 && !plan.call()->opts_in_for(shared)) {
             return "; without \"shared_opt_in\": true, the kernel's static and dynamic shared "
                    "memory together must fit in 48 KiB";
         }
@@ -29,9 +29,11 @@ Executor::Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb,
       device_checker_(device), host_checker_(*host_),
       functions_(python != nullptr ? python_functions(python) : native_functions()) {}
 
-Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
+Execution Executor::run(const Plan& plan, bool timed, const CallCode& code, Turn* turn) {
     // Outlives the handlers, which wait for the device: no kernel may be left using its buffers.
-    PlanRun run(plan, code, {device_checker_, host_checker_, libraries_, breadcrumb_, *functions_});
+    PlanRun run(plan, code,
+                {device_checker_, host_checker_, libraries_, workspaces_, breadcrumb_, *functions_},
+                turn);
     Execution execution;
     breadcrumb_.in_small_run = false;
     try {
@@ -63,18 +65,18 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code) {
             .hurt_device = true};
     }
     execution.small_run_failed = breadcrumb_.in_small_run;
-    execution.seen.details.insert(execution.seen.details.begin(), run.details().begin(),
-                                  run.details().end());
-    if (run.has_narrow_guards() && !execution.skip) {
+    execution.seen.details.insert(execution.seen.details.begin(), run.state().details.begin(),
+                                  run.state().details.end());
+    if (run.state().buffers.has_narrow_guards() && !execution.skip) {
         execution.seen.narrow_guard_bytes = kNarrowReach;
     }
     if (execution.seen.outcome != Outcome::ok) {
         execution.ptx = run.compiled().ptx;
         execution.cubin = run.compiled().cubin;
     }
-    if (execution.seen.checked) {
-        execution.seen.terms_covered = plan.terms_covered;
-        execution.seen.check = plan.check ? plan.check : execution.seen.check;
+    if (execution.seen.checked && plan.is_routine()) {
+        execution.seen.terms_covered = plan.routine().terms_covered;
+        execution.seen.check = plan.routine().check;
     }
     breadcrumb_.enter("freeing memory", Site::host_code, false);
     functions_->release();
@@ -110,7 +112,8 @@ Execution Executor::explain(const DeviceError& error, const Plan& plan) {
                                    ? ""
                                    : launch_remark(plan, device_.facts())),
                      error.name},
-            .harness_error = !breadcrumb_.subject && !lacks_memory};
+            .harness_error = !breadcrumb_.subject && !lacks_memory,
+            .refusal = error.what()};
 }
 
 } // namespace culimit

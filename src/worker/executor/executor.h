@@ -6,6 +6,8 @@
 #include "worker/breadcrumb.h"
 #include "worker/checks/checker.h"
 #include "worker/libraries/libraries.h"
+#include "worker/libraries/workspaces.h"
+#include "worker/queue/turn.h"
 #include "worker/user_code/user_functions.h"
 
 namespace culimit {
@@ -17,8 +19,8 @@ public:
              PythonCallback python = nullptr);
 
     // With `timed`, the launch under test is repeated for timing once it has proved right.
-    // `code` is for a plan that calls a user's code.
-    Execution run(const Plan& plan, bool timed, const CallCode& code = {});
+    // `code` is for a plan that calls a user's code, and `turn` for one that runs beside others.
+    Execution run(const Plan& plan, bool timed, const CallCode& code = {}, Turn* turn = nullptr);
 
 private:
     Execution explain(const DeviceError& error, const Plan& plan);
@@ -26,6 +28,7 @@ private:
 
     Device& device_;
     Libraries& libraries_;
+    Workspaces workspaces_;
     Breadcrumb& breadcrumb_;
     std::unique_ptr<Device> host_;
     Checker device_checker_;

@@ -1,21 +1,12 @@
 #include "worker/executor/previewer.h"
 
 #include "support/overloaded.h"
-#include "worker/host/host_kernels.h"
 #include "worker/libraries/call_runner.h"
-
-#include <atomic>
-#include <future>
 
 namespace culimit {
 namespace {
 
 constexpr u64 kBytesBetweenOperands = 16 * kKiB;
-// A library takes about 2 ms to load a kernel, which is much of a hunt's time.
-constexpr u64 kMostThreads = 6;
-// The few calls of a library that is slow to prepare them get one thread, as they must: cuFFT's
-// plans use the default stream, which no thread may do while another captures.
-constexpr u64 kPlansForThread = 16;
 
 bool makes_handle(const Step& step) {
     const LibraryCall* const call = std::get_if<LibraryCall>(&step.action);
@@ -24,56 +15,22 @@ bool makes_handle(const Step& step) {
 
 } // namespace
 
-std::vector<Preview> Previewer::preview(const std::vector<Plan>& plans) {
-    std::vector<Preview> previews(plans.size());
-    if (!Capture::is_possible()) {
-        return previews;
+Previewer::Previewer(Device& device, Libraries& libraries)
+    : libraries_(libraries),
+      addresses_(device.allocate({(kMostBuffers + 1) * kBytesBetweenOperands})) {}
+
+Preview Previewer::preview(const Plan& plan) {
+    if (!Capture::is_possible() || !plan.routine().can_be_captured) {
+        return {};
     }
-    breadcrumb_.enter("asking the library for its kernels", Site::host_code, true);
-    const u64 threads =
-        std::clamp(plans.size() / kPlansForThread, u64{1}, std::min(kMostThreads, usable_cpus()));
-    try {
-        prepare(plans, threads);
-    } catch (const std::runtime_error& error) {
-        return {plans.size(), {.refusal = error.what()}};
-    }
-    std::atomic<std::size_t> next = 0;
-    const auto work = [&](Capture& capture) {
-        capture.enter_context();
-        for (std::size_t at = next++; at < plans.size(); at = next++) {
-            previews[at] = preview(plans[at], capture);
-        }
-    };
-    std::vector<std::future<void>> helpers;
-    for (u64 helper = 1; helper < threads; ++helper) {
-        helpers.push_back(std::async(std::launch::async, work, std::ref(captures_[helper])));
-    }
-    work(captures_.front());
-    for (std::future<void>& helper : helpers) {
-        helper.get();
-    }
-    return previews;
+    // An earlier failure may have left an error in the library, for its next call to find.
+    const Preview first = preview_once(plan);
+    return first.kernels.empty() && !first.is_unsupported ? preview_once(plan) : first;
 }
 
-// All that cannot be done while a stream is being captured.
-void Previewer::prepare(const std::vector<Plan>& plans, std::size_t threads) {
-    if (captures_.empty()) {
-        addresses_ = device_.allocate({(kMostBuffers + 1) * kBytesBetweenOperands});
-    }
-    captures_.resize(std::max(captures_.size(), threads));
-    for (const Plan& plan : plans) {
-        const LibraryCall& first = *plan.all<LibraryCall>().front();
-        Library& library = libraries_.load(first.library);
-        for (std::size_t at = 0;
-             at < threads && first.purpose == LibraryCall::Purpose::create_handle; ++at) {
-            library.handle(first.symbol, captures_[at].stream());
-        }
-    }
-}
-
-Preview Previewer::preview(const Plan& plan, Capture& capture) {
+Preview Previewer::preview_once(const Plan& plan) {
     try {
-        return plan.can_be_captured ? make_calls(plan, capture) : Preview{};
+        return make_calls(plan);
     } catch (const Unsupported& error) {
         return {.refusal = error.what(), .is_unsupported = true};
     } catch (const std::runtime_error& error) {
@@ -81,7 +38,7 @@ Preview Previewer::preview(const Plan& plan, Capture& capture) {
     }
 }
 
-Preview Previewer::make_calls(const Plan& plan, Capture& capture) {
+Preview Previewer::make_calls(const Plan& plan) {
     std::vector<Allocation> operands;
     for (const Buffer& buffer : plan.buffers) {
         // As aligned as it would be in a run.
@@ -89,12 +46,12 @@ Preview Previewer::make_calls(const Plan& plan, Capture& capture) {
         operands.push_back({addresses_.data + (operands.size() + 1) * kBytesBetweenOperands +
                             start % kPlainGranule});
     }
-    CallRunner calls(plan, operands, libraries_, capture.stream());
+    CallRunner calls(plan, operands, libraries_, capture_.stream());
     const LibraryCall* const tested = plan.call_under_test();
     Preview seen;
     const Overloaded perform{[&](const LibraryCall& call) {
                                  if (call.purpose == LibraryCall::Purpose::under_test) {
-                                     seen = capture.record([&] { calls.run(call); });
+                                     seen = capture_.record([&] { calls.run(call); });
                                  } else {
                                      calls.run(call);
                                  }

@@ -1,30 +1,29 @@
 // Makes the library calls of a plan, but captures the call under test in place of running it.
 #pragma once
 
-#include "worker/breadcrumb.h"
+#include "model/plan/plan.h"
 #include "worker/cuda/capture.h"
 #include "worker/libraries/libraries.h"
 
 namespace culimit {
 
+inline constexpr std::string_view kPreviewing = "asking the library for its kernels";
+
+// For one thread.
 class Previewer {
 public:
     // The device is a GPU.
-    Previewer(Device& device, Libraries& libraries, Breadcrumb& breadcrumb)
-        : device_(device), libraries_(libraries), breadcrumb_(breadcrumb) {}
+    Previewer(Device& device, Libraries& libraries);
 
-    std::vector<Preview> preview(const std::vector<Plan>& plans);
+    Preview preview(const Plan& plan);
+    const Capture& capture() const { return capture_; }
 
 private:
-    void prepare(const std::vector<Plan>& plans, std::size_t threads);
-    Preview preview(const Plan& plan, Capture& capture);
-    Preview make_calls(const Plan& plan, Capture& capture);
+    Preview preview_once(const Plan& plan);
+    Preview make_calls(const Plan& plan);
 
-    Device& device_;
     Libraries& libraries_;
-    Breadcrumb& breadcrumb_;
-    // One for each thread.
-    std::vector<Capture> captures_;
+    Capture capture_;
     // Nothing reads or writes the operands, so each is a place in this.
     Allocation addresses_;
 };

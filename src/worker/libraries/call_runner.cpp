@@ -27,7 +27,11 @@ CallRunner::~CallRunner() {
 }
 
 void CallRunner::run(const LibraryCall& call) {
-    Library& library = libraries_.load(call.library);
+    if (call.library != library_name_) {
+        library_ = &libraries_.load(call.library);
+        library_name_ = call.library;
+    }
+    Library& library = *library_;
     std::vector<PassedValue> arguments = values_of(call);
     if (call.purpose == LibraryCall::Purpose::create_handle) {
         set(std::get<SlotAddress>(call.arguments.at(0)).of.slot,

@@ -8,9 +8,9 @@ namespace culimit {
 
 class CallRunner {
 public:
-    // The first three must outlive it. A `stream` other than the default is for capturing.
+    // The first three must outlive it.
     CallRunner(const Plan& plan, const std::vector<Allocation>& buffers, Libraries& libraries,
-               u64 stream = 0);
+               u64 stream);
     CallRunner(const CallRunner&) = delete;
     CallRunner& operator=(const CallRunner&) = delete;
     // Makes the calls that clean up.
@@ -34,6 +34,9 @@ private:
     const Plan& plan_;
     const std::vector<Allocation>& buffers_;
     Libraries& libraries_;
+    // That of the last call, since threads take turns to look one up.
+    Library* library_ = nullptr;
+    std::string_view library_name_;
     u64 stream_;
     std::vector<std::vector<u64>> slots_;
     struct CleanUp {

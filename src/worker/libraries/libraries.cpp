@@ -3,6 +3,8 @@
 namespace culimit {
 
 Library& Libraries::load(std::string_view name) {
+    static std::recursive_mutex loading;
+    const std::lock_guard lock(loading);
     if (const auto found = loaded_.find(name); found != loaded_.end()) {
         return found->second;
     }
@@ -15,7 +17,7 @@ Library& Libraries::load(std::string_view name) {
     }
     // Loaded first by its path, the toolkit's own is the one that a bare name finds, wherever
     // LD_LIBRARY_PATH points.
-    for (const std::string_view companion : companions_of(name)) {
+    for (const std::string_view companion : library_facts(name).companions) {
         if (toolkit_.library(companion) != nullptr) {
             load(companion);
         }
@@ -48,21 +50,6 @@ Named<Component> Libraries::describe(const std::vector<std::string>& names) {
         components.emplace_back(name, Component{library.version(), library.path()});
     }
     return components;
-}
-
-Allocation Libraries::workspace(Device& device, u64 bytes) {
-    // Mapping it anew would cost more than a small product does.
-    constexpr u64 kLargestKeptWorkspace = 64 * kMiB;
-    const MemoryRequest request{std::max<u64>(bytes, 1), 1, MemorySpace::device, Guard::canary};
-    for (KeptWorkspace& kept : kept_workspaces_) {
-        if (bytes <= kLargestKeptWorkspace && kept.allocation.owner.use_count() <= 1) {
-            if (request.bytes > kept.bytes) {
-                kept = {device.allocate(request), request.bytes};
-            }
-            return kept.allocation;
-        }
-    }
-    return device.allocate(request);
 }
 
 } // namespace culimit

@@ -22,20 +22,10 @@ public:
     // Loads those of the libraries that the toolkit has whole, and tells of all that it has loaded.
     Named<Component> describe(const std::vector<std::string>& names);
 
-    // At least one byte of scratch memory on the device, which lasts at least as long as the result
-    // is held.
-    Allocation workspace(Device& device, u64 bytes);
-
 private:
     Toolkit toolkit_;
     std::map<std::string, Library, std::less<>> loaded_;
     std::optional<Nvrtc> nvrtc_;
-    struct KeptWorkspace {
-        Allocation allocation;
-        u64 bytes = 0;
-    };
-    // A compared case makes its call three times.
-    std::array<KeptWorkspace, 3> kept_workspaces_;
 };
 
 } // namespace culimit

@@ -1,44 +1,12 @@
 #include "worker/libraries/library.h"
 
+#include "model/libraries.h"
 #include "support/files.h"
 
 #include <ffi.h>
 
 namespace culimit {
 namespace {
-
-// cuFFT and cuSOLVER have no call that names them.
-constexpr std::array kFftResults{"SUCCESS",
-                                 "INVALID_PLAN",
-                                 "ALLOC_FAILED",
-                                 "INVALID_TYPE",
-                                 "INVALID_VALUE",
-                                 "INTERNAL_ERROR",
-                                 "EXEC_FAILED",
-                                 "SETUP_FAILED",
-                                 "INVALID_SIZE",
-                                 "UNALIGNED_DATA",
-                                 "INCOMPLETE_PARAMETER_LIST",
-                                 "INVALID_DEVICE",
-                                 "PARSE_ERROR",
-                                 "NO_WORKSPACE",
-                                 "NOT_IMPLEMENTED",
-                                 "LICENSE_ERROR",
-                                 "NOT_SUPPORTED",
-                                 "MISSING_DEPENDENCY",
-                                 "NVRTC_FAILURE",
-                                 "NVJITLINK_FAILURE"};
-constexpr std::array kSolverStatuses{
-    "SUCCESS",          "NOT_INITIALIZED", "ALLOC_FAILED",
-    "INVALID_VALUE",    "ARCH_MISMATCH",   "MAPPING_ERROR",
-    "EXECUTION_FAILED", "INTERNAL_ERROR",  "MATRIX_TYPE_NOT_SUPPORTED",
-    "NOT_SUPPORTED"};
-
-std::string listed_name(std::string_view prefix, std::span<const char* const> names, int status) {
-    const auto index = static_cast<std::size_t>(status);
-    return index < names.size() ? formatted("{}{}", prefix, names[index])
-                                : formatted("{}{}", prefix, status);
-}
 
 // CUFFT_INVALID_SIZE is documented as a size that is not supported.
 constexpr std::array kUnsupported{"NOT_SUPPORTED", "NOT_IMPLEMENTED", "ARCH_MISMATCH",
@@ -103,6 +71,7 @@ void Library::call(const std::string& symbol, std::span<PassedValue> arguments) 
 }
 
 u64 Library::handle(const std::string& create, u64 stream) {
+    const std::lock_guard lock(handles_lock_);
     u64& made = handles_[{create, stream}];
     if (made == 0) {
         PassedValue address{reinterpret_cast<u64>(&made), sizeof(void*)};
@@ -112,14 +81,15 @@ u64 Library::handle(const std::string& create, u64 stream) {
 }
 
 std::string Library::status_name(int status) const {
-    if (name_ == "cufft") {
-        return listed_name("CUFFT_", kFftResults, status);
+    const LibraryFacts& facts = library_facts(name_);
+    if (!facts.status_namer.empty()) {
+        return library_.required<const char* (*)(int)>(std::string(facts.status_namer).c_str())(
+            status);
     }
-    if (name_ == "cusolver") {
-        return listed_name("CUSOLVER_STATUS_", kSolverStatuses, status);
-    }
-    const std::string namer = name_ + (name_ == "cusparse" ? "GetErrorName" : "GetStatusName");
-    return library_.required<const char* (*)(int)>(namer.c_str())(status);
+    const auto index = static_cast<std::size_t>(status);
+    return index < facts.statuses.size()
+               ? formatted("{}{}", facts.status_prefix, facts.statuses[index])
+               : formatted("{}{}", facts.status_prefix, status);
 }
 
 void Library::fail(const std::string& symbol, int status) const {

@@ -42,9 +42,10 @@ private:
 
     std::string name_;
     SharedLibrary library_;
-    // Several threads make calls at once, but one alone makes handles.
+    // Several threads make calls at once.
     std::mutex functions_lock_;
     std::unordered_map<std::string, Function> functions_;
+    std::mutex handles_lock_;
     std::map<std::pair<std::string, u64>, u64> handles_;
 };
 

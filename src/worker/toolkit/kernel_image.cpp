@@ -10,7 +10,7 @@ namespace {
 // CUDA 13 dropped the GPUs before this architecture.
 constexpr int kOldestForCuda13 = 75;
 
-KernelImage compile_with(const Nvrtc& nvrtc, const Target& target) {
+KernelImage compile_with(const Nvrtc& nvrtc, const KernelTarget& target) {
     const std::string version = nvrtc.full_version();
     std::string source;
     for (const std::string& group : target.kernel_groups) {
@@ -25,6 +25,10 @@ KernelImage compile_with(const Nvrtc& nvrtc, const Target& target) {
         // Its fastest instructions are in this variant alone.
         unit.options.emplace_back("--gpu-architecture=sm_90a");
     }
+    if (contains(target.kernel_groups, "content") && std::stoi(version) >= 13) {
+        // These kernels are many, and optimizing them takes most of a short run.
+        unit.options.emplace_back("--split-compile=8");
+    }
     CompiledCode code = nvrtc.compile(unit, target.architecture);
     return {{.kernels = KernelSource::nvrtc,
              .compiler = "NVRTC " + version,
@@ -36,7 +40,7 @@ KernelImage compile_with(const Nvrtc& nvrtc, const Target& target) {
 }
 
 // Why a toolkit cannot serve, judged by its files' names; empty where nothing shows.
-std::string misfit(const Toolkit& toolkit, const Target& target) {
+std::string misfit(const Toolkit& toolkit, const KernelTarget& target) {
     const int major = toolkit.cuda_major();
     if (major > std::stoi(target.driver_cuda)) {
         return formatted("the toolkit is of CUDA {}, and so too new for this driver, which "
@@ -64,7 +68,7 @@ KernelImage embedded_image() {
 
 } // namespace
 
-KernelImage build_kernels(const Toolkit& toolkit, const Target& target) {
+KernelImage build_kernels(const Toolkit& toolkit, const KernelTarget& target) {
     if (const std::string reason = misfit(toolkit, target); !reason.empty()) {
         throw CannotTest(formatted("{}: {}", toolkit.root, reason));
     }
@@ -83,7 +87,7 @@ ToolkitInfo describe_toolkit(const Toolkit& toolkit) {
     return info;
 }
 
-Toolkit choose_toolkit(std::vector<Toolkit> toolkits, const Target& target) {
+Toolkit choose_toolkit(std::vector<Toolkit> toolkits, const KernelTarget& target) {
     std::erase_if(toolkits,
                   [&](const Toolkit& toolkit) { return !misfit(toolkit, target).empty(); });
     std::stable_partition(toolkits.begin(), toolkits.end(), [](const Toolkit& toolkit) {
@@ -92,7 +96,7 @@ Toolkit choose_toolkit(std::vector<Toolkit> toolkits, const Target& target) {
     return toolkits.empty() ? Toolkit{} : toolkits.front();
 }
 
-std::string explain_rejection(const ToolkitInfo& info, const Target& target,
+std::string explain_rejection(const ToolkitInfo& info, const KernelTarget& target,
                               std::string_view error) {
     const int major =
         std::min(std::stoi(target.driver_cuda), target.architecture < kOldestForCuda13 ? 12 : 99);

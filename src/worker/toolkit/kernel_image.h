@@ -14,7 +14,7 @@ struct KernelImage {
 };
 
 // What the kernels have to run on.
-struct Target {
+struct KernelTarget {
     // Such as 90 for sm_90.
     int architecture;
     // The newest CUDA that the driver supports, such as "13.0".
@@ -25,17 +25,17 @@ struct Target {
 };
 
 // By the toolkit's NVRTC; with none, the embedded fatbin. Throws CannotTest.
-KernelImage build_kernels(const Toolkit& toolkit, const Target& target);
+KernelImage build_kernels(const Toolkit& toolkit, const KernelTarget& target);
 
 // Loads a toolkit's NVRTC to read its version, with no GPU. Throws CannotTest.
 ToolkitInfo describe_toolkit(const Toolkit& toolkit);
 
 // The first of the toolkits that suits the driver and the GPU, one with NVRTC if there is any; an
 // empty toolkit where none does.
-Toolkit choose_toolkit(std::vector<Toolkit> toolkits, const Target& target);
+Toolkit choose_toolkit(std::vector<Toolkit> toolkits, const KernelTarget& target);
 
 // Which toolkit to bring when the driver has rejected an image.
-std::string explain_rejection(const ToolkitInfo& info, const Target& target,
+std::string explain_rejection(const ToolkitInfo& info, const KernelTarget& target,
                               std::string_view error);
 
 } // namespace culimit

@@ -41,7 +41,7 @@ bool is_in_wheel_toolkit(const fs::path& library, const fs::path& root) {
 std::optional<Toolkit> toolkit_rooted_at(const fs::path& root) {
     for (const std::string_view folder : kLibraryFolders) {
         Toolkit toolkit;
-        for (const char* const name : kLibraryNames) {
+        for (const std::string_view name : names_of_each(all_libraries())) {
             std::vector<fs::path> files =
                 glob_in(root, formatted("{}/lib{}.so.[0-9]*", folder, name));
             std::erase_if(files, [&](const fs::path& file) {
@@ -118,25 +118,14 @@ int major_in_name(const std::string& library_path) {
                : 0;
 }
 
-std::vector<std::string_view> companions_of(std::string_view library) {
-    if (library == "cusparse" || library == "cufft") {
-        return {"nvJitLink"};
-    }
-    if (library == "cusolver") {
-        return {"cublas", "cusparse"};
-    }
-    return library == "cublas" ? std::vector<std::string_view>{"cublasLt"}
-                               : std::vector<std::string_view>{};
-}
-
 std::string Toolkit::missing_for(std::string_view name) const {
     const std::string* const path = library(name);
     if (path == nullptr) {
         return std::string(name);
     }
-    // cuFFT can do without nvJitLink, and cuSPARSE could before CUDA 12.
-    const bool stands_alone = name == "cufft" || (name == "cusparse" && major_in_name(*path) < 12);
-    for (const std::string_view companion : companions_of(name)) {
+    const LibraryFacts& facts = library_facts(name);
+    const bool stands_alone = major_in_name(*path) < facts.needs_companions_from;
+    for (const std::string_view companion : facts.companions) {
         if (std::string missing = missing_for(companion); !stands_alone && !missing.empty()) {
             return missing;
         }
@@ -145,9 +134,9 @@ std::string Toolkit::missing_for(std::string_view name) const {
 }
 
 int Toolkit::cuda_major() const {
-    // The other libraries have numbers of their own.
-    for (const char* const name : {"nvrtc", "cublas", "cublasLt", "nvJitLink"}) {
-        if (const std::string* const path = library(name)) {
+    for (const LibraryFacts& facts : all_libraries()) {
+        if (const std::string* const path = library(facts.name);
+            path != nullptr && facts.has_cudas_version) {
             return major_in_name(*path);
         }
     }

@@ -1,12 +1,9 @@
 // CUDA toolkits on this machine, known by their libraries. Nothing here loads one.
 #pragma once
 
-#include "support/names.h"
+#include "model/libraries.h"
 
 namespace culimit {
-
-// What a library opens by bare name, at once or later.
-std::vector<std::string_view> companions_of(std::string_view library);
 
 struct Toolkit {
     std::string root;

@@ -25,34 +25,30 @@ struct Precautions {
 };
 
 struct Draft {
-    Draft(const Plan& drafted, const Sizes& its_sizes)
-        : plan(drafted), sizes(its_sizes), listing(drafted) {}
+    Draft(const Probe& routine, const Named<Scalar>& params, const Plan& drafted)
+        : plan(drafted), sizes(routine, params), listing(drafted) {}
 
     const Array& array(BufferId buffer) const { return arrays.at(buffer); }
 
-    // Gives the name of a function of (i, j, b) with that body. It is named after the first operand
-    // that needs it.
-    std::string function_for(const Buffer& operand, const std::string& body) {
-        std::string& name = entry_named(function_names, body);
-        if (name.empty()) {
-            name = operand.name.substr(0, operand.name.find("_compact")) + "_at";
-            functions.push_back(
-                formatted("__device__ int64_t {}(int64_t i, int64_t j, int64_t b) {{ return {}; }}",
-                          name, body));
+    // Gives the name of a constant with that value, which is declared unless an earlier one has it.
+    std::string declare(std::string_view type, const std::string& name,
+                        const std::string& initializer) {
+        std::string& declared =
+            entry_named(listing.declared_data, formatted("{}{}", type, initializer));
+        if (declared.empty()) {
+            const bool is_taken = std::ranges::any_of(
+                listing.declared_data, [&](const auto& other) { return other.second == name; });
+            declared = is_taken ? name + "_after" : name;
+            lines.push_back(formatted("const {} {}{};", type, declared, initializer));
         }
-        return name;
+        return declared;
     }
 
-    // A declaration that statements may share.
-    void declare_once(const std::string& line) { add_missing(lines, {line}); }
-
     const Plan& plan;
-    const Sizes& sizes;
+    Sizes sizes;
     // For its files, headers and libraries.
     Listing listing;
     std::map<BufferId, Array> arrays;
-    std::vector<std::string> functions;
-    Named<std::string> function_names;
     std::vector<std::string> lines;
 };
 

@@ -1,25 +1,10 @@
 #include "output/repro/routine/program.h"
 
 #include "output/repro/inlined_files.h"
-#include "output/repro/routine/merge.h"
 #include "output/repro/routine/statements.h"
-#include "support/cpp_tokens.h"
-
-#include <sstream>
 
 namespace culimit {
 namespace {
-
-constexpr i64 kMostReproducerLines = 120;
-
-enum class LeftOutLines { none, blanks, comments };
-
-// Each has a width of lines.
-constexpr auto kLayouts =
-    std::to_array<std::pair<std::size_t, LeftOutLines>>({{120, LeftOutLines::none},
-                                                         {120, LeftOutLines::blanks},
-                                                         {160, LeftOutLines::blanks},
-                                                         {240, LeftOutLines::comments}});
 
 // Where an offset that wrapped in 32 bits can land, if the operand has one.
 std::optional<Margin> margin_of(const Buffer& buffer, bool has_neighbour) {
@@ -76,51 +61,36 @@ Precautions precautions_for(const RoutineRequest& request) {
     return precautions;
 }
 
-std::string without_lines(const std::string& source, LeftOutLines left_out) {
-    std::istringstream lines(source);
-    std::string kept;
-    for (std::string line; std::getline(lines, line);) {
-        const bool is_left_out =
-            line.empty() ? left_out != LeftOutLines::none
-                         : left_out == LeftOutLines::comments && trimmed(line).starts_with("//");
-        kept += is_left_out ? "" : line + '\n';
-    }
-    return kept;
-}
-
 class RoutineProgram {
 public:
     explicit RoutineProgram(const RoutineRequest& request)
         : request_(request), precautions_(precautions_for(request)),
-          sizes_(request.routine, request.failing.params), draft_(request.failing.plan, sizes_) {
+          draft_(request.routine, request.failing.params, request.failing.plan) {
         draft_.listing.use("routine_harness.h");
         draft_statements(draft_, precautions_);
-        body_ = draft_.lines;
         if (request.neighbour) {
             take_neighbour(*request.neighbour);
         }
-        sort_sizes();
     }
 
-    Reproducer print() const {
+    Reproducer print() {
         Reproducer made{.nvcc_arguments = {"-std=c++17", architecture_option(request_.architecture),
                                            "--extended-lambda", "repro.cu", "-o", "repro"},
-                        .has_neighbour = !varied_.empty()};
+                        .has_neighbour = neighbour_.has_value()};
         for (const std::string_view library : draft_.listing.libraries) {
             made.nvcc_arguments.push_back(formatted("-l{}", library));
         }
-        // The few calls that need too many lines lose the blank ones, then get wider ones, and at
-        // last lose their comments.
-        for (const auto& [width, left_out] : kLayouts) {
-            made.source =
-                header_comment(request_.title, made) +
-                without_lines(formatted("{}\n{}{}{}", includes(), constants(width),
-                                        inlined_files(draft_.listing.files), functions(width)),
-                              left_out);
-            if (std::ranges::count(made.source, '\n') <= kMostReproducerLines) {
-                break;
-            }
-        }
+        std::vector<std::string> headers{"cmath", "cstdint", "cstdio", "vector"};
+        add_missing(headers, draft_.listing.headers);
+        // routine_arithmetic.h has plainer forms of what these three offer.
+        const std::string helpers =
+            inlined_files(draft_.listing.files, {"types.cuh", "divider.cuh", "arithmetic.cuh"});
+        const std::string test = functions();
+        made.source =
+            formatted("{}// The test itself is at the end, under \"What the case did\".\n#include "
+                      "<{}>\n\n{}// What the case did.\n{}\n{}",
+                      header_comment(request_.title, made), joined(headers, ">\n#include <"),
+                      in_plain_cuda(helpers), constants(), test);
         return made;
     }
 
@@ -131,87 +101,85 @@ private:
         i64 wrong;
     };
 
-    void take_neighbour(const RoutineCase& neighbour) {
-        const Sizes theirs(request_.routine, neighbour.params);
-        const Named<i64> their_sizes = theirs.named();
-        std::vector<Varied> varied;
-        for (const auto& [name, value] : request_.failing.params) {
-            const Scalar* const other = find_named(neighbour.params, name);
-            if (other != nullptr && *other == value) {
-                continue;
-            }
-            const Named<i64> our_sizes = sizes_.named();
-            if (find_named(our_sizes, name) == nullptr ||
-                find_named(their_sizes, name) == nullptr) {
-                // It is in the statements as a number or a constant, if at all.
-                continue;
-            }
-            if (const auto formula = sizes_.default_text(name);
-                !formula || formula != theirs.default_text(name)) {
-                varied.push_back({name, std::get<i64>(*other), std::get<i64>(value)});
+    static std::string in_plain_cuda(std::string helpers) {
+        for (const auto& [macro, plain] :
+             {std::pair("REPRO_HOST_AND_DEVICE", "__host__ __device__"),
+              {"REPRO_FUNCTION", "__host__ __device__"},
+              {"REPRO_KEEP_ROLLED\n    ", ""},
+              {"REPRO_UNROLL\n    ", ""}}) {
+            helpers = replaced(helpers, macro, plain);
+        }
+        return helpers;
+    }
+
+    void take_neighbour(const RoutineCase& near) {
+        Draft& other = neighbour_.emplace(request_.routine, near.params, near.plan);
+        const Named<i64> their_sizes = other.sizes.named();
+        for (const auto& [name, value] : draft_.sizes.named()) {
+            const i64* const theirs = find_named(their_sizes, name);
+            const std::optional<Quantity> formula = draft_.sizes.default_of(name);
+            if (theirs != nullptr && *theirs != value &&
+                (!formula || formula != other.sizes.default_of(name))) {
+                varied_.push_back({name, *theirs, value});
             }
         }
-        if (varied.empty()) {
+        if (varied_.empty() || their_sizes.size() != draft_.sizes.named().size()) {
+            varied_.clear();
+            neighbour_.reset();
             return;
         }
-        Draft other(neighbour.plan, theirs);
         draft_statements(other, precautions_);
-        // Both calls take the failing one's data, so its functions must have the same names.
-        const auto merged = merged_statements(draft_.lines, other.lines,
-                                              formatted("{0} == wrong_{0}", varied.front().name));
-        if (merged && std::ranges::equal(draft_.function_names, other.function_names, {},
-                                         &std::pair<std::string, std::string>::second,
-                                         &std::pair<std::string, std::string>::second)) {
-            body_ = *merged;
-            varied_ = std::move(varied);
-            add_missing(draft_.listing.files, other.listing.files);
-        }
+        add_missing(draft_.listing.files, other.listing.files);
+        add_missing(draft_.listing.headers, other.listing.headers);
+        add_missing(draft_.listing.libraries, other.listing.libraries);
     }
 
-    // Those that the statements use: constants, and those that follow from others. A default names
-    // only the parameters before it.
-    void sort_sizes() {
-        std::string users = joined(body_, "\n");
-        Named<i64> last_first = sizes_.named();
+    // Declares the sizes that its statements use, and that follow from others. A default names only
+    // the parameters before it. Those that follow from nothing become constants.
+    std::vector<std::string> body_of(Draft& draft) {
+        std::vector<std::string> derived;
+        Named<i64> last_first = draft.sizes.named();
         std::ranges::reverse(last_first);
         for (const auto& [name, value] : last_first) {
-            if (!mentions(users, name) || contains(names_of_each(varied_), name)) {
+            if (!draft.sizes.is_used(name) || contains(names_of_each(varied_), name)) {
                 continue;
             }
-            if (const std::optional<std::string> formula = sizes_.default_text(name)) {
-                derived_.insert(derived_.begin(), formatted("{} = {}", name, *formula));
-                users += '\n' + *formula;
-            } else {
-                fixed_.insert(fixed_.begin(), formatted("{} = {}", name, value));
+            if (const std::optional<Quantity> formula = draft.sizes.default_of(name)) {
+                derived.insert(derived.begin(),
+                               formatted("{} = {}", name, draft.sizes.text(*formula)));
+            } else if (const std::string fixed = formatted("{} = {}", name, value);
+                       !contains(fixed_, fixed)) {
+                fixed_.insert(fixed_.begin(), fixed);
             }
         }
+        std::vector<std::string> body = draft.lines;
+        if (!derived.empty()) {
+            body.insert(body.begin(), formatted("const int64_t {};", joined(derived, ", ")));
+        }
+        if (!varied_.empty()) {
+            body.insert(body.begin(), formatted("printf(\"{}:\\n\", {});", each_varied("{0} = %ld"),
+                                                each_varied("{0}")));
+        }
+        body.emplace_back("return all_is_right();");
+        return body;
     }
 
-    std::string includes() const {
-        std::vector<std::string> headers{"cstdint", "cstdio", "vector"};
-        add_missing(headers, draft_.listing.headers);
-        return formatted("#include <{}>\n", joined(headers, ">\n#include <"));
-    }
-
-    std::string constants(std::size_t width) const {
+    std::string constants() const {
         std::string text =
             fixed_.empty()
                 ? ""
-                : broken_lines(formatted("constexpr int64_t {};", joined(fixed_, ", ")), 0, width);
+                : broken_lines(formatted("constexpr int64_t {};", joined(fixed_, ", ")), 0);
         for (const auto& [name, right, wrong] : varied_) {
             text += formatted("constexpr int64_t right_{0} = {1}, wrong_{0} = {2};\n", name, right,
                               wrong);
         }
-        std::vector<std::string> margins;
-        for (const auto& [name, margin] : precautions_.margins) {
-            margins.push_back(
-                formatted("{}_margin = 1L << {}", name, std::countr_zero(margin.places)));
+        if (!precautions_.margins.empty()) {
+            text += "// A wrapped offset lands in this spare memory. With 0, it may be an illegal "
+                    "address.\n";
         }
-        if (!margins.empty()) {
-            text +=
-                "// A wrapped offset lands in this spare memory beside an array. With 0, it may be "
-                "an illegal address.\n" +
-                broken_lines(formatted("constexpr int64_t {};", joined(margins, ", ")), 0, width);
+        for (const auto& [name, margin] : precautions_.margins) {
+            text += formatted("constexpr int64_t {}_margin = 1L << {};\n", name,
+                              std::countr_zero(margin.places));
         }
         return text;
     }
@@ -225,35 +193,25 @@ private:
         return joined(texts, ", ");
     }
 
-    std::string functions(std::size_t width) const {
+    // The neighbour has a function of its own where it differs in more than the names of sizes
+    // show.
+    std::string functions() {
         std::string text;
-        const auto add = [&](std::string_view line, std::size_t depth) {
-            text += broken_lines(line, depth, width);
+        const auto add = [&](std::string_view name, const std::vector<std::string>& body) {
+            text += formatted("bool {}({}) {{\n", name, each_varied("int64_t {0}"));
+            for (const std::string& line : body) {
+                text += broken_lines(line, 1);
+            }
+            text += "}\n\n";
         };
-        for (const std::string& line : draft_.functions) {
-            const std::string statement = trimmed(line);
-            add(statement, statement.size() < line.size() ? 1 : 0);
+        const std::vector<std::string> body = body_of(draft_);
+        const std::vector<std::string> theirs = neighbour_ ? body_of(*neighbour_) : body;
+        const std::string_view first = theirs == body ? "is_right" : "neighbour_is_right";
+        if (theirs != body) {
+            add(first, theirs);
         }
-        text += formatted("{}bool is_right({}) {{\n", text.empty() ? "" : "\n",
-                          each_varied("int64_t {0}"));
-        if (!varied_.empty()) {
-            add(formatted("printf(\"{}:\\n\", {});", each_varied("{0} = %ld"), each_varied("{0}")),
-                1);
-        }
-        if (!derived_.empty()) {
-            add(formatted("const int64_t {};", joined(derived_, ", ")), 1);
-        }
-        for (const std::string& line : body_) {
-            add(line, 1);
-        }
-        return text + formatted(R"(    unsigned long long wrong;
-    SETUP(cudaGetLastError() | cudaMemcpyFromSymbol(&wrong, wrong_elements, sizeof wrong));
-    for (; !allocations.empty(); allocations.pop_back()) SETUP(cudaFree(allocations.back()));
-    printf(wrong ? "  %llu wrong\n" : "  all right\n", wrong);
-    return wrong == 0;
-}}
-
-int main() {{
+        add("is_right", body);
+        return text + formatted(R"(int main() {{
     setbuf(stdout, nullptr);
     int version[3];
     for (int part : {{0, 1, 2}}) SETUP({0}GetProperty(libraryPropertyType(part), &version[part]));
@@ -262,22 +220,20 @@ int main() {{
 }}
 )",
                                 draft_.listing.libraries.front(),
-                                varied_.empty()
-                                    ? ""
-                                    : formatted("!is_right({}) ? 2 : ", each_varied("right_{0}")),
+                                neighbour_
+                                    ? formatted("!{}({}) ? 2 : ", first, each_varied("right_{0}"))
+                                    : "",
                                 each_varied("wrong_{0}"));
     }
 
     const RoutineRequest& request_;
     Precautions precautions_;
-    Sizes sizes_;
     Draft draft_;
-    std::vector<std::string> body_;
-    // The sizes in which the neighbour differs. With none, it is not run.
+    std::optional<Draft> neighbour_;
+    // The sizes in which the neighbour differs.
     std::vector<Varied> varied_;
     // Declarators.
     std::vector<std::string> fixed_;
-    std::vector<std::string> derived_;
 };
 
 } // namespace

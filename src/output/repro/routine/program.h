@@ -1,4 +1,4 @@
-// A library routine's failure as a program that can be read in a minute.
+// A library routine's failure as a program of plain CUDA calls.
 #pragma once
 
 #include "model/result/observation.h"

@@ -13,26 +13,23 @@ public:
     // Those that the reproducer names, in the order of the routine's table.
     Named<i64> named() const;
 
-    // As C++: the formula, where it gives that value in this case, and else the number itself.
+    // The formula in those names, where it gives that value in this case, and else the number.
     // With `is_packed`, each stride in the formula stands for its default.
-    std::string text(std::string_view formula, i64 value, bool is_packed = false) const;
-
+    Quantity of(const Quantity& formula, i64 value, bool is_packed = false) const;
     // How a named size follows from the others, where it stands at a default that they decide.
-    std::optional<std::string> default_text(std::string_view name) const;
+    std::optional<Quantity> default_of(std::string_view name) const;
+
+    // As C++. The names in it then count as used.
+    std::string text(const Quantity& quantity);
+    bool is_used(std::string_view name) const { return contains(used_, name); }
 
 private:
-    friend class FormulaPrinter;
-
     bool is_named(const Parameter& parameter) const;
+    Quantity in_names(const Quantity& formula, bool is_packed) const;
 
     const Probe& routine_;
     const Named<Scalar>& params_;
+    std::vector<std::string_view> used_;
 };
-
-// In parentheses, unless it can stand in a product as it is.
-std::string as_factor(const std::string& text);
-// These two leave out a factor of 1 and a term of 0.
-std::string product_of(const std::string& left, const std::string& right);
-std::string sum_of(const std::vector<std::string>& terms);
 
 } // namespace culimit

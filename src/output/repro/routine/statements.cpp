@@ -2,6 +2,7 @@
 
 #include "output/repro/calls.h"
 #include "output/repro/routine/values.h"
+#include "support/overloaded.h"
 
 namespace culimit {
 namespace {
@@ -18,8 +19,8 @@ class StatementPrinter {
 public:
     StatementPrinter(Draft& draft, const Precautions& precautions)
         : draft_(draft), plan_(draft.plan), precautions_(precautions) {
-        draft.listing.number_text = [this](const Formula& formula, i64 value) {
-            return draft_.sizes.text(formula, value, !draft_.listing.is_under_test);
+        draft.listing.number_text = [this](const Quantity& formula, i64 value) {
+            return text_of(draft_.sizes.of(formula, value, !draft_.listing.is_under_test));
         };
     }
 
@@ -39,8 +40,8 @@ public:
                                           *view_of(fill->source), draft_.sizes);
             }
         }
-        if (plan_.is_compared()) {
-            add(formatted("// The reference is {}.", plan_.reference));
+        if (plan_.routine().is_compared()) {
+            add(formatted("// The reference is {}.", plan_.routine().reference));
         }
         for (; next_ < steps_.size(); ++next_) {
             draft_.listing.is_under_test = steps_[next_]->subject;
@@ -55,34 +56,36 @@ public:
 private:
     void add(std::string line) { draft_.lines.push_back(std::move(line)); }
 
+    std::string text_of(const Quantity& quantity) { return draft_.sizes.text(quantity); }
+
     void require(const std::string& call) {
         add(formatted("{}({});", draft_.listing.is_under_test ? "TEST" : "SETUP", call));
     }
 
     // The places before a buffer's start, and those from its start on.
-    std::pair<std::string, std::string> room_for(const Array& array) const {
+    std::pair<std::string, std::string> room_for(const Array& array) {
         const Buffer& buffer = array.buffer;
         const Margin* const margin = find_named(precautions_.margins, buffer.name);
-        const std::string margin_text = margin != nullptr ? buffer.name + "_margin" : "0";
+        const std::string margin_name = buffer.name + "_margin";
+        const std::string margin_text = margin != nullptr ? " + " + margin_name : "";
         // A buffer that ends at its guard may start at an address that is less aligned.
         const u64 shift =
             lay_out(buffer.bytes, plan_.guard, kPlainGranule).zone_before % kPlainGranule;
         const bool is_watched = buffer.name == precautions_.watched_output;
-        const std::string length =
-            sum_of({array.length(), is_watched ? std::to_string(kWatchedAfterEnd) : "0"});
-        return {sum_of({margin_text, std::to_string(shift / size_of(buffer.type))}),
-                sum_of({length, margin != nullptr && margin->is_also_after ? margin_text : "0"})};
+        const u64 places = shift / size_of(buffer.type);
+        return {places == 0 && margin != nullptr ? margin_name
+                                                 : formatted("{}{}", places, margin_text),
+                text_of(array.length().plus(is_watched ? kWatchedAfterEnd : 0)) +
+                    (margin != nullptr && margin->is_also_after ? margin_text : "")};
     }
 
     void print_pointer_array(const Fill& fill) {
         const Array& matrices = draft_.array(fill.refers_to.value());
         const std::string& name = plan_.buffers[fill.buffer].name;
-        add(formatted("auto* {} = allocate<void*>({});", name, matrices.counts().batch));
-        add(formatted("FOR_EACH(1, 1, {}, {}[b] = {});", matrices.counts().batch, name,
-                      sum_of({matrices.buffer.name,
-                              product_of(matrices.view.is_complex ? "2" : "1",
-                                         sum_of({std::to_string(matrices.view.offset),
-                                                 product_of("b", matrices.batch_stride())}))})));
+        const std::string count = text_of(matrices.counts().batch);
+        add(formatted("auto* {} = allocate<void*>({});", name, count));
+        add(formatted("FOR_EACH(1, 1, {}, {}[b] = {} + {});", count, name, matrices.buffer.name,
+                      text_of(matrices.start())));
     }
 
     void print(const Fill& fill) {
@@ -107,10 +110,7 @@ private:
                       type_in_source(array.buffer.type), from_start,
                       before != "0" ? ", " + before : ""));
         if (text) {
-            const std::string value = text->condition.empty()
-                                          ? text->value
-                                          : formatted("{} ? {} : 0", text->condition, text->value);
-            text->statements.push_back(array.write(array.index(array.own_cell()), value));
+            text->statements.push_back(array.write(text->value));
             add(array.for_each(text->statements));
         }
     }
@@ -118,20 +118,21 @@ private:
     void print(const Verify& verify) {
         const Array& array = draft_.array(verify.buffer);
         const std::string& name = array.buffer.name;
-        const std::string index = array.index(array.own_cell());
+        const std::string index = text_of(array.index(array.own_cell()));
         if (!is_scratch(verify.expected) &&
             (verify.role == Role::output || name == precautions_.checked_input)) {
             ValueText text = value_after(verify, draft_);
             const bool is_short = index.size() < 2 * name.size() + 16;
-            const std::string at = is_short ? index : "at";
+            const Quantity at = is_short ? array.index(array.own_cell()) : "at";
             if (!is_short) {
                 text.statements.push_back("int64_t at = " + index);
             }
-            text.statements.push_back(formatted(
-                "{}expect(\"{}\", {}, {}, {}{})",
-                text.condition.empty() ? "" : formatted("if ({}) ", text.condition), name, at,
-                text.is_modulus ? modulus_text(array, array.own_cell()) : array.read(at),
-                text.value, text.tolerance.empty() ? "" : ", " + text.tolerance));
+            text.statements.push_back(
+                formatted("{}expect(\"{}\", {}, {}, {}{})",
+                          text.condition.empty() ? "" : formatted("if ({}) ", text.condition), name,
+                          text_of(at),
+                          text.is_modulus ? modulus_text(array, array.own_cell()) : array.read(at),
+                          text.value, text.tolerance.empty() ? "" : ", " + text.tolerance));
             add(array.for_each(text.statements));
         }
         if (name == precautions_.watched_output) {
@@ -140,8 +141,8 @@ private:
             stray_checks_.insert(stray_checks_.end(),
                                  {array.for_each({formatted(
                                       "memset((void*)&{0}[{1}], 0xff, sizeof *{0})", name, index)}),
-                                  formatted("expect_untouched(\"{0}\", {0}, {1}, {2});", name,
-                                            product_of("-1", before), from_start)});
+                                  formatted("expect_untouched(\"{0}\", {0}, -({1}), {2});", name,
+                                            before, from_start)});
         }
     }
 
@@ -181,11 +182,13 @@ private:
             return;
         }
         add_missing(draft_.listing.libraries, {call.library});
-        draft_.listing.include(header_of(call.library));
+        draft_.listing.include(std::string(library_facts(call.library).header));
         declare_slots();
+        if (call.purpose == LibraryCall::Purpose::under_test) {
+            add("// The call under test.");
+        }
         require(call_text(call, draft_.listing));
         if (call.purpose == LibraryCall::Purpose::under_test) {
-            draft_.lines.back() += " // The call under test.";
             require("cudaDeviceSynchronize()");
             add("");
         } else if (call.purpose == LibraryCall::Purpose::for_comparison) {
@@ -213,11 +216,11 @@ private:
     }
 
     // These belong to the control, or to the report.
-    static void print(const RequireMismatch& /*control*/) {}
-    static void print(const ConcludeControl& /*control*/) {}
-    static void print(const NoteDetail& /*note*/) {}
+    static void print(const OneOf<RequireMismatch, ConcludeControl, NoteDetail> auto& /*step*/) {}
 
-    static void print(const auto& /*other*/) {
+    static void print(const OneOf<Compile, Launch, HostCall, Copy, Prefetch, RunTrial, Load,
+                                  SuspectIfAlike, StartSmallRun, VerifyThreadSums, VerifyTrial,
+                                  Corrupt, Crash, Hang> auto& /*step*/) {
         throw std::logic_error("a routine's plan has no such step");
     }
 

@@ -1,4 +1,4 @@
-// The values of kernels/, as short C++ for a reproducer. The tests hold the two against each other.
+// What a reproducer fills an operand with, and what it then expects there.
 #pragma once
 
 #include "output/repro/routine/draft.h"
@@ -23,6 +23,6 @@ std::optional<ValueText> value_before(const Fill& fill, Draft& draft);
 ValueText value_after(const Verify& verify, Draft& draft);
 
 // Of an element that may be complex.
-std::string modulus_text(const Array& array, const CellText& cell);
+std::string modulus_text(const Array& array, const Axes& cell);
 
 } // namespace culimit

@@ -1,0 +1,38 @@
+// One of the things that take turns in a hunt, such as a routine.
+#pragma once
+
+#include "runner/hunt/candidate.h"
+#include "runner/skip_rules.h"
+
+namespace culimit {
+
+// What a target is asked to draw.
+struct Order {
+    u64 seed;
+    Scale scale;
+    u64 count;
+    // Each draw starts from the next of these, in a circle. For a null it starts from nothing.
+    Recipes parents;
+};
+
+class Target {
+public:
+    Target() = default;
+    Target(const Target&) = delete;
+    Target& operator=(const Target&) = delete;
+    virtual ~Target() = default;
+
+    // For Finding::target.
+    virtual std::string_view kind() const = 0;
+    // That of all its jobs.
+    virtual const Probe& probe() const = 0;
+    // Why none of its candidates can be run; empty where they can.
+    virtual std::string obstacle(const SkipRules& rules) const = 0;
+    // It may give fewer than were ordered. Several threads call it at once, and the same order
+    // always gives the same candidates.
+    virtual std::vector<Candidate> draw(const Order& order, const DeviceFacts& facts) const = 0;
+};
+
+using Targets = std::vector<std::unique_ptr<const Target>>;
+
+} // namespace culimit

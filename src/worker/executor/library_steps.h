@@ -1,0 +1,45 @@
+// The steps of a plan that call a library.
+#pragma once
+
+#include "worker/executor/run_state.h"
+#include "worker/libraries/call_runner.h"
+#include "worker/libraries/workspaces.h"
+#include "worker/queue/turn.h"
+
+namespace culimit {
+
+// A workspace would take the case past a safety limit.
+struct OverLimit : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+class LibrarySteps {
+public:
+    // With a `turn`, other plans are being run beside this one.
+    LibrarySteps(RunState& state, Libraries& libraries, Workspaces& workspaces, Turn* turn)
+        : state_(state), libraries_(libraries), workspaces_(workspaces), turn_(turn),
+          calls_(state.plan, state.buffers.allocations, libraries, state.device.stream()) {}
+
+    void perform(const LibraryCall& call);
+    void perform(const AllocateWorkspace& workspace);
+    void perform(const RequireCount& requirement) { calls_.require(requirement); }
+    void perform(const NoteDetail& note) {
+        state_.details.emplace_back(note.key, calls_.number_in(note.value));
+    }
+
+    // For a step that makes calls of that library itself.
+    CallRunner& start(std::string_view library);
+
+private:
+    RunState& state_;
+    Libraries& libraries_;
+    Workspaces& workspaces_;
+    Turn* turn_;
+    CallRunner calls_;
+    u64 workspace_bytes_ = 0;
+    std::string_view started_library_;
+    // For the breadcrumb.
+    std::string preparing_;
+};
+
+} // namespace culimit
