@@ -146,11 +146,11 @@ std::vector<Figure> measure_hunt(const Subject& subject) {
         std::count_if(brief.cases.begin(), brief.cases.end(),
                       [](const Result& one) { return one.seen.outcome == Outcome::fault; });
     const Report longer = launcher.hunt("hunt-60s", {"gemm", "--budget", "60s"});
-    return {{"hunt gemm in 25 s", static_cast<double>(coverage.kernels), "kernels", 3000, true},
-            {"checked in that", static_cast<double>(coverage.cases), "cases", 17000, true},
+    return {{"hunt gemm in 25 s", static_cast<double>(coverage.kernels), "kernels", 6000, true},
+            {"checked in that", static_cast<double>(coverage.cases), "cases", 37500, true},
             {"GPU faults in that", static_cast<double>(faults), "faults", 0, false},
             {"hunt gemm in 60 s", static_cast<double>(longer.hunt.value().coverage.kernels),
-             "kernels", 5000, true}};
+             "kernels", 12000, true}};
 }
 
 std::vector<Figure> measure_small_cases(const Subject& subject) {

@@ -280,8 +280,10 @@ void Hunt::keep_going(double seconds) {
     // The time that an attempt waits for the worker's threads, and that a full round takes.
     constexpr double kWaitSeconds = 0.003;
     constexpr double kStepSeconds = 0.03;
-    for (owed_s_ += kWaitSeconds + seconds; owed_s_ > kStepSeconds; owed_s_ -= kStepSeconds) {
+    owed_s_ += kWaitSeconds + seconds;
+    while (owed_s_ > kStepSeconds) {
         step();
+        owed_s_ -= kStepSeconds;
     }
 }
 

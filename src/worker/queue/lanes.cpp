@@ -163,9 +163,11 @@ void Lanes::carry_out(const QueuedJob& queued, Breadcrumb& own, Turn& turn,
         answer({queued.ticket, std::nullopt, std::move(execution),
                 rounded((monotonic_seconds() - start_s - turn.waited_s()) * 1000, 3)});
     }
-    // Nothing more may have a turn.
-    while (is_hurt) {
-        pause();
+    if (is_hurt) {
+        // Nothing more may have a turn.
+        for (;;) {
+            pause();
+        }
     }
     turn.end();
 }
