@@ -122,13 +122,7 @@ struct ProbeInput {
     template <class T> const T& get(std::string_view name) const {
         return std::get<T>(value_of(name));
     }
-    const Scalar& value_of(std::string_view name) const {
-        const Scalar* const value = find_named(params, name);
-        if (value == nullptr) {
-            throw std::logic_error(formatted("the probe has no parameter '{}'", name));
-        }
-        return *value;
-    }
+    const Scalar& value_of(std::string_view name) const { return parameter_named(params, name); }
 };
 
 struct Probe {

@@ -1,7 +1,6 @@
 #include "model/plan/quantity.h"
 
 namespace culimit {
-namespace {
 
 const Scalar& parameter_named(const Named<Scalar>& params, std::string_view name) {
     const Scalar* const value = find_named(params, name);
@@ -11,7 +10,9 @@ const Scalar& parameter_named(const Named<Scalar>& params, std::string_view name
     return *value;
 }
 
-} // namespace
+i64 number_named(const Named<Scalar>& params, std::string_view name) {
+    return std::get<i64>(parameter_named(params, name));
+}
 
 Quantity if_so(const Question& question, const Quantity& then, const Quantity& otherwise) {
     Quantity choice(question.parameter);
@@ -54,7 +55,7 @@ const Quantity& Quantity::chosen(const Named<Scalar>& params) const {
 i64 Quantity::value(const Named<Scalar>& params) const {
     const Quantity& own = chosen(params);
     if (own.kind_ == Kind::plain) {
-        return own.name_.empty() ? own.number_ : std::get<i64>(parameter_named(params, own.name_));
+        return own.name_.empty() ? own.number_ : number_named(params, own.name_);
     }
     const i128 left = own.parts_[0].value(params);
     const i128 right = own.parts_[1].value(params);

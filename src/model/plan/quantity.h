@@ -8,6 +8,10 @@
 
 namespace culimit {
 
+// Both throw where the case has no such parameter, which is a mistake in a probe.
+const Scalar& parameter_named(const Named<Scalar>& params, std::string_view name);
+i64 number_named(const Named<Scalar>& params, std::string_view name);
+
 // That a flag is set, or that a choice has that word.
 struct Question {
     Question(const char* flag) : parameter(flag) {}

@@ -49,6 +49,11 @@ std::optional<Trigger> trigger_of(const Result& result) {
                : std::nullopt;
 }
 
+std::string_view identity_of(const Result& result) {
+    const std::string_view kernels = detail_text(result, kKernelDetail);
+    return kernels.empty() ? detail_text(result, kShapeClassDetail) : kernels;
+}
+
 std::string_view detail_text(const Result& result, std::string_view key) {
     const std::string* const text = std::get_if<std::string>(find_named(result.seen.details, key));
     return text != nullptr ? std::string_view(*text) : "";

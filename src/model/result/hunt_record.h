@@ -200,6 +200,9 @@ struct HuntRecord {
 // None where the case passed, or was stored without one.
 std::optional<Trigger> trigger_of(const Result& result);
 
+// Its kernels, or else its class of shapes.
+std::string_view identity_of(const Result& result);
+
 // Empty where the details have no such text.
 std::string_view detail_text(const Result& result, std::string_view key);
 

@@ -31,13 +31,13 @@ RecipePtr Corpus::rare_recipe(Dice& dice) {
     constexpr u64 kLargeCorpus = 8000;
     const Family* family = nullptr;
     if (dice.chance(15 + 45 * std::min<u64>(entries_.size(), kLargeCorpus) / kLargeCorpus)) {
-        const Named<Family>& families = stocks_[dice.below(stocks_.size())].second;
-        family = &families[dice.below(families.size())].second;
+        const Named<Family>& families = dice.one_of(stocks_).second;
+        family = &dice.one_of(families).second;
     }
     Entry* rarest = nullptr;
     for (int rival = 0; rival < kRivals; ++rival) {
-        Entry& entry = entries_[family != nullptr ? (*family)[dice.below(family->size())]
-                                                  : dice.below(entries_.size())];
+        Entry& entry =
+            entries_[family != nullptr ? dice.one_of(*family) : dice.below(entries_.size())];
         rarest = rarest == nullptr || entry.visits < rarest->visits ? &entry : rarest;
     }
     ++rarest->visits;

@@ -21,10 +21,7 @@ bool Exploration::is_exhausted() const {
 void Exploration::adopt(const Result& result) {
     // A failure may have been cut off before it was shrunk.
     if (result.verdict == Verdict::pass || result.verdict == Verdict::skip) {
-        const std::string_view kernels = detail_text(result, kKernelDetail);
-        seen_.insert(
-            coverage_key(kernels.empty() ? detail_text(result, kShapeClassDetail) : kernels,
-                         detail_text(result, kAimDetail)));
+        seen_.insert(coverage_key(identity_of(result), detail_text(result, kAimDetail)));
     }
 }
 

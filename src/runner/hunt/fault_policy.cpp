@@ -99,8 +99,7 @@ bool FaultPolicy::must_wait(const Candidate& candidate) const {
 
 void FaultPolicy::learn_from(const Result& result, std::optional<Trigger> trigger) {
     const Outcome outcome = result.seen.outcome;
-    const std::string_view kernels = detail_text(result, kKernelDetail);
-    History& history = histories_[templates_of(result.probe, kernels)];
+    History& history = histories_[templates_of(result.probe, detail_text(result, kKernelDetail))];
     const bool may_be_stretched = trigger != Trigger::small_shapes;
     history.has_strayed |= may_be_stretched && kind_of_failure(outcome) == Outcome::wrong_result;
     history.passes += trigger && may_be_stretched && outcome == Outcome::ok ? 1 : 0;
@@ -109,8 +108,7 @@ void FaultPolicy::learn_from(const Result& result, std::optional<Trigger> trigge
     } else if (outcome == Outcome::fault && !result.runs) {
         // One with `runs` is a finding's smaller case, and tells of no further GPU fault.
         ++unexpected_faults_;
-        faulted_identities_.emplace_back(kernels.empty() ? detail_text(result, kShapeClassDetail)
-                                                         : kernels);
+        faulted_identities_.emplace_back(identity_of(result));
         history.faulted_when_stretched |= may_be_stretched;
         history.faulted_when_small |= !trigger || !may_be_stretched;
     }

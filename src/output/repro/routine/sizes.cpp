@@ -42,7 +42,7 @@ Quantity Sizes::in_names(const Quantity& formula, bool is_packed) const {
         return is_packed && is_stride(parameter) && parameter.formula
                    ? in_names(*parameter.formula, true)
                : is_named(parameter) ? Quantity(parameter.name)
-                                     : Quantity(Quantity(name).value(params_));
+                                     : Quantity(number_named(params_, name));
     });
 }
 
@@ -53,7 +53,7 @@ Quantity Sizes::of(const Quantity& formula, i64 value, bool is_packed) const {
 
 std::optional<Quantity> Sizes::default_of(std::string_view name) const {
     const Quantity usual =
-        of(routine_.find(name)->formula.value_or(0), Quantity(name).value(params_));
+        of(routine_.find(name)->formula.value_or(0), number_named(params_, name));
     return usual.is_number() ? std::nullopt : std::optional(usual);
 }
 

@@ -62,6 +62,9 @@ struct Call {
     std::optional<Stretch> stretch;
 
     const Parameter& stretched() const { return routine->parameters[stretch.value().parameter]; }
+    bool is_required(std::size_t position) const {
+        return routine->parameters[position].default_value.empty();
+    }
     Call unstretched() const { return {routine, picks}; }
 };
 
@@ -69,7 +72,7 @@ struct PlannedCall {
     Job job;
     Plan plan;
 
-    i64 number(std::string_view name) const { return std::get<i64>(*find_named(job.params, name)); }
+    i64 number(std::string_view name) const { return number_named(job.params, name); }
 };
 
 bool is_padded(const Parameter& parameter);

@@ -132,7 +132,7 @@ Cost cost_of(const Call& call, const Candidate& candidate) {
     // cuFFT works out tables as long as the transform.
     constexpr double kDoublingSize = 1 << 21;
     const auto length =
-        static_cast<double>(Quantity(call.stretched().name).value(candidate.job.params));
+        static_cast<double>(number_named(candidate.job.params, call.stretched().name));
     const u64 blocks = candidate.preview.blocks;
     const double serial_s =
         kStep * length / static_cast<double>(std::clamp<u64>(blocks, 1, kResidentBlocks)) +

@@ -81,7 +81,7 @@ std::vector<Recipes> CallRecipe::smaller_forms() const {
     }
     for (std::size_t at = 0; at < table.size(); ++at) {
         const auto& [value, multiple] = call_.picks[at];
-        if (value && !is_required(at)) {
+        if (value && !call_.is_required(at)) {
             groups[1 + at].push_back(with(at, {}));
         }
         if (is_padded(table[at]) && value > 0) {
@@ -110,7 +110,7 @@ Recipes CallRecipe::neighbours() const {
         }
     }
     for (std::size_t at = table.size(); at-- != 0;) {
-        if (call_.picks[at].value && !is_required(at)) {
+        if (call_.picks[at].value && !call_.is_required(at)) {
             near.push_back(with(at, {}));
         }
     }
@@ -121,7 +121,7 @@ Named<Recipes> CallRecipe::peculiarities() const {
     constexpr i64 kOrdinarySize = 24;
     Named<Recipes> unit_sizes;
     for (std::size_t at = 0; at < call_.picks.size(); ++at) {
-        if (is_required(at) && call_.picks[at].value == 1 &&
+        if (call_.is_required(at) && call_.picks[at].value == 1 &&
             (!call_.stretch || call_.stretch->parameter != at)) {
             unit_sizes.emplace_back(call_.routine->parameters[at].name,
                                     Recipes{with(at, {2}), with(at, {kOrdinarySize})});
@@ -134,13 +134,13 @@ std::optional<Dial> CallRecipe::dial(const Candidate& candidate, const DeviceFac
     if (!call_.stretch) {
         return std::nullopt;
     }
-    const Quantity stretched = call_.stretched().name;
-    const i64 signed_value = stretched.value(candidate.job.params);
+    const std::string_view stretched = call_.stretched().name;
+    const i64 signed_value = number_named(candidate.job.params, stretched);
     const i64 value = std::abs(signed_value);
     // Values this far apart are equally aligned.
     const i64 step = std::min<i64>(2 * (value & -value), 16);
     const std::optional<Candidate> plain = unstretched()->make(facts);
-    Dial dial{value, plain ? std::abs(stretched.value(plain->job.params)) : 0,
+    Dial dial{value, plain ? std::abs(number_named(plain->job.params, stretched)) : 0,
               static_cast<u64>(step)};
     for (const Milestone& milestone : milestones_of(call_, candidate.plan, facts)) {
         const i64 past = milestone.value + ((value - milestone.value) & (step - 1));

@@ -26,9 +26,6 @@ public:
 
 private:
     RecipePtr with(std::size_t position, Pick pick) const;
-    bool is_required(std::size_t position) const {
-        return call_.routine->parameters[position].default_value.empty();
-    }
 
     Call call_;
     bool is_known_legal_;

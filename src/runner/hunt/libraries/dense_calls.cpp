@@ -6,10 +6,6 @@
 namespace culimit {
 namespace {
 
-bool is_required(const Call& call, std::size_t position) {
-    return call.routine->parameters[position].default_value.empty();
-}
-
 // The positions of the sizes that its elements are counted by.
 std::vector<std::size_t> sizes_of(BufferId operand, const Call& call, const Named<Scalar>& params,
                                   const Plan& plan) {
@@ -47,9 +43,9 @@ void set_other_sizes(Call& call, const std::vector<std::size_t>& own, std::size_
     for (std::size_t at = 0; at < call.picks.size(); ++at) {
         std::optional<i64>& size = call.picks[at].value;
         if (call.routine->parameters[at].role == ParameterRole::size && at != chosen) {
-            size = !is_required(call, at) ? std::nullopt
-                   : contains(own, at)    ? std::optional(width)
-                                          : std::min({size.value(), width, kLongestOther});
+            size = !call.is_required(at) ? std::nullopt
+                   : contains(own, at)   ? std::optional(width)
+                                         : std::min({size.value(), width, kLongestOther});
         }
     }
     // The long size keeps the remainder of this one.
@@ -71,7 +67,7 @@ bool make_dense(Call& call, const PlannedCall& small, CallDrawer& drawer) {
     const auto count = static_cast<double>(
         threshold.in_elements(small.plan.buffers[operand].operand.value().element_bytes));
     const bool may_all_be_long = std::ranges::all_of(
-        own, [&](std::size_t at) { return contains(allowed, at) || !is_required(call, at); });
+        own, [&](std::size_t at) { return contains(allowed, at) || !call.is_required(at); });
     // Only a power of two divides the threshold.
     const i64 odd_part = stops_at_it || drawer.chance(50) ? 0 : drawer.chance(60) ? 8 : 1;
     const u64 shape = drawer.below(100);
@@ -121,7 +117,7 @@ std::vector<Call> dense_twins(const Call& call, const Named<Scalar>& params, con
         if (call.stretched().name == of.stride && call.routine->parameters[at].name == leading) {
             // The same leading dimension, with the gaps filled.
             Call& filled = *twins.insert(twins.begin(), twin);
-            filled.stretch.value().value = Quantity(of.stride).value(params);
+            filled.stretch.value().value = number_named(params, of.stride);
         }
         constexpr i64 kOrdinaryWidth = 64;
         set_other_sizes(twin, own, at, kOrdinaryWidth);

@@ -54,7 +54,7 @@ std::string condition_of(const Call& call, const Investigation& found, const Dev
         return "";
     }
     const std::string_view name = call.stretched().name;
-    const i64 wrong = std::abs(Quantity(name).value(failure.job.params));
+    const i64 wrong = std::abs(number_named(failure.job.params, name));
     const i64 right = found.last_value_without;
     // A kernel may work out its offsets some rows ahead, or only where a tile starts.
     const i64 slack = wrong / 50 + 16;
@@ -70,7 +70,7 @@ std::string condition_of(const Call& call, const Investigation& found, const Dev
     }
     return wrong - right <= slack
                ? formatted(" once {} reaches {}", name, with_commas(wrong))
-               : formatted(" with {}={}", name, Quantity(name).value(failure.job.params));
+               : formatted(" with {}={}", name, number_named(failure.job.params, name));
 }
 
 } // namespace
