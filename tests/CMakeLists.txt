@@ -71,7 +71,8 @@ add_custom_command(OUTPUT ${prelude}.gch DEPFILE ${prelude}.d VERBATIM
 target_sources(fake_nvrtc PRIVATE ${prelude}.gch)
 list(JOIN host_options "' '" quoted_options)
 target_compile_definitions(fake_nvrtc PRIVATE
-  "HOST_COMPILE_COMMAND=\"'${CMAKE_CXX_COMPILER}' '${quoted_options}' -shared -include '${prelude}'\"")
+  "HOST_COMPILE_COMMAND=\"'${CMAKE_CXX_COMPILER}' '${quoted_options}' -shared -include '${prelude}'\""
+  "PROGRAMS_COMPILE_COMMAND=\"'${CMAKE_CXX_COMPILER}' -std=c++20 -w -shared -fPIC -fno-gnu-unique -pipe -ffp-contract=off -frounding-math -fsanitize=undefined,float-cast-overflow -fno-sanitize=null,pointer-overflow -fsanitize-undefined-trap-on-error -include '${CMAKE_CURRENT_SOURCE_DIR}/fake_nvrtc/intrinsics.inc'\"")
 set_target_properties(fake_nvrtc PROPERTIES OUTPUT_NAME nvrtc NO_SONAME ON SUFFIX .so.12
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-nvrtc/lib)
 

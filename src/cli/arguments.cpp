@@ -279,7 +279,7 @@ Arguments parse_arguments(int count, const char* const* words) {
     const std::vector<std::string> command(words, words + count);
     add_command(app, "run", "Run scenarios and write a report", add_run_options,
                 {.command = command}, chosen);
-    add_command(app, "hunt", "Search cuBLAS, cuSOLVER, cuSPARSE and cuFFT for wrong results",
+    add_command(app, "hunt", "Search the math libraries and the compiler for wrong results",
                 add_hunt_options, {.command = command, .is_hunt = true}, chosen);
     add_command(app, "check",
                 "Check scenarios for mistakes and show their cases, without running them",

@@ -133,6 +133,25 @@ void print_probe(const Probe& probe, Console& console) {
     }
 }
 
+// Those of the probe `program`, each with its types and its spellings.
+void print_operations() {
+    std::string text;
+    for (const compiler::Operation& one : compiler::all_operations()) {
+        if (one.is_partial) {
+            continue;
+        }
+        std::vector<std::string_view> operands;
+        std::ranges::transform(one.operands, std::back_inserter(operands), &compiler::Type::name);
+        text += formatted("{}({}){}{}\n", one.name, joined(operands, ", "),
+                          one.has_value() ? " -> " : "", one.result->name);
+        for (const compiler::Language language : {compiler::Language::cpp, compiler::Language::ptx}) {
+            const std::string& spelling = one.spelling(language);
+            text += spelling.empty() ? "" : formatted("    {}: {}\n", name_of(language), spelling);
+        }
+    }
+    print_text(text);
+}
+
 void print_named(const std::string& name) {
     try {
         Console console;
@@ -171,7 +190,9 @@ void print_list() {
 } // namespace
 
 int perform(const ListArguments& arguments) {
-    if (!arguments.name.empty()) {
+    if (lowered(trimmed(arguments.name)) == "operations") {
+        print_operations();
+    } else if (!arguments.name.empty()) {
         print_named(arguments.name);
     } else if (arguments.schema) {
         print_text(scenario_schema());

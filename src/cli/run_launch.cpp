@@ -92,7 +92,7 @@ private:
 
     bool hunt(Recorder& recorder, const HuntOptions& options) {
         const double opening_s = recorder.elapsed_s();
-        Hunt hunt(hunt_targets(options.names), recorder,
+        Hunt hunt(hunt_targets(options.names), side_searches(options.names), recorder,
                   request_.journal ? &request_.earlier : nullptr);
         const double until_s = request_.further_budget_s
                                    ? recorder.elapsed_s() - opening_s + *request_.further_budget_s

@@ -1,7 +1,7 @@
 // The list of probes, in the order in which they are shown.
 #include "probes/probe.h"
 
-// PROBE(name) is name_probe() in probes/name.cpp, and ROUTINES(name) is name() in
+// PROBE(name) is name_probe() in probes/, and ROUTINES(name) is name() in
 // probes/routines/name.cpp.
 // clang-format off
 #define CULIMIT_PROBES(PROBE, ROUTINES) \
@@ -29,6 +29,8 @@
     ROUTINES(tridiagonal) \
     ROUTINES(fft) \
     PROBE(compiler) \
+    PROBE(program) \
+    PROBE(programs) \
     PROBE(kernel) \
     PROBE(call)
 // clang-format on

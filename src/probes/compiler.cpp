@@ -1,4 +1,4 @@
-#include "model/compiler/operations.h"
+#include "model/compiler/pairs/pair_operations.h"
 #include "probes/probe.h"
 
 namespace culimit {
@@ -22,14 +22,14 @@ Plan plan_compiler(const ProbeInput& input) {
 } // namespace
 
 Probe compiler_probe() {
-    std::vector<std::string_view> seconds = names_of_each(all_operations());
+    std::vector<std::string_view> seconds = names_of_each(pair_operations());
     seconds.insert(seconds.begin(), "all");
     return {
         "compiler",
         "Compiles second(first(x, y), z) with the toolkit's NVRTC, and compares its results at "
         "boundary values with the host's. Operands that would be undefined behaviour are left out.",
         {choice_parameter("first", "", "The inner integer operation.",
-                          names_of_each(all_operations())),
+                          names_of_each(pair_operations())),
          choice_parameter(
              "second", "all",
              "The outer operation. same passes the inner result through, and all tries each.",

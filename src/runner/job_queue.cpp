@@ -35,12 +35,18 @@ bool JobQueue::has_answer(Ticket ticket) {
     return entries_.at(ticket).answer.has_value();
 }
 
-QueueAnswer JobQueue::take(Ticket ticket) {
-    while (!has_answer(ticket)) {
+void JobQueue::await_news(Ticket awaited) {
+    if (!has_answer(awaited)) {
         flush();
         const std::optional<Message> message =
             supervisor_.worker_for_libraries().await(timeout_s_, supervisor_.while_waiting());
-        message ? receive(*message) : blame_loss(ticket);
+        message ? receive(*message) : blame_loss(awaited);
+    }
+}
+
+QueueAnswer JobQueue::take(Ticket ticket) {
+    while (!has_answer(ticket)) {
+        await_news(ticket);
     }
     has_heard_culprit_ |= std::erase(culprits_, ticket) != 0;
     return entries_.extract(ticket).mapped().answer.value();

@@ -16,6 +16,8 @@ public:
     void flush();
 
     bool has_answer(Ticket ticket);
+    // Waits until some job has ended. That one, which has not, is blamed if the worker is lost.
+    void await_news(Ticket awaited);
     // Waits, and then forgets the job. A run has no execution where another job ended the worker
     // first. Nothing more is run until that job's answer has been taken, but for urgent jobs.
     QueueAnswer take(Ticket ticket);

@@ -3,7 +3,7 @@
 
 #include "model/result/result.h"
 #include "model/result/telemetry.h"
-#include "runner/worker_process.h"
+#include "worker/worker_process.h"
 
 namespace culimit {
 

@@ -4,7 +4,7 @@
 #include "model/device/facts.h"
 #include "model/plan/plan.h"
 #include "model/result/observation.h"
-#include "runner/worker_process.h"
+#include "worker/worker_process.h"
 
 namespace culimit {
 

@@ -1,5 +1,6 @@
 #include "runner/stop.h"
 
+#include "support/programs.h"
 #include "support/clock.h"
 
 #include <csignal>
@@ -25,11 +26,6 @@ void Budget::pause() {
     if (deadline_ != kNever) {
         left_s_ = std::exchange(deadline_, kNever) - running_seconds();
     }
-}
-
-std::string signal_name(int signal) {
-    const char* const name = sigabbrev_np(signal);
-    return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(signal);
 }
 
 void catch_stop_signals() {

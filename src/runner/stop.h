@@ -33,7 +33,6 @@ private:
 };
 
 // Such as "SIGSEGV".
-std::string signal_name(int signal);
 
 // From here on SIGINT, SIGTERM and SIGHUP are noted instead of ending the process.
 void catch_stop_signals();

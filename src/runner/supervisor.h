@@ -4,7 +4,7 @@
 
 #include "runner/sanitizer/program.h"
 #include "runner/sanitizer/verdict.h"
-#include "runner/worker_process.h"
+#include "worker/worker_process.h"
 #include "worker/protocol.h"
 
 #include <map>

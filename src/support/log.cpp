@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <memory>
+#include <mutex>
 #include <vector>
 
 namespace culimit {
@@ -53,6 +54,8 @@ void warn_of(const std::vector<std::string>& warnings) {
 }
 
 void log_line(std::string_view line) {
+    static std::mutex logging;
+    const std::lock_guard held(logging);
     if (logger) {
         logger->log(spdlog::level::info, spdlog::string_view_t(line.data(), line.size()));
     } else {

@@ -7,6 +7,8 @@
 #include <array>
 #include <fstream>
 
+#include <cstring>
+
 namespace culimit {
 
 ProgramEnd run_program(const std::vector<std::string>& words, const fs::path& folder) {
@@ -24,6 +26,11 @@ ProgramEnd run_program(const std::vector<std::string>& words, const fs::path& fo
     const int status = pclose(output);
     end.code = WIFEXITED(status) ? WEXITSTATUS(status) : kExitSignalBase + WTERMSIG(status);
     return end;
+}
+
+std::string signal_name(int signal) {
+    const char* const name = sigabbrev_np(signal);
+    return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(signal);
 }
 
 WorkFolder::WorkFolder() : path_(fs::absolute(fs::temp_directory_path()) / "culimit-XXXXXX") {

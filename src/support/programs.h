@@ -18,6 +18,9 @@ struct ProgramEnd {
 // Waits for it. Throws CannotTest where no process can be started.
 ProgramEnd run_program(const std::vector<std::string>& words, const fs::path& folder = ".");
 
+// Such as "SIGSEGV".
+std::string signal_name(int signal);
+
 // A temporary one, which goes with all that it holds.
 class WorkFolder {
 public:

@@ -1,7 +1,7 @@
 // What a supervisor and its worker say to each other. A WorkerSetup is answered by a Stack, and
 // then each CaseRequest by an Execution, a Preview, or a QueueAnswer for each job that it queues. A
 // setup that asks to compile is answered by a Compilation alone, and one that asks to watch by
-// Readings.
+// Readings. After one that asks to keep compiling, each source is answered by a CompiledUnit.
 #pragma once
 
 #include "model/plan/safety.h"
@@ -19,11 +19,11 @@ namespace culimit {
 
 inline constexpr std::string_view kHostDevice = "host";
 
-enum class Purpose { run_cases, describe_gpus, describe_toolkit, compile, watch };
+enum class Purpose { run_cases, describe_gpus, describe_toolkit, compile, keep_compiling, watch };
 
 constexpr auto names_of(Purpose /*tag*/) {
     return std::to_array<std::string_view>(
-        {"run_cases", "describe_gpus", "describe_toolkit", "compile", "watch"});
+        {"run_cases", "describe_gpus", "describe_toolkit", "compile", "keep_compiling", "watch"});
 }
 
 struct WorkerSetup {
@@ -97,10 +97,11 @@ struct Stack {
 void add_stack(Environment& environment, const Stack& stack);
 
 // A job that runs alone is on the default stream, as a case of a run is. Others share the GPU.
-enum class Task { preview, run, run_alone };
+// One that mostly compiles has a thread that no library call waits for.
+enum class Task { preview, run, run_alone, compile };
 
 constexpr auto names_of(Task /*tag*/) {
-    return std::to_array<std::string_view>({"preview", "run", "run_alone"});
+    return std::to_array<std::string_view>({"preview", "run", "run_alone", "compile"});
 }
 
 using Ticket = u64;

@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/host_memory.h"
 #include "support/suspension.h"
+#include "worker/compiler/compiler_process.h"
 #include "worker/nvml/watcher.h"
 #include "worker/open_stack.h"
 #include "worker/queue/lanes.h"
@@ -151,6 +152,10 @@ int worker_main(PythonCallback python) {
     if (setup.purpose == Purpose::compile) {
         breadcrumb.enter("compiling", Site::host_code, false);
         answer_compile(setup, channel);
+        return kExitPassed;
+    }
+    if (setup.purpose == Purpose::keep_compiling) {
+        serve_compilations(setup, channel);
         return kExitPassed;
     }
     if (setup.purpose == Purpose::watch) {

@@ -117,6 +117,14 @@ FAKE_CALL(cuFuncSetAttribute, const HostKernel* kernel, CUfunction_attribute att
 }
 
 FAKE_CALL(cuModuleGetFunction, const HostKernel** kernel, void* module, const char* name) {
+    if (module != nullptr && std::string_view(name).starts_with("program_")) {
+        const std::lock_guard held(fake::driver_lock);
+        static std::deque<HostKernel> programs;
+        void* const run = dlsym(module, (std::string("run_") + name).c_str());
+        *kernel = &programs.emplace_back(
+            HostKernel{"program", reinterpret_cast<decltype(HostKernel::run_blocks)>(run)});
+        return run != nullptr ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
+    }
     if (module != nullptr) {
         *kernel = static_cast<const HostKernel*>(dlsym(module, (kHostKernelPrefix + name).c_str()));
         return *kernel != nullptr ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;

@@ -1,7 +1,8 @@
 // A stand-in for NVRTC. The real one, at FAKE_REAL_NVRTC, gives the log, the PTX and the names. The
 // cubin of a user's kernel or of its formulas is built by the C++ compiler, for the fake driver to
-// run.
+// run. So is that of programs in C++, which the real one does not see. Those in PTX are refused.
 #include "host_image.h"
+#include "programs.h"
 
 #include "support/environment_variable.h"
 
@@ -56,11 +57,29 @@ std::map<std::string, std::string> kernels_of(void* program) {
     return kernels;
 }
 
-std::string build_for_host(const std::map<std::string, std::string>& kernels,
-                           const std::string& macros) {
+fs::path work_folder() {
     const fs::path folder =
         fs::temp_directory_path() / ("culimit-nvrtc-" + std::to_string(getpid()));
     fs::create_directories(folder);
+    return folder;
+}
+
+// Of unit.cpp, in the work folder.
+std::string image_by(const std::string& compiler) {
+    const fs::path folder = work_folder();
+    const std::string command = "cd '" + folder.string() + "' && " + compiler + " unit.cpp -o unit.so";
+    std::ostringstream library;
+    if (std::system(command.c_str()) == 0) {
+        library << std::ifstream(folder / "unit.so").rdbuf();
+    }
+    fs::remove_all(folder);
+    const HostImageHead head{.bytes = library.str().size()};
+    return std::string(reinterpret_cast<const char*>(&head), sizeof head) + library.str();
+}
+
+std::string build_for_host(const std::map<std::string, std::string>& kernels,
+                           const std::string& macros) {
+    const fs::path folder = work_folder();
     for (const auto& [name, text] : current.headers) {
         // The CPU has a C library of its own.
         const bool stands_in =
@@ -79,15 +98,7 @@ std::string build_for_host(const std::map<std::string, std::string>& kernels,
                << name << ">::run_blocks};\n";
     }
     source.close();
-    const std::string command =
-        "cd '" + folder.string() + "' && " HOST_COMPILE_COMMAND " unit.cpp -o unit.so";
-    std::ostringstream library;
-    if (std::system(command.c_str()) == 0) {
-        library << std::ifstream(folder / "unit.so").rdbuf();
-    }
-    fs::remove_all(folder);
-    const HostImageHead head{.bytes = library.str().size()};
-    return std::string(reinterpret_cast<const char*>(&head), sizeof head) + library.str();
+    return image_by(HOST_COMPILE_COMMAND);
 }
 
 } // namespace
@@ -135,6 +146,19 @@ int nvrtcAddNameExpression(void* program, const char* name) {
 }
 
 int nvrtcCompileProgram(void* program, int count, const char** options) {
+    if (current.source.find(" program_0(") != std::string::npos) {
+        constexpr int kErrorOfCompilation = 6;
+        if (current.source.find("asm volatile") != std::string::npos) {
+            return kErrorOfCompilation;
+        }
+        const bool optimizes = std::none_of(options, options + count, [](std::string_view one) {
+            return one.ends_with("-O0");
+        });
+        const std::string source = fake::host_source_of(current.source, optimizes);
+        std::ofstream(work_folder() / "unit.cpp") << source;
+        current.image = image_by(PROGRAMS_COMPILE_COMMAND);
+        return 0;
+    }
     const int result = real("nvrtcCompileProgram", program, count, options);
     std::string macros;
     for (std::string option : std::vector<std::string>(options, options + count)) {

@@ -1,5 +1,5 @@
 // The shrinker and the bisection, on seeded predicates.
-#include "runner/hunt/dice.h"
+#include "support/dice.h"
 #include "runner/hunt/shrinker.h"
 #include "support/bisect.h"
 

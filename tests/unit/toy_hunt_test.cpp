@@ -133,7 +133,7 @@ Report hunt_toy(const ToyFlaw& flaw, u64 widest_spread = 1,
     Recorder recorder(report, context, Journal::create(folder.path() / kJournalFile, head));
     Targets targets;
     targets.push_back(std::make_unique<ToyTarget>(flaw, widest_spread));
-    EXPECT_TRUE(Hunt(std::move(targets), recorder, nullptr)
+    EXPECT_TRUE(Hunt(std::move(targets), {}, recorder, nullptr)
                     .carry_out({[](const Finding& /*finding*/) {}, [] {}}, kNever));
     EXPECT_EQ(report.ending.stopped, "");
     EXPECT_TRUE(read_journal(folder.path() / kJournalFile).unfiled.empty());

@@ -11,7 +11,8 @@ bool checks_values(const Step& step) {
                      verify->kind != CheckKind::written && !is_scratch(verify->expected)
                : std::holds_alternative<VerifyThreadSums>(step.action) ||
                      std::holds_alternative<VerifyTrial>(step.action) ||
-                     std::holds_alternative<Load>(step.action);
+                     std::holds_alternative<TestProgram>(step.action) ||
+ std::holds_alternative<Load>(step.action);
 }
 
 void require_inside(u64 index, u64 count) {
@@ -55,6 +56,9 @@ void inject(Plan& plan, const Injection& injection) {
     } else if (const VerifyTrial* const trial = std::get_if<VerifyTrial>(&check->action)) {
         require_inside(injection.index.value(), trial->count);
         plan.steps.insert(check, {Corrupt{trial->results, *injection.index}, true});
+    } else if (TestProgram* const test = std::get_if<TestProgram>(&check->action)) {
+        require_inside(injection.index.value(), compiler::kInputs);
+        test->corrupt = injection.index;
     } else if (Load* const load = std::get_if<Load>(&check->action)) {
         require_inside(injection.index.value(), plan.buffers[load->output()].capacity());
         load->corrupt = injection.index;

@@ -1,7 +1,8 @@
 // The kinds of step. worker/executor/ runs each, and output/repro/ prints each.
 #pragma once
 
-#include "model/compiler/trial.h"
+#include "model/compiler/pairs/trial.h"
+#include "model/compiler/steps.h"
 #include "model/data/contents.h"
 #include "model/device/launch_shape.h"
 #include "model/device/memory.h"
@@ -157,7 +158,7 @@ struct Hang {};
 using Action = std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall,
                             AllocateWorkspace, RequireCount, NoteDetail, RunTrial, Load, Verify,
                             SuspectIfAlike, RequireMismatch, ConcludeControl, StartSmallRun,
-                            VerifyThreadSums, VerifyTrial, Corrupt, Crash, Hang>;
+                            VerifyThreadSums, VerifyTrial, TestProgram, SearchPrograms, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;

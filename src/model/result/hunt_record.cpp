@@ -60,8 +60,8 @@ std::string_view identity_of(const Result& result) {
     return kernels.empty() ? detail_text(result, kShapeClassDetail) : kernels;
 }
 
-std::string_view detail_text(const Result& result, std::string_view key) {
-    const std::string* const text = std::get_if<std::string>(find_named(result.seen.details, key));
+std::string_view detail_text(const Named<Scalar>& details, std::string_view key) {
+    const std::string* const text = std::get_if<std::string>(find_named(details, key));
     return text != nullptr ? std::string_view(*text) : "";
 }
 

@@ -80,6 +80,9 @@ struct Coverage {
     u64 cases = 0;
     // The calls whose kernels were asked for.
     u64 asked = 0;
+    // Of the compiler: the random programs that were checked, and their operations.
+    std::optional<u64> programs;
+    std::optional<u64> operations;
     Named<RoutineCoverage> routines;
     std::vector<GrowthPoint> growth;
     std::vector<LeftOut> left_out;
@@ -89,6 +92,8 @@ struct Coverage {
         visit("kernels", self.kernels);
         visit("cases", self.cases);
         visit("asked", self.asked);
+        visit("programs", self.programs);
+        visit("operations", self.operations);
         visit("routines", self.routines);
         visit("growth", self.growth);
         visit("left_out", self.left_out);
@@ -164,6 +169,11 @@ struct Finding {
     std::optional<CaseReference> dense_case;
     // The hunt was stopped before it could look into the failure.
     std::optional<bool> is_unexamined;
+    // These four are of the compiler. The source is the shrunk program in that language.
+    std::string language;
+    std::string source;
+    std::string pattern;
+    std::string workaround;
 
     Symptom symptom() const { return {example.probe, kind_of_failure(outcome), trigger}; }
 
@@ -184,6 +194,10 @@ struct Finding {
         visit("dense", self.dense);
         visit("dense_case", self.dense_case);
         visit("unexamined", self.is_unexamined);
+        visit("language", self.language);
+        visit("source", self.source);
+        visit("pattern", self.pattern);
+        visit("workaround", self.workaround);
     }
 };
 
@@ -207,6 +221,9 @@ std::optional<Trigger> trigger_of(const Result& result);
 std::string_view identity_of(const Result& result);
 
 // Empty where the details have no such text.
-std::string_view detail_text(const Result& result, std::string_view key);
+std::string_view detail_text(const Named<Scalar>& details, std::string_view key);
+inline std::string_view detail_text(const Result& result, std::string_view key) {
+    return detail_text(result.seen.details, key);
+}
 
 } // namespace culimit

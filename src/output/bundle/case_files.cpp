@@ -3,6 +3,7 @@
 #include "model/result/failure_groups.h"
 #include "output/bundle/private_parts.h"
 #include "output/bundle/python_modules.h"
+#include "output/repro/miscompile.h"
 #include "output/repro/python_program.h"
 #include "output/repro/routine/program.h"
 #include "runner/record/run_folder.h"
@@ -72,7 +73,8 @@ public:
         if (!shown_.seen.backtrace.empty()) {
             made_.files.emplace_back("backtrace.txt", joined(shown_.seen.backtrace, "\n") + '\n');
         }
-        if (!result_.inject) {
+        // A batch of programs has none, but each program that it shrank can have one.
+        if (!result_.inject && made_.plan.all<SearchPrograms>().empty()) {
             made_.plan.call() != nullptr&& made_.plan.call()->kind == CodeKind::python
                 ? add_script()
                 : add_reproducer(title);
@@ -129,7 +131,8 @@ private:
             command.emplace(command.begin(), kSanitizer);
             command.insert(command.end(), {"--error-exitcode", "1", "./repro"});
         }
-        Reproducer reproducer = find_probe(result_.probe).is_routine()
+        const std::vector<const TestProgram*> tests = plan.all<TestProgram>();
+        Reproducer reproducer = !tests.empty() ? print_miscompile_reproducer(tests.front()->program, result_.seen, title, architecture()) : find_probe(result_.probe).is_routine()
                                     ? short_program(std::move(plan), title)
                                     : transcript(plan);
         attach_users_files(reproducer);

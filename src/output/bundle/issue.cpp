@@ -1,14 +1,22 @@
 #include "output/bundle/issue.h"
 
+#include "model/compiler/kernel_source.h"
 #include "model/result/kernel_names.h"
 #include "model/result/preview.h"
 #include "output/formats/report_formats.h"
+#include "output/repro/miscompile.h"
 #include "output/terminal/result_text.h"
 #include "scenario/defaults.h"
 #include "scenario/known/known_faults.h"
 
 namespace culimit {
 namespace {
+
+// Null unless the case is of one program of the compiler.
+const compiler::Program* program_in(const IssueFacts& facts) {
+    const auto tests = facts.plan != nullptr ? facts.plan->all<TestProgram>() : std::vector<const TestProgram*>{};
+    return tests.empty() ? nullptr : &tests.front()->program;
+}
 
 void add_what_happens(Document& issue, const IssueFacts& facts) {
     const Result& result = *facts.group.example;
@@ -28,6 +36,9 @@ void add_what_happens(Document& issue, const IssueFacts& facts) {
     }
     add_failure_facts(table, facts.report, facts.group);
     issue.add(std::move(table));
+    if (const compiler::Program* const program = program_in(facts)) {
+        issue.add(Verbatim{source_lines(*program)});
+    }
     Result plain = result;
     // The note of a known fault stands above.
     plain.seen.reason = plain.seen.reason.substr(0, plain.seen.reason.find(kKnownFaultLead));
@@ -83,6 +94,10 @@ void add_versions(Document& issue, const IssueFacts& facts) {
 }
 
 void add_legality(Document& issue, const IssueFacts& facts) {
+    if (const compiler::Program* const program = program_in(facts)) {
+        issue.add(Heading{"Why the answer is well defined"});
+        issue.add(Paragraph{joined(rules_behind(*program), " ")});
+    }
     const LibraryCall* const call = facts.plan != nullptr ? facts.plan->call_under_test() : nullptr;
     if (call == nullptr) {
         return;
@@ -125,14 +140,15 @@ std::optional<std::string> other_settings(const Result& right, const Named<Scala
 void add_workarounds(Document& issue, const IssueFacts& facts) {
     constexpr std::size_t kMostSettings = 8;
     const Result& failure = *facts.group.example;
-    if (facts.plan == nullptr || facts.plan->call_under_test() == nullptr ||
+    const bool is_call = facts.plan != nullptr && facts.plan->call_under_test() != nullptr;
+    if ((!is_call && program_in(facts) == nullptr) ||
         failure.seen.outcome == Outcome::ok) {
         return;
     }
     const Named<Scalar> failing = without_defaults(failure.probe, failure.params);
     std::vector<std::string> settings;
     for (const Result& other : facts.report.cases) {
-        if (other.probe == failure.probe && other.is_right() && settings.size() < kMostSettings) {
+        if (is_call && other.probe == failure.probe && other.is_right() && settings.size() < kMostSettings) {
             if (const std::optional<std::string> text =
                     other_settings(other, failing, find_probe(failure.probe))) {
                 add_missing(settings, {*text});
@@ -144,6 +160,9 @@ void add_workarounds(Document& issue, const IssueFacts& facts) {
         sentences.push_back(formatted("At the same sizes, the call was right with {}.",
                                       joined(settings, ", and with ")));
     }
+    if (const std::string_view way = detail_text(failure, kWorkaroundDetail); !way.empty()) {
+        sentences.push_back(formatted("This gave the right answer: {}.", way));
+    }
     std::vector<std::string> versions;
     for (std::size_t at = 0; facts.row != nullptr && at < facts.stacks.size(); ++at) {
         if (facts.row->presence[at] == Presence::absent) {
@@ -154,7 +173,7 @@ void add_workarounds(Document& issue, const IssueFacts& facts) {
         sentences.push_back(formatted("The fault did not show in {}.", joined(versions, " or ")));
     }
     issue.add(Heading{"Workarounds"});
-    issue.add(Paragraph{sentences.empty() ? "None was seen to work at these sizes."
+    issue.add(Paragraph{sentences.empty() ? formatted("None was seen to work{}.", is_call ? " at these sizes" : "")
                                           : joined(sentences, " ")});
 }
 

@@ -19,7 +19,8 @@ std::string key_of_unlisted(const Report& report, const Result& result) {
 }
 
 std::string subject_of(const Result& result) {
-    const std::string_view call = detail_text(result, "call");
+    const std::string_view call =
+        detail_text(result, result.probe == kProgramProbe ? kStageDetail : "call");
     const Scalar* const entry =
         runs_users_code(result.probe)
             ? find_named(result.params, result.probe == kKernelProbe ? "entry" : "function")

@@ -65,13 +65,30 @@ Table findings_table(const HuntRecord& hunt) {
     return table;
 }
 
+std::vector<std::string> miscompile_lines(const Finding& finding) {
+    std::vector<std::string> lines{
+        formatted("wrong: {} ({})", scalar_text(parameter_named(finding.example.params, "program")),
+                  finding.example.id)};
+    if (!finding.workaround.empty()) {
+        lines.push_back("workaround: " + finding.workaround);
+    }
+    return lines;
+}
+
 } // namespace
 
 std::string describe(const HuntRecord& hunt) {
     const auto known = std::count_if(hunt.findings.begin(), hunt.findings.end(),
                                      [](const Finding& one) { return !one.known.empty(); });
-    return formatted("{}, {}, {}{}", counted(hunt.coverage.kernels, "kernel"),
-                     counted(hunt.coverage.cases, "case"), counted(hunt.findings.size(), "finding"),
+    const Coverage& coverage = hunt.coverage;
+    std::vector<std::string> reached;
+    if (coverage.kernels != 0 || !coverage.programs) {
+        reached.push_back(counted(coverage.kernels, "kernel"));
+    }
+    if (coverage.programs) {
+        reached.push_back(counted(*coverage.programs, "program"));
+    }
+    return formatted("{}, {}, {}{}", joined(reached, ", "), counted(coverage.cases, "case"), counted(hunt.findings.size(), "finding"),
                      known != 0 ? formatted(" ({} known)", known) : "");
 }
 
@@ -96,6 +113,9 @@ std::string neighbour_text(const Finding& finding) {
 }
 
 std::vector<std::string> finding_lines(const Finding& finding) {
+    if (!finding.source.empty()) {
+        return miscompile_lines(finding);
+    }
     constexpr std::size_t kLongestName = 160;
     std::vector<std::string> lines{
         formatted("wrong: {} ({})", assignments(finding.example.params), finding.example.id),

@@ -48,14 +48,14 @@ std::string program_of(const Listing& listing, const std::string& users_part) {
                            : ours;
 }
 
-// A backslash at its end would make the next line a comment too.
+} // namespace
+
 std::string as_comment(std::string_view text) {
+    // A backslash at its end would make the next line a comment too.
     std::string comment = printable(text);
     std::replace(comment.begin(), comment.end(), '\\', '/');
     return comment;
 }
-
-} // namespace
 
 std::string architecture_option(int architecture) {
     return architecture != 0 ? formatted("-arch=sm_{}", architecture) : "-arch=native";

@@ -41,6 +41,8 @@ struct ReproRequest {
 Reproducer print_reproducer(const ReproRequest& request);
 
 std::string architecture_option(int architecture);
+// For after the two slashes.
+std::string as_comment(std::string_view text);
 // The first lines of a reproducer: its title, how to build it, and its exit codes.
 std::string header_comment(std::string_view title, const Reproducer& reproducer);
 

@@ -1,6 +1,6 @@
 #include "output/repro/steps.h"
 
-#include "model/compiler/trial_program.h"
+#include "model/compiler/pairs/trial_program.h"
 #include "model/data/index_sums.h"
 #include "output/repro/calls.h"
 #include "output/repro/data.h"
@@ -207,8 +207,8 @@ private:
                                 initializer_of(index_sums(0, static_cast<i64>(sums.threads)))));
     }
 
-    // A case with an injected fault has no reproducer, and a routine has one of another kind.
-    static void print(const OneOf<Corrupt, Crash, Hang, AllocateWorkspace, RequireCount, NoteDetail,
+    // A case with an injected fault has no reproducer, and a routine or a program has one of another kind.
+    static void print(const OneOf<Corrupt, Crash, Hang, TestProgram, SearchPrograms, AllocateWorkspace, RequireCount, NoteDetail,
                                   RequireMismatch> auto& /*other*/) {
         throw std::logic_error("this step cannot be printed");
     }

@@ -44,6 +44,7 @@ using RecipePtr = std::shared_ptr<const Recipe>;
 using Recipes = std::vector<RecipePtr>;
 
 struct Candidate {
+    // A side search has none, and fills in only the job and the id.
     RecipePtr recipe;
     Job job;
     Plan plan;

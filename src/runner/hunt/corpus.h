@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/hunt/candidate.h"
-#include "runner/hunt/dice.h"
+#include "support/dice.h"
 
 #include <unordered_map>
 #include <unordered_set>

@@ -4,6 +4,7 @@
 #include "model/result/unexamined_findings.h"
 #include "runner/hunt/findings.h"
 #include "runner/stop.h"
+#include "worker/host/host_kernels.h"
 
 namespace culimit {
 namespace {
@@ -18,8 +19,8 @@ HuntRecord& start_record(Recorder& recorder, const JournalContent* earlier) {
 
 } // namespace
 
-Hunt::Hunt(Targets targets, Recorder& recorder, JournalContent* earlier)
-    : targets_(std::move(targets)), recorder_(recorder), record_(start_record(recorder, earlier)),
+Hunt::Hunt(Targets targets, SideSearches side_searches, Recorder& recorder, JournalContent* earlier)
+    : targets_(std::move(targets)), side_searches_(std::move(side_searches)), recorder_(recorder), record_(start_record(recorder, earlier)),
       tester_(recorder, record_.coverage) {
     const RunContext& context = recorder.context();
     // A resumed hunt must not draw the same candidates again.
@@ -31,6 +32,15 @@ Hunt::Hunt(Targets targets, Recorder& recorder, JournalContent* earlier)
     }
     if (earlier != nullptr) {
         adopt(*earlier);
+    }
+    // A few more than there are cores, or else what the rounds can spare.
+    const bool has_rounds = std::ranges::any_of(
+        explorations_, [&](const Exploration& one) { return ended(one).empty(); });
+    const u64 width = has_rounds ? 1 + usable_cpus() / 4 : 1 + usable_cpus() * 5 / 4;
+    for (const auto& search : side_searches_) {
+        entry_named(record_.coverage.routines, search->probe().name).ended =
+            search->obstacle(context.skip_rules);
+        search->begin({tester_, recorder_, width});
     }
 }
 
@@ -300,6 +310,16 @@ void Hunt::file_failures(const HuntListener& listener) {
     tester_.policy.require_few_faults();
 }
 
+std::optional<Ticket> Hunt::keep_up_at_side(const HuntListener& listener) {
+    std::optional<Ticket> in_flight;
+    for (const auto& search : side_searches_) {
+        std::ranges::for_each(search->keep_up(!is_over() && !tester_.policy.has_too_many_faults()),
+                              listener.found);
+        in_flight = in_flight ? in_flight : search->oldest_job();
+    }
+    return in_flight;
+}
+
 // Of a hunt that is being stopped, and can run nothing more.
 void Hunt::keep_failures() {
     for (Round& round : running_) {
@@ -310,6 +330,12 @@ void Hunt::keep_failures() {
             if (result) {
                 enter(std::move(candidate), std::move(*result));
             }
+        }
+    }
+    for (const auto& search : side_searches_) {
+        for (Tested& failure : search->unfiled_failures()) {
+            tester_.enter(failure.result, Trigger::small_shapes);
+            tester_.unfiled.push_back(std::move(failure));
         }
     }
     for (const Tested& failure : tester_.unfiled) {
@@ -324,9 +350,16 @@ bool Hunt::carry_out(const HuntListener& listener, double until_s) {
             tester_.policy.require_few_faults();
             while (step()) {
                 file_failures(listener);
+                keep_up_at_side(listener);
             }
             record_all();
             file_failures(listener);
+            while (const std::optional<Ticket> in_flight = keep_up_at_side(listener)) {
+                recorder_.keep_up();
+                stop_if_asked(kNever);
+                tester_.await_news(*in_flight);
+            }
+            tester_.policy.require_few_faults();
         } catch (...) {
             keep_failures();
             throw;

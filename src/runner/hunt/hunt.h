@@ -4,7 +4,7 @@
 #pragma once
 
 #include "runner/hunt/exploration.h"
-#include "runner/hunt/tester.h"
+#include "runner/hunt/side_search.h"
 
 #include <future>
 #include <list>
@@ -20,7 +20,7 @@ struct HuntListener {
 class Hunt {
 public:
     // `earlier` is what the hunt that it resumes recorded, if any.
-    Hunt(Targets targets, Recorder& recorder, JournalContent* earlier);
+    Hunt(Targets targets, SideSearches side_searches, Recorder& recorder, JournalContent* earlier);
 
     // Hunts until the report's time has reached `until_s`, and gives whether the report was saved.
     bool carry_out(const HuntListener& listener, double until_s);
@@ -59,10 +59,13 @@ private:
     // For about that long, while an attempt of an investigation is waited for.
     void keep_going(double seconds);
     void file_failures(const HuntListener& listener);
+    // Gives a job that one of them has in flight, if any.
+    std::optional<Ticket> keep_up_at_side(const HuntListener& listener);
     void keep_failures();
     bool leave_out(const std::optional<LeftOut>& calls);
 
     Targets targets_;
+    SideSearches side_searches_;
     Recorder& recorder_;
     HuntRecord& record_;
     Tester tester_;

@@ -1,5 +1,6 @@
 #include "runner/hunt/targets.h"
 
+#include "runner/hunt/compiler/compiler_search.h"
 #include "runner/hunt/libraries/routine_target.h"
 
 namespace culimit {
@@ -7,7 +8,7 @@ namespace {
 
 // As the routines and libraries spell them.
 std::vector<std::string_view> chosen_names(const std::vector<std::string>& names) {
-    std::vector<std::string_view> known;
+    std::vector<std::string_view> known{kCompilerTarget};
     for (const Probe& probe : all_probes()) {
         if (probe.is_routine()) {
             add_missing(known, {probe.name});
@@ -17,7 +18,7 @@ std::vector<std::string_view> chosen_names(const std::vector<std::string>& names
     std::vector<std::string_view> chosen;
     for (const std::string& name : names) {
         try {
-            chosen.push_back(known[choose("routine or library", name, known)]);
+            chosen.push_back(known[choose("routine, library or target", name, known)]);
         } catch (const ValueError& error) {
             throw InputError(error.what());
         }
@@ -47,6 +48,14 @@ Targets hunt_targets(const std::vector<std::string>& names) {
         }
     }
     return targets;
+}
+
+SideSearches side_searches(const std::vector<std::string>& names) {
+    SideSearches searches;
+    if (names.empty() || contains(chosen_names(names), kCompilerTarget)) {
+        searches.push_back(compiler_search());
+    }
+    return searches;
 }
 
 } // namespace culimit

@@ -11,7 +11,21 @@ namespace {
 
 constexpr double kHuntTimeoutSeconds = 20;
 
-std::string id_of(const Job& job) {
+void add_profile(Result& result, const Candidate& candidate) {
+    const Profile& profile = candidate.profile;
+    Named<Scalar>& details = result.seen.details;
+    entry_named(details, "call") = profile.call;
+    details.emplace_back(candidate.preview.kernels.empty() ? kShapeClassDetail : kKernelDetail,
+                         profile.identity);
+    details.emplace_back(kAimDetail, profile.aim.text);
+    if (result.verdict != Verdict::pass) {
+        details.emplace_back(kTriggerDetail, std::string(name_of(profile.aim.trigger)));
+    }
+}
+
+} // namespace
+
+std::string hunted_id(const Job& job) {
     u64 hash = 0;
     for (const auto& [name, value] : job.params) {
         const std::string* const word = std::get_if<std::string>(&value);
@@ -22,8 +36,6 @@ std::string id_of(const Job& job) {
     }
     return formatted("{}/{}/{:012x}", kHuntScenario, job.probe, scramble(hash) >> 16);
 }
-
-} // namespace
 
 Tester::Tester(Recorder& recorder, Coverage& coverage)
     : policy(recorder.context()), recorder_(recorder), context_(recorder.context()),
@@ -47,7 +59,7 @@ void Tester::complete(Candidate& candidate, std::optional<Ticket> asked) {
         ++coverage_.asked;
     }
     candidate.profile = candidate.recipe->profile(candidate);
-    candidate.id = id_of(candidate.job);
+    candidate.id = hunted_id(candidate.job);
 }
 
 std::optional<Candidate> Tester::prepare(const Recipe& recipe) {
@@ -76,17 +88,12 @@ Result Tester::judge_run(const Candidate& candidate, Execution execution) const 
                            footprint_of(candidate.plan).total,
                            {{.outcomes = {Outcome::ok}}}},
                           std::move(execution));
-    const Profile& profile = candidate.profile;
-    Named<Scalar>& details = result.seen.details;
-    entry_named(details, "call") = profile.call;
-    details.emplace_back(candidate.preview.kernels.empty() ? kShapeClassDetail : kKernelDetail,
-                         profile.identity);
-    details.emplace_back(kAimDetail, profile.aim.text);
     if (result.verdict == Verdict::pass) {
         // There are very many of these.
         result.params = without_defaults(result.probe, result.params);
-    } else {
-        details.emplace_back(kTriggerDetail, std::string(name_of(profile.aim.trigger)));
+    }
+    if (candidate.recipe) {
+        add_profile(result, candidate);
     }
     context_.skip_rules.known.explain(result, spec_->shipped);
     return result;

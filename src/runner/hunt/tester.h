@@ -10,6 +10,8 @@
 
 namespace culimit {
 
+std::string hunted_id(const Job& job);
+
 class Tester {
 public:
     Tester(Recorder& recorder, Coverage& coverage);
@@ -26,6 +28,8 @@ public:
     void flush() { queue_.flush(); }
     bool has_lost_worker() { return queue_.has_heard_culprit(); }
     bool has_ended(Ticket started) { return queue_.has_answer(started); }
+    // Waits until this job or another has ended.
+    void await_news(Ticket started) { queue_.await_news(started); }
     // Waits for it. None where another case ended the worker before it had run.
     std::optional<Result> finish(const Candidate& candidate, Ticket started,
                                  bool expects_fault = false);

@@ -1,5 +1,6 @@
 #include "scenario/known/known_fault.h"
 
+#include "model/compiler/pattern.h"
 #include "model/result/environment.h"
 #include "scenario/known/condition.h"
 #include "support/embedded.h"
@@ -77,9 +78,31 @@ std::vector<const Probe*> read_probes(const JsonNode& node) {
     return probes;
 }
 
+void read_miscompile(const JsonNode& entry, KnownFault& fault) {
+    if (const JsonNode* const patterns = entry.find("pattern")) {
+        if (!contains(fault.probes, &find_probe(kProgramProbe))) {
+            patterns->place.fail(formatted("only the probe '{}' has patterns", kProgramProbe));
+        }
+        for (const JsonNode* const pattern : patterns->one_or_many()) {
+            fault.patterns.push_back(trimmed(pattern->string()));
+            pattern->place.blame([&] { check_names(compiler::parse_pattern(pattern->string())); });
+        }
+    }
+    if (const JsonNode* const architectures = entry.find("tested_on")) {
+        for (const JsonNode* const one : architectures->one_or_many()) {
+            const std::string name = lowered(trimmed(one->string()));
+            if (!name.starts_with("sm_") || name.size() < 5 || name.size() > 6 ||
+                name.find_first_not_of("0123456789", 3) != std::string::npos) {
+                one->place.fail("an architecture is such as \"sm_90\"");
+            }
+            fault.tested_on.push_back(std::stoi(name.substr(3)));
+        }
+    }
+}
+
 KnownFault read_entry(const JsonNode& entry, bool shipped) {
     entry.allow_only({"name", "same_as", "title", "probe", "component", "from", "before", "seen_in",
-                      "outcome", "error", "when", "seen", "kernel", "caught_by_net", "note",
+                      "outcome", "error", "when", "seen", "kernel", "pattern", "tested_on", "caught_by_net", "note",
                       "source"});
     const JsonNode& probe = entry.require("probe");
     const JsonNode* const component = entry.find("component");
@@ -108,6 +131,7 @@ KnownFault read_entry(const JsonNode& entry, bool shipped) {
             }
         }
     }
+    read_miscompile(entry, fault);
     if (const JsonNode* const caught = entry.find("caught_by_net")) {
         fault.caught_by_net = caught->flag();
     }

@@ -29,6 +29,10 @@ struct KnownFault {
     std::optional<Expression> seen;
     // A part of the name of a kernel of the call. With none, it holds for any kernel.
     std::vector<std::string> kernels;
+    // Of a miscompile. Each wrong result of a program must meet one of them.
+    std::vector<std::string> patterns;
+    // The GPUs on which its versions were told apart, such as 90. With none, they hold for all.
+    std::vector<int> tested_on;
     // Whether the guard net catches its stray accesses, so that it then does not fault the device.
     bool caught_by_net = false;
     std::string note;

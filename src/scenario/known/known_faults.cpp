@@ -1,5 +1,7 @@
 #include "scenario/known/known_faults.h"
 
+#include "model/compiler/program_text.h"
+#include "model/compiler/wrong_results.h"
 #include "model/result/hunt_record.h"
 #include "model/result/preview.h"
 #include "scenario/known/condition.h"
@@ -38,10 +40,32 @@ bool covers_kernel(const KnownFault& fault, std::string_view kernels) {
            });
 }
 
+// Of a case that was right: whether it could have shown the fault.
+bool meets_patterns(const KnownFault& fault, const Result& result) {
+    if (fault.patterns.empty() || result.probe != kProgramProbe) {
+        return true;
+    }
+    std::vector<compiler::Pattern> patterns;
+    std::ranges::transform(fault.patterns, std::back_inserter(patterns), compiler::parse_pattern);
+    const Scalar* const language = find_named(result.params, "language");
+    return account_for(
+        patterns,
+        compiler::parse_program(scalar_text(parameter_named(result.params, "program")),
+                                language != nullptr
+                                    ? parse_name<compiler::Language>("language", scalar_text(*language))
+                                    : compiler::Language::cpp),
+        result.seen);
+}
+
 } // namespace
 
+bool KnownFaults::is_untested_here(const KnownFault& fault) const {
+    return !fault.tested_on.empty() &&
+           !contains(fault.tested_on, architecture_of(environment_.device.value()));
+}
+
 bool KnownFaults::covers_version(const KnownFault& fault) const {
-    if (fault.component.empty()) {
+    if (fault.component.empty() || is_untested_here(fault)) {
         return true;
     }
     const std::vector<u64> version = numbers_of(version_of(fault.component, environment_));
@@ -88,7 +112,7 @@ const KnownFault* KnownFaults::match(const Result& result) const {
             contains(fault.symptom.outcomes, result.seen.outcome) &&
             ((result.seen.error.empty() && fault.caught_by_net) ||
              fault.symptom.allows_error(result.seen.error)) &&
-            fits_kernel(fault, result) && covers_case(fault, result.probe, result.params) &&
+            fits_kernel(fault, result) && covers_case(fault, result.probe, result.params) && meets_patterns(fault, result) &&
             (!fault.seen || holds(*fault.seen, find_probe(result.probe), result.params,
                                   environment_.device.value(), result.seen))) {
             if (covers_version(fault)) {
@@ -114,7 +138,10 @@ std::string KnownFaults::note_for(const KnownFault& fault) const {
     const bool was_seen = std::ranges::any_of(fault.seen_in, [&](const std::string& seen) {
         return (version + '.').starts_with(seen + '.');
     });
-    return !covers_version(fault)
+    return is_untested_here(fault)
+               ? formatted("{} It had not been tested on sm_{} before.", fault.note,
+                           architecture_of(environment_.device.value()))
+           : !covers_version(fault)
                ? formatted("{} It {}, so it fails.", fault.note, range_remark(fault))
            : was_seen || fault.seen_in.empty()
                ? fault.note
@@ -125,6 +152,11 @@ std::string KnownFaults::note_for(const KnownFault& fault) const {
 std::string KnownFaults::bug_of(const std::string& name) const {
     const auto found = std::ranges::find(faults_, name, &KnownFault::name);
     return found != faults_.end() ? found->cause() : name;
+}
+
+std::vector<std::string> KnownFaults::patterns_of(const std::string& name) const {
+    const auto found = std::ranges::find(faults_, name, &KnownFault::name);
+    return found != faults_.end() ? found->patterns : std::vector<std::string>{};
 }
 
 std::string KnownFaults::likeness_to(const std::string& name) const {
@@ -160,7 +192,7 @@ std::vector<KnownFaultCount> KnownFaults::review(const std::vector<Result>& resu
             const bool ran = result.verdict != Verdict::skip && result.verdict != Verdict::error;
             if (shows_it || (ran && result.known.empty() &&
                              covers_kernel(fault, detail_text(result, kKernelDetail)) &&
-                             covers_case(fault, result.probe, result.params))) {
+                             covers_case(fault, result.probe, result.params) && meets_patterns(fault, result))) {
                 ++fault_count.cases;
                 fault_count.reproduced += shows_it ? 1 : 0;
                 has_unexplained |= result.verdict == Verdict::fail;

@@ -37,12 +37,14 @@ public:
 
     // The name that all entries of the same bug share.
     std::string bug_of(const std::string& name) const;
+    std::vector<std::string> patterns_of(const std::string& name) const;
     // What `explain` ends the reason of a failure with, where it finds it `like` that entry.
     std::string likeness_to(const std::string& name) const;
 
 private:
     // Whether the entry names no kernel, or the failure's, or one that cannot be ruled out.
     bool fits_kernel(const KnownFault& fault, const Result& failure) const;
+    bool is_untested_here(const KnownFault& fault) const;
     bool covers_version(const KnownFault& fault) const;
     // Such as "was thought fixed in cublas 13.7".
     std::string range_remark(const KnownFault& fault) const;

@@ -28,7 +28,7 @@ constexpr std::array kGpuOnlyKernels{"use_cooperative", "use_cluster",   "multip
 
 class CudaModule final : public Module {
 public:
-    CudaModule(const std::string& image, const std::vector<std::string>& kernels) {
+    CudaModule(const std::string& image, const std::vector<std::string>& kernels, CUstream stream) : stream_(stream) {
         CUmodule module = nullptr;
         driver().module_load(&module, image.c_str());
         owner_ = {module, driver().module_unload.unchecked};
@@ -42,7 +42,7 @@ public:
     }
 
     void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {
-        launch_function(kernels_.at(kernel), shape, arguments);
+        launch_function(kernels_.at(kernel), shape, arguments, stream_);
     }
 
     std::optional<std::vector<u64>> parameter_sizes(const std::string& kernel) override {
@@ -63,6 +63,7 @@ public:
     }
 
 private:
+    CUstream stream_;
     std::shared_ptr<CUmod_st> owner_;
     Functions kernels_;
 };
@@ -124,7 +125,7 @@ public:
 
     std::unique_ptr<Module> load(const std::string& image,
                                  const std::vector<std::string>& kernels) override {
-        return std::make_unique<CudaModule>(image, kernels);
+        return std::make_unique<CudaModule>(image, kernels, stream_);
     }
 
     void launch(const std::string& kernel, const LaunchShape& shape, void** arguments) override {

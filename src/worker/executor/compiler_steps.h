@@ -1,7 +1,7 @@
 // The steps of a plan that run code which the toolkit's compiler has made.
 #pragma once
 
-#include "model/compiler/trial_program.h"
+#include "model/compiler/pairs/trial_program.h"
 #include "worker/executor/run_state.h"
 #include "worker/libraries/libraries.h"
 

@@ -5,6 +5,7 @@
 #include "model/result/observation.h"
 #include "worker/breadcrumb.h"
 #include "worker/checks/checker.h"
+#include "worker/compiler/bench.h"
 #include "worker/libraries/libraries.h"
 #include "worker/libraries/workspaces.h"
 #include "worker/queue/turn.h"
@@ -34,6 +35,7 @@ private:
     Checker device_checker_;
     Checker host_checker_;
     std::unique_ptr<UserFunctions> functions_;
+    compiler::Bench bench_;
 };
 
 } // namespace culimit

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/overloaded.h"
+#include "worker/compiler/program_steps.h"
 #include "worker/executor/compiler_steps.h"
 #include "worker/executor/user_steps.h"
 #include "worker/load/load_steps.h"
@@ -16,6 +17,7 @@ struct WorkerResources {
     Workspaces& workspaces;
     Breadcrumb& breadcrumb;
     UserFunctions& functions;
+    compiler::Bench& bench;
 };
 
 class PlanRun {
@@ -23,7 +25,7 @@ public:
     PlanRun(const Plan& plan, const CallCode& code, const WorkerResources& kept, Turn* turn)
         : state_(plan, kept.device_checker, kept.host_checker, kept.breadcrumb),
           library_(state_, kept.libraries, kept.workspaces, turn),
-          compiler_(state_, kept.libraries), users_code_(state_, code, kept.functions),
+          compiler_(state_, kept.libraries), programs_(state_, kept.bench, turn), users_code_(state_, code, kept.functions),
           load_(state_, kept.libraries, library_) {}
 
     // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported,
@@ -44,6 +46,7 @@ private:
     void perform(const OneOf<Compile, RunTrial, VerifyTrial> auto& step) {
         compiler_.perform(step);
     }
+    void perform(const OneOf<TestProgram, SearchPrograms> auto& step) { programs_.perform(step); }
     void perform(const OneOf<HostCall, SuspectIfAlike> auto& step) { users_code_.perform(step); }
     void perform(const Load& load) { load_.perform(load); }
     void perform(const Fill& fill) { state_.fill(fill); }
@@ -62,6 +65,7 @@ private:
     RunState state_;
     LibrarySteps library_;
     CompilerSteps compiler_;
+    ProgramSteps programs_;
     UserSteps users_code_;
     LoadSteps load_;
 };

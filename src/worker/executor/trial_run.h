@@ -1,7 +1,7 @@
 // Runs a trial of the compiler, and reads its results.
 #pragma once
 
-#include "model/compiler/trial_program.h"
+#include "model/compiler/pairs/trial_program.h"
 #include "model/result/observation.h"
 #include "worker/device.h"
 

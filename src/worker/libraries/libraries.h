@@ -13,6 +13,7 @@ class Libraries {
 public:
     explicit Libraries(Toolkit toolkit) : toolkit_(std::move(toolkit)) {}
 
+    const Toolkit& toolkit() const { return toolkit_; }
     bool has(std::string_view name) const { return toolkit_.missing_for(name).empty(); }
 
     // These throw CannotTest.

@@ -59,6 +59,18 @@ Lanes::Lanes(Device& device, Executor& executor, Libraries& libraries, Breadcrum
     }
 }
 
+void Lanes::add(QueuedJob job) {
+    if (job.task != Task::compile) {
+        (job.task == Task::preview ? previews_ : runs_).add(std::move(job));
+        return;
+    }
+    if (compiling_threads_ < usable_cpus()) {
+        ++compiling_threads_;
+        std::thread([this] { keep_compiling(); }).detach();
+    }
+    compilations_.add(std::move(job));
+}
+
 void Lanes::answer(const QueueAnswer& answer) {
     const std::string text = to_json_text(answer);
     const std::lock_guard held(sending_);
@@ -145,6 +157,24 @@ void Lanes::keep_running_large() {
             return execution.seen.outcome == Outcome::refused
                        ? run_on_device(plan, false, own, turn)
                        : execution;
+        });
+    }
+}
+
+void Lanes::keep_compiling() {
+    device_.make_current();
+    Breadcrumb own;
+    std::unique_ptr<Device> lane;
+    std::optional<Executor> in_lane;
+    for (;;) {
+        const QueuedJob queued = compilations_.take().first;
+        Turn turn(turns_, std::nullopt);
+        carry_out(queued, own, turn, [&](const Plan& plan) {
+            if (!in_lane) {
+                lane = device_.open_lane();
+                in_lane.emplace(*lane, libraries_, own);
+            }
+            return in_lane->run(plan, false, {}, &turn);
         });
     }
 }

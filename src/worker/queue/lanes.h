@@ -19,13 +19,14 @@ public:
     Lanes(Device& device, Executor& executor, Libraries& libraries, Breadcrumb& breadcrumb,
           const Channel& channel);
 
-    void add(QueuedJob job) { (job.task == Task::preview ? previews_ : runs_).add(std::move(job)); }
+    void add(QueuedJob job);
 
 private:
     void keep_previewing(Previewer& previewer);
     // With no `lane`, it runs every job on the device itself.
     void keep_running(Device* lane);
     void keep_running_large();
+    void keep_compiling();
     // Gives `work` the job's plan, and answers with what that gives, if anything.
     void carry_out(const QueuedJob& queued, Breadcrumb& own, Turn& turn,
                    const std::function<std::optional<Execution>(const Plan&)>& work);
@@ -44,6 +45,9 @@ private:
     JobList runs_;
     // These take long to fill and to check, so the small ones pass them by.
     JobList large_runs_;
+    JobList compilations_;
+    // Each is started when a job first needs it.
+    u64 compiling_threads_ = 0;
     // For its memory and its stream. It is taken before a turn.
     std::mutex device_in_use_;
     Turns turns_;

@@ -220,7 +220,7 @@ private:
 
     static void print(const OneOf<Compile, Launch, HostCall, Copy, Prefetch, RunTrial, Load,
                                   SuspectIfAlike, StartSmallRun, VerifyThreadSums, VerifyTrial,
-                                  Corrupt, Crash, Hang> auto& /*step*/) {
+                                  TestProgram, SearchPrograms, Corrupt, Crash, Hang> auto& /*step*/) {
         throw std::logic_error("a routine's plan has no such step");
     }
 

@@ -1,7 +1,7 @@
 // Draws, varies and stretches the calls of any routine, by the roles of its parameters.
 #pragma once
 
-#include "runner/hunt/dice.h"
+#include "support/dice.h"
 #include "runner/hunt/libraries/call.h"
 
 namespace culimit {

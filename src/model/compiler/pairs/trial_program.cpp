@@ -1,4 +1,4 @@
-#include "model/compiler/trial_program.h"
+#include "model/compiler/pairs/trial_program.h"
 
 #include "kernels/pattern.cuh"
 
@@ -29,9 +29,9 @@ std::vector<u64> boundary_values(u64 salt) {
     return values;
 }
 
-std::vector<const Operation*> seconds_of(const Trial& trial) {
-    std::vector<const Operation*> seconds;
-    for (const Operation& operation : all_operations()) {
+std::vector<const PairOperation*> seconds_of(const Trial& trial) {
+    std::vector<const PairOperation*> seconds;
+    for (const PairOperation& operation : pair_operations()) {
         if (trial.second == "all" || trial.second == operation.name) {
             seconds.push_back(&operation);
         }
@@ -52,10 +52,10 @@ std::string literal(i64 value) {
                                                     : std::to_string(value);
 }
 
-std::string function_of(const Operation& operation) {
+std::string function_of(const PairOperation& operation) {
     return formatted(
         "static __device__ __forceinline__ {0} op_{1}({2} a, {2} b) {{ return {3}; }}\n",
-        operation.result.name, operation.name, operation.operand.name, operation.source);
+        operation.result.cpp, operation.name, operation.operand.cpp, operation.source());
 }
 
 } // namespace
@@ -72,7 +72,7 @@ u64 Trial::expressions() const {
 }
 
 TrialProgram::TrialProgram(const Trial& trial)
-    : first_(find_operation(trial.first)), masked_(trial.operands == Operands::masked),
+    : first_(find_pair_operation(trial.first)), masked_(trial.operands == Operands::masked),
       threads_(trial.threads()), operands_(3 * threads_) {
     const std::vector<u64> values = boundary_values(trial.salt);
     for (u64 thread = 0; thread < threads_; ++thread) {
@@ -80,7 +80,7 @@ TrialProgram::TrialProgram(const Trial& trial)
         operands_[threads_ + thread] = values[thread / kValues];
         operands_[2 * threads_ + thread] = values[scramble(thread + trial.salt) % kValues];
     }
-    const std::vector<const Operation*> seconds = seconds_of(trial);
+    const std::vector<const PairOperation*> seconds = seconds_of(trial);
     for (u64 at = 0, end = trial.expressions(); at < end; ++at) {
         const u64 row = at / literals_per_row(trial);
         Expression& expression =
@@ -116,7 +116,7 @@ std::optional<i128> TrialProgram::first_value(u64 slot) const {
 }
 
 std::optional<i128> TrialProgram::answer(u64 slot) const {
-    const Operation& second = *expressions_[slot / threads_].second;
+    const PairOperation& second = *expressions_[slot / threads_].second;
     const std::optional<i128> inner = first_value(slot);
     return inner ? second.exact(second.operand.wrap(first_.result.wrap(*inner)),
                                 second.operand.wrap(operand_at(slot, 2)))
@@ -141,7 +141,7 @@ std::string TrialProgram::text_of(const Expression& expression,
 
 std::string TrialProgram::source() const {
     std::string text;
-    for (const Operation& operation : all_operations()) {
+    for (const PairOperation& operation : pair_operations()) {
         text += function_of(operation);
     }
     // Volatile loads keep the expressions apart, so that each is optimized as it would be alone.
@@ -167,10 +167,9 @@ extern "C" __global__ void {}(const volatile long* operands, const unsigned char
 
 std::string TrialProgram::describe(u64 slot) const {
     const Expression& expression = expressions_[slot / threads_];
-    const auto spelt = [&](const Operation& operation, const std::string& a,
+    const auto spelt = [&](const PairOperation& operation, const std::string& a,
                            std::size_t b_position) {
-        const bool uses_b = operation.source.find(" b") != std::string_view::npos ||
-                            operation.source.find("(b") != std::string_view::npos;
+        const bool uses_b = operation.row.operands.size() > 1;
         return formatted(
             "{}({}{})", operation.name, a,
             uses_b ? formatted(", {}", operation.operand.wrap(operand_at(slot, b_position))) : "");
@@ -185,7 +184,7 @@ std::string TrialProgram::result_text(u64 slot, u64 bits) const {
 
 TrialProgram::Excerpt TrialProgram::excerpt(u64 slot) const {
     const Expression& expression = expressions_[slot / threads_];
-    const Operation& second = *expression.second;
+    const PairOperation& second = *expression.second;
     const auto loaded = [&](u64 position) {
         return literal(static_cast<i64>(operands_[position * threads_ + slot % threads_]));
     };
@@ -193,7 +192,7 @@ TrialProgram::Excerpt TrialProgram::excerpt(u64 slot) const {
             formatted("{}, {}, {}", loaded(0), loaded(1), loaded(2)),
             text_of(expression, {"operands[0]", "operands[1]", "operands[2]"}),
             describe(slot),
-            second.result.name,
+            second.result.cpp,
             formatted("{:#x}", answers_[slot])};
 }
 

@@ -1,4 +1,4 @@
-#include "runner/worker_process.h"
+#include "worker/worker_process.h"
 
 #include "support/clock.h"
 #include "support/log.h"

@@ -1,8 +1,8 @@
 // A trial worked out: its kernel's source, what the kernel reads, and the host's answers.
 #pragma once
 
-#include "model/compiler/operations.h"
-#include "model/compiler/trial.h"
+#include "model/compiler/pairs/pair_operations.h"
+#include "model/compiler/pairs/trial.h"
 
 namespace culimit {
 
@@ -42,7 +42,7 @@ public:
 private:
     // An operand is a literal, or with none it is loaded.
     struct Expression {
-        const Operation* second;
+        const PairOperation* second;
         std::array<std::optional<i64>, 3> literals;
     };
 
@@ -52,7 +52,7 @@ private:
     std::string text_of(const Expression& expression,
                         const std::array<std::string, 3>& loads) const;
 
-    const Operation& first_;
+    const PairOperation& first_;
     bool masked_;
     u64 threads_;
     std::vector<Expression> expressions_;

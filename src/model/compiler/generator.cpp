@@ -1,0 +1,354 @@
+#include "model/compiler/generator.h"
+
+#include "model/compiler/inputs.h"
+#include "support/dice.h"
+
+namespace culimit::compiler {
+namespace {
+
+// A compilation costs most for each kernel, and a long chain forgets a wrong value.
+constexpr u64 kOperationsOfProgram = 64;
+
+// Adds statements to a program, and knows which values can be used next.
+class Builder {
+public:
+    explicit Builder(Language language) : program{language} {}
+
+    std::size_t add(const Operation& operation, std::vector<Operand> operands = {}) {
+        for (const Operand& operand : operands) {
+            std::erase(unused, operand.from);
+        }
+        const std::size_t at = program.statements.size();
+        program.statements.push_back({&operation, std::move(operands)});
+        if (operation.opens_block()) {
+            open.push_back(at);
+        } else if (operation.form == Form::end) {
+            for (std::vector<std::size_t>* const values : {&visible, &unused}) {
+                std::erase_if(*values, [&](std::size_t one) { return one >= open.back(); });
+            }
+            open.pop_back();
+        }
+        if (operation.has_value()) {
+            visible.push_back(at);
+            unused.push_back(at);
+        }
+        return at;
+    }
+
+    std::size_t add(std::string_view stem, const Type& type, std::vector<Operand> operands = {}) {
+        return add(*find_operation(stem, type), std::move(operands));
+    }
+
+    Operand input(const Type& type, std::string_view stem = "input") {
+        if (type.bits < 128) {
+            return {add(stem, type)};
+        }
+        const Operand low = input(kU64, stem);
+        return {add("join", kU64, {low, input(kU64, stem)})};
+    }
+
+    void output(std::size_t value) {
+        if (const Type& type = type_of(value); type.bits < 128) {
+            add("output", type, {{value}});
+        } else {
+            output(add("narrow64", kS128, {{value}}));
+            output(add("high", kU64, {{value}}));
+        }
+    }
+
+    const Type& type_of(std::size_t value) const {
+        return *program.statements[value].operation->result;
+    }
+
+    Program program;
+    std::vector<std::size_t> visible;
+    std::vector<std::size_t> unused;
+    // The statements whose blocks have not ended.
+    std::vector<std::size_t> open;
+};
+
+using Families = Named<Operations>;
+
+// Those that ordinary code is made of are taken more often.
+u64 weight_of(std::string_view family) {
+    constexpr std::array kCommon{"neg",   "add", "sub",     "abs",    "min",   "mul",
+                                 "logic", "shift", "compare", "select", "extend"};
+    return contains(kCommon, family) ? 5 : family == "real_div" ? 1 : 2;
+}
+
+// What one program is made of.
+class Style {
+public:
+    Style(const Families& all, Dice& dice) {
+        for (const auto& [bits, percent] :
+             {std::pair(8, 15U), {16, 45}, {32, 80}, {64, 35}, {128, 6}}) {
+            widths_.insert(widths_.end(), dice.chance(percent) ? 1 : 0, bits);
+        }
+        widths_.resize(std::max<std::size_t>(widths_.size(), 1), 32);
+        if (dice.chance(25)) {
+            reals_ = dice.one_of(std::array<std::vector<const Type*>, 6>{
+                {{&kF32},
+                 {&kF32},
+                 {&kF64},
+                 {&kF32, &kF64},
+                 {&kF32, &kF16, &kF16x2, &kE4m3x2, &kE5m2x2},
+                 {&kF32, &kBf16, &kBf16x2}}});
+        }
+        std::vector<std::string_view> tickets;
+        for (const auto& [family, operations] : all) {
+            Operations& fitting = entry_named(fitting_, family);
+            std::ranges::copy_if(operations, std::back_inserter(fitting),
+                                 [&](const Operation* one) { return fits(*one); });
+            const bool is_drawn = !fitting.empty() && !fitting.front()->is_given() &&
+                                  !contains(std::array{"output", "thread", "control", "hide"}, family);
+            const u64 boost = family.starts_with("real") ? 4 : 1;
+            tickets.insert(tickets.end(), is_drawn ? boost * weight_of(family) : 0, family);
+        }
+        for (u64 left = 3 + dice.below(10); left != 0 && !tickets.empty(); --left) {
+            chosen.push_back(dice.one_of(tickets));
+        }
+        for (const auto& [family, percent] : {std::pair("convert", 90U), {"compare", 50}, {"select", 50}}) {
+            chosen.insert(chosen.end(), !of(family).empty() && dice.chance(percent) ? 1 : 0, family);
+        }
+        literals = dice.one_of(std::array<u64, 4>{8, 20, 30, 45});
+        blocks = dice.one_of(std::array<u64, 5>{0, 0, 0, 8, 20});
+        uniform = dice.one_of(std::array<u64, 5>{0, 0, 15, 50, 100});
+    }
+
+    const Operations& of(std::string_view family) const {
+        static const Operations none;
+        const Operations* const found = find_named(fitting_, family);
+        return found != nullptr ? *found : none;
+    }
+
+    std::vector<std::string_view> chosen;
+    // In percent: of operands, of statements, and of what comes from outside.
+    u64 literals;
+    u64 blocks;
+    u64 uniform;
+
+private:
+    // A count or an index has 32 bits whatever the other values have.
+    bool fits(const Operation& operation) const {
+        const auto is_taken = [&](const Type* type) {
+            return type->is_real() ? contains(reals_, type)
+                                   : !type->is_integer() || contains(widths_, type->bits);
+        };
+        return is_taken(operation.result) &&
+               (operation.space != Space::none || is_taken(operation.type)) &&
+               std::ranges::all_of(operation.operands,
+                                   [&](const Type* one) { return one == &kU32 || is_taken(one); });
+    }
+
+    std::vector<int> widths_;
+    std::vector<const Type*> reals_;
+    Families fitting_;
+};
+
+class Generator {
+public:
+    Generator(Language language, const Families& families, Dice& dice)
+        : dice_(dice), style_(families, dice), made_(language) {}
+
+    Program generate() && {
+        constexpr int kMostTries = 400;
+        for (int tries = 0; tries < kMostTries && made_.program.operations() < kOperationsOfProgram;
+             ++tries) {
+            add_any();
+        }
+        for (const std::size_t value : std::vector(made_.unused)) {
+            made_.output(value);
+        }
+        return pruned(made_.program);
+    }
+
+private:
+    void add_any() {
+        if (made_.open.size() < kMostNestedLoops &&
+            dice_.chance(style_.blocks / (1 + made_.open.size()))) {
+            add_block();
+        } else if (!style_.chosen.empty()) {
+            const Operation& operation = *dice_.one_of(style_.of(dice_.one_of(style_.chosen)));
+            if (operation.form != Form::collective || made_.open.empty()) {
+                add(operation);
+            }
+        }
+    }
+
+    // Null where the style has none.
+    const Operation* control(Form form, const Type* type = nullptr) {
+        Operations such;
+        std::ranges::copy_if(style_.of("control"), std::back_inserter(such), [&](const auto* one) {
+            return one->form == form && (type == nullptr || one->type == type);
+        });
+        return such.empty() ? nullptr : dice_.one_of(such);
+    }
+
+    void add_block() {
+        const Operation* const opening = control(dice_.chance(60) ? Form::loop : Form::branch);
+        std::vector<std::size_t> variables;
+        for (u64 left = 1 + dice_.below(2); left != 0; --left) {
+            if (const Operation* const variable = control(Form::variable)) {
+                variables.push_back(add(*variable));
+            }
+        }
+        if (opening == nullptr || variables.empty()) {
+            return;
+        }
+        add(*opening);
+        for (const std::size_t variable : variables) {
+            // So that what follows is likely to start from it.
+            made_.unused.push_back(variable);
+            for (u64 left = 1 + dice_.below(3); left != 0; --left) {
+                add_any();
+            }
+            if (const Operation* const set = control(Form::assignment, &made_.type_of(variable))) {
+                std::erase(made_.unused, variable);
+                add(*set, {{variable}});
+            }
+            if (const Operation* const exit = control(Form::loop_exit);
+                exit != nullptr && opening->form == Form::loop && dice_.chance(35)) {
+                add(*exit);
+            }
+        }
+        made_.add(*find_operation("end"));
+        add_missing(made_.unused, variables);
+    }
+
+    std::size_t add(const Operation& operation, std::vector<Operand> operands = {}) {
+        const std::size_t count = operation.operands.size();
+        while (operands.size() < count) {
+            const Type& type = *operation.operands[operands.size()];
+            const bool is_first = operands.empty();
+            const u64 literals = &type == &kPred                  ? 0
+                                 : operation.family == "constant" ? 100
+                                 : !is_first                      ? style_.literals * 3 / 2
+                                 : count > 1 || operation.form != Form::pure ? style_.literals / 2
+                                                                             : 0;
+            operands.push_back(dice_.chance(literals)
+                                   ? Operand{.literal = boundary_value(type, dice_.below(~u64{0}))}
+                                   : value_of(type, operands));
+        }
+        return made_.add(operation, std::move(operands));
+    }
+
+    // Rewrites look for a value that is used once, or for one that meets its own operands again.
+    Operand value_of(const Type& type, const std::vector<Operand>& before) {
+        const bool may_repeat = dice_.chance(12);
+        const auto fitting = [&](std::vector<std::size_t> values) {
+            std::erase_if(values, [&](std::size_t one) {
+                return !type.accepts(made_.type_of(one)) ||
+                       (!may_repeat && contains(before, Operand{one}));
+            });
+            return values;
+        };
+        if (const std::vector near = fitting(relatives_of(before));
+            !near.empty() && dice_.chance(30)) {
+            return {dice_.one_of(near)};
+        }
+        if (const std::vector unused = fitting(made_.unused); !unused.empty() && dice_.chance(65)) {
+            return {dice_.chance(60) ? unused.back() : dice_.one_of(unused)};
+        }
+        const Operations& tests = style_.of(dice_.chance(60) && !style_.of("real_compare").empty()
+                                                ? "real_compare"
+                                                : "compare");
+        if (&type == &kPred && !tests.empty() && dice_.chance(80)) {
+            return {add(*dice_.one_of(tests))};
+        }
+        std::vector<std::size_t> any = fitting(made_.visible);
+        // What comes from outside has the most values, and a loop's counter the shortest life.
+        std::vector<std::size_t> sources = any;
+        std::erase_if(sources, [&](std::size_t one) {
+            return made_.program.statements[one].form() == Form::pure;
+        });
+        if (sources.size() >= 4 || (!sources.empty() && dice_.chance(50))) {
+            return {dice_.one_of(dice_.chance(65) ? sources : any)};
+        }
+        if (kU32.accepts(type) && !style_.of("thread").empty() && dice_.chance(12)) {
+            return {made_.add(*dice_.one_of(style_.of("thread")))};
+        }
+        return made_.input(type, dice_.chance(style_.uniform) ? "parameter" : "input");
+    }
+
+    std::vector<std::size_t> relatives_of(std::vector<Operand> operands) const {
+        std::vector<std::size_t> found;
+        for (int generation = 0; generation < 3; ++generation) {
+            for (const Operand& operand : std::exchange(operands, {})) {
+                if (operand.from) {
+                    found.push_back(*operand.from);
+                    std::ranges::copy(made_.program.statements[*operand.from].operands,
+                                      std::back_inserter(operands));
+                }
+            }
+        }
+        return found;
+    }
+
+    Dice& dice_;
+    Style style_;
+    Builder made_;
+};
+
+} // namespace
+
+Operations usable_operations(Language language, int architecture) {
+    Operations usable;
+    for (const Operation& operation : all_operations()) {
+        usable.insert(usable.end(), operation.is_usable(language, architecture) ? 1 : 0, &operation);
+    }
+    return usable;
+}
+
+std::vector<Program> random_programs(Language language, const Operations& operations, u64 seed,
+                                     u64 count) {
+    Families families;
+    for (const Operation* const operation : operations) {
+        entry_named(families, operation->family).push_back(operation);
+    }
+    Dice dice(seed);
+    std::vector<Program> programs;
+    for (u64 tries = 0; programs.size() < count && tries < 4 * count; ++tries) {
+        if (Program made = Generator(language, families, dice).generate();
+            !made.statements.empty() && made.statements.size() <= kMostStatements) {
+            programs.push_back(std::move(made));
+        }
+    }
+    return programs;
+}
+
+Program program_of_one(Language language, const Operation& operation) {
+    Builder made(language);
+    const auto add = [&](const Operation& one, std::vector<Operand> operands = {}) {
+        while (operands.size() < one.operands.size() && !one.is_given()) {
+            operands.push_back(made.input(*one.operands[operands.size()]));
+        }
+        return made.add(one, std::move(operands));
+    };
+    const Form form = operation.form;
+    if (form == Form::assignment) {
+        const std::size_t variable = add(*find_operation("variable", *operation.type));
+        add(operation, {{variable}});
+        made.output(variable);
+    } else if (operation.opens_block() || form == Form::loop_exit || form == Form::end) {
+        const Type& type = form == Form::loop ? *operation.type : kU32;
+        const Operand sum{made.add("variable", type, {{.literal = 1}})};
+        const std::size_t opening =
+            add(operation.opens_block() ? operation : *find_operation("loop", kU32));
+        const Operand term = form == Form::branch ? made.input(type) : Operand{opening};
+        made.add("set", type, {sum, {made.add("sub", type, {term, sum})}});
+        if (form == Form::loop_exit) {
+            add(operation);
+        }
+        made.add(*find_operation("end"));
+        made.output(*sum.from);
+    } else if (operation.space != Space::none) {
+        const std::string space(operation.family);
+        add(form == Form::store ? operation : *find_operation("store_" + space, kU64));
+        made.output(add(form == Form::store ? *find_operation("load_" + space, kU64) : operation));
+    } else if (const std::size_t value = add(operation); operation.has_value()) {
+        made.output(value);
+    }
+    return std::move(made.program);
+}
+
+} // namespace culimit::compiler

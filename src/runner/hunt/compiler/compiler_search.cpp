@@ -1,0 +1,217 @@
+#include "runner/hunt/compiler/compiler_search.h"
+
+#include "model/compiler/generator.h"
+#include "model/result/unexamined_findings.h"
+#include "runner/hunt/compiler/miscompiles.h"
+
+#include <set>
+
+namespace culimit {
+namespace {
+
+constexpr std::array kLanguages{compiler::Language::cpp, compiler::Language::ptx};
+
+std::vector<std::string> details_under(const Result& result, std::string_view start) {
+    std::vector<std::string> found;
+    for (const auto& [key, value] : result.seen.details) {
+        if (key.starts_with(start)) {
+            found.push_back(scalar_text(value));
+        }
+    }
+    return found;
+}
+
+Scalar list_of(const std::vector<std::string>& items) {
+    return items.empty() ? "none" : joined(items, "; ");
+}
+
+class CompilerSearch final : public SideSearch {
+public:
+    const Probe& probe() const override { return find_probe(kProgramsProbe); }
+
+    std::string obstacle(const SkipRules& rules) const override {
+        return rules.facts.kind == DeviceKind::host
+                   ? "the host device cannot run what NVRTC compiles"
+                   : rules.missing_library("nvrtc").value_or(Skip{}).reason;
+    }
+
+    void begin(const Means& means) override {
+        means_.emplace(means);
+        miscompiles_.emplace(means.tester, means.recorder);
+        // A resumed hunt must not draw the same batches again.
+        next_batch_ = derive_salt(means.recorder.context().head.seed,
+                                  std::to_string(means.recorder.report().cases.size())) >> 16;
+        for (const compiler::Language language : kLanguages) {
+            const u64 operations =
+                usable_operations(language, architecture_of(means.tester.facts())).size();
+            for (u64 batch = 0; batch < ceil_div(operations, kOperationsOfBatch); ++batch) {
+                waiting_.push_back({batch_of(language, Drawing::alone, batch), Stage::alone, language});
+            }
+        }
+        unchecked_batches_ = waiting_.size();
+    }
+
+    std::vector<Finding> keep_up(bool may_draw) override {
+        Tester& tester = means_->tester;
+        for (auto next = running_.begin(); next != running_.end();) {
+            if (!tester.has_ended(next->first)) {
+                ++next;
+                continue;
+            }
+            auto [ticket, work] = std::move(*next);
+            next = running_.erase(next);
+            std::optional<Result> result = tester.finish(work.candidate, ticket);
+            result ? conclude(std::move(work), std::move(*result))
+                   : waiting_.push_back(std::move(work));
+        }
+        may_draw = may_draw && ended().empty();
+        std::erase_if(waiting_, [&](const Work& one) { return !may_draw && !one.batch; });
+        while (may_draw && unchecked_batches_ == 0 &&
+               running_.size() + waiting_.size() < means_->width) {
+            const compiler::Language language = kLanguages.at(next_batch_ % kLanguages.size());
+            waiting_.push_back(
+                {batch_of(language, Drawing::random, next_batch_++), Stage::random, language});
+        }
+        for (Work& work : std::exchange(waiting_, {})) {
+            const Ticket ticket =
+                tester.start(work.candidate, 0, Task::compile, work.stage == Stage::shrunk);
+            running_.emplace(ticket, std::move(work));
+        }
+        tester.flush();
+        return std::exchange(found_, {});
+    }
+
+    std::optional<Ticket> oldest_job() const override {
+        return running_.empty() ? std::nullopt : std::optional(running_.begin()->first);
+    }
+
+    std::vector<Tested> unfiled_failures() override {
+        std::set<const Tested*> batches;
+        std::vector<Tested> failures;
+        for (const auto& [ticket, work] : running_) {
+            if (work.batch && batches.insert(work.batch.get()).second) {
+                failures.push_back(*work.batch);
+            }
+        }
+        return failures;
+    }
+
+private:
+    enum class Stage { alone, random, shrunk };
+
+    struct Work {
+        Candidate candidate;
+        Stage stage;
+        compiler::Language language;
+        // Of a shrunk program: the case that it came from.
+        std::shared_ptr<const Tested> batch;
+    };
+
+    Coverage& coverage() const { return means_->recorder.report().hunt.value().coverage; }
+    std::string& ended() const { return entry_named(coverage().routines, kProgramsProbe).ended; }
+
+    static Candidate candidate_of(Job job) {
+        job.guard = Guard::none;
+        return {.job = job, .id = hunted_id(job)};
+    }
+
+    Candidate batch_of(compiler::Language language, Drawing drawing, u64 batch) {
+        const bool is_random = drawing == Drawing::random;
+        return candidate_of(
+            {std::string(kProgramsProbe),
+             {{"batch", static_cast<i64>(batch)},
+              {"language", std::string(name_of(language))},
+              {"draw", std::string(name_of(drawing))},
+              {"without", list_of(is_random ? unusable_[language] : std::vector<std::string>{})},
+              {"unshrunk", list_of(is_random ? miscompiles_->patterns_found(language)
+                                             : std::vector<std::string>{})}}});
+    }
+
+    void conclude(Work work, Result result) {
+        if (work.stage == Stage::alone) {
+            note_unusable(work.language, result);
+        } else if (work.stage == Stage::random) {
+            for (const auto& [total, key] : {std::pair(&coverage().programs, kProgramsDetail),
+                                             {&coverage().operations, kOperationsDetail}}) {
+                const i64* const count = std::get_if<i64>(find_named(result.seen.details, key));
+                *total = total->value_or(0) + static_cast<u64>(count != nullptr ? *count : 0);
+            }
+        }
+        if (!needs_finding(result)) {
+            enter_other(work, std::move(result));
+        } else if (work.stage == Stage::shrunk) {
+            keep(miscompiles_->file_program(std::move(result), work.language));
+        } else if (result.seen.checked) {
+            follow_up(work.language, {std::move(work.candidate), std::move(result)});
+        } else {
+            keep(miscompiles_->file_batch(std::move(result)));
+        }
+    }
+
+    void note_unusable(compiler::Language language, const Result& result) {
+        --unchecked_batches_;
+        const std::vector<std::string> names = details_under(result, kUnusableDetail);
+        add_missing(unusable_[language], names);
+        if (!names.empty()) {
+            coverage().left_out.push_back(
+                {std::string(kProgramsProbe), SkipCause::unsupported, "", names.size(),
+                 formatted("in {}, these operations were refused or wrong even alone: {}",
+                           name_of(language), joined(names, ", "))});
+        } else if (result.verdict != Verdict::pass) {
+            ended() = "the operations could not be checked alone: " + result.seen.reason;
+        }
+    }
+
+    void enter_other(const Work& work, Result result) {
+        constexpr u64 kMostErrors = 3;
+        if (work.stage == Stage::shrunk && result.verdict == Verdict::pass) {
+            keep(miscompiles_->file_batch(work.batch->result));
+        } else if (work.stage == Stage::random && result.verdict == Verdict::error &&
+                   ++errors_ == kMostErrors) {
+            ended() = formatted("culimit went wrong in {}: {}", result.id, result.seen.reason);
+        }
+        // These are long, and made no difference.
+        std::erase_if(result.params, [&](const auto& one) {
+            return one.first == "unshrunk" && result.verdict == Verdict::pass;
+        });
+        means_->tester.enter(std::move(result), Trigger::small_shapes);
+    }
+
+    // The batch is no case of the report, since the programs that it has shrunk stand for it.
+    void follow_up(compiler::Language language, Tested failure) {
+        const auto batch = std::make_shared<const Tested>(std::move(failure));
+        for (const std::string& text : details_under(batch->result, kShrunkDetail)) {
+            Candidate alone = candidate_of(
+                {std::string(kProgramProbe),
+                 {{"program", text}, {"language", std::string(name_of(language))}, {"explain", true}}});
+            if (followed_.insert(alone.id).second) {
+                waiting_.push_back({std::move(alone), Stage::shrunk, language, batch});
+            }
+        }
+    }
+
+    void keep(std::optional<Finding> finding) {
+        if (finding) {
+            found_.push_back(std::move(*finding));
+        }
+    }
+
+    std::optional<Means> means_;
+    std::optional<Miscompiles> miscompiles_;
+    std::vector<Work> waiting_;
+    std::map<Ticket, Work> running_;
+    std::map<compiler::Language, std::vector<std::string>> unusable_;
+    std::set<std::string> followed_;
+    std::vector<Finding> found_;
+    u64 unchecked_batches_ = 0;
+    u64 next_batch_ = 0;
+    u64 errors_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<SideSearch> compiler_search() {
+    return std::make_unique<CompilerSearch>();
+}
+
+} // namespace culimit

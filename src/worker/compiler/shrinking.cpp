@@ -1,0 +1,105 @@
+#include "worker/compiler/shrinking.h"
+
+#include "model/compiler/program_text.h"
+#include "model/compiler/smaller_forms.h"
+
+#include <unordered_map>
+
+namespace culimit::compiler {
+namespace {
+
+class Shrinker {
+public:
+    Shrinker(Bench& bench, Outcome outcome) : bench_(bench), outcome_(outcome) {}
+
+    Program shrink(const Program& whole, const WrongResults& wrong) {
+        const Evaluation traced(whole, true);
+        const Program fixed = pinned(whole, traced, plainest_input(whole, traced, wrong[0].second));
+        const Program part = only_output(fixed, wrong[0].first);
+        smallest_ = whole;
+        wrong_ = in_any_output(wrong);
+        // At first only the same values count. Any others might lead off to another bug.
+        const Inputs first_launch = ~Inputs() >> (kInputs - kThreads);
+        if (take_first({part, fixed}, first_launch)) {
+            while (take_step(first_launch)) {
+            }
+        }
+        while (take_step(~Inputs())) {
+        }
+        // Each run tries plainer values beside those that the inputs name.
+        for (int round = 0; round < 3 && outcome_ == Outcome::wrong_result; ++round) {
+            take_first({at_plainest_input(~Inputs()).first}, first_launch);
+        }
+        return smallest_;
+    }
+
+private:
+    std::pair<Program, u64> at_plainest_input(const Inputs& among) const {
+        const Evaluation traced(smallest_, true);
+        const u64 input = plainest_input(smallest_, traced, wrong_ & among);
+        return {pinned(smallest_, traced, input), input % kThreads};
+    }
+
+    bool take_step(const Inputs& counted_inputs) {
+        const auto [program, thread] = at_plainest_input(counted_inputs);
+        return take_first(smaller_forms(program, Evaluation(program, true), thread), counted_inputs);
+    }
+
+    // The first that goes wrong in the same way becomes the smallest.
+    bool take_first(const std::vector<Program>& forms, const Inputs& counted_inputs) {
+        for (std::size_t at = 0; at < forms.size(); ++at) {
+            const std::string text = text_of(forms[at]);
+            if (!tried_.contains(text)) {
+                try_some(std::span(forms).subspan(at));
+            }
+            if (const Inputs& wrong = tried_[text]; (wrong & counted_inputs).any()) {
+                smallest_ = forms[at];
+                wrong_ = wrong;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    // Several share a compilation, unless each may end it.
+    void try_some(std::span<const Program> forms) {
+        constexpr u64 kStatementsAtOnce = 120;
+        constexpr u64 kMostStatementsInAll = 30'000;
+        constexpr u64 kCostOfCrash = 300;
+        std::vector<Program> some;
+        const u64 end = spent_ + (outcome_ == Outcome::wrong_result ? kStatementsAtOnce : 1);
+        for (const Program& form : forms) {
+            if (spent_ < std::min(end, kMostStatementsInAll) && tried_.try_emplace(text_of(form)).second) {
+                spent_ += some.emplace_back(form).statements.size();
+            }
+        }
+        const std::vector<Attempt> attempts = bench_.test(some);
+        for (std::size_t at = 0; at < some.size(); ++at) {
+            spent_ += attempts[at].outcome == Outcome::crash     ? kCostOfCrash
+                      : attempts[at].outcome == Outcome::timeout ? kMostStatementsInAll
+                                                                 : 0;
+            if (attempts[at].outcome == outcome_) {
+                tried_[text_of(some[at])] = in_any_output(attempts[at].wrong);
+            }
+        }
+    }
+
+    Bench& bench_;
+    Outcome outcome_;
+    Program smallest_;
+    Inputs wrong_;
+    // By the text of each form, the inputs for which it went wrong in the same way.
+    std::unordered_map<std::string, Inputs> tried_;
+    // In statements that were compiled.
+    u64 spent_ = 0;
+};
+
+} // namespace
+
+Program shrunk(const Program& program, const Attempt& attempt, Bench& bench) {
+    return attempt.outcome == Outcome::timeout
+               ? program
+               : Shrinker(bench, attempt.outcome).shrink(program, attempt.wrong);
+}
+
+} // namespace culimit::compiler
