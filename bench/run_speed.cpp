@@ -7,9 +7,12 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <set>
 
 namespace culimit {
 namespace {
@@ -32,8 +35,15 @@ struct TimedRun {
     double wall_s;
     // Of the larger process, supervisor or worker.
     double peak_mib;
+    // Of both.
+    double cpu_s;
     std::vector<Result> results;
 };
+
+double cpu_seconds(const rusage& usage) {
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
 
 struct Launcher : Subject {
     TimedRun run(const std::string& name, std::vector<std::string> words) const {
@@ -82,7 +92,7 @@ struct Launcher : Subject {
         if (status != 0 && !(WIFEXITED(status) && WEXITSTATUS(status) == also_accepted)) {
             throw CannotTest("this did not pass: " + joined(words, " "));
         }
-        return {wall_s, static_cast<double>(usage.ru_maxrss) / 1024};
+        return {wall_s, static_cast<double>(usage.ru_maxrss) / 1024, cpu_seconds(usage)};
     }
 
     std::string scenario(const std::string& name, std::string_view text) const {
@@ -151,6 +161,32 @@ std::vector<Figure> measure_hunt(const Subject& subject) {
             {"GPU faults in that", static_cast<double>(faults), "faults", 0, false},
             {"hunt gemm in 60 s", static_cast<double>(longer.hunt.value().coverage.kernels),
              "kernels", 12000, true}};
+}
+
+std::vector<Figure> measure_compiler_hunt(const Subject& subject) {
+    const Launcher launcher{subject};
+    // The processes that hold NVRTC outlive their worker by a moment, and then come to this one.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    const fs::path folder = subject.folder / "hunt-compiler";
+    const TimedRun own = launcher.time(
+        {"hunt", "compiler", "--device", subject.device, "--out", folder}, kExitFailed);
+    double compilers_s = 0;
+    for (rusage usage{}; wait4(-1, nullptr, 0, &usage) > 0;) {
+        compilers_s += cpu_seconds(usage);
+    }
+    const HuntRecord hunt = load_report(folder / kReportFile).hunt.value();
+    std::set<std::string> bugs;
+    for (const Finding& finding : hunt.findings) {
+        bugs.insert(finding.known);
+    }
+    bugs.erase("");
+    return {
+        {"hunt compiler: operations checked",
+         static_cast<double>(hunt.coverage.operations.value_or(0)) / own.wall_s, "a second",
+         100'000, true},
+        {"its CPU time inside NVRTC", 100 * compilers_s / (compilers_s + own.cpu_s), "%", 90, true},
+        {"known miscompiles that it found in 60 s", static_cast<double>(bugs.size()), "bugs", 24,
+         true}};
 }
 
 std::vector<Figure> measure_small_cases(const Subject& subject) {

@@ -112,7 +112,7 @@ void add_run_options(CLI::App& command, RunArguments& run) {
 void add_hunt_options(CLI::App& command, RunArguments& hunt) {
     command
         .add_option("routines", hunt.cases.names,
-                    "Routines or libraries, such as gemm or cusparse (default: all)")
+                    "Routines or libraries, such as gemm or cusparse, or compiler (default: all)")
         ->type_name("");
     add_safety_options(command, hunt.cases);
     add_session_options(command, hunt);

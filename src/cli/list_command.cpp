@@ -144,7 +144,8 @@ void print_operations() {
         std::ranges::transform(one.operands, std::back_inserter(operands), &compiler::Type::name);
         text += formatted("{}({}){}{}\n", one.name, joined(operands, ", "),
                           one.has_value() ? " -> " : "", one.result->name);
-        for (const compiler::Language language : {compiler::Language::cpp, compiler::Language::ptx}) {
+        for (const compiler::Language language :
+             {compiler::Language::cpp, compiler::Language::ptx}) {
             const std::string& spelling = one.spelling(language);
             text += spelling.empty() ? "" : formatted("    {}: {}\n", name_of(language), spelling);
         }

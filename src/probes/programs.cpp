@@ -50,36 +50,37 @@ Plan plan_programs(const ProbeInput& input) {
 } // namespace
 
 Probe program_probe() {
-    return {kProgramProbe,
-            "Compiles a small program with the toolkit's NVRTC, runs it on 1,536 inputs, and compares "
-            "every result with the host's.",
-            {{"program", "",
-              "Its statements, such as: a = input.s32; b = neg.s32(a); output.s32(b)",
-              ParameterKind::text},
-             language_parameter(),
-             flag_parameter("explain", "true",
-                            "Whether a program that goes wrong is compiled again, to name the stage "
-                            "at fault and to look for a workaround.")},
-            plan_program};
+    return {
+        kProgramProbe,
+        "Compiles a small program with the toolkit's NVRTC, runs it on 1,024 inputs, and compares "
+        "every result with the host's.",
+        {{"program", "", "Its statements, such as: a = input.s32; b = neg.s32(a); output.s32(b)",
+          ParameterKind::text},
+         language_parameter(),
+         flag_parameter("explain", "true",
+                        "Whether a program that goes wrong is compiled again, to name the stage "
+                        "at fault and to look for a workaround.")},
+        plan_program};
 }
 
 Probe programs_probe() {
-    return {kProgramsProbe,
-            "Tests a batch of programs as the probe program does, and shrinks those that go wrong. "
-            "A hunt of the compiler is made of these cases.",
-            {number_parameter("batch", "", "Which batch. The same number gives the same programs.", 0),
-             language_parameter(),
-             choice_parameter("draw", "random",
-                              "random: 24 random programs. alone: 64 operations of the table, each "
-                              "by itself.",
-                              all_names<Drawing>()),
-             {"without", std::string(kNoItems),
-              "Operations that are not drawn, with semicolons between them.", ParameterKind::text},
-             {"unshrunk", std::string(kNoItems),
-              "Patterns, with semicolons between them. A program whose wrong results all meet them "
-              "still fails, but is not shrunk.",
-              ParameterKind::text}},
-            plan_programs};
+    return {
+        kProgramsProbe,
+        "Tests a batch of programs as the probe program does, and shrinks those that go wrong. "
+        "A hunt of the compiler is made of these cases.",
+        {number_parameter("batch", "", "Which batch. The same number gives the same programs.", 0),
+         language_parameter(),
+         choice_parameter("draw", "random",
+                          "random: 24 random programs. alone: 64 operations of the table, each "
+                          "by itself.",
+                          all_names<Drawing>()),
+         {"without", std::string(kNoItems),
+          "Operations that are not drawn, with semicolons between them.", ParameterKind::text},
+         {"unshrunk", std::string(kNoItems),
+          "Patterns, with semicolons between them. A program whose wrong results all meet them "
+          "still fails, but is not shrunk.",
+          ParameterKind::text}},
+        plan_programs};
 }
 
 } // namespace culimit

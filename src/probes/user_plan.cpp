@@ -251,8 +251,11 @@ private:
                                     CheckKind::written));
         }
         if (buffer.check == CheckKind::reference) {
-            plan_.test(output_check(at, generated(buffer, Demand::agreement), placed.of_reference,
-                                    CheckKind::reference));
+            Verify check = output_check(at, generated(buffer, Demand::agreement),
+                                        placed.of_reference, CheckKind::reference);
+            // An optimizer may fuse a product and a sum.
+            check.allows_rounding |= call_.is_own_reference();
+            plan_.test(std::move(check));
         }
         if (buffer.check != CheckKind::repeats) {
             return;
@@ -373,7 +376,8 @@ std::vector<Parameter> with_call_parameters(std::vector<Parameter> own) {
         own.end(),
         {read_apart({"reference", "none",
                      "A kernel or function in the same file that takes the same arguments and "
-                     "gives the right answer. The check `reference` compares with it.",
+                     "gives the right answer, or -O0 for the same kernel built without "
+                     "optimization. The check `reference` compares with it.",
                      text}),
          read_apart({"options", "[]",
                      "Compiler options, such as -DTILE=16, -Iinclude or --use_fast_math.", list}),

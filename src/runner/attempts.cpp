@@ -44,7 +44,8 @@ void record_code(const BuiltCall& built, const Case& tried, const fs::path& fold
     note(kSymbolDetail, built.subject.symbol,
          !call.is_compiled() && built.subject.symbol != call.entry);
     note(kReferenceSymbolDetail, built.reference.symbol,
-         !call.is_compiled() && built.reference.symbol != call.reference);
+         (!call.is_compiled() || call.is_own_reference()) &&
+             built.reference.symbol != call.reference);
     // The cases of a sweep share it.
     const std::string stem = code_stem(sweep_of(tried.id), call.entry);
     if (folder.empty() || !glob_in(folder / kCodeFolder, stem + ".*").empty()) {
@@ -53,6 +54,9 @@ void record_code(const BuiltCall& built, const Case& tried, const fs::path& fold
     std::error_code ignored;
     if (call.is_kernel()) {
         save_code(folder, stem, {{"cubin", built.subject.binary}, {"ptx", built.subject.ptx}});
+        if (call.is_own_reference()) {
+            save_code(folder, stem, {{std::string(kUnoptimizedFile), built.reference.image()}});
+        }
     } else if (call.kind == CodeKind::library &&
                fs::file_size(call.path(), ignored) <= kLargestKeptLibrary) {
         save_code(folder, stem, {{"so", read_file(call.path(), kLargestKeptLibrary)}});

@@ -103,6 +103,7 @@ void CodeBuilder::vet(const std::vector<Case>& cases) {
 }
 
 const Compilation& CodeBuilder::compiled(const UserCall& call, const std::string& entry) {
+    const bool is_unoptimized = entry == kUnoptimizedReference && call.is_own_reference();
     const auto request_for = [&](const std::string& name) {
         return CompileRequest{*call.program, name,        architecture_,
                               call.kind,     call.folder, call.is_binary() ? call.path() : python_};
@@ -113,10 +114,18 @@ const Compilation& CodeBuilder::compiled(const UserCall& call, const std::string
             numbers_by_text_.emplace(to_json_text(request_for("")), numbers_by_text_.size())
                 .first->second;
     }
-    const std::pair key(numbers_[program], entry);
+    const std::pair key(numbers_[program], is_unoptimized ? entry + call.entry : entry);
     if (!entries_.contains(key)) {
-        CompileRequest request = request_for(entry);
+        CompileRequest request = request_for(is_unoptimized ? call.entry : entry);
         std::vector<std::string>& options = request.program.options;
+        if (is_unoptimized) {
+            // These would turn an optimizer on again.
+            std::erase_if(options, [](const std::string& one) {
+                return one.find("dopt") <= 2 || one.find("Xptxas=-O") == 1 ||
+                       one.starts_with("--ptxas-options=-O");
+            });
+            add_missing(options, {"-G"});
+        }
         if (keeps_source_lines_ && call.is_compiled() && !contains(options, "-lineinfo") &&
             !contains(options, "-G")) {
             options.emplace_back("-lineinfo");

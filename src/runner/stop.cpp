@@ -1,7 +1,7 @@
 #include "runner/stop.h"
 
-#include "support/programs.h"
 #include "support/clock.h"
+#include "support/programs.h"
 
 #include <csignal>
 #include <cstring>

@@ -4,8 +4,8 @@
 
 #include "runner/sanitizer/program.h"
 #include "runner/sanitizer/verdict.h"
-#include "worker/worker_process.h"
 #include "worker/protocol.h"
+#include "worker/worker_process.h"
 
 #include <map>
 

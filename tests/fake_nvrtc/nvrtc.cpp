@@ -67,7 +67,8 @@ fs::path work_folder() {
 // Of unit.cpp, in the work folder.
 std::string image_by(const std::string& compiler) {
     const fs::path folder = work_folder();
-    const std::string command = "cd '" + folder.string() + "' && " + compiler + " unit.cpp -o unit.so";
+    const std::string command =
+        "cd '" + folder.string() + "' && " + compiler + " unit.cpp -o unit.so";
     std::ostringstream library;
     if (std::system(command.c_str()) == 0) {
         library << std::ifstream(folder / "unit.so").rdbuf();
@@ -151,9 +152,8 @@ int nvrtcCompileProgram(void* program, int count, const char** options) {
         if (current.source.find("asm volatile") != std::string::npos) {
             return kErrorOfCompilation;
         }
-        const bool optimizes = std::none_of(options, options + count, [](std::string_view one) {
-            return one.ends_with("-O0");
-        });
+        const bool optimizes = std::none_of(
+            options, options + count, [](std::string_view one) { return one.ends_with("-O0"); });
         const std::string source = fake::host_source_of(current.source, optimizes);
         std::ofstream(work_folder() / "unit.cpp") << source;
         current.image = image_by(PROGRAMS_COMPILE_COMMAND);

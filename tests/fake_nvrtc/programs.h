@@ -1,4 +1,5 @@
-// How the stand-in for NVRTC treats the programs that test the compiler. FAKE_MISCOMPILE plants bugs:
+// How the stand-in for NVRTC treats the programs that test the compiler. FAKE_MISCOMPILE plants
+// bugs:
 //   lost_sign    max(-a, b) of ints is max(a, b)
 //   narrow_shift a ^ (b << n) of ints loses its top bit
 //   crash        it crashes on the abs of a product of ints

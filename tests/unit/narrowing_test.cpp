@@ -1,7 +1,7 @@
 // The shrinker and the bisection, on seeded predicates.
-#include "support/dice.h"
 #include "runner/hunt/shrinker.h"
 #include "support/bisect.h"
+#include "support/dice.h"
 
 #include <gtest/gtest.h>
 

@@ -57,15 +57,17 @@ public:
 
 private:
     using Threads = std::vector<u64>;
-    using Column = std::array<i128, kThreads>;
 
     // A thread that breaks out of its loop leaves `active`.
     void run(std::size_t at, std::size_t end, Threads& active) {
         for (; at < end && !active.empty(); ++at) {
             const Statement& statement = program_.statements[at];
-            const auto holds = [&](u64 thread) { return operand(statement, 0, thread) != 0; };
+            const auto holds = [&](u64 thread) {
+                const auto& [from, literal] = statement.operands[0];
+                return (from ? columns_[*from][thread] : literal) != 0;
+            };
             if (statement.operation->is_given()) {
-                give(at, active);
+                give(at);
             } else if (statement.form() == Form::loop_exit) {
                 std::erase_if(active, holds);
             } else if (statement.form() == Form::branch) {
@@ -86,95 +88,104 @@ private:
 
     void run_loop(std::size_t at, Threads running) {
         const Statement& statement = program_.statements[at];
-        std::vector<Arguments> starts(kThreads);
-        for (const u64 thread : running) {
-            for (std::size_t position = 0; position < statement.operands.size(); ++position) {
-                starts[thread].values.at(position) = operand(statement, position, thread);
-            }
-        }
+        const Column counts = operand_column(statement, 0);
+        const Column starts = operand_column(statement, 1);
         for (i128 turn = 0; !running.empty(); ++turn) {
-            std::erase_if(running, [&](u64 thread) {
-                return turn >= (starts[thread].values[0] & kMostTurns);
-            });
+            std::erase_if(running,
+                          [&](u64 thread) { return turn >= (counts[thread] & kMostTurns); });
             for (const u64 thread : running) {
-                starts[thread].turn = turn;
-                keep(at, thread, statement.operation->meaning(starts[thread]));
+                const i128 exact = statement.operation->meaning(
+                    {.values = {counts[thread], starts[thread]}, .turn = turn});
+                columns_[at][thread] = statement.operation->result->wrap(exact);
+                if (!made_.marks.empty()) {
+                    mark(at, thread, exact);
+                }
             }
             run(at + 1, ends_[at], running);
         }
     }
 
-    void give(std::size_t at, const Threads& active) {
+    void give(std::size_t at) {
         const Statement& statement = program_.statements[at];
         const Layout& layout = made_.layout;
-        const bool is_parameter = statement.form() == Form::parameter;
-        const u64 column = layout.places[at] + (is_parameter ? kMostStatements : 0);
-        for (const u64 thread : active) {
-            const u64 input = first_input_ + thread;
-            keep(at, thread,
-                 is_parameter && thread != active.front() ? columns_[at][active.front()]
-                                                          : given_value(statement, column, input));
-            (is_parameter ? made_.parameters[input / kThreads * layout.parameters + layout.places[at]]
-                          : made_.memory[layout.word_of(at, input)]) =
-                static_cast<u64>(columns_[at][thread]);
+        const u64 launch = first_input_ / kThreads;
+        const Column& values = columns_[at] = given_values(statement, layout.places[at], launch);
+        if (statement.form() == Form::parameter) {
+            made_.parameters[launch * layout.parameters.size() + layout.places[at]] =
+                static_cast<u64>(values.front());
+        } else {
+            std::ranges::transform(values, &made_.memory[layout.word_of(at, first_input_)],
+                                   [](i128 value) { return static_cast<u64>(value); });
         }
+        for (u64 thread = 0; thread < kThreads && !made_.marks.empty(); ++thread) {
+            mark(at, thread, values[thread]);
+        }
+    }
+
+    // In every thread, as the operation reads it.
+    const Column& operand_column(const Statement& statement, std::size_t position) {
+        Column& spare = spare_columns_.at(position);
+        if (position >= statement.operands.size()) {
+            return spare;
+        }
+        const auto& [from, literal] = statement.operands[position];
+        const Type wanted = *statement.operation->operands[position];
+        if (!from) {
+            spare.fill(literal);
+        } else if (program_.statements[*from].operation->result->kind != wanted.kind) {
+            std::ranges::transform(columns_[*from], spare.begin(),
+                                   [&](i128 value) { return wanted.wrap(value); });
+        } else {
+            return columns_[*from];
+        }
+        return spare;
     }
 
     void compute(std::size_t at, const Threads& active) {
         const Statement& statement = program_.statements[at];
         const Operation& operation = *statement.operation;
-        Arguments x{.type = operation.type,
-                    .memory = spaces_.at(static_cast<std::size_t>(operation.space)).data()};
-        Column firsts;
-        if (operation.form == Form::collective) {
-            for (const u64 thread : active) {
-                firsts[thread] = operand(statement, 0, thread);
-            }
-            x.firsts = firsts.data();
+        const Column& a = operand_column(statement, 0);
+        if (operation.form == Form::output) {
+            std::ranges::transform(a, &made_.memory[made_.layout.word_of(at, first_input_)],
+                                   [](i128 value) { return ~static_cast<u64>(value); });
+            return;
         }
-        const std::size_t count = statement.operands.size();
-        const std::size_t to = operation.form == Form::assignment ? *statement.operands[0].from : at;
+        const Column& b = operand_column(statement, 1);
+        const Column& c = operand_column(statement, 2);
+        const Column& d = operand_column(statement, 3);
+        Arguments x{.type = operation.type,
+                    .firsts = a.data(),
+                    .memory = spaces_.at(static_cast<std::size_t>(operation.space)).data()};
+        const std::size_t to =
+            operation.form == Form::assignment ? *statement.operands[0].from : at;
+        const Type type = *program_.statements[to].operation->result;
+        const bool traces = !made_.marks.empty() && type.kind != Kind::none;
+        Column& results = columns_[to];
         std::fesetround(operation.rounding);
         for (const u64 thread : active) {
             x.thread = thread;
-            for (std::size_t position = 0; position < count; ++position) {
-                x.values[position] = operand(statement, position, thread);
-            }
-            const i128 exact =
-                operation.element != nullptr ? result_of_packed(operation, x) : operation.meaning(x);
-            if (operation.form == Form::output) {
-                made_.memory[made_.layout.word_of(at, first_input_ + thread)] =
-                    ~static_cast<u64>(exact);
-            } else if (operation.form != Form::store) {
-                keep(to, thread, exact);
+            x.values = {a[thread], b[thread], c[thread], d[thread]};
+            const i128 exact = operation.element != nullptr ? result_of_packed(operation, x)
+                                                            : operation.meaning(x);
+            results[thread] = type.wrap(exact);
+            if (traces) {
+                mark(to, thread, exact);
             }
         }
         std::fesetround(FE_TONEAREST);
     }
 
-    i128 operand(const Statement& statement, std::size_t position, u64 thread) const {
-        const auto& [from, literal] = statement.operands[position];
-        const Type* const wanted = statement.operation->operands[position];
-        return !from ? literal
-               : program_.statements[*from].operation->result == wanted
-                   ? columns_[*from][thread]
-                   : wanted->wrap(columns_[*from][thread]);
-    }
-
-    void keep(std::size_t at, u64 thread, i128 exact) {
+    void mark(std::size_t at, u64 thread, i128 exact) {
         const Type& type = *program_.statements[at].operation->result;
-        const i128 value = columns_[at][thread] = type.wrap(exact);
-        if (made_.marks.empty()) {
-            return;
-        }
+        const i128 value = type.wrap(exact);
         const u128 sign = u128{1} << (type.bits - 1);
         const bool is_single_real = type.is_real() && type.element == nullptr;
         const std::array holds{value != exact, type.bits_of(value) == sign,
                                is_single_real && std::isnan(widened(value, type)), value == 0,
                                (type.bits_of(value) & sign) != 0};
-        for (std::size_t mark = 0; mark < holds.size(); ++mark) {
-            if (holds.at(mark)) {
-                made_.marks[at].at(mark).set(first_input_ + thread);
+        for (std::size_t kind = 0; kind < holds.size(); ++kind) {
+            if (holds.at(kind)) {
+                made_.marks[at].at(kind).set(first_input_ + thread);
             }
         }
     }
@@ -182,6 +193,7 @@ private:
     const Program& program_;
     Evaluation& made_;
     std::vector<Column> columns_;
+    std::array<Column, kMostOperands> spare_columns_{};
     // Of each statement that opens a block.
     std::vector<std::size_t> ends_;
     std::array<std::array<u8, kThreads * kOwnBytes>, 4> spaces_{};
@@ -193,15 +205,25 @@ private:
 Layout::Layout(const Program& program) {
     for (const Statement& statement : program.statements) {
         const Form form = statement.form();
-        places.push_back(form == Form::parameter                       ? parameters++
-                         : form == Form::input || form == Form::output ? rows++
-                                                                       : 0);
+        if (form == Form::parameter) {
+            parameters.push_back(places.size());
+        }
+        places.push_back(form == Form::input || form == Form::output ? rows++ : 0);
     }
+    const auto bits = [&](std::size_t at) {
+        return program.statements[at].operation->result->bits;
+    };
+    std::ranges::stable_sort(parameters, std::greater(), bits);
+    for (std::size_t position = 0; position < parameters.size(); ++position) {
+        places[parameters[position]] = position;
+    }
+    fillers = !parameters.empty() && bits(parameters.back()) < 32 ? 3 : 0;
     words = (rows + (program.uses(Space::global) ? kOwnBytes / sizeof(u64) : 0)) * kThreads;
 }
 
 Evaluation::Evaluation(const Program& program, bool traces)
-    : layout(program), memory(kLaunches * layout.words), parameters(kLaunches * layout.parameters),
+    : layout(program), memory(kLaunches * layout.words),
+      parameters(kLaunches * layout.parameters.size()),
       values(traces ? program.statements.size() : 0), marks(values.size()) {
     for (const Statement& statement : program.statements) {
         output_types_.push_back(statement.operation->type);
@@ -223,11 +245,14 @@ i128 Evaluation::result(std::size_t output, u64 input, std::span<const u64> afte
 
 Inputs Evaluation::wrong_in(std::size_t output, std::span<const u64> after) const {
     const Type& type = *output_types_[output];
+    const u64 stored = static_cast<u64>((&type == &kPred ? kU8 : type).bits_of(-1));
     Inputs wrong;
     for (u64 input = 0; input < kInputs; ++input) {
-        const i128 right = answer(output, input);
-        const i128 found = result(output, input, after);
-        wrong[input] = found != right && with_plain_nans(found, type) != with_plain_nans(right, type);
+        if (const u64 word = layout.word_of(output, input);
+            ((after[word] ^ ~memory[word]) & stored) != 0) {
+            wrong[input] = with_plain_nans(result(output, input, after), type) !=
+                           with_plain_nans(answer(output, input), type);
+        }
     }
     return wrong;
 }

@@ -10,6 +10,10 @@ namespace culimit::compiler {
 
 using Inputs = std::bitset<kInputs>;
 
+inline Inputs inputs_of_launch(u64 launch) {
+    return ~Inputs() >> (kInputs - kThreads) << launch * kThreads;
+}
+
 // What was so of a statement's result, in some turn. `least` is the sign bit alone.
 enum class Mark { wraps, least, nan, zero, negative };
 
@@ -25,13 +29,19 @@ struct Layout {
     // By statement: the row of an input or an output, or the position of a parameter.
     std::vector<u64> places;
     u64 rows = 0;
-    u64 parameters = 0;
+    // Their statements. The widest come first, so that no padding lies between them.
+    std::vector<std::size_t> parameters;
+    // So many bytes of kFiller follow a narrow last one. A read past it then finds the same in
+    // every run, and no zeros.
+    u64 fillers = 0;
     u64 words = 0;
 
     u64 word_of(std::size_t statement, u64 input) const {
         return input / kThreads * words + places[statement] * kThreads + input % kThreads;
     }
 };
+
+inline constexpr u8 kFiller = 90;
 
 // What global memory starts with, as C++ too.
 inline constexpr std::string_view kGlobalByte = "at * 37 + 11";

@@ -69,11 +69,18 @@ public:
 
 using Families = Named<Operations>;
 
-// Those that ordinary code is made of are taken more often.
-u64 weight_of(std::string_view family) {
-    constexpr std::array kCommon{"neg",   "add", "sub",     "abs",    "min",   "mul",
-                                 "logic", "shift", "compare", "select", "extend"};
-    return contains(kCommon, family) ? 5 : family == "real_div" ? 1 : 2;
+// Ordinary code is made of these, so they are taken more often, and some programs have no others.
+constexpr auto kCommonFamilies = std::to_array<std::string_view>(
+    {"neg", "add", "sub", "abs", "min", "mul", "logic", "shift", "compare", "select", "extend"});
+
+u64 tickets_of(std::string_view family, bool is_plain) {
+    constexpr std::array kNeverDrawn{"input", "parameter", "output", "thread", "control", "hide"};
+    // Only a program with real types has any of theirs, and a division takes long to compile.
+    return contains(kCommonFamilies, family)           ? 4
+           : is_plain || contains(kNeverDrawn, family) ? 0
+           : family == "real_div"                      ? 4
+           : family.starts_with("real")                ? 8
+                                                       : 2;
 }
 
 // What one program is made of.
@@ -85,7 +92,8 @@ public:
             widths_.insert(widths_.end(), dice.chance(percent) ? 1 : 0, bits);
         }
         widths_.resize(std::max<std::size_t>(widths_.size(), 1), 32);
-        if (dice.chance(25)) {
+        const bool is_plain = dice.chance(22);
+        if (!is_plain && dice.chance(28)) {
             reals_ = dice.one_of(std::array<std::vector<const Type*>, 6>{
                 {{&kF32},
                  {&kF32},
@@ -99,19 +107,22 @@ public:
             Operations& fitting = entry_named(fitting_, family);
             std::ranges::copy_if(operations, std::back_inserter(fitting),
                                  [&](const Operation* one) { return fits(*one); });
-            const bool is_drawn = !fitting.empty() && !fitting.front()->is_given() &&
-                                  !contains(std::array{"output", "thread", "control", "hide"}, family);
-            const u64 boost = family.starts_with("real") ? 4 : 1;
-            tickets.insert(tickets.end(), is_drawn ? boost * weight_of(family) : 0, family);
+            tickets.insert(tickets.end(), fitting.empty() ? 0 : tickets_of(family, is_plain),
+                           family);
         }
-        for (u64 left = 3 + dice.below(10); left != 0 && !tickets.empty(); --left) {
+        for (u64 left = 1 + dice.below(dice.chance(50) ? 4 : 12); left != 0 && !tickets.empty();
+             --left) {
             chosen.push_back(dice.one_of(tickets));
         }
-        for (const auto& [family, percent] : {std::pair("convert", 90U), {"compare", 50}, {"select", 50}}) {
-            chosen.insert(chosen.end(), !of(family).empty() && dice.chance(percent) ? 1 : 0, family);
+        for (const auto& [family, percent] :
+             {std::pair("convert", 70U), {"compare", 25}, {"select", 35}}) {
+            chosen.insert(chosen.end(), !of(family).empty() && dice.chance(percent) ? 1 : 0,
+                          family);
         }
         literals = dice.one_of(std::array<u64, 4>{8, 20, 30, 45});
-        blocks = dice.one_of(std::array<u64, 5>{0, 0, 0, 8, 20});
+        blocks = dice.one_of(std::array<u64, 5>{0, 0, 0, 15, 40});
+        tests = dice.one_of(std::array<u64, 3>{5, 15, 35});
+        zeros = dice.one_of(std::array<u64, 3>{0, 10, 55});
         uniform = dice.one_of(std::array<u64, 5>{0, 0, 15, 50, 100});
     }
 
@@ -122,10 +133,13 @@ public:
     }
 
     std::vector<std::string_view> chosen;
-    // In percent: of operands, of statements, and of what comes from outside.
+    // In percent: of operands, of statements, of what comes from outside, and of results.
     u64 literals;
     u64 blocks;
     u64 uniform;
+    u64 tests;
+    // Of literals.
+    u64 zeros;
 
 private:
     // A count or an index has 32 bits whatever the other values have.
@@ -170,7 +184,10 @@ private:
         } else if (!style_.chosen.empty()) {
             const Operation& operation = *dice_.one_of(style_.of(dice_.one_of(style_.chosen)));
             if (operation.form != Form::collective || made_.open.empty()) {
-                add(operation);
+                const std::size_t value = add(operation);
+                if (dice_.chance(style_.tests)) {
+                    add_test_of(value);
+                }
             }
         }
     }
@@ -222,14 +239,42 @@ private:
             const bool is_first = operands.empty();
             const u64 literals = &type == &kPred                  ? 0
                                  : operation.family == "constant" ? 100
+                                 : operation.form == Form::loop   ? 50
                                  : !is_first                      ? style_.literals * 3 / 2
                                  : count > 1 || operation.form != Form::pure ? style_.literals / 2
                                                                              : 0;
-            operands.push_back(dice_.chance(literals)
-                                   ? Operand{.literal = boundary_value(type, dice_.below(~u64{0}))}
-                                   : value_of(type, operands));
+            operands.push_back(dice_.chance(literals) ? literal_of(type)
+                                                      : value_of(type, operands));
         }
         return made_.add(operation, std::move(operands));
+    }
+
+    // Rewrites look for zeros and for constants that are equal, so a program has a few of each.
+    Operand literal_of(const Type& type) {
+        return dice_.chance(style_.zeros)
+                   ? Operand{}
+                   : Operand{.literal =
+                                 boundary_value(type, dice_.chance(35) ? favourite_ + dice_.below(2)
+                                                                       : dice_.below(~u64{0}))};
+    }
+
+    // A compiler's wrong belief about a value shows once it decides something by that value.
+    void add_test_of(std::size_t value) {
+        const Type& type = made_.type_of(value);
+        Operations tests;
+        for (const std::string_view family : {"compare", "real_compare", "convert", "extend"}) {
+            std::ranges::copy_if(
+                style_.of(family), std::back_inserter(tests),
+                [&](const Operation* one) { return one->operands[0]->accepts(type); });
+        }
+        if (!tests.empty() && !made_.program.statements[value].operation->is_given()) {
+            const Operation& test = *dice_.one_of(tests);
+            std::vector<Operand> operands{{value}};
+            if (test.operands.size() > 1 && dice_.chance(70)) {
+                operands.push_back(dice_.chance(30) ? Operand{} : literal_of(*test.operands[1]));
+            }
+            add(test, std::move(operands));
+        }
     }
 
     // Rewrites look for a value that is used once, or for one that meets its own operands again.
@@ -246,12 +291,16 @@ private:
             !near.empty() && dice_.chance(30)) {
             return {dice_.one_of(near)};
         }
+        // What a compiler knows of a loop, it knows of its counter.
+        if (const std::vector counters = fitting(made_.open);
+            !counters.empty() && dice_.chance(30)) {
+            return {dice_.one_of(counters)};
+        }
         if (const std::vector unused = fitting(made_.unused); !unused.empty() && dice_.chance(65)) {
             return {dice_.chance(60) ? unused.back() : dice_.one_of(unused)};
         }
-        const Operations& tests = style_.of(dice_.chance(60) && !style_.of("real_compare").empty()
-                                                ? "real_compare"
-                                                : "compare");
+        const Operations& tests = style_.of(
+            dice_.chance(60) && !style_.of("real_compare").empty() ? "real_compare" : "compare");
         if (&type == &kPred && !tests.empty() && dice_.chance(80)) {
             return {add(*dice_.one_of(tests))};
         }
@@ -287,6 +336,7 @@ private:
     Dice& dice_;
     Style style_;
     Builder made_;
+    u64 favourite_ = dice_.below(~u64{0});
 };
 
 } // namespace
@@ -294,7 +344,8 @@ private:
 Operations usable_operations(Language language, int architecture) {
     Operations usable;
     for (const Operation& operation : all_operations()) {
-        usable.insert(usable.end(), operation.is_usable(language, architecture) ? 1 : 0, &operation);
+        usable.insert(usable.end(), operation.is_usable(language, architecture) ? 1 : 0,
+                      &operation);
     }
     return usable;
 }

@@ -3,6 +3,7 @@
 #include "kernels/scramble.cuh"
 
 #include <cmath>
+#include <map>
 
 namespace culimit::compiler {
 namespace {
@@ -47,7 +48,7 @@ i128 boundary_integer(int bits, Choices& choices) {
 }
 
 i128 boundary_real(const Type& type, Choices& choices) {
-    constexpr std::array kUsual{0.0, 0.0,   1.0,    1.0,    0.5,    1.5,    2.0,     2.5,
+    constexpr std::array kUsual{0.0,   0.0,     1.0,    1.0,    0.5,    1.5,    2.0,    2.5,
                                 255.5, 65504.0, 0x1p15, 0x1p24, 0x1p31, 0x1p32, 0x1p63, 0x1p-126};
     const i128 sign = choices.below(3) == 0 ? i128{1} << (type.bits - 1) : 0;
     const i128 largest = narrowed(largest_finite(type), type);
@@ -58,11 +59,10 @@ i128 boundary_real(const Type& type, Choices& choices) {
         : kind < 48 ? narrowed(choices.one_of(kUsual), type) + choices.one_of(std::array{-1, 1})
         : kind < 66 ? choices.one_of(std::array<i128, 7>{1, least_normal - 1, least_normal, largest,
                                                          largest + 1, largest + 1, -1})
-        : kind < 90
-            ? narrowed(std::ldexp(static_cast<double>(choices.next()),
-                                  -70 + static_cast<int>(choices.below(20))),
-                       type)
-            : choices.next();
+        : kind < 90 ? narrowed(std::ldexp(static_cast<double>(choices.next()),
+                                          -70 + static_cast<int>(choices.below(20))),
+                               type)
+                    : choices.next();
     return with_plain_nans(type.wrap(size << 1) >> 1 | sign, type);
 }
 
@@ -79,21 +79,37 @@ i128 boundary_value(const Type& type, u64 random) {
                                : choices.below(2);
 }
 
-i128 given_value(const Statement& statement, u64 column, u64 input) {
+Column given_values(const Statement& statement, u64 position, u64 launch) {
     const Type& type = *statement.operation->result;
-    const u64 launch = input / kThreads;
+    const bool is_parameter = statement.form() == Form::parameter;
     // In the last launch a whole warp agrees, which its votes need.
-    const u64 row = statement.form() == Form::parameter ? launch * kThreads
-                    : launch == kLaunches - 1           ? input / 32 * 32
-                                                        : input;
-    Choices choices(column * kInputs + row);
+    const u64 alike = is_parameter ? kThreads : launch == kLaunches - 1 ? 32 : 1;
+    const auto column_of = [&](const auto& value_for) {
+        Column column;
+        for (u64 thread = 0; thread < kThreads; thread += alike) {
+            const u64 row = launch * kThreads + thread;
+            Choices choices((2 * position + (is_parameter ? 1 : 0)) * kInputs + row);
+            std::fill_n(&column.at(thread), alike, value_for(choices, row));
+        }
+        return column;
+    };
     if (!statement.operands.empty() && launch < 2) {
-        return launch == 0 || choices.below(2) == 0 ? statement.operands[0].literal
-               : type.is_real()                     ? 0
-                                : type.wrap(choices.one_of(std::array{0, 0, 1, 1, -1, 2, 5}));
+        return column_of([&](Choices& choices, u64 /*row*/) {
+            return launch == 0 || choices.below(2) == 0 ? statement.operands[0].literal
+                   : type.is_real()                     ? 0
+                                    : type.wrap(choices.one_of(std::array{0, 0, 1, 1, -1, 2, 5}));
+        });
     }
-    // Now and then the inputs of a thread are alike.
-    return boundary_value(type, choices.below(6) == 0 ? ~row : choices.next());
+    // Drawing them takes longer than all that a program does with them.
+    thread_local std::map<std::tuple<const Operation*, u64, u64>, Column> drawn;
+    const auto [kept, is_new] = drawn.try_emplace({statement.operation, position, launch});
+    if (is_new) {
+        // Now and then the inputs of a thread are alike.
+        kept->second = column_of([&](Choices& choices, u64 row) {
+            return boundary_value(type, choices.below(6) == 0 ? ~row : choices.next());
+        });
+    }
+    return kept->second;
 }
 
 } // namespace culimit::compiler

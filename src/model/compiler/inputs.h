@@ -8,8 +8,10 @@ namespace culimit::compiler {
 // Mostly one at or beside a boundary of the type.
 i128 boundary_value(const Type& type, u64 random);
 
-// Of an input or a parameter, which is that `column` among its program's. Where the statement names
-// a value, the first launch has that, and the second has it among plainer ones.
-i128 given_value(const Statement& statement, u64 column, u64 input);
+using Column = std::array<i128, kThreads>;
+
+// Of an input or a parameter, which has that `position` among its program's. Where the statement
+// names a value, the first launch has that, and the second has it among plainer ones.
+Column given_values(const Statement& statement, u64 position, u64 launch);
 
 } // namespace culimit::compiler

@@ -7,8 +7,9 @@ namespace {
 
 constexpr u64 kRowBytes = kThreads * sizeof(u64);
 
-// The second exit of every loop. It hangs on a shift by `one`, so the compiler can neither count its
-// turns nor join it to the first exit. It is taken in the 16th turn, which no right loop reaches.
+// The second exit of every loop. It hangs on a shift by `one`, so the compiler can neither count
+// its turns nor join it to the first exit. It is taken in the 16th turn, which no right loop
+// reaches.
 constexpr std::string_view kCppFuel = "unsigned $r_fuel = 0xffff;";
 constexpr std::string_view kCppSecondExit = "if (!($r_fuel >>= $1)) break;";
 constexpr std::string_view kPtxFuel = ".reg .b32 $r_fuel; mov.b32 $r_fuel, 0xffff;";
@@ -23,6 +24,23 @@ constexpr std::string_view kAccessors =
 
 std::string register_of(const Type& type, std::string_view name) {
     return formatted(".reg .{} {};", &type == &kPred ? "pred" : formatted("b{}", type.bits), name);
+}
+
+std::string cpp_literal(i128 value, const Type& type) {
+    value = type.wrap(value);
+    const std::string text = literal_text(value, type);
+    if (&type == &kF32 || &type == &kF64) {
+        return formatted("{}({})", &type == &kF32 ? "__uint_as_float" : "__longlong_as_double",
+                         text);
+    }
+    if (type.bits == 128 && text.starts_with("0x")) {
+        return formatted("({})((unsigned __int128){:#x} << 64 | {:#x})", type.cpp,
+                         static_cast<u64>(value >> 64), static_cast<u64>(value));
+    }
+    return &type == &kU32                     ? text + 'u'
+           : &type != &kS32 || value < -1'000 ? formatted("({}){}", type.cpp, text)
+           : value < 0                        ? '(' + text + ')'
+                                              : text;
 }
 
 std::string ptx_literal(i128 value, const Type& type) {
@@ -47,17 +65,16 @@ public:
     std::string kernel(std::string_view name) {
         std::string parameters;
         std::string operands;
-        for (std::size_t at = 0; at < program_.statements.size(); ++at) {
-            if (const Operation& given = *program_.statements[at].operation;
-                given.form == Form::parameter) {
-                const Type& type = *given.result;
-                parameters += formatted(", {} p{}", type.cpp, layout_.places[at]);
-                operands += formatted(
-                    ", \"{}\"({}p{})",
-                    &type == &kF32 ? 'f' : &type == &kF64 ? 'd' : "hhrrl"[type.bits / 16],
-                    &type == &kPred ? "(short)" : "", layout_.places[at]);
-            }
+        for (const std::size_t at : layout_.parameters) {
+            const Type& type = *program_.statements[at].operation->result;
+            parameters += formatted(", {} p{}", type.cpp, layout_.places[at]);
+            operands += formatted(", \"{}\"({}p{})",
+                                  &type == &kF32   ? 'f'
+                                  : &type == &kF64 ? 'd'
+                                                   : "hhrrl"[type.bits / 16],
+                                  &type == &kPred ? "(short)" : "", layout_.places[at]);
         }
+        parameters += joined(std::vector<std::string>(layout_.fillers, ", char"), "");
         std::string text =
             formatted("extern \"C\" __global__ void {}(char* all, unsigned one{}) {{\n"
                       "    char* data = all + 8 * threadIdx.x;\n",
@@ -78,8 +95,8 @@ private:
             lines_.emplace_back("alignas(16) char own_local[32] = {};");
         }
         if (program_.uses(Space::shared)) {
-            lines_.push_back(formatted("alignas(16) __shared__ char all_shared[{}];",
-                                       kThreads * kOwnBytes));
+            lines_.push_back(
+                formatted("alignas(16) __shared__ char all_shared[{}];", kThreads * kOwnBytes));
             lines_.emplace_back("char* own_shared = all_shared + 32 * threadIdx.x;");
             lines_.emplace_back("memset(own_shared, 0, 32);");
         }
@@ -102,11 +119,11 @@ private:
             clear("local");
         }
         if (program_.uses(Space::shared)) {
-            lines_.push_back(formatted(
-                ".shared .align 16 .b8 block[{}]; .reg .b32 all_shared, own_shared; "
-                "mov.u32 all_shared, block; mov.u32 own_shared, %%tid.x; "
-                "mad.lo.s32 own_shared, own_shared, 32, all_shared;",
-                kThreads * kOwnBytes));
+            lines_.push_back(
+                formatted(".shared .align 16 .b8 block[{}]; .reg .b32 all_shared, own_shared; "
+                          "mov.u32 all_shared, block; mov.u32 own_shared, %%tid.x; "
+                          "mad.lo.s32 own_shared, own_shared, 32, all_shared;",
+                          kThreads * kOwnBytes));
             clear("shared");
         }
         if (program_.uses(Space::global)) {
@@ -137,8 +154,9 @@ private:
             text = (operation.has_value() ? register_of(*operation.result, "$r") + ' ' : "") +
                    moves_of_literals() + text;
         } else if (operation.has_value() && !is_loop) {
-            text = formatted("{} $r{}", operation.result->cpp,
-                             text.find("$r") == std::string::npos ? " = " + text + ';' : "; " + text);
+            text =
+                formatted("{} $r{}", operation.result->cpp,
+                          text.find("$r") == std::string::npos ? " = " + text + ';' : "; " + text);
         }
         print(text);
         depth_ += operation.opens_block() ? 1 : 0;
@@ -244,23 +262,6 @@ std::string unit_source(std::span<const Program> programs) {
 
 std::vector<std::string> source_lines(const Program& program) {
     return KernelPrinter(program).statement_lines();
-}
-
-std::string cpp_literal(i128 value, const Type& type) {
-    value = type.wrap(value);
-    const std::string text = literal_text(value, type);
-    if (&type == &kF32 || &type == &kF64) {
-        return formatted("{}({})", &type == &kF32 ? "__uint_as_float" : "__longlong_as_double",
-                         text);
-    }
-    if (type.bits == 128 && text.starts_with("0x")) {
-        return formatted("({})((unsigned __int128){:#x} << 64 | {:#x})", type.cpp,
-                         static_cast<u64>(value >> 64), static_cast<u64>(value));
-    }
-    return &type == &kU32                  ? text + 'u'
-           : &type != &kS32 || value < -1'000 ? formatted("({}){}", type.cpp, text)
-           : value < 0                     ? '(' + text + ')'
-                                           : text;
 }
 
 } // namespace culimit::compiler

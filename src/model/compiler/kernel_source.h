@@ -19,6 +19,4 @@ std::string unit_source(std::span<const Program> programs);
 // Only the statements, in the program's language.
 std::vector<std::string> source_lines(const Program& program);
 
-std::string cpp_literal(i128 value, const Type& type);
-
 } // namespace culimit::compiler

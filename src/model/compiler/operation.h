@@ -16,7 +16,7 @@ constexpr auto names_of(Language /*tag*/) {
 
 // A program runs as one block of these threads, once for each launch.
 inline constexpr u64 kThreads = 128;
-inline constexpr u64 kLaunches = 12;
+inline constexpr u64 kLaunches = 8;
 // Each thread of each launch has inputs of its own.
 inline constexpr u64 kInputs = kThreads * kLaunches;
 inline constexpr u64 kMostOperands = 4;

@@ -2,9 +2,9 @@
 
 #include "model/compiler/words.h"
 
-#include <fnmatch.h>
-
+#include <charconv>
 #include <map>
+#include <numeric>
 #include <sstream>
 
 namespace culimit::compiler {
@@ -22,22 +22,33 @@ std::vector<std::string> alternatives_in(std::string_view text) {
 }
 
 bool fits_any(const std::vector<std::string>& globs, std::string_view word) {
-    const std::string text(word);
-    return std::ranges::any_of(
-        globs, [&](const std::string& glob) { return fnmatch(glob.c_str(), text.c_str(), 0) == 0; });
+    return std::ranges::any_of(globs, [&](std::string_view glob) {
+        return glob.ends_with('*') ? word.starts_with(glob.substr(0, glob.size() - 1))
+                                   : word == glob;
+    });
 }
 
 // An integer's width stands for both of its types.
 std::string type_in_pattern(const Operation& operation) {
     const bool is_plain = operation.type->is_integer() && operation.element == nullptr;
     return is_plain ? std::to_string(operation.type->bits)
-                    : operation.name.substr(std::min(operation.name.size(), operation.stem().size() + 1));
+                    : operation.name.substr(
+                          std::min(operation.name.size(), operation.stem().size() + 1));
 }
 
 bool names(const Pattern::Node& node, const Operation& operation) {
     return fits_any(node.stems, operation.stem()) &&
            (node.types.empty() || fits_any(node.types, type_in_pattern(operation)) ||
             fits_any(node.types, operation.name.substr(operation.name.find('.') + 1)));
+}
+
+u64 number_in(std::string_view word) {
+    u32 number = 0;
+    if (const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+        error != std::errc{} || end != word.end()) {
+        throw ValueError(formatted("'{}' is no decimal number below 2^32", word));
+    }
+    return number;
 }
 
 Pattern::Node parse_node(Words& words, int depth) {
@@ -51,8 +62,9 @@ Pattern::Node parse_node(Words& words, int depth) {
     node.stems = alternatives_in(name.substr(0, dot));
     node.types = alternatives_in(name.substr(std::min(name.size(), dot + 1)));
     while (words.take('[')) {
-        if (const std::string_view mark = words.word("a mark"); mark == kLiteralMark) {
-            node.has_literal = true;
+        const std::string_view mark = words.word("a mark");
+        if (mark == kLiteralMark) {
+            node.least_literal = words.take('>') ? number_in(words.word("a number")) + 1 : 0;
         } else {
             node.marks.push_back(parse_name<Mark>("mark", mark));
         }
@@ -91,7 +103,14 @@ std::vector<std::size_t> sources_of(const Program& program, std::size_t at) {
 class Matcher {
 public:
     Matcher(const Program& program, const Evaluation& evaluation)
-        : program_(program), evaluation_(evaluation) {}
+        : program_(program), evaluation_(evaluation) {
+        for (const Statement& statement : program.statements) {
+            is_constant_.push_back(statement.form() == Form::pure &&
+                                   std::ranges::all_of(statement.operands, [&](const Operand& one) {
+                                       return !one.from || is_constant_[*one.from];
+                                   }));
+        }
+    }
 
     Inputs among(const Pattern::Node& node, const std::vector<std::size_t>& statements) {
         Inputs found;
@@ -117,13 +136,23 @@ public:
     }
 
 private:
+    bool has_literal(const Statement& statement, u64 least) const {
+        for (std::size_t at = 0; at < statement.operands.size(); ++at) {
+            const auto& [from, literal] = statement.operands[at];
+            if ((!from || is_constant_[*from]) &&
+                statement.operation->operands[at]->bits_of(from ? evaluation_.values[*from][0]
+                                                                : literal) >= least) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     Inputs match(const Pattern::Node& node, std::size_t at) {
         const Statement& statement = program_.statements[at];
         Inputs found;
         if (!names(node, *statement.operation) ||
-            (node.has_literal && std::ranges::all_of(statement.operands, [](const Operand& one) {
-                 return one.from.has_value();
-             }))) {
+            (node.least_literal && !has_literal(statement, *node.least_literal))) {
             return found;
         }
         found.set();
@@ -138,6 +167,8 @@ private:
 
     const Program& program_;
     const Evaluation& evaluation_;
+    // By statement: the compiler can work it out.
+    std::vector<bool> is_constant_;
     std::map<std::pair<const Pattern::Node*, std::size_t>, Inputs> matches_;
 };
 
@@ -146,6 +177,26 @@ public:
     PatternWriter(const Program& program, const Evaluation& evaluation, const Inputs& wrong)
         : program_(program), evaluation_(evaluation), wrong_(wrong),
           is_written_(program.statements.size()) {}
+
+    // One that all the wrong inputs give that statement, and not all others.
+    std::optional<Mark> shared_mark(std::size_t at) const {
+        for (const Mark mark : {Mark::least, Mark::nan, Mark::wraps}) {
+            const Inputs& marked = evaluation_.marks[at].at(static_cast<std::size_t>(mark));
+            if (program_.statements[at].operation->result != &kPred && (wrong_ & ~marked).none() &&
+                !marked.all()) {
+                return mark;
+            }
+        }
+        return std::nullopt;
+    }
+
+    std::string name_at(std::size_t at) const {
+        const Operation& operation = *program_.statements[at].operation;
+        const std::string type = type_in_pattern(operation);
+        const std::optional<Mark> mark = shared_mark(at);
+        return formatted("{}{}{}{}", operation.stem(), type.empty() ? "" : ".", type,
+                         mark ? formatted("[{}]", name_of(*mark)) : "");
+    }
 
     // Empty for a statement that says nothing of a cause, or that has been written already.
     std::string text_at(std::size_t at) {
@@ -157,15 +208,7 @@ public:
             return {};
         }
         is_written_[at] = true;
-        const std::string type = type_in_pattern(operation);
-        std::string text = formatted("{}{}{}", operation.stem(), type.empty() ? "" : ".", type);
-        for (const Mark mark : {Mark::least, Mark::nan, Mark::wraps}) {
-            const Inputs& marked = evaluation_.marks[at].at(static_cast<std::size_t>(mark));
-            if (operation.result != &kPred && (wrong_ & ~marked).none() && !marked.all()) {
-                text += formatted("[{}]", name_of(mark));
-                break;
-            }
-        }
+        std::string text = name_at(at);
         std::vector<std::string> operands;
         for (const auto& [from, literal] : statement.operands) {
             if (!from && !operation.is_given() && !text.ends_with("l]")) {
@@ -216,24 +259,55 @@ void check_names(const Pattern& pattern) {
     }
 }
 
+bool could_meet(const Pattern& pattern, const Program& program) {
+    return std::ranges::all_of(pattern.parts, [&](const Pattern::Node& node) {
+        return std::ranges::any_of(
+                   program.statements,
+                   [&](const Statement& one) { return names(node, *one.operation); }) &&
+               could_meet({node.operands}, program);
+    });
+}
+
 Inputs inputs_meeting(const std::vector<Pattern>& patterns, const Program& program,
                       const Evaluation& evaluation, std::size_t output) {
     Matcher matcher(program, evaluation);
     std::vector<std::size_t> statements = matcher.leading_to(output);
     statements.push_back(output);
+    std::vector<std::size_t> all(program.statements.size());
+    std::iota(all.begin(), all.end(), 0);
     Inputs any;
     for (const Pattern& pattern : patterns) {
-        Inputs found = Inputs().set();
-        for (const Pattern::Node& part : pattern.parts) {
-            found &= found.any() ? matcher.among(part, statements) : found;
+        if (!could_meet(pattern, program)) {
+            continue;
         }
-        any |= found;
+        Inputs everywhere = ~Inputs();
+        Inputs here;
+        for (const Pattern::Node& part : pattern.parts) {
+            everywhere &= matcher.among(part, all);
+            here |= matcher.among(part, statements);
+        }
+        any |= everywhere & here;
+    }
+    // A wrong value may have been passed to any other thread of its launch.
+    const bool is_shared = std::ranges::any_of(statements, [&](std::size_t at) {
+        return program.statements[at].form() == Form::collective;
+    });
+    for (u64 launch = 0; launch < kLaunches && is_shared; ++launch) {
+        any |= (any & inputs_of_launch(launch)).any() ? inputs_of_launch(launch) : Inputs();
     }
     return any;
 }
 
 std::string pattern_of(const Program& program, const Evaluation& evaluation, const Inputs& wrong) {
     PatternWriter writer(program, evaluation, wrong);
+    // Such a value is so rare that it is the cause, whatever reads it.
+    for (std::size_t at = 0; at < program.statements.size(); ++at) {
+        const std::optional<Mark> mark = writer.shared_mark(at);
+        if (program.statements[at].form() == Form::pure &&
+            (mark == Mark::least || mark == Mark::nan)) {
+            return writer.name_at(at);
+        }
+    }
     std::vector<std::string> parts;
     for (std::size_t at = program.statements.size(); at-- != 0;) {
         if (std::string part = writer.text_at(at); !part.empty()) {

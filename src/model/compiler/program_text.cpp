@@ -95,10 +95,9 @@ std::string text_of(const Program& program) {
 
 Program parse_program(std::string_view text, Language language) {
     const auto fail = [](const Flaw& flaw) {
-        throw ValueError(formatted("in {}the program: {}",
-                                   flaw.statement ? formatted("statement {} of ", *flaw.statement + 1)
-                                                  : "",
-                                   flaw.cause));
+        throw ValueError(formatted(
+            "in {}the program: {}",
+            flaw.statement ? formatted("statement {} of ", *flaw.statement + 1) : "", flaw.cause));
     };
     Program program{language};
     std::vector<std::string_view> names;

@@ -1,15 +1,17 @@
 #include "model/compiler/smaller_forms.h"
 
 #include <bit>
+#include <map>
 #include <numeric>
 
 namespace culimit::compiler {
 namespace {
 
 // Where two programs differ in little else, these operations are preferred, the first most.
-constexpr std::array kPlainStems{"neg", "not", "add", "sub",   "abs",      "max",      "min", "mul",
-                                 "and", "or",  "xor", "shl",   "shr",      "lt",       "eq",  "select",
-                                 "set", "loop", "widen32", "widen64", "narrow16", "narrow32"};
+constexpr auto kPlainStems = std::to_array<std::string_view>(
+    {"neg", "not",  "add",     "sub",     "abs",      "max",     "min", "mul",
+     "and", "or",   "xor",     "shl",     "shr",      "lt",      "eq",  "select",
+     "set", "loop", "widen32", "widen64", "narrow16", "narrow32"});
 
 // An input counts least, so that a literal or a parameter stays only where it is needed.
 u64 size_of_program(const Program& program) {
@@ -18,22 +20,24 @@ u64 size_of_program(const Program& program) {
         const Form form = operation->form;
         weight += form == Form::input       ? 20
                   : form == Form::parameter ? 60
-                  : form == Form::thread    ? 80
-                                            : 200 + static_cast<u64>(std::ranges::find(kPlainStems, operation->stem()) -
+                  : form == Form::thread
+                      ? 80
+                      : 200 + static_cast<u64>(std::ranges::find(kPlainStems, operation->stem()) -
                                                kPlainStems.begin());
-        weight += operation->is_given() ? 0
-                                        : 30 * static_cast<u64>(std::ranges::count_if(
-                                                   operands, [](const Operand& one) { return !one.from; }));
+        weight += operation->is_given()
+                      ? 0
+                      : 30 * static_cast<u64>(std::ranges::count_if(
+                                 operands, [](const Operand& one) { return !one.from; }));
     }
     return weight;
 }
 
-    Program without(const Program& program, const std::vector<std::size_t>& dropped) {
-        std::vector<std::size_t> order(program.statements.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::erase_if(order, [&](std::size_t at) { return contains(dropped, at); });
-        return rearranged(program, order);
-    }
+Program without(const Program& program, const std::vector<std::size_t>& dropped) {
+    std::vector<std::size_t> order(program.statements.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](std::size_t at) { return contains(dropped, at); });
+    return rearranged(program, order);
+}
 
 std::vector<std::size_t> outputs_but(const Program& program, std::size_t kept) {
     std::vector<std::size_t> others;
@@ -68,8 +72,12 @@ public:
                 replace_operation(at);
             }
         }
-        std::ranges::stable_sort(forms_, {}, size_of_program);
-        return std::move(forms_);
+        std::vector<Program> sorted;
+        sorted.reserve(forms_.size());
+        for (auto& [size, form] : forms_) {
+            sorted.push_back(std::move(form));
+        }
+        return sorted;
     }
 
 private:
@@ -80,8 +88,12 @@ private:
         std::ranges::stable_partition(
             order, [&](std::size_t at) { return form.statements[at].operation->is_given(); });
         form = rearranged(form, order);
-        if (!first_flaw(form) && size_of_program(form = pruned(form)) < weight_) {
-            forms_.push_back(std::move(form));
+        if (first_flaw(form)) {
+            return;
+        }
+        form = pruned(form);
+        if (const u64 size = size_of_program(form); size < weight_) {
+            forms_.emplace(size, std::move(form));
         }
     }
 
@@ -122,7 +134,8 @@ private:
     void replace_value(std::size_t at) {
         for (const std::string_view stem : {"input", "parameter"}) {
             Program form = program_;
-            if (const std::optional<Operand> input = new_input(form, type_at(at), value_at(at), stem)) {
+            if (const std::optional<Operand> input =
+                    new_input(form, type_at(at), value_at(at), stem)) {
                 keep(using_instead(std::move(form), at, *input));
             }
         }
@@ -177,7 +190,8 @@ private:
         }
         Program form = program_;
         const std::optional<Operand> counter = new_input(form, type_at(opening), value_at(opening));
-        keep(without(using_instead(std::move(form), opening, counter.value_or(Operand{})), dropped));
+        keep(
+            without(using_instead(std::move(form), opening, counter.value_or(Operand{})), dropped));
     }
 
     void replace_operands(std::size_t at) {
@@ -185,8 +199,8 @@ private:
         for (std::size_t place = 0; place < operands.size(); ++place) {
             const auto& [from, literal] = operands[place];
             Program form = program_;
-            if (const std::optional<Operand> input =
-                    new_input(form, *operation->operands[place], from ? value_at(*from) : literal)) {
+            if (const std::optional<Operand> input = new_input(form, *operation->operands[place],
+                                                               from ? value_at(*from) : literal)) {
                 form.statements[at].operands[place] = *input;
                 keep(std::move(form));
             }
@@ -197,6 +211,9 @@ private:
     void replace_operation(std::size_t at) {
         constexpr u64 kShort = 8;
         const auto& [operation, operands] = program_.statements[at];
+        if (program_.operations() > kShort) {
+            return;
+        }
         std::vector<const Type*> types{operation->type, operation->result};
         add_missing(types, operation->operands);
         for (const std::string_view stem : kPlainStems) {
@@ -204,7 +221,7 @@ private:
             for (const Type* const type : types) {
                 const Operation* const plain = find_operation(stem, *type);
                 if (plain != nullptr && !contains(tried, plain) && plain->form == operation->form &&
-                    plain->result->accepts(*operation->result) && program_.operations() <= kShort) {
+                    plain->result->accepts(*operation->result)) {
                     tried.push_back(plain);
                     call_instead(at, *plain);
                 }
@@ -230,7 +247,7 @@ private:
     u64 input_;
     std::vector<std::optional<std::size_t>> blocks_;
     u64 weight_;
-    std::vector<Program> forms_;
+    std::multimap<u64, Program> forms_;
 };
 
 } // namespace
@@ -265,7 +282,8 @@ u64 plainest_input(const Program& program, const Evaluation& evaluation, const I
     return best.second;
 }
 
-std::vector<Program> smaller_forms(const Program& program, const Evaluation& evaluation, u64 input) {
+std::vector<Program> smaller_forms(const Program& program, const Evaluation& evaluation,
+                                   u64 input) {
     return Steps(program, evaluation, input).all();
 }
 

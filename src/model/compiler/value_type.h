@@ -32,9 +32,12 @@ struct Type {
 
     // As C++ converts to an integer type.
     i128 wrap(i128 value) const {
-        const int spare = 128 - bits;
-        const u128 top = static_cast<u128>(value) << spare;
-        return is_signed() ? static_cast<i128>(top) >> spare : static_cast<i128>(top >> spare);
+        if (bits > 64) {
+            return value;
+        }
+        const int spare = 64 - bits;
+        const u64 top = static_cast<u64>(value) << spare;
+        return is_signed() ? i128{static_cast<i64>(top) >> spare} : i128{top >> spare};
     }
     u128 bits_of(i128 value) const { return static_cast<u128>(value) & ~u128{0} >> (128 - bits); }
     // These three are for integers of up to 64 bits.

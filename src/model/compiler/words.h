@@ -27,7 +27,7 @@ public:
 
     std::string_view word(std::string_view what) {
         const std::string_view text = skip_blanks();
-        const std::string_view found = text.substr(0, text.find_first_of(" \t\r\n()[],;=&~"));
+        const std::string_view found = text.substr(0, text.find_first_of(" \t\r\n()[],;=&~>"));
         if (found.empty()) {
             fail(what);
         }

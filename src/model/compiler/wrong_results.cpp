@@ -41,6 +41,10 @@ WrongResults unaccounted(WrongResults wrong, const std::vector<Pattern>& pattern
 
 bool account_for(const std::vector<Pattern>& patterns, const Program& program,
                  const Observation& seen) {
+    if (std::ranges::none_of(patterns,
+                             [&](const Pattern& one) { return could_meet(one, program); })) {
+        return false;
+    }
     const Evaluation traced(program, true);
     if (seen.samples.empty()) {
         const WrongResults all = all_results(program);

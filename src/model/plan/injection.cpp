@@ -12,7 +12,7 @@ bool checks_values(const Step& step) {
                : std::holds_alternative<VerifyThreadSums>(step.action) ||
                      std::holds_alternative<VerifyTrial>(step.action) ||
                      std::holds_alternative<TestProgram>(step.action) ||
- std::holds_alternative<Load>(step.action);
+                     std::holds_alternative<Load>(step.action);
 }
 
 void require_inside(u64 index, u64 count) {

@@ -40,7 +40,10 @@ std::string_view Plan::library() const {
     if (const UserCall* const own = call()) {
         return own->kind == CodeKind::kernel_source || own->has_formulas() ? "nvrtc" : "";
     }
-    return all<RunTrial>().empty() && all<Compile>().empty() && all<TestProgram>().empty() && all<SearchPrograms>().empty() ? "" : "nvrtc";
+    return all<RunTrial>().empty() && all<Compile>().empty() && all<TestProgram>().empty() &&
+                   all<SearchPrograms>().empty()
+               ? ""
+               : "nvrtc";
 }
 
 std::string Plan::reference() const {

@@ -155,10 +155,11 @@ struct Corrupt {
 struct Crash {};
 struct Hang {};
 
-using Action = std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall,
-                            AllocateWorkspace, RequireCount, NoteDetail, RunTrial, Load, Verify,
-                            SuspectIfAlike, RequireMismatch, ConcludeControl, StartSmallRun,
-                            VerifyThreadSums, VerifyTrial, TestProgram, SearchPrograms, Corrupt, Crash, Hang>;
+using Action =
+    std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall, AllocateWorkspace,
+                 RequireCount, NoteDetail, RunTrial, Load, Verify, SuspectIfAlike, RequireMismatch,
+                 ConcludeControl, StartSmallRun, VerifyThreadSums, VerifyTrial, TestProgram,
+                 SearchPrograms, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;

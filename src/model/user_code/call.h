@@ -123,6 +123,11 @@ constexpr auto names_of(CodeKind /*tag*/) {
         {"kernel_source", "ptx", "cubin", "function_source", "library", "python"});
 }
 
+// As a reference: the kernel under test itself, built without optimization.
+inline constexpr std::string_view kUnoptimizedReference = "-O0";
+// Its code, for a reproducer.
+inline constexpr std::string_view kUnoptimizedFile = "unoptimized.cubin";
+
 struct UserCall {
     CodeKind kind = CodeKind::kernel_source;
     // The path that the scenario gives, from that folder.
@@ -148,6 +153,7 @@ struct UserCall {
     bool opts_in_for(u64 shared_bytes) const {
         return shared_opt_in.value_or(shared_bytes > 48 * kKiB);
     }
+    bool is_own_reference() const { return reference == kUnoptimizedReference; }
     bool is_kernel() const { return kind <= CodeKind::cubin; }
     bool is_compiled() const {
         return kind == CodeKind::kernel_source || kind == CodeKind::function_source;

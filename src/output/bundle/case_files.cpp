@@ -110,6 +110,15 @@ private:
                 made_.files.emplace_back(bundled_path(*call), *binary);
             }
         }
+        if (const UserCall* const call = made_.plan.call();
+            call != nullptr && call->is_own_reference()) {
+            const std::string kept =
+                formatted("{}.{}", code_stem(sweep_of(result_.id), call->entry), kUnoptimizedFile);
+            if (const std::optional<std::string> code =
+                    read_if_there(run_.folder / kCodeFolder / kept)) {
+                made_.files.emplace_back(kUnoptimizedFile, *code);
+            }
+        }
         const Outcome outcome = result_.seen.outcome;
         const std::optional<SanitizerReport>& sanitizer = shown_.seen.sanitizer;
         made_.commands = {
@@ -132,9 +141,11 @@ private:
             command.insert(command.end(), {"--error-exitcode", "1", "./repro"});
         }
         const std::vector<const TestProgram*> tests = plan.all<TestProgram>();
-        Reproducer reproducer = !tests.empty() ? print_miscompile_reproducer(tests.front()->program, result_.seen, title, architecture()) : find_probe(result_.probe).is_routine()
-                                    ? short_program(std::move(plan), title)
-                                    : transcript(plan);
+        Reproducer reproducer =
+            !tests.empty() ? print_miscompile_reproducer(tests.front()->program, result_.seen,
+                                                         title, architecture())
+            : find_probe(result_.probe).is_routine() ? short_program(std::move(plan), title)
+                                                     : transcript(plan);
         attach_users_files(reproducer);
         made_.files.emplace_back("repro.cu", made_.plan.call() != nullptr
                                                  ? run_.redactor.in_source(reproducer.source)
@@ -148,12 +159,11 @@ private:
 
     // Those that the reproducer loads, and does not hold.
     void attach_users_files(Reproducer& reproducer) const {
-        if (const UserCall* const call = made_.plan.call();
-            call != nullptr && !call->is_compiled()) {
-            for (const auto& [path, code] : made_.files) {
-                if (path.starts_with(kSourceFolder)) {
-                    reproducer.headers.push_back({path, code});
-                }
+        const UserCall* const call = made_.plan.call();
+        for (const auto& [path, code] : made_.files) {
+            if (path == kUnoptimizedFile ||
+                (call != nullptr && !call->is_compiled() && path.starts_with(kSourceFolder))) {
+                reproducer.headers.push_back({path, code});
             }
         }
     }

@@ -14,7 +14,8 @@ namespace {
 
 // Null unless the case is of one program of the compiler.
 const compiler::Program* program_in(const IssueFacts& facts) {
-    const auto tests = facts.plan != nullptr ? facts.plan->all<TestProgram>() : std::vector<const TestProgram*>{};
+    const auto tests =
+        facts.plan != nullptr ? facts.plan->all<TestProgram>() : std::vector<const TestProgram*>{};
     return tests.empty() ? nullptr : &tests.front()->program;
 }
 
@@ -141,14 +142,14 @@ void add_workarounds(Document& issue, const IssueFacts& facts) {
     constexpr std::size_t kMostSettings = 8;
     const Result& failure = *facts.group.example;
     const bool is_call = facts.plan != nullptr && facts.plan->call_under_test() != nullptr;
-    if ((!is_call && program_in(facts) == nullptr) ||
-        failure.seen.outcome == Outcome::ok) {
+    if ((!is_call && program_in(facts) == nullptr) || failure.seen.outcome == Outcome::ok) {
         return;
     }
     const Named<Scalar> failing = without_defaults(failure.probe, failure.params);
     std::vector<std::string> settings;
     for (const Result& other : facts.report.cases) {
-        if (is_call && other.probe == failure.probe && other.is_right() && settings.size() < kMostSettings) {
+        if (is_call && other.probe == failure.probe && other.is_right() &&
+            settings.size() < kMostSettings) {
             if (const std::optional<std::string> text =
                     other_settings(other, failing, find_probe(failure.probe))) {
                 add_missing(settings, {*text});
@@ -173,8 +174,9 @@ void add_workarounds(Document& issue, const IssueFacts& facts) {
         sentences.push_back(formatted("The fault did not show in {}.", joined(versions, " or ")));
     }
     issue.add(Heading{"Workarounds"});
-    issue.add(Paragraph{sentences.empty() ? formatted("None was seen to work{}.", is_call ? " at these sizes" : "")
-                                          : joined(sentences, " ")});
+    issue.add(Paragraph{
+        sentences.empty() ? formatted("None was seen to work{}.", is_call ? " at these sizes" : "")
+                          : joined(sentences, " ")});
 }
 
 } // namespace

@@ -25,9 +25,10 @@ std::string subject_of(const Result& result) {
         runs_users_code(result.probe)
             ? find_named(result.params, result.probe == kKernelProbe ? "entry" : "function")
             : nullptr;
-    return !call.empty()      ? std::string(call)
-           : entry != nullptr ? scalar_text(*entry)
-                              : result.probe;
+    return !call.empty()                   ? std::string(call)
+           : entry != nullptr              ? scalar_text(*entry)
+           : result.probe == kProgramProbe ? "NVRTC"
+                                           : result.probe;
 }
 
 const KnownFault* match_anew(Result result, const KnownFaults& known, const RunHead& head) {

@@ -88,7 +88,8 @@ std::string describe(const HuntRecord& hunt) {
     if (coverage.programs) {
         reached.push_back(counted(*coverage.programs, "program"));
     }
-    return formatted("{}, {}, {}{}", joined(reached, ", "), counted(coverage.cases, "case"), counted(hunt.findings.size(), "finding"),
+    return formatted("{}, {}, {}{}", joined(reached, ", "), counted(coverage.cases, "case"),
+                     counted(hunt.findings.size(), "finding"),
                      known != 0 ? formatted(" ({} known)", known) : "");
 }
 

@@ -62,8 +62,17 @@ std::string test_of_right(i128 answer, const compiler::Type& type, int shift = 0
     const std::string part = shift != 0 ? formatted("got >> {}", shift) : "got";
     return type.is_real() && std::isnan(widened(answer, type))
                ? formatted("({} & {:#x}) > {:#x}", part, type.bits_of(-1) >> 1,
-                           narrowed(largest_finite(type), type) + (&type == &compiler::kE4m3 ? 0 : 1))
-               : formatted("({} & {:#x}) == {:#x}", part, type.bits_of(-1) | 0xff, type.bits_of(answer));
+                           narrowed(largest_finite(type), type) +
+                               (&type == &compiler::kE4m3 ? 0 : 1))
+               : formatted("({} & {:#x}) == {:#x}", part, type.bits_of(-1) | 0xff,
+                           type.bits_of(answer));
+}
+
+std::string argument_of(i128 value, const compiler::Type& type) {
+    return &type == &compiler::kF32 || &type == &compiler::kF64
+               ? formatted("__builtin_bit_cast({}, {:#x}{})", type.cpp, value,
+                           type.bits == 64 ? "ull" : "u")
+               : literal_text(value, type);
 }
 
 std::string main_of(const compiler::Program& program, compiler::ResultPlace place) {
@@ -76,66 +85,75 @@ std::string main_of(const compiler::Program& program, compiler::ResultPlace plac
     std::string arguments;
     for (std::size_t at = 0; at < program.statements.size(); ++at) {
         const compiler::Type& type = *program.statements[at].operation->result;
-        const std::span values = std::span(traced.values[at]).subspan(place.input - thread, kThreads);
+        const std::span values =
+            std::span(traced.values[at]).subspan(place.input - thread, kThreads);
         const u64 row = traced.layout.places[at];
         const Form form = program.statements[at].form();
-        if (form == Form::parameter) {
-            arguments += formatted(", as<{}>({})", type.cpp, literal_text(values[0], type));
-        } else if (form == Form::input && reads_others && values[0] != values.back()) {
+        if (form == Form::input && reads_others &&
+            std::ranges::count(values, values[0]) != kThreads) {
             std::vector<std::string> words;
             std::ranges::transform(values, std::back_inserter(words),
                                    [&](i128 one) { return formatted("{:#x}", type.bits_of(one)); });
-            fills += formatted("    const unsigned long long v{0}[] = {{{1}}};\n    memcpy(rows[{2}], "
-                               "v{0}, sizeof v{0});\n",
-                               at, joined(words, ", "), row);
+            fills +=
+                formatted("    const unsigned long long v{0}[] = {{{1}}};\n    memcpy(rows[{2}], "
+                          "v{0}, sizeof v{0});\n",
+                          at, joined(words, ", "), row);
         } else if (form == Form::input) {
             fills += formatted("    for (auto& v{0} : rows[{1}]) v{0} = {2};\n", at, row,
                                literal_text(values[thread], type));
         }
     }
+    for (const std::size_t at : traced.layout.parameters) {
+        arguments += ", " + argument_of(traced.values[at][place.input],
+                                        *program.statements[at].operation->result);
+    }
+    arguments +=
+        joined(std::vector(traced.layout.fillers, formatted(", {}", compiler::kFiller)), "");
     if (program.uses(compiler::Space::global)) {
-        fills += formatted("    for (int at = 0; at < {}; ++at) ((char*)&rows[{}])[at] = {};\n",
-                           kThreads * compiler::kOwnBytes, traced.layout.rows, compiler::kGlobalByte);
+        fills +=
+            formatted("    for (int at = 0; at < {}; ++at) ((char*)&rows[{}])[at] = {};\n",
+                      kThreads * compiler::kOwnBytes, traced.layout.rows, compiler::kGlobalByte);
     }
     const compiler::Type& type = *program.statements[place.output].operation->type;
     const i128 answer = traced.answer(place.output, place.input);
     return formatted(
-        R"({0}int main() {{
-    static unsigned long long rows[{1}][{2}];
-{3}    char* all;
+        R"(int main() {{
+    static unsigned long long rows[{0}][{1}];
+{2}    char* all;
     if (cudaMalloc(&all, sizeof rows) || cudaMemcpy(all, rows, sizeof rows, cudaMemcpyHostToDevice)) return 2;
-    {4}<<<1, {2}>>>(all, 1{5});
+    {3}<<<1, {1}>>>(all, 1{4});
     if (cudaGetLastError() || cudaMemcpy(rows, all, sizeof rows, cudaMemcpyDeviceToHost)) return 2;
-    const unsigned long long got = rows[{6}][{7}];
-    const bool is_right = {8};
-    printf("expected {9:#x}, got 0x%llx: %s\n", got, is_right ? "all right" : "WRONG");
+    const unsigned long long got = rows[{5}][{6}];
+    const bool is_right = {7};
+    printf("expected {8:#x}, got 0x%llx: %s\n", got, is_right ? "all right" : "WRONG");
     return !is_right;
 }}
 )",
-        arguments.empty() ? ""
-                          : "template <class T> T as(unsigned long long bits) { T value; "
-                            "memcpy(&value, &bits, sizeof value); return value; }\n",
         traced.layout.words / kThreads, kThreads, fills, compiler::kernel_name(0), arguments,
-        traced.layout.places[place.output], thread, test_of_right(answer, type), type.bits_of(answer));
+        traced.layout.places[place.output], thread, test_of_right(answer, type),
+        type.bits_of(answer));
 }
 
 } // namespace
 
 std::vector<std::string> rules_behind(const compiler::Program& program) {
     const bool is_cpp = program.language == compiler::Language::cpp;
-    std::vector<std::string> rules{is_cpp ? "Each intrinsic and function has the result that the CUDA "
-                                            "Math API gives it, for any operands."
-                                          : "The PTX ISA gives each instruction one result for any operands."};
+    std::vector<std::string> rules{
+        is_cpp ? "Each intrinsic and function has the result that the CUDA "
+                 "Math API gives it, for any operands."
+               : "The PTX ISA gives each instruction one result for any operands."};
     for (const compiler::Statement& statement : program.statements) {
         const std::string_view family = statement.operation->family;
         for (const auto& [families, cpp, ptx] : language_rules()) {
-            if (const std::string_view rule = is_cpp ? cpp : ptx; contains(families, family) && !rule.empty()) {
+            if (const std::string_view rule = is_cpp ? cpp : ptx;
+                contains(families, family) && !rule.empty()) {
                 add_missing(rules, {std::string(rule)});
             }
         }
         if (statement.operation->type->is_real()) {
-            add_missing(rules, {"Each floating-point operation is rounded once, as IEEE 754 says. The "
-                                "bits of a NaN are not compared."});
+            add_missing(rules,
+                        {"Each floating-point operation is rounded once, as IEEE 754 says. The "
+                         "bits of a NaN are not compared."});
         }
     }
     return rules;
@@ -144,13 +162,16 @@ std::vector<std::string> rules_behind(const compiler::Program& program) {
 Reproducer print_miscompile_reproducer(const compiler::Program& program, const Observation& seen,
                                        std::string_view title, int architecture) {
     Reproducer made{.nvcc_arguments = {"-std=c++17", architecture_option(architecture),
-                                       std::string(compiler::kUnfused), "-w", "repro.cu", "-o", "repro"}};
+                                       std::string(compiler::kUnfused), "-w", "repro.cu", "-o",
+                                       "repro"}};
     const compiler::WrongResults results = all_results(program);
     const auto named = compiler::ResultPlace::at(static_cast<u64>(seen.first_bad.value_or(0)));
-    const bool is_named = std::ranges::count(results, named.output, [](const auto& one) { return one.first; }) != 0;
+    const bool is_named =
+        std::ranges::count(results, named.output, [](const auto& one) { return one.first; }) != 0;
     const std::string_view workaround = detail_text(seen.details, kWorkaroundDetail);
     made.source = formatted(
-        "{}// The answer is well defined:\n//   {}\n{}#include <cstdio>\n#include <cstring>\n\n{}\n{}",
+        "{}// The answer is well defined:\n//   {}\n{}#include <cstdio>\n#include "
+        "<cstring>\n\n{}\n{}",
         header_comment(title, made), joined(rules_behind(program), "\n//   "),
         workaround.empty() ? "" : formatted("// Workaround: {}.\n", as_comment(workaround)),
         compiler::unit_source({&program, 1}),

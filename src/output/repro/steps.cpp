@@ -207,9 +207,11 @@ private:
                                 initializer_of(index_sums(0, static_cast<i64>(sums.threads)))));
     }
 
-    // A case with an injected fault has no reproducer, and a routine or a program has one of another kind.
-    static void print(const OneOf<Corrupt, Crash, Hang, TestProgram, SearchPrograms, AllocateWorkspace, RequireCount, NoteDetail,
-                                  RequireMismatch> auto& /*other*/) {
+    // A case with an injected fault has no reproducer, and a routine or a program has one of
+    // another kind.
+    static void
+    print(const OneOf<Corrupt, Crash, Hang, TestProgram, SearchPrograms, AllocateWorkspace,
+                      RequireCount, NoteDetail, RequireMismatch> auto& /*other*/) {
         throw std::logic_error("this step cannot be printed");
     }
 

@@ -168,13 +168,18 @@ std::string add_users_code(const ReproRequest& request, Listing& listing, Reprod
     for (const auto& [name, key] : {std::pair(call.entry, kSymbolDetail),
                                     std::pair(call.reference, kReferenceSymbolDetail)}) {
         const Scalar* const symbol = find_named(request.details, key);
+        const bool is_unoptimized = key == kReferenceSymbolDetail && call.is_own_reference();
+        if (is_unoptimized) {
+            listing.use("compiled_kernel.h");
+        }
         if (!name.empty()) {
             callees.push_back(
-                call.is_compiled()
+                call.is_compiled() && !is_unoptimized
                     ? name
                     : formatted("repro::{}({}, {})",
                                 call.is_kernel() ? "kernel_in" : "function_in<Function>",
-                                string_literal(bundled_path(call)),
+                                string_literal(is_unoptimized ? std::string(kUnoptimizedFile)
+                                                              : bundled_path(call)),
                                 string_literal(symbol != nullptr ? scalar_text(*symbol) : name)));
         }
     }

@@ -1,5 +1,6 @@
 #include "output/terminal/hunt_display.h"
 
+#include "model/compiler/steps.h"
 #include "output/formats/hunt_text.h"
 #include "output/terminal/health_text.h"
 #include "output/terminal/sections.h"
@@ -57,14 +58,21 @@ std::vector<std::string> gap_lines(const Report& report) {
             reason));
     }
     u64 left_out = 0;
+    u64 unusable = 0;
     for (const LeftOut& calls : coverage.left_out) {
-        left_out += calls.calls;
+        if (calls.routine == kProgramsProbe) {
+            unusable += calls.calls;
+        } else {
+            left_out += calls.calls;
+        }
     }
-    for (const auto& [calls, why] : {std::pair(left_out, "left out"),
-                                     {report.summary().error, "in which culimit went wrong"}}) {
-        if (calls != 0) {
+    for (const auto& [count, noun, why] :
+         {std::tuple(left_out, "call", "left out"),
+          {unusable, "operation", "of the compiler left out"},
+          {report.summary().error, "case", "in which culimit went wrong"}}) {
+        if (count != 0) {
             lines.push_back(
-                formatted("{} {}; the HTML report says why", counted(calls, "call"), why));
+                formatted("{} {}; the HTML report says why", counted(count, noun), why));
         }
     }
     return lines;

@@ -20,8 +20,8 @@ HuntRecord& start_record(Recorder& recorder, const JournalContent* earlier) {
 } // namespace
 
 Hunt::Hunt(Targets targets, SideSearches side_searches, Recorder& recorder, JournalContent* earlier)
-    : targets_(std::move(targets)), side_searches_(std::move(side_searches)), recorder_(recorder), record_(start_record(recorder, earlier)),
-      tester_(recorder, record_.coverage) {
+    : targets_(std::move(targets)), side_searches_(std::move(side_searches)), recorder_(recorder),
+      record_(start_record(recorder, earlier)), tester_(recorder, record_.coverage) {
     const RunContext& context = recorder.context();
     // A resumed hunt must not draw the same candidates again.
     const u64 seed = earlier != nullptr

@@ -102,8 +102,8 @@ void read_miscompile(const JsonNode& entry, KnownFault& fault) {
 
 KnownFault read_entry(const JsonNode& entry, bool shipped) {
     entry.allow_only({"name", "same_as", "title", "probe", "component", "from", "before", "seen_in",
-                      "outcome", "error", "when", "seen", "kernel", "pattern", "tested_on", "caught_by_net", "note",
-                      "source"});
+                      "outcome", "error", "when", "seen", "kernel", "pattern", "tested_on",
+                      "caught_by_net", "note", "workaround", "source"});
     const JsonNode& probe = entry.require("probe");
     const JsonNode* const component = entry.find("component");
     KnownFault fault{.name = trimmed(entry.require("name").string()),
@@ -115,6 +115,7 @@ KnownFault read_entry(const JsonNode& entry, bool shipped) {
                      .before = read_version(entry, entry.find("before")),
                      .symptom = read_symptom(entry),
                      .note = entry.require("note").string(),
+                     .workaround = optional_text(entry, "workaround"),
                      .source = optional_text(entry, "source"),
                      .shipped = shipped};
     fault.when = read_condition(entry.find("when"), fault.probes, false);

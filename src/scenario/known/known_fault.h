@@ -36,6 +36,8 @@ struct KnownFault {
     // Whether the guard net catches its stray accesses, so that it then does not fault the device.
     bool caught_by_net = false;
     std::string note;
+    // What was seen to avoid it, for a failure that names nothing itself.
+    std::string workaround;
     std::string source;
     bool shipped = false;
 

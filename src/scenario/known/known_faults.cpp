@@ -48,13 +48,13 @@ bool meets_patterns(const KnownFault& fault, const Result& result) {
     std::vector<compiler::Pattern> patterns;
     std::ranges::transform(fault.patterns, std::back_inserter(patterns), compiler::parse_pattern);
     const Scalar* const language = find_named(result.params, "language");
-    return account_for(
-        patterns,
-        compiler::parse_program(scalar_text(parameter_named(result.params, "program")),
-                                language != nullptr
-                                    ? parse_name<compiler::Language>("language", scalar_text(*language))
-                                    : compiler::Language::cpp),
-        result.seen);
+    return account_for(patterns,
+                       compiler::parse_program(
+                           scalar_text(parameter_named(result.params, "program")),
+                           language != nullptr
+                               ? parse_name<compiler::Language>("language", scalar_text(*language))
+                               : compiler::Language::cpp),
+                       result.seen);
 }
 
 } // namespace
@@ -112,7 +112,8 @@ const KnownFault* KnownFaults::match(const Result& result) const {
             contains(fault.symptom.outcomes, result.seen.outcome) &&
             ((result.seen.error.empty() && fault.caught_by_net) ||
              fault.symptom.allows_error(result.seen.error)) &&
-            fits_kernel(fault, result) && covers_case(fault, result.probe, result.params) && meets_patterns(fault, result) &&
+            fits_kernel(fault, result) && covers_case(fault, result.probe, result.params) &&
+            meets_patterns(fault, result) &&
             (!fault.seen || holds(*fault.seen, find_probe(result.probe), result.params,
                                   environment_.device.value(), result.seen))) {
             if (covers_version(fault)) {
@@ -175,6 +176,9 @@ void KnownFaults::explain(Result& result, bool shipped_scenario) const {
         return;
     }
     result.known = fault->name;
+    if (!fault->workaround.empty() && detail_text(result, kWorkaroundDetail).empty()) {
+        result.seen.details.emplace_back(kWorkaroundDetail, fault->workaround);
+    }
     result.seen.reason += formatted("{}'{}': {}", kKnownFaultLead, fault->name, note_for(*fault));
     if (!covers_kernel(*fault, detail_text(result, kKernelDetail))) {
         result.seen.reason += " The kernel's name could not be read, so that was not compared.";
@@ -192,7 +196,8 @@ std::vector<KnownFaultCount> KnownFaults::review(const std::vector<Result>& resu
             const bool ran = result.verdict != Verdict::skip && result.verdict != Verdict::error;
             if (shows_it || (ran && result.known.empty() &&
                              covers_kernel(fault, detail_text(result, kKernelDetail)) &&
-                             covers_case(fault, result.probe, result.params) && meets_patterns(fault, result))) {
+                             covers_case(fault, result.probe, result.params) &&
+                             meets_patterns(fault, result))) {
                 ++fault_count.cases;
                 fault_count.reproduced += shows_it ? 1 : 0;
                 has_unexplained |= result.verdict == Verdict::fail;

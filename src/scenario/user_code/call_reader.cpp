@@ -63,6 +63,9 @@ void read_manner(const JsonNode& params, CallSpec& spec) {
     if (const JsonNode* const reference = params.find("reference")) {
         call.reference = trimmed(reference->string());
         spec.reference_place = reference->place;
+        if (call.is_own_reference() && call.kind != CodeKind::kernel_source) {
+            reference->place.fail("only a kernel's source can be built again without optimization");
+        }
     }
     if (const JsonNode* const arrays = param_if(is_python, params, "arrays", "Python")) {
         call.arrays =

@@ -14,12 +14,14 @@ CompilerProcess compiler_with(const Device& device, const Toolkit& toolkit,
 void launch_all(Module& module, const std::string& kernel, Evaluation& evaluation, u8* memory) {
     const Layout& layout = evaluation.layout;
     u32 one = 1;
+    u8 filler = kFiller;
     for (u64 launch = 0; launch < kLaunches; ++launch) {
         u8* own = memory + launch * layout.words * sizeof(u64);
         std::vector<void*> arguments{&own, &one};
-        for (u64 at = 0; at < layout.parameters; ++at) {
-            arguments.push_back(&evaluation.parameters[launch * layout.parameters + at]);
+        for (u64 at = 0, count = layout.parameters.size(); at < count; ++at) {
+            arguments.push_back(&evaluation.parameters[launch * count + at]);
         }
+        arguments.insert(arguments.end(), layout.fillers, &filler);
         module.launch(kernel, {{1}, {kThreads}}, arguments.data());
     }
 }
@@ -46,6 +48,21 @@ std::vector<Attempt> Bench::test(std::span<const Program> programs, Optimization
     std::ranges::move(test(programs.subspan(programs.size() / 2), optimization),
                       std::back_inserter(all));
     return all;
+}
+
+std::optional<std::pair<std::size_t, Outcome>>
+Bench::first_not_compiled(std::span<const Program> programs) {
+    const Outcome outcome = compilers_.front().compile(unit_source(programs)).outcome;
+    if (outcome == Outcome::ok || programs.size() == 1) {
+        return outcome == Outcome::ok ? std::nullopt : std::optional(std::pair(0, outcome));
+    }
+    // Each crash costs a new process, and so more than many small compilations.
+    for (std::size_t at = 0; at < programs.size(); ++at) {
+        if (const auto failure = first_not_compiled(programs.subspan(at, 1))) {
+            return std::pair(at, failure->second);
+        }
+    }
+    return std::nullopt;
 }
 
 std::vector<Attempt> Bench::run(std::span<const Program> programs, const std::string& image) {
@@ -77,7 +94,8 @@ std::vector<Attempt> Bench::run(std::span<const Program> programs, const std::st
     std::vector<Attempt> attempts(programs.size());
     for (std::size_t at = 0; at < programs.size(); ++at) {
         const std::span after = std::span(words).subspan(starts[at], evaluations[at].memory.size());
-        if (WrongResults wrong = wrong_results(programs[at], evaluations[at], after); !wrong.empty()) {
+        if (WrongResults wrong = wrong_results(programs[at], evaluations[at], after);
+            !wrong.empty()) {
             attempts[at] = {.outcome = Outcome::wrong_result,
                             .wrong = std::move(wrong),
                             .after = {after.begin(), after.end()}};

@@ -24,9 +24,14 @@ class Bench {
 public:
     Bench(Device& device, const Toolkit& toolkit);
 
-    // All go into one compilation, which is split where it fails. Throws DeviceError and CannotTest.
+    // All go into one compilation, which is split where it fails. Throws DeviceError and
+    // CannotTest.
     std::vector<Attempt> test(std::span<const Program> programs,
                               Optimization optimization = Optimization::full);
+
+    // Only compiles them, and gives the position and the outcome of the first that fails.
+    std::optional<std::pair<std::size_t, Outcome>>
+    first_not_compiled(std::span<const Program> programs);
 
     // It is told when the GPU is wanted, and when it is no longer, unless that has failed.
     std::function<void(bool is_wanted)> hold_gpu;

@@ -4,17 +4,27 @@
 #include "worker/protocol.h"
 #include "worker/toolkit/nvrtc.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include <cstring>
-
 namespace culimit {
+
+namespace {
+
+// Each batch takes and frees megabytes, and new pages are slow in a virtual machine.
+void keep_freed_memory() {
+    mallopt(M_MMAP_THRESHOLD, 32 * kMiB);
+    mallopt(M_TRIM_THRESHOLD, 256 * kMiB);
+}
+
+} // namespace
 
 CompiledUnit CompilerProcess::compile(std::string source) {
     // A batch takes half a second. This is less than a hunt waits for its worker.
     constexpr double kLongestSeconds = 15;
     if (!process_) {
+        keep_freed_memory();
         process_.emplace().tell({to_json_text(
             WorkerSetup{.purpose = Purpose::keep_compiling,
                         .toolkit = toolkit_,
@@ -47,17 +57,20 @@ CompiledUnit CompilerProcess::compile(std::string source) {
 void serve_compilations(const WorkerSetup& setup, Channel& channel) {
     // Whatever feeds the GPU comes first.
     setpriority(PRIO_PROCESS, 0, 5);
+    keep_freed_memory();
     const CompileRequest& request = setup.request.value();
     std::optional<Nvrtc> nvrtc;
     while (std::optional<Message> message = channel.receive(false)) {
         CompiledUnit unit;
         try {
             const Nvrtc& loaded = nvrtc ? *nvrtc : nvrtc.emplace(*setup.toolkit->library("nvrtc"));
-            unit.image = loaded
-                             .compile({"programs.cu", std::move(message->attachment), {},
-                                       request.program.options},
-                                      request.architecture)
-                             .image();
+            SourceUnit source{
+                "programs.cu", std::move(message->attachment), {}, request.program.options};
+            if (loaded.is_at_least(12, 4)) {
+                // It then declares less, which saves a quarter of a small program's time.
+                source.options.emplace_back("--minimal");
+            }
+            unit.image = loaded.compile(source, request.architecture).image();
         } catch (const CompileError& error) {
             unit = {Outcome::refused, error.name,
                     formatted("the compiler refused it, and said \"{}\"",

@@ -1,5 +1,5 @@
-// NVRTC in a process of its own. Its crash then costs one compilation, and several can work at once,
-// which its threads cannot.
+// NVRTC in a process of its own. Its crash then costs one compilation, and several can work at
+// once, which its threads cannot.
 #pragma once
 
 #include "model/result/outcome.h"

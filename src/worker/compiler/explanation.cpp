@@ -92,8 +92,8 @@ Observation failure_of(const Program& program, const Attempt& attempt) {
     }
     // The plainest comes first. The rest are spread evenly, to stand for all.
     const auto& [first_output, first_inputs] = attempt.wrong.front();
-    seen.samples = {sample_at({first_output, plainest_input(program, traced, first_inputs)}, program,
-                              traced, attempt)};
+    seen.samples = {sample_at({first_output, plainest_input(program, traced, first_inputs)},
+                              program, traced, attempt)};
     for (std::size_t at = 1; at < kMostSamples; ++at) {
         const Sample sample = sample_at(places[at * (places.size() - 1) / (kMostSamples - 1)],
                                         program, traced, attempt);
@@ -106,9 +106,9 @@ Observation failure_of(const Program& program, const Attempt& attempt) {
     seen.buffer = "results";
     seen.mismatches = places.size();
     seen.first_bad = first.index;
-    seen.reason = formatted("{} wrong; for {} it gave {} and not {}",
-                            counted(places.size(), "result"), first.place, first.actual_value,
-                            first.expected_value);
+    seen.reason =
+        formatted("{} wrong; for {} it gave {} and not {}", counted(places.size(), "result"),
+                  first.place, first.actual_value, first.expected_value);
     return seen;
 }
 
@@ -126,8 +126,9 @@ void explain(Observation& failure, const Program& program, Bench& bench) {
     }
     // Where ptxas is wrong without its optimizer too, the same program as PTX shows that.
     const Program as_ptx{Language::ptx, program.statements};
-    const bool is_of_ptxas = program.language == Language::ptx || needs_optimizer ||
-                             (!first_flaw(as_ptx) && !is_right(as_ptx, Optimization::without_ptxas));
+    const bool is_of_ptxas =
+        program.language == Language::ptx || needs_optimizer ||
+        (!first_flaw(as_ptx) && !is_right(as_ptx, Optimization::without_ptxas));
     failure.details.emplace_back(kStageDetail, std::string(is_of_ptxas ? "ptxas" : "nvvm"));
     if (!workarounds.empty()) {
         failure.details.emplace_back(kWorkaroundDetail, joined(workarounds, ", or "));

@@ -102,7 +102,6 @@ ProgramSteps::test_all(const std::vector<compiler::Program>& programs) {
     return attempts;
 }
 
-// Where the GPU and the table disagree, either may be wrong, so that is no accusation.
 void ProgramSteps::check_alone(const SearchPrograms& search,
                                const compiler::Operations& operations) {
     const u64 first = std::min<u64>(search.batch, operations.size()) * kOperationsOfBatch;
@@ -112,6 +111,7 @@ void ProgramSteps::check_alone(const SearchPrograms& search,
     }
     const std::vector<compiler::Attempt> attempts = test_all(programs);
     std::vector<std::string> wrong;
+    Observation seen;
     u64 refused = 0;
     for (std::size_t at = 0; at < programs.size(); ++at) {
         const std::string& name = operations[first + at]->name;
@@ -121,12 +121,15 @@ void ProgramSteps::check_alone(const SearchPrograms& search,
         if (attempts[at].outcome == Outcome::refused) {
             ++refused;
         } else if (attempts[at].outcome != Outcome::ok) {
-            wrong.push_back(formatted("{} ({})", name, failure_of(programs[at], attempts[at]).reason));
+            wrong.push_back(name);
+            seen.outcome = attempts[at].outcome;
+            seen.details.emplace_back(formatted("{}{}", kShrunkDetail, at + 1),
+                                      text_of(programs[at]));
         }
     }
     if (!wrong.empty()) {
-        throw CheckerFailed("even alone, these operations do not do what culimit takes them to: " +
-                            joined(wrong, "; "));
+        seen.reason = "these operations went wrong even alone: " + joined(wrong, ", ");
+        state_.checks.count_output(wrong.size(), std::move(seen));
     }
     if (refused == programs.size()) {
         throw NeedsToolkit("this NVRTC compiles none of these operations: " + attempts[0].reason);
@@ -159,7 +162,8 @@ void ProgramSteps::search_randomly(const SearchPrograms& search,
         }
     }
     if (seen) {
-        seen->reason = formatted("{} of {} went wrong", failures, counted(programs.size(), "program"));
+        seen->reason =
+            formatted("{} of {} went wrong", failures, counted(programs.size(), "program"));
         state_.checks.count_output(failures, std::move(seen));
     }
 }

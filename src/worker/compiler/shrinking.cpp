@@ -19,7 +19,7 @@ public:
         smallest_ = whole;
         wrong_ = in_any_output(wrong);
         // At first only the same values count. Any others might lead off to another bug.
-        const Inputs first_launch = ~Inputs() >> (kInputs - kThreads);
+        const Inputs first_launch = inputs_of_launch(0);
         if (take_first({part, fixed}, first_launch)) {
             while (take_step(first_launch)) {
             }
@@ -42,7 +42,8 @@ private:
 
     bool take_step(const Inputs& counted_inputs) {
         const auto [program, thread] = at_plainest_input(counted_inputs);
-        return take_first(smaller_forms(program, Evaluation(program, true), thread), counted_inputs);
+        return take_first(smaller_forms(program, Evaluation(program, true), thread),
+                          counted_inputs);
     }
 
     // The first that goes wrong in the same way becomes the smallest.
@@ -61,26 +62,43 @@ private:
         return false;
     }
 
-    // Several share a compilation, unless each may end it.
+    // Several share a compilation. Once the effort is spent, the rest count as right.
     void try_some(std::span<const Program> forms) {
         constexpr u64 kStatementsAtOnce = 120;
         constexpr u64 kMostStatementsInAll = 30'000;
-        constexpr u64 kCostOfCrash = 300;
+        constexpr u64 kCostOfCompilation = 60;
         std::vector<Program> some;
-        const u64 end = spent_ + (outcome_ == Outcome::wrong_result ? kStatementsAtOnce : 1);
+        const u64 end = std::min(spent_ + kStatementsAtOnce, kMostStatementsInAll);
         for (const Program& form : forms) {
-            if (spent_ < std::min(end, kMostStatementsInAll) && tried_.try_emplace(text_of(form)).second) {
+            if (spent_ < end && tried_.try_emplace(text_of(form)).second) {
                 spent_ += some.emplace_back(form).statements.size();
             }
         }
-        const std::vector<Attempt> attempts = bench_.test(some);
-        for (std::size_t at = 0; at < some.size(); ++at) {
-            spent_ += attempts[at].outcome == Outcome::crash     ? kCostOfCrash
-                      : attempts[at].outcome == Outcome::timeout ? kMostStatementsInAll
-                                                                 : 0;
-            if (attempts[at].outcome == outcome_) {
-                tried_[text_of(some[at])] = in_any_output(attempts[at].wrong);
+        if (some.empty()) {
+            return;
+        }
+        spent_ += kCostOfCompilation;
+        if (outcome_ == Outcome::wrong_result) {
+            const std::vector<Attempt> attempts = bench_.test(some);
+            for (std::size_t at = 0; at < some.size(); ++at) {
+                note(some[at], attempts[at].outcome, in_any_output(attempts[at].wrong));
             }
+        } else if (const auto failure = bench_.first_not_compiled(some)) {
+            note(some[failure->first], failure->second, ~Inputs());
+            for (const Program& untried : std::span(some).subspan(failure->first + 1)) {
+                tried_.erase(text_of(untried));
+            }
+        }
+    }
+
+    void note(const Program& form, Outcome outcome, const Inputs& wrong) {
+        constexpr u64 kCostOfCrash = 600;
+        constexpr u64 kCostOfTimeout = 15'000;
+        spent_ += outcome == Outcome::crash     ? kCostOfCrash
+                  : outcome == Outcome::timeout ? kCostOfTimeout
+                                                : 0;
+        if (outcome == outcome_) {
+            tried_[text_of(form)] = wrong;
         }
     }
 

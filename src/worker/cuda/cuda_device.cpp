@@ -28,7 +28,8 @@ constexpr std::array kGpuOnlyKernels{"use_cooperative", "use_cluster",   "multip
 
 class CudaModule final : public Module {
 public:
-    CudaModule(const std::string& image, const std::vector<std::string>& kernels, CUstream stream) : stream_(stream) {
+    CudaModule(const std::string& image, const std::vector<std::string>& kernels, CUstream stream)
+        : stream_(stream) {
         CUmodule module = nullptr;
         driver().module_load(&module, image.c_str());
         owner_ = {module, driver().module_unload.unchecked};

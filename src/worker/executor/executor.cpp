@@ -27,13 +27,15 @@ Executor::Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb,
                    PythonCallback python)
     : device_(device), libraries_(libraries), breadcrumb_(breadcrumb), host_(open_host_device()),
       device_checker_(device), host_checker_(*host_),
-      functions_(python != nullptr ? python_functions(python) : native_functions()), bench_(device, libraries.toolkit()) {}
+      functions_(python != nullptr ? python_functions(python) : native_functions()),
+      bench_(device, libraries.toolkit()) {}
 
 Execution Executor::run(const Plan& plan, bool timed, const CallCode& code, Turn* turn) {
     // Outlives the handlers, which wait for the device: no kernel may be left using its buffers.
-    PlanRun run(plan, code,
-                {device_checker_, host_checker_, libraries_, workspaces_, breadcrumb_, *functions_, bench_},
-                turn);
+    PlanRun run(
+        plan, code,
+        {device_checker_, host_checker_, libraries_, workspaces_, breadcrumb_, *functions_, bench_},
+        turn);
     Execution execution;
     breadcrumb_.in_small_run = false;
     try {

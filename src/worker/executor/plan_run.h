@@ -25,8 +25,8 @@ public:
     PlanRun(const Plan& plan, const CallCode& code, const WorkerResources& kept, Turn* turn)
         : state_(plan, kept.device_checker, kept.host_checker, kept.breadcrumb),
           library_(state_, kept.libraries, kept.workspaces, turn),
-          compiler_(state_, kept.libraries), programs_(state_, kept.bench, turn), users_code_(state_, code, kept.functions),
-          load_(state_, kept.libraries, library_) {}
+          compiler_(state_, kept.libraries), programs_(state_, kept.bench, turn),
+          users_code_(state_, code, kept.functions), load_(state_, kept.libraries, library_) {}
 
     // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported,
     // NoAddresses and OverLimit.

@@ -99,7 +99,7 @@ std::vector<std::string> Nvrtc::options_for(const SourceUnit& unit,
     if (!is_given("--gpu-architecture", "-arch")) {
         options.push_back("--gpu-architecture=" + architecture);
     }
-    if (std::pair(major_, minor_) >= std::pair(12, 9) && !is_given("--no-cache", "-no-cache")) {
+    if (is_at_least(12, 9) && !is_given("--no-cache", "-no-cache")) {
         // A cached result would not be this compiler's work, and the cache starts the driver.
         options.emplace_back("--no-cache");
     }

@@ -49,6 +49,9 @@ public:
     const std::string& path() const { return library_.path(); }
     // Such as 13.0.88.
     std::string full_version() const;
+    bool is_at_least(int major, int minor) const {
+        return std::pair(major_, minor_) >= std::pair(major, minor);
+    }
     // Such as 90 for sm_90, in rising order.
     std::vector<int> architectures() const;
 

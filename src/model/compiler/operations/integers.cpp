@@ -71,7 +71,9 @@ void add_logic(Table& t) {
     t.add("shl", kSigned, "T:Tu", "$b < $w ? $A << $b : 0", "shl.b$w $r, $a, $b;",
           CULIMIT_MEANS(b < x.type->bits ? times(a, static_cast<i128>(u128{1} << b)) : 0));
     t.add("shr", kIntegers, "T:Tu", "$b < $w ? $a >> $b : $a >> $m >> 1", "shr.$t $r, $a, $b;",
-          CULIMIT_MEANS(b < x.type->bits ? shifted_right(x, a, b) : is_less(x, a, 0) ? -1 : 0));
+          CULIMIT_MEANS(b < x.type->bits   ? shifted_right(x, a, b)
+                        : is_less(x, a, 0) ? -1
+                                           : 0));
     t.add("shl_wrap", kSigned, "T:Tu", "$A << ($b & $m)",
           "{ .reg .b32 n; and.b32 n, $b, $m; shl.b$w $r, $a, n; }",
           CULIMIT_MEANS(times(a, static_cast<i128>(u128{1} << b % x.type->bits))));

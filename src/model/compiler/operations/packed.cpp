@@ -25,7 +25,8 @@ i128 dot_product(const Arguments& x, int count, int first) {
     const Type& byte = x.type->is_signed() ? kS8 : kU8;
     i128 sum = x.values[2];
     for (int at = 0; at < count; ++at) {
-        sum += part.wrap(x.values[0] >> at * part.bits) * byte.wrap(x.values[1] >> (first + at) * 8);
+        sum +=
+            part.wrap(x.values[0] >> at * part.bits) * byte.wrap(x.values[1] >> (first + at) * 8);
     }
     return sum;
 }

@@ -6,10 +6,10 @@
 
 // A meaning from an expression of doubles. The first rounds its value to the operation's type.
 #define CULIMIT_ROUNDS(...) CULIMIT_OF_REALS(narrowed(__VA_ARGS__, *x.type))
-#define CULIMIT_OF_REALS(...)                                  \
-    [](const Arguments& x) -> i128 {                           \
+#define CULIMIT_OF_REALS(...)                                \
+    [](const Arguments& x) -> i128 {                         \
         [[maybe_unused]] const auto [a, b, c] = reals_of(x); \
-        return __VA_ARGS__;                                    \
+        return __VA_ARGS__;                                  \
     }
 
 namespace culimit::compiler {
@@ -113,17 +113,18 @@ void add_rounded_arithmetic(Table& t, const Mode& mode) {
                              std::string_view operands, std::string_view plain, Meaning meaning) {
         t.start(is_nearest || family == "real_div" ? family : "real_modes");
         t.common.rounding = mode.host;
-        const std::string name = is_nearest ? std::string(stem) : formatted("{}_{}", stem, mode.ptx);
+        const std::string name =
+            is_nearest ? std::string(stem) : formatted("{}_{}", stem, mode.ptx);
         const std::string signature =
- "T:" + std::string(static_cast<u64>(std::ranges::count(operands, '$')), 'T');
+            "T:" + std::string(static_cast<u64>(std::ranges::count(operands, '$')), 'T');
         const std::string ptx = formatted("{}.{}.$t $r, {};", stem, mode.ptx, operands);
         for (Operation& one : t.add(name, kReals, signature, "", ptx, meaning)) {
             const bool is_single = one.type == &kF32;
-            one.cpp = is_nearest && !plain.empty() ? std::string(plain)
-                      : stem == "fma"
-                          ? formatted("__fma{}_{}({})", is_single ? "f" : "", mode.cpp, operands)
-                          : formatted("__{}{}_{}({})", is_single ? 'f' : 'd', stem, mode.cpp,
-                                      operands);
+            one.cpp =
+                is_nearest && !plain.empty() ? std::string(plain)
+                : stem == "fma"
+                    ? formatted("__fma{}_{}({})", is_single ? "f" : "", mode.cpp, operands)
+                    : formatted("__{}{}_{}({})", is_single ? 'f' : 'd', stem, mode.cpp, operands);
         }
         if (is_nearest && family != "real_div") {
             add_of_halves(t, name, signature, ptx, meaning);
@@ -167,9 +168,10 @@ void add_rounded_conversions(Table& t, const Mode& mode) {
         for (Operation& one : add(*to, integers, "", meaning)) {
             const bool is_exact = one.type->bits < to->bits;
             one.cpp = mode.host == FE_TONEAREST ? "$a"
-                      : is_exact                ? ""
-                                 : formatted("__{}{}2{}_{}($a)", one.type->is_signed() ? "" : "u",
-                                             one.type->bits == 64 ? "ll" : "int", to->cpp, mode.cpp);
+                      : is_exact
+                          ? ""
+                          : formatted("__{}{}2{}_{}($a)", one.type->is_signed() ? "" : "u",
+                                      one.type->bits == 64 ? "ll" : "int", to->cpp, mode.cpp);
         }
     }
     t.common.family = "real_convert";

@@ -11,7 +11,8 @@ constexpr u64 kWarp = 32;
 // In the spellings of inputs and outputs, $@ is the offset of the value's slot.
 void add_ends(Table& t) {
     const auto add = [&](Form form, std::string_view stem, std::string_view signature,
-                         std::string_view cpp, std::string_view ptx, std::string_view of_predicate) {
+                         std::string_view cpp, std::string_view ptx,
+                         std::string_view of_predicate) {
         t.start(stem);
         t.common.form = form;
         t.common.needs_registers = form == Form::output;
@@ -23,8 +24,7 @@ void add_ends(Table& t) {
     add(Form::input, "input", "T:T", "*($T*)(data + $@)", "ld.global.b$w $r, [data + $@];",
         "{ .reg .b16 t; ld.global.u8 t, [data + $@]; setp.ne.u16 $r, t, 0; }");
     add(Form::parameter, "parameter", "T:T", "$@", "mov.b$w $r, $@;", "setp.ne.u16 $r, $@, 0;");
-    add(Form::output, "output", "-:T", "*($T*)(data + $@) = $a;",
-        "st.global.b$w [data + $@], $a;",
+    add(Form::output, "output", "-:T", "*($T*)(data + $@) = $a;", "st.global.b$w [data + $@], $a;",
         "{ .reg .b16 t; selp.u16 t, 1, 0, $a; st.global.u8 [data + $@], t; }");
     t.start("thread");
     t.common.form = Form::thread;
@@ -88,7 +88,8 @@ void add_control(Table& t) {
 template <int Way> u8* element_of(const Arguments& x, u64 thread) {
     const auto size = static_cast<u64>(x.type->bits / 8);
     const auto index = static_cast<u64>(x.values[0]) % (kOwnBytes / size);
-    return x.memory + thread * kOwnBytes + (Way > 0 ? index * size : kOwnBytes - size - index * size);
+    return x.memory + thread * kOwnBytes +
+           (Way > 0 ? index * size : kOwnBytes - size - index * size);
 }
 
 template <int Way> i128 loaded(const Arguments& x, u64 thread) {
@@ -114,9 +115,8 @@ std::pair<std::string, std::string> address_of(const Access& access, std::string
                                                int size) {
     const int count = static_cast<int>(kOwnBytes) / size;
     const std::string masked = formatted("($a & ({} * $k - 1))", count);
-    const std::string start = formatted(
-        ".reg .b32 m; .reg .b{} p; mad.lo.s32 m, $k, {}, -1; ",
-        access.space == Space::global ? 64 : 32, count);
+    const std::string start = formatted(".reg .b32 m; .reg .b{} p; mad.lo.s32 m, $k, {}, -1; ",
+                                        access.space == Space::global ? 64 : 32, count);
     const std::string rest =
         access.index == &kU64 ? "cvt.u64.u32 p, m; and.b64 p, p, $a; mad.lo.s64 p, p, {0}, {1};"
         : access.is_backward  ? "and.b32 m, m, $a; not.b32 m, m; mad.wide.s32 p, m, {0}, {1}; "
@@ -129,8 +129,8 @@ std::pair<std::string, std::string> address_of(const Access& access, std::string
 }
 
 void add_accesses(Table& t, const Access& access) {
-    const std::string_view space = std::array{"", "local", "shared", "global"}.at(
-        static_cast<std::size_t>(access.space));
+    const std::string_view space =
+        std::array{"", "local", "shared", "global"}.at(static_cast<std::size_t>(access.space));
     // Each form has the registers that it moves, and what joins them into the value.
     struct Width {
         std::string_view suffix;
@@ -146,8 +146,8 @@ void add_accesses(Table& t, const Access& access) {
           Width{"_v4", &kU64, "v4.b16", "{h0, h1, h2, h3}"}}) {
         const int size = type->bits / 8;
         const auto [place, address] = address_of(access, formatted("own_{}", space), size);
-        const std::string start = parts.empty() ? "{ " + address
-                                                : "{ .reg .b16 h<4>; .reg .b32 w<2>; " + address;
+        const std::string start =
+            parts.empty() ? "{ " + address : "{ .reg .b16 h<4>; .reg .b32 w<2>; " + address;
         // A narrow value is widened as it is loaded.
         const std::string_view signature = size < 4 ? "i:Oi" : "T:OT";
         t.start(space);
@@ -158,17 +158,17 @@ void add_accesses(Table& t, const Access& access) {
         t.add(formatted("load_{}{}", access.name, suffix), {type}, signature.substr(0, 3),
               parts.empty() ? formatted("get<$T>({})", place) : "",
               parts.empty() ? formatted("{} ld.{}.{} $r, [p]; }}", start, space, ptx_type)
-                            : formatted("{0} ld.{1}.{2} {3}, [p]; mov.b$w $r, {3}; }}", start, space,
-                                        ptx_type, parts),
+                            : formatted("{0} ld.{1}.{2} {3}, [p]; mov.b$w $r, {3}; }}", start,
+                                        space, ptx_type, parts),
               access.is_backward ? Meaning(CULIMIT_MEANS(loaded<-1>(x, x.thread)))
                                  : Meaning(CULIMIT_MEANS(loaded<1>(x, x.thread))));
         t.common.form = Form::store;
-        t.add(formatted("store_{}{}", access.name, suffix), type->is_signed() ? Types{} : Types{type},
-              "-" + std::string(signature.substr(1)),
+        t.add(formatted("store_{}{}", access.name, suffix),
+              type->is_signed() ? Types{} : Types{type}, "-" + std::string(signature.substr(1)),
               parts.empty() ? formatted("put<$T>({}, $b);", place) : "",
               parts.empty() ? formatted("{} st.{}.{} [p], $b; }}", start, space, ptx_type)
-                            : formatted("{0} mov.b$w {3}, $b; st.{1}.{2} [p], {3}; }}", start, space,
-                                        ptx_type, parts),
+                            : formatted("{0} mov.b$w {3}, $b; st.{1}.{2} [p], {3}; }}", start,
+                                        space, ptx_type, parts),
               access.is_backward ? stored<-1> : stored<1>);
         if (access.space == Space::shared && parts.empty()) {
             const auto [far_place, far_address] = address_of(access, "far", size);
@@ -236,9 +236,9 @@ void add_warp(Table& t) {
           CULIMIT_MEANS(lanes_with(x, a)));
     t.common.family = "reduce";
     t.common.architecture = 80;
-#define CULIMIT_REDUCES(name, types, ptx_type, ...)                              \
-    t.add("reduce_" name, types, "T:T", "__reduce_" name "_sync(~0u, $a)",       \
-          "redux.sync." name ptx_type " $r, $a, -1;", [](const Arguments& x) {   \
+#define CULIMIT_REDUCES(name, types, ptx_type, ...)                            \
+    t.add("reduce_" name, types, "T:T", "__reduce_" name "_sync(~0u, $a)",     \
+          "redux.sync." name ptx_type " $r, $a, -1;", [](const Arguments& x) { \
               return over_warp(x, [](i128 a, i128 b) { return __VA_ARGS__; }); \
           })
     CULIMIT_REDUCES("add", kBoth32, ".$t", a + b);

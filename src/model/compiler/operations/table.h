@@ -6,10 +6,10 @@
 #include <span>
 
 // A meaning, from an expression of the operands a, b, c and d, and of the Arguments x.
-#define CULIMIT_MEANS(...)                                      \
-    [](const Arguments& x) -> i128 {                            \
+#define CULIMIT_MEANS(...)                                    \
+    [](const Arguments& x) -> i128 {                          \
         [[maybe_unused]] const auto& [a, b, c, d] = x.values; \
-        return __VA_ARGS__;                                     \
+        return __VA_ARGS__;                                   \
     }
 
 namespace culimit::compiler {

@@ -218,9 +218,10 @@ private:
     // These belong to the control, or to the report.
     static void print(const OneOf<RequireMismatch, ConcludeControl, NoteDetail> auto& /*step*/) {}
 
-    static void print(const OneOf<Compile, Launch, HostCall, Copy, Prefetch, RunTrial, Load,
-                                  SuspectIfAlike, StartSmallRun, VerifyThreadSums, VerifyTrial,
-                                  TestProgram, SearchPrograms, Corrupt, Crash, Hang> auto& /*step*/) {
+    static void
+    print(const OneOf<Compile, Launch, HostCall, Copy, Prefetch, RunTrial, Load, SuspectIfAlike,
+                      StartSmallRun, VerifyThreadSums, VerifyTrial, TestProgram, SearchPrograms,
+                      Corrupt, Crash, Hang> auto& /*step*/) {
         throw std::logic_error("a routine's plan has no such step");
     }
 

@@ -40,12 +40,14 @@ public:
         miscompiles_.emplace(means.tester, means.recorder);
         // A resumed hunt must not draw the same batches again.
         next_batch_ = derive_salt(means.recorder.context().head.seed,
-                                  std::to_string(means.recorder.report().cases.size())) >> 16;
+                                  std::to_string(means.recorder.report().cases.size())) >>
+                      16;
         for (const compiler::Language language : kLanguages) {
             const u64 operations =
                 usable_operations(language, architecture_of(means.tester.facts())).size();
             for (u64 batch = 0; batch < ceil_div(operations, kOperationsOfBatch); ++batch) {
-                waiting_.push_back({batch_of(language, Drawing::alone, batch), Stage::alone, language});
+                waiting_.push_back(
+                    {batch_of(language, Drawing::alone, batch), Stage::alone, language});
             }
         }
         unchecked_batches_ = waiting_.size();
@@ -68,7 +70,8 @@ public:
         std::erase_if(waiting_, [&](const Work& one) { return !may_draw && !one.batch; });
         while (may_draw && unchecked_batches_ == 0 &&
                running_.size() + waiting_.size() < means_->width) {
-            const compiler::Language language = kLanguages.at(next_batch_ % kLanguages.size());
+            // PTX compiles twice as fast, so each language gets half of the time.
+            const compiler::Language language = kLanguages.at(next_batch_ % 3 == 0 ? 0 : 1);
             waiting_.push_back(
                 {batch_of(language, Drawing::random, next_batch_++), Stage::random, language});
         }
@@ -86,11 +89,11 @@ public:
     }
 
     std::vector<Tested> unfiled_failures() override {
-        std::set<const Tested*> batches;
+        std::set<const FailedBatch*> batches;
         std::vector<Tested> failures;
         for (const auto& [ticket, work] : running_) {
             if (work.batch && batches.insert(work.batch.get()).second) {
-                failures.push_back(*work.batch);
+                failures.push_back(work.batch->tested);
             }
         }
         return failures;
@@ -99,12 +102,17 @@ public:
 private:
     enum class Stage { alone, random, shrunk };
 
+    struct FailedBatch {
+        Tested tested;
+        Stage stage;
+    };
+
     struct Work {
         Candidate candidate;
         Stage stage;
         compiler::Language language;
         // Of a shrunk program: the case that it came from.
-        std::shared_ptr<const Tested> batch;
+        std::shared_ptr<const FailedBatch> batch;
     };
 
     Coverage& coverage() const { return means_->recorder.report().hunt.value().coverage; }
@@ -137,12 +145,19 @@ private:
                 *total = total->value_or(0) + static_cast<u64>(count != nullptr ? *count : 0);
             }
         }
+        if (work.batch && work.batch->stage == Stage::alone && result.verdict == Verdict::fail &&
+            result.like.empty()) {
+            result.verdict = Verdict::error;
+            result.seen.reason = "the operation is wrong even alone, so culimit may have its "
+                                 "meaning wrong: " +
+                                 result.seen.reason;
+        }
         if (!needs_finding(result)) {
             enter_other(work, std::move(result));
         } else if (work.stage == Stage::shrunk) {
             keep(miscompiles_->file_program(std::move(result), work.language));
         } else if (result.seen.checked) {
-            follow_up(work.language, {std::move(work.candidate), std::move(result)});
+            follow_up(work.language, {{std::move(work.candidate), std::move(result)}, work.stage});
         } else {
             keep(miscompiles_->file_batch(std::move(result)));
         }
@@ -165,7 +180,7 @@ private:
     void enter_other(const Work& work, Result result) {
         constexpr u64 kMostErrors = 3;
         if (work.stage == Stage::shrunk && result.verdict == Verdict::pass) {
-            keep(miscompiles_->file_batch(work.batch->result));
+            keep(miscompiles_->file_batch(work.batch->tested.result));
         } else if (work.stage == Stage::random && result.verdict == Verdict::error &&
                    ++errors_ == kMostErrors) {
             ended() = formatted("culimit went wrong in {}: {}", result.id, result.seen.reason);
@@ -178,12 +193,13 @@ private:
     }
 
     // The batch is no case of the report, since the programs that it has shrunk stand for it.
-    void follow_up(compiler::Language language, Tested failure) {
-        const auto batch = std::make_shared<const Tested>(std::move(failure));
-        for (const std::string& text : details_under(batch->result, kShrunkDetail)) {
-            Candidate alone = candidate_of(
-                {std::string(kProgramProbe),
-                 {{"program", text}, {"language", std::string(name_of(language))}, {"explain", true}}});
+    void follow_up(compiler::Language language, FailedBatch failure) {
+        const auto batch = std::make_shared<const FailedBatch>(std::move(failure));
+        for (const std::string& text : details_under(batch->tested.result, kShrunkDetail)) {
+            Candidate alone = candidate_of({std::string(kProgramProbe),
+                                            {{"program", text},
+                                             {"language", std::string(name_of(language))},
+                                             {"explain", true}}});
             if (followed_.insert(alone.id).second) {
                 waiting_.push_back({std::move(alone), Stage::shrunk, language, batch});
             }

@@ -36,13 +36,21 @@ std::optional<Finding> Miscompiles::file_program(Result failure, compiler::Langu
     finding.call = detail_text(failure, kStageDetail);
     finding.source = joined(source_lines(program), "\n");
     finding.workaround = detail_text(failure, kWorkaroundDetail);
-    finding.cause = formatted("{} in {}: {}", name_of(finding.outcome), finding.language, finding.pattern);
+    finding.cause =
+        formatted("{} in {}: {}", name_of(finding.outcome), finding.language, finding.pattern);
     const KnownFault* const entry = finding.known.empty() ? nullptr : known.match(failure);
     finding.title = formatted(
         "{}, from {}: {}{}", finding.call.empty() ? "NVRTC" : finding.call, finding.language,
         entry != nullptr && !entry->title.empty()
             ? entry->title
-            : formatted("{} in {}", effect_of(failure.seen), finding.pattern),
+            : formatted("{} {}",
+                        finding.outcome == Outcome::wrong_result
+                            ? "wrong results in"
+                            : formatted("a {} of the compiler on",
+                                        finding.outcome == Outcome::crash     ? "crash"
+                                        : finding.outcome == Outcome::timeout ? "time-out"
+                                                                              : "refusal"),
+                        finding.pattern),
         failure.like.empty() ? "" : known.likeness_to(failure.like));
     // It failed in its batch, and then again by itself.
     finding.repeats = finding.failed_repeats = 1;
@@ -52,9 +60,9 @@ std::optional<Finding> Miscompiles::file_program(Result failure, compiler::Langu
 std::optional<Finding> Miscompiles::file_batch(Result failure) {
     Finding finding = compiler_finding(failure);
     finding.cause = formatted("{} in {}: a batch", name_of(finding.outcome), finding.language);
-    finding.title = formatted("NVRTC, from {}: {} in a batch of programs{}", finding.language,
-                              effect_of(failure.seen),
-                              failure.seen.checked ? ", which did not repeat in a program alone" : "");
+    finding.title = formatted(
+        "NVRTC, from {}: {} in a batch of programs{}", finding.language, effect_of(failure.seen),
+        failure.seen.checked ? ", which did not repeat in a program alone" : "");
     const auto same = std::ranges::find(findings(), finding.cause, &Finding::cause);
     return count(same != findings().end() ? *same : finding, std::move(failure));
 }
@@ -71,9 +79,10 @@ std::vector<std::string> Miscompiles::patterns_found(compiler::Language language
     std::vector<std::string> patterns;
     for (const Finding& finding : findings()) {
         if (finding.language == name_of(language) && !finding.pattern.empty()) {
-            add_missing(patterns, finding.known.empty()
-                                      ? std::vector{finding.pattern}
-                                      : recorder_.context().skip_rules.known.patterns_of(finding.known));
+            add_missing(patterns,
+                        finding.known.empty()
+                            ? std::vector{finding.pattern}
+                            : recorder_.context().skip_rules.known.patterns_of(finding.known));
         }
     }
     return patterns;

@@ -1,8 +1,8 @@
 // Draws, varies and stretches the calls of any routine, by the roles of its parameters.
 #pragma once
 
-#include "support/dice.h"
 #include "runner/hunt/libraries/call.h"
+#include "support/dice.h"
 
 namespace culimit {
 
