@@ -170,9 +170,9 @@ std::vector<Figure> measure_compiler_hunt(const Subject& subject) {
     const fs::path folder = subject.folder / "hunt-compiler";
     const TimedRun own = launcher.time(
         {"hunt", "compiler", "--device", subject.device, "--out", folder}, kExitFailed);
-    double compilers_s = 0;
+    double cpu_s = own.cpu_s;
     for (rusage usage{}; wait4(-1, nullptr, 0, &usage) > 0;) {
-        compilers_s += cpu_seconds(usage);
+        cpu_s += cpu_seconds(usage);
     }
     const HuntRecord hunt = load_report(folder / kReportFile).hunt.value();
     std::set<std::string> bugs;
@@ -180,13 +180,14 @@ std::vector<Figure> measure_compiler_hunt(const Subject& subject) {
         bugs.insert(finding.known);
     }
     bugs.erase("");
-    return {
-        {"hunt compiler: operations checked",
-         static_cast<double>(hunt.coverage.operations.value_or(0)) / own.wall_s, "a second",
-         100'000, true},
-        {"its CPU time inside NVRTC", 100 * compilers_s / (compilers_s + own.cpu_s), "%", 90, true},
-        {"known miscompiles that it found in 60 s", static_cast<double>(bugs.size()), "bugs", 24,
-         true}};
+    return {{"hunt compiler: operations checked",
+             static_cast<double>(hunt.coverage.operations.value_or(0)) / own.wall_s, "a second",
+             100'000, true},
+            {"its CPU time inside NVRTC",
+             static_cast<double>(hunt.coverage.compiler_cpu_ms.value_or(0)) / 10 / cpu_s, "%", 90,
+             true},
+            {"known miscompiles that it found in 60 s", static_cast<double>(bugs.size()), "bugs",
+             24, true}};
 }
 
 std::vector<Figure> measure_small_cases(const Subject& subject) {

@@ -181,13 +181,17 @@ TEST_F(Versions, TheListOfKnownFaultsAndTheFilingsAgreeWithTheStoredRuns) {
     const auto read = [](const std::filesystem::path& file) {
         return culimit::read_file(file, culimit::kMiB);
     };
-    const json table = json::parse(
-        culimit({"compare", "--faults", std::filesystem::absolute("results/versions"), "--json"})
-            .out);
+    json rows = json::array();
+    for (const char* const runs : {"results/versions", "results/miscompiles"}) {
+        const json table = json::parse(
+            culimit({"compare", "--faults", std::filesystem::absolute(runs), "--json"}).out);
+        rows.insert(rows.end(), table["faults"].begin(), table["faults"].end());
+    }
     const json list = json::parse(read("known/known-faults.json"));
-    const std::string examples = read("scenarios/known-examples.json");
+    const std::string examples =
+        read("scenarios/known-examples.json") + read("scenarios/miscompiles.json");
     std::size_t filings = 0;
-    for (const json& row : table["faults"]) {
+    for (const json& row : rows) {
         const std::string name = row["fault"];
         const auto entry = std::ranges::find(
             list["faults"], name, [](const json& one) { return one["name"].get<std::string>(); });

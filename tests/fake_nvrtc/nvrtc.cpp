@@ -164,6 +164,7 @@ int nvrtcCompileProgram(void* program, int count, const char** options) {
     for (std::string option : std::vector<std::string>(options, options + count)) {
         std::replace(option.begin(), option.end(), '=', ' ');
         macros += option.starts_with("-D") ? "#define " + option.substr(2) + '\n' : "";
+        macros += option == "-G" ? "#define __CUDACC_DEBUG__\n" : "";
     }
     if (const auto kernels =
             result == 0 ? kernels_of(program) : std::map<std::string, std::string>{};

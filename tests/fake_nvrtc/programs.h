@@ -1,8 +1,7 @@
 // How the stand-in for NVRTC treats the programs that test the compiler. FAKE_MISCOMPILE plants
 // bugs:
-//   lost_sign    max(-a, b) of ints is max(a, b)
-//   narrow_shift a ^ (b << n) of ints loses its top bit
-//   crash        it crashes on the abs of a product of ints
+//   sum_in_max   a min or max whose first operand is a sum loses its lowest bit
+//   crash        it crashes on the abs of a negation
 //   wrong_alone  __brev gives its operand
 //   endless      no loop takes its first exit
 #pragma once
@@ -19,23 +18,19 @@ inline bool is_planted(std::string_view bug) {
     return culimit::environment_variable("FAKE_MISCOMPILE").find(bug) != std::string::npos;
 }
 
-// `made_by` has the expression of each earlier int of the kernel.
+// `made_by` has the expression of each earlier value of the kernel.
 inline std::string with_planted_bugs(const std::string& expression,
                                      std::map<std::string, std::string>& made_by) {
-    static const std::regex maximum(R"(max\((v\d+), (.*))");
-    static const std::regex either(R"(\S+ \^ (v\d+))");
-    static const std::regex magnitude(R"((v\d+) < 0 \? -.*)");
+    static const std::regex extreme(R"(m..\((?:\([a-z ]+\))?(v\d+), .*)");
+    static const std::regex magnitude(R"((?:\([a-z ]+\))?(v\d+) < 0 \? -.*)");
+    static const std::regex sum(R"([a-z ()]*v\d+ \+ [^+*]*)");
     std::smatch parts;
-    if (is_planted("lost_sign") && std::regex_match(expression, parts, maximum) &&
-        made_by[parts[1]].starts_with("-(unsigned)v")) {
-        return "max((int)" + made_by[parts[1]].substr(1) + ", " + parts.str(2);
-    }
-    if (is_planted("narrow_shift") && std::regex_match(expression, parts, either) &&
-        made_by[parts[1]].find(" << ") != std::string::npos) {
-        return "(" + expression + ") & 0x7fffffff";
+    if (is_planted("sum_in_max") && std::regex_match(expression, parts, extreme) &&
+        std::regex_match(made_by[parts[1]], sum)) {
+        return expression + " & ~1";
     }
     if (is_planted("crash") && std::regex_match(expression, parts, magnitude) &&
-        made_by[parts[1]].starts_with("1u * ")) {
+        made_by[parts[1]].starts_with('-')) {
         std::abort();
     }
     return expression;
@@ -43,7 +38,7 @@ inline std::string with_planted_bugs(const std::string& expression,
 
 // For the host's compiler, with a function for each kernel that the fake driver can call.
 inline std::string host_source_of(const std::string& unit, bool optimizes) {
-    static const std::regex of_int(R"(( +int )(v\d+) = (.*);)");
+    static const std::regex definition(R"(( +[a-z ]+ )(v\d+) = (.*);)");
     std::string source = is_planted("wrong_alone") ? "#define __brev(a) (a)\n" : "";
     std::map<std::string, std::string> made_by;
     std::string kernel;
@@ -55,7 +50,7 @@ inline std::string host_source_of(const std::string& unit, bool optimizes) {
             kernel = line.substr(line.find("program_"), line.find('(') - line.find("program_"));
             made_by.clear();
             waits = false;
-        } else if (optimizes && std::regex_match(line, parts, of_int)) {
+        } else if (optimizes && std::regex_match(line, parts, definition)) {
             line = parts.str(1) + parts.str(2) + " = " +
                    with_planted_bugs(made_by[parts[2]] = parts[3], made_by) + ';';
         } else if (is_planted("endless") && line.find(" for (") != std::string::npos) {

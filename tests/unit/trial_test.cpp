@@ -55,7 +55,7 @@ void expect_agreement(const Trial& trial) {
 } // namespace
 
 TEST(Trial, EveryPairIsDefinedWhereItIsEvaluatedAndAgreesWithTheHostsCompiler) {
-    for (const Operation& first : all_operations()) {
+    for (const PairOperation& first : pair_operations()) {
         expect_agreement({std::string(first.name), "all", Operands::runtime, 1});
     }
 }

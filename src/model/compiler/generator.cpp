@@ -184,11 +184,20 @@ private:
         } else if (!style_.chosen.empty()) {
             const Operation& operation = *dice_.one_of(style_.of(dice_.one_of(style_.chosen)));
             if (operation.form != Form::collective || made_.open.empty()) {
-                const std::size_t value = add(operation);
-                if (dice_.chance(style_.tests)) {
-                    add_test_of(value);
-                }
+                add_run_of(operation);
             }
+        }
+    }
+
+    // Compilers regroup and fuse an operation that is applied again to its own result.
+    void add_run_of(const Operation& operation) {
+        std::size_t value = add(operation);
+        while (operation.operands.size() > 1 && operation.operands[0]->accepts(*operation.result) &&
+               dice_.chance(22)) {
+            value = add(operation, {{value}});
+        }
+        if (dice_.chance(style_.tests)) {
+            add_test_of(value);
         }
     }
 

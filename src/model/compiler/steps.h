@@ -12,9 +12,10 @@ inline constexpr std::string_view kProgramsProbe = "programs";
 inline constexpr std::string_view kStageDetail = "stage";
 inline constexpr std::string_view kPatternDetail = "pattern";
 inline constexpr std::string_view kWorkaroundDetail = "workaround";
-// Of a batch: how much was checked.
+// Of a batch: how much was checked, and the CPU time inside NVRTC since its thread's last batch.
 inline constexpr std::string_view kProgramsDetail = "programs";
 inline constexpr std::string_view kOperationsDetail = "operations";
+inline constexpr std::string_view kCompilerTimeDetail = "compiler_cpu_ms";
 // Each starts the keys of a list: of its programs that went wrong, once they are shrunk, and of the
 // operations that cannot be used.
 inline constexpr std::string_view kShrunkDetail = "shrunk_";

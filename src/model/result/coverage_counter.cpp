@@ -16,7 +16,7 @@ CoverageCounter::CoverageCounter(Coverage& coverage) : coverage_(coverage) {
 }
 
 void CoverageCounter::count(const Result& result) {
-    if (result.skip == SkipCause::unsupported) {
+    if (result.skip == SkipCause::unsupported && !detail_text(result, "call").empty()) {
         count_refusal(result);
     }
     if (result.verdict == Verdict::skip || result.verdict == Verdict::error) {

@@ -80,9 +80,11 @@ struct Coverage {
     u64 cases = 0;
     // The calls whose kernels were asked for.
     u64 asked = 0;
-    // Of the compiler: the random programs that were checked, and their operations.
+    // Of the compiler: the random programs that were checked, their operations, and the CPU time
+    // inside NVRTC.
     std::optional<u64> programs;
     std::optional<u64> operations;
+    std::optional<u64> compiler_cpu_ms;
     Named<RoutineCoverage> routines;
     std::vector<GrowthPoint> growth;
     std::vector<LeftOut> left_out;
@@ -94,6 +96,7 @@ struct Coverage {
         visit("asked", self.asked);
         visit("programs", self.programs);
         visit("operations", self.operations);
+        visit("compiler_cpu_ms", self.compiler_cpu_ms);
         visit("routines", self.routines);
         visit("growth", self.growth);
         visit("left_out", self.left_out);

@@ -77,7 +77,13 @@ Named<std::string> environment_of(const RunHead& head) {
 HuntDigest digest_of(const HuntRecord& hunt) {
     HuntDigest digest{.cases = hunt.coverage.cases};
     for (const Finding& finding : hunt.findings) {
-        digest.findings.push_back({finding.title, finding.symptom(), families_in(finding.kernel)});
+        // A miscompile has no kernel to be told by, and was found by the case of a batch.
+        digest.findings.push_back(
+            finding.pattern.empty()
+                ? FindingDigest{finding.title, finding.symptom(), families_in(finding.kernel)}
+                : FindingDigest{finding.title,
+                                {std::string(kProgramsProbe), finding.outcome},
+                                {finding.known.empty() ? finding.pattern : finding.known}});
     }
     for (const auto& [name, routine] : hunt.coverage.routines) {
         if (routine.cases != 0) {

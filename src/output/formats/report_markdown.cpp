@@ -129,7 +129,8 @@ void add_failure_facts(Table& facts, const Report& report, const FailureGroup& g
                                result.seen.error.empty() ? "" : " with ", result.seen.error)});
     if (result.seen.outcome != Outcome::ok) {
         const std::optional<Neighbour> near = right_neighbour(report, result);
-        facts.rows.push_back(
+        facts.rows.insert(
+            facts.rows.end(), result.probe != kProgramProbe ? 1 : 0,
             {"Good and bad size",
              near ? formatted("Right at {0} = {1}, and wrong at {0} = {2}.", near->parameter,
                               with_commas(near->right_at), with_commas(near->wrong_at))

@@ -33,6 +33,11 @@ public:
     std::optional<std::pair<std::size_t, Outcome>>
     first_not_compiled(std::span<const Program> programs);
 
+    // What NVRTC has taken since this was last asked.
+    double take_compiler_cpu_s() {
+        return std::exchange(compilers_[0].cpu_s, 0) + std::exchange(compilers_[1].cpu_s, 0);
+    }
+
     // It is told when the GPU is wanted, and when it is no longer, unless that has failed.
     std::function<void(bool is_wanted)> hold_gpu;
 

@@ -8,6 +8,8 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <ctime>
+
 namespace culimit {
 
 namespace {
@@ -37,6 +39,7 @@ CompiledUnit CompilerProcess::compile(std::string source) {
             throw CannotTest(unit.reason);
         }
         unit.image = std::move(answer->attachment);
+        cpu_s += unit.cpu_s;
         return unit;
     }
     const WorkerEnd end = process_->end();
@@ -61,14 +64,16 @@ void serve_compilations(const WorkerSetup& setup, Channel& channel) {
     const CompileRequest& request = setup.request.value();
     std::optional<Nvrtc> nvrtc;
     while (std::optional<Message> message = channel.receive(false)) {
+        const std::clock_t start = std::clock();
         CompiledUnit unit;
         try {
             const Nvrtc& loaded = nvrtc ? *nvrtc : nvrtc.emplace(*setup.toolkit->library("nvrtc"));
             SourceUnit source{
                 "programs.cu", std::move(message->attachment), {}, request.program.options};
             if (loaded.is_at_least(12, 4)) {
-                // It then declares less, which saves a quarter of a small program's time.
-                source.options.emplace_back("--minimal");
+                // It then declares less, which saves an eighth of a small program's time.
+                add_missing(source.options, {"--minimal", "--builtin-move-forward=false",
+                                             "--builtin-initializer-list=false"});
             }
             unit.image = loaded.compile(source, request.architecture).image();
         } catch (const CompileError& error) {
@@ -78,6 +83,7 @@ void serve_compilations(const WorkerSetup& setup, Channel& channel) {
         } catch (const CannotTest& error) {
             unit = {.reason = error.what(), .is_unusable = true};
         }
+        unit.cpu_s = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
         channel.send(to_json_text(unit), unit.image);
     }
 }

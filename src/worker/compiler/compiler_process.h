@@ -16,6 +16,7 @@ struct CompiledUnit {
     std::string reason;
     // It cannot compile anything for this GPU.
     bool is_unusable = false;
+    double cpu_s = 0;
     // It travels as an attachment.
     std::string image;
 
@@ -24,6 +25,7 @@ struct CompiledUnit {
         visit("error", self.error);
         visit("reason", self.reason);
         visit("is_unusable", self.is_unusable);
+        visit("cpu_s", self.cpu_s);
     }
 };
 
@@ -36,6 +38,9 @@ public:
 
     // The process starts when it is needed. Throws CannotTest.
     CompiledUnit compile(std::string source);
+
+    // What NVRTC has taken so far.
+    double cpu_s = 0;
 
 private:
     Toolkit toolkit_;

@@ -113,22 +113,21 @@ Observation failure_of(const Program& program, const Attempt& attempt) {
 }
 
 void explain(Observation& failure, const Program& program, Bench& bench) {
-    const auto is_right = [&](const Program& one, Optimization optimization) {
-        return bench.test({&one, 1}, optimization).front().outcome == Outcome::ok;
+    const auto unoptimized = [&](const Program& one) {
+        return bench.test({&one, 1}, Optimization::without_ptxas).front().outcome;
     };
     std::vector<std::string> workarounds;
     if (std::string hidden = workaround_by_hiding(program, bench); !hidden.empty()) {
         workarounds.push_back(std::move(hidden));
     }
-    const bool needs_optimizer = is_right(program, Optimization::without_ptxas);
+    const bool needs_optimizer = unoptimized(program) == Outcome::ok;
     if (needs_optimizer) {
         workarounds.push_back(formatted("compile with {}", kWithoutPtxas));
     }
     // Where ptxas is wrong without its optimizer too, the same program as PTX shows that.
     const Program as_ptx{Language::ptx, program.statements};
-    const bool is_of_ptxas =
-        program.language == Language::ptx || needs_optimizer ||
-        (!first_flaw(as_ptx) && !is_right(as_ptx, Optimization::without_ptxas));
+    const bool is_of_ptxas = program.language == Language::ptx || needs_optimizer ||
+                             (!first_flaw(as_ptx) && unoptimized(as_ptx) == failure.outcome);
     failure.details.emplace_back(kStageDetail, std::string(is_of_ptxas ? "ptxas" : "nvvm"));
     if (!workarounds.empty()) {
         failure.details.emplace_back(kWorkaroundDetail, joined(workarounds, ", or "));

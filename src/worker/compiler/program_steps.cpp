@@ -80,6 +80,8 @@ void ProgramSteps::perform(const SearchPrograms& search) {
     });
     search.drawing == Drawing::alone ? check_alone(search, operations)
                                      : search_randomly(search, operations);
+    state_.details.emplace_back(kCompilerTimeDetail,
+                                static_cast<i64>(1000 * bench_.take_compiler_cpu_s()));
 }
 
 std::vector<compiler::Attempt>

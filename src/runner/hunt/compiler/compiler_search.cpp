@@ -21,6 +21,12 @@ std::vector<std::string> details_under(const Result& result, std::string_view st
     return found;
 }
 
+void add_detail(std::optional<u64>& total, const Result& result, std::string_view key) {
+    if (const i64* const count = std::get_if<i64>(find_named(result.seen.details, key))) {
+        total = total.value_or(0) + static_cast<u64>(*count);
+    }
+}
+
 Scalar list_of(const std::vector<std::string>& items) {
     return items.empty() ? "none" : joined(items, "; ");
 }
@@ -38,7 +44,10 @@ public:
     void begin(const Means& means) override {
         means_.emplace(means);
         miscompiles_.emplace(means.tester, means.recorder);
-        // A resumed hunt must not draw the same batches again.
+        // A resumed hunt checks the operations anew.
+        std::erase_if(coverage().left_out,
+                      [](const LeftOut& one) { return one.routine == kProgramsProbe; });
+        // It must not draw the same batches again.
         next_batch_ = derive_salt(means.recorder.context().head.seed,
                                   std::to_string(means.recorder.report().cases.size())) >>
                       16;
@@ -70,8 +79,7 @@ public:
         std::erase_if(waiting_, [&](const Work& one) { return !may_draw && !one.batch; });
         while (may_draw && unchecked_batches_ == 0 &&
                running_.size() + waiting_.size() < means_->width) {
-            // PTX compiles twice as fast, so each language gets half of the time.
-            const compiler::Language language = kLanguages.at(next_batch_ % 3 == 0 ? 0 : 1);
+            const compiler::Language language = turns_[next_batch_ % turns_.size()];
             waiting_.push_back(
                 {batch_of(language, Drawing::random, next_batch_++), Stage::random, language});
         }
@@ -139,12 +147,10 @@ private:
         if (work.stage == Stage::alone) {
             note_unusable(work.language, result);
         } else if (work.stage == Stage::random) {
-            for (const auto& [total, key] : {std::pair(&coverage().programs, kProgramsDetail),
-                                             {&coverage().operations, kOperationsDetail}}) {
-                const i64* const count = std::get_if<i64>(find_named(result.seen.details, key));
-                *total = total->value_or(0) + static_cast<u64>(count != nullptr ? *count : 0);
-            }
+            add_detail(coverage().programs, result, kProgramsDetail);
+            add_detail(coverage().operations, result, kOperationsDetail);
         }
+        add_detail(coverage().compiler_cpu_ms, result, kCompilerTimeDetail);
         if (work.batch && work.batch->stage == Stage::alone && result.verdict == Verdict::fail &&
             result.like.empty()) {
             result.verdict = Verdict::error;
@@ -185,6 +191,10 @@ private:
                    ++errors_ == kMostErrors) {
             ended() = formatted("culimit went wrong in {}: {}", result.id, result.seen.reason);
         }
+        if (work.stage == Stage::random && result.verdict == Verdict::skip) {
+            std::erase(turns_, work.language);
+            ended() = turns_.empty() ? result.seen.reason : ended();
+        }
         // These are long, and made no difference.
         std::erase_if(result.params, [&](const auto& one) {
             return one.first == "unshrunk" && result.verdict == Verdict::pass;
@@ -214,6 +224,8 @@ private:
 
     std::optional<Means> means_;
     std::optional<Miscompiles> miscompiles_;
+    // PTX compiles twice as fast, so each language gets half of the time.
+    std::vector<compiler::Language> turns_{kLanguages[0], kLanguages[1], kLanguages[1]};
     std::vector<Work> waiting_;
     std::map<Ticket, Work> running_;
     std::map<compiler::Language, std::vector<std::string>> unusable_;
