@@ -157,6 +157,11 @@ using Reproducers = ReproducerTest;
 
 TEST_F(Reproducers, EveryProbeThatIsNoRoutineHasAnExample) {
     for (const culimit::Probe& probe : culimit::all_probes()) {
+        // Only nvcc builds a program's, in compiler_hunt_test.cpp, and a batch of programs has
+        // none.
+        if (probe.name == culimit::kProgramProbe || probe.name == culimit::kProgramsProbe) {
+            continue;
+        }
         EXPECT_TRUE(probe.kernels == "content" ||
                     std::any_of(kExamples.begin(), kExamples.end(),
                                 [&](const Example& example) {

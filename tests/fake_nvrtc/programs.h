@@ -59,8 +59,9 @@ inline std::string host_source_of(const std::string& unit, bool optimizes) {
         waits |= line.find("sync") != std::string::npos;
         source += line + '\n';
         if (line == "}") {
-            source += "extern \"C\" void run_" + kernel + "(void*, void** arguments, u64, u64) { " +
-                      "run_program(" + kernel + ", arguments, " + (waits ? "1" : "0") + "); }\n";
+            source.append("extern \"C\" void run_").append(kernel);
+            source.append("(void*, void** arguments, u64, u64) { run_program(").append(kernel);
+            source.append(waits ? ", arguments, true); }\n" : ", arguments, false); }\n");
         }
     }
     return source;

@@ -26,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     if (text_of(parse_program(text_of(*program), language)) != text_of(*program)) {
         std::abort();
     }
-    unit_source({&*program, 1});
+    compiler::unit_source({&*program, 1});
     unaccounted(all_results(*program), patterns, *program, compiler::Evaluation(*program, true));
     return 0;
 }

@@ -237,7 +237,7 @@ private:
                 add(*exit);
             }
         }
-        made_.add(*find_operation("end"));
+        made_.add(operation_named("end"));
         add_missing(made_.unused, variables);
     }
 
@@ -386,25 +386,28 @@ Program program_of_one(Language language, const Operation& operation) {
     };
     const Form form = operation.form;
     if (form == Form::assignment) {
-        const std::size_t variable = add(*find_operation("variable", *operation.type));
+        const std::size_t variable =
+            add(operation_named(formatted("variable.{}", operation.type->name)));
         add(operation, {{variable}});
         made.output(variable);
     } else if (operation.opens_block() || form == Form::loop_exit || form == Form::end) {
         const Type& type = form == Form::loop ? *operation.type : kU32;
         const Operand sum{made.add("variable", type, {{.literal = 1}})};
         const std::size_t opening =
-            add(operation.opens_block() ? operation : *find_operation("loop", kU32));
+            add(operation.opens_block() ? operation : operation_named("loop.u32"));
         const Operand term = form == Form::branch ? made.input(type) : Operand{opening};
         made.add("set", type, {sum, {made.add("sub", type, {term, sum})}});
         if (form == Form::loop_exit) {
             add(operation);
         }
-        made.add(*find_operation("end"));
+        made.add(operation_named("end"));
         made.output(*sum.from);
     } else if (operation.space != Space::none) {
-        const std::string space(operation.family);
-        add(form == Form::store ? operation : *find_operation("store_" + space, kU64));
-        made.output(add(form == Form::store ? *find_operation("load_" + space, kU64) : operation));
+        add(form == Form::store ? operation
+                                : operation_named(formatted("store_{}.u64", operation.family)));
+        made.output(add(form == Form::store
+                            ? operation_named(formatted("load_{}.u64", operation.family))
+                            : operation));
     } else if (const std::size_t value = add(operation); operation.has_value()) {
         made.output(value);
     }

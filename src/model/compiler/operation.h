@@ -108,6 +108,9 @@ struct Operation {
 // The plainest come first.
 const std::vector<Operation>& all_operations();
 
+// For a name in culimit's own code. Throws std::logic_error.
+const Operation& operation_named(std::string_view name);
+
 // Null where there is none.
 const Operation* find_operation(std::string_view name);
 const Operation* find_operation(std::string_view stem, const Type& type);

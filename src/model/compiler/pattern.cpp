@@ -88,8 +88,9 @@ std::vector<std::size_t> sources_of(const Program& program, std::size_t at) {
         }
     };
     std::ranges::for_each(program.statements[at].operands, add);
-    for (std::size_t next = 0; next < found.size(); ++next) {
-        const std::size_t held = found[next];
+    // The list grows meanwhile.
+    for (std::size_t next = 0; next < found.size();) {
+        const std::size_t held = found[next++];
         for (const Statement& other : program.statements) {
             if (other.form() == Form::assignment && other.operands[0].from == held) {
                 add(other.operands[1]);

@@ -13,7 +13,7 @@ int exponent_bias(const Type& type) {
 }
 
 u64 sign_bit(const Type& type) {
-    return u64{1} << (type.bits - 1);
+    return static_cast<u64>(type.bits_of(-1) / 2 + 1);
 }
 
 // e4m3 has no infinity, and only its last value is a NaN.

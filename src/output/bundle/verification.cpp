@@ -5,6 +5,7 @@
 #include "support/programs.h"
 #include "support/threads.h"
 
+#include <csignal>
 #include <sstream>
 
 namespace culimit {
@@ -102,8 +103,12 @@ public:
         command.emplace(command.begin(), reproducer.compiler);
         Verification result;
         if (const int code = run_in(folder, in_setting(command), result.output); code != 0) {
+            result.agrees = reproducer.crashes_compiler && code > kExitSignalBase &&
+                            code <= kExitSignalBase + SIGSYS;
             result.finding =
-                code == kExitOfNotFound
+                result.agrees ? formatted("The compiler died of {}: the fault reproduces.",
+                                          signal_name(code - kExitSignalBase))
+                : code == kExitOfNotFound
                     ? formatted("It is untried: there was no {} to build it.", reproducer.compiler)
                     : "It did not build.";
         }
@@ -112,6 +117,9 @@ public:
 
     Verification run(const VerifyRequest& request, const WorkFolder& folder) const {
         const bool is_script = request.reproducer.compiler.empty();
+        if (request.reproducer.crashes_compiler) {
+            return {"It was built without a crash: that is NOT how the case ended."};
+        }
         if (request.outcome == Outcome::timeout ||
             (request.outcome == Outcome::fault && !place_.allow_faults)) {
             return {formatted("{}It was not run, since it would fault or hang the GPU.",

@@ -66,9 +66,8 @@ Table findings_table(const HuntRecord& hunt) {
 }
 
 std::vector<std::string> miscompile_lines(const Finding& finding) {
-    std::vector<std::string> lines{
-        formatted("wrong: {} ({})", scalar_text(parameter_named(finding.example.params, "program")),
-                  finding.example.id)};
+    std::vector<std::string> lines{formatted(
+        "wrong: {} ({})", detail_text(finding.example.params, "program"), finding.example.id)};
     if (!finding.workaround.empty()) {
         lines.push_back("workaround: " + finding.workaround);
     }

@@ -79,8 +79,6 @@ std::string main_of(const compiler::Program& program, compiler::ResultPlace plac
     using compiler::kThreads;
     const compiler::Evaluation traced(program, true);
     const u64 thread = place.input % kThreads;
-    const bool reads_others =
-        std::ranges::count(program.statements, Form::collective, &compiler::Statement::form) != 0;
     std::string fills;
     std::string arguments;
     for (std::size_t at = 0; at < program.statements.size(); ++at) {
@@ -89,8 +87,7 @@ std::string main_of(const compiler::Program& program, compiler::ResultPlace plac
             std::span(traced.values[at]).subspan(place.input - thread, kThreads);
         const u64 row = traced.layout.places[at];
         const Form form = program.statements[at].form();
-        if (form == Form::input && reads_others &&
-            std::ranges::count(values, values[0]) != kThreads) {
+        if (form == Form::input && std::ranges::count(values, values[0]) != kThreads) {
             std::vector<std::string> words;
             std::ranges::transform(values, std::back_inserter(words),
                                    [&](i128 one) { return formatted("{:#x}", type.bits_of(one)); });
@@ -164,6 +161,7 @@ Reproducer print_miscompile_reproducer(const compiler::Program& program, const O
     Reproducer made{.nvcc_arguments = {"-std=c++17", architecture_option(architecture),
                                        std::string(compiler::kUnfused), "-w", "repro.cu", "-o",
                                        "repro"}};
+    made.crashes_compiler = seen.outcome == Outcome::crash;
     const compiler::WrongResults results = all_results(program);
     const auto named = compiler::ResultPlace::at(static_cast<u64>(seen.first_bad.value_or(0)));
     const bool is_named =

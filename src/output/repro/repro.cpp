@@ -62,6 +62,10 @@ std::string architecture_option(int architecture) {
 }
 
 std::string header_comment(std::string_view title, const Reproducer& reproducer) {
+    if (reproducer.crashes_compiler) {
+        return formatted("// {}\n// This crashes the compiler: {} {}\n", as_comment(title),
+                         reproducer.compiler, as_comment(shell_command(reproducer.nvcc_arguments)));
+    }
     return formatted("// {}\n// Build: {} {}\n// It exits 0 if all is right, 1 if not, and 2 if "
                      "it could not be set up{}.\n",
                      as_comment(title), reproducer.compiler,

@@ -13,6 +13,8 @@ struct Reproducer {
     std::vector<SourceFile> headers;
     // Whether it first runs a near case that is right.
     bool has_neighbour = false;
+    // Then the fault is that it does not build.
+    bool crashes_compiler = false;
     // It takes those arguments in nvcc's place for code that needs no CUDA. A script has none.
     std::string compiler = "nvcc";
     std::string file = "repro.cu";

@@ -77,6 +77,23 @@ std::vector<std::string> found_limit_lines(const Report& report) {
     return lines;
 }
 
+// A toolkit has dozens of miscompiles, so after the first few they are only named.
+std::vector<std::string> brief_known_fault_lines(std::vector<KnownFaultCount> faults,
+                                                 bool reproduced) {
+    constexpr std::size_t kMostInFull = 8;
+    constexpr std::size_t kNamesOfLine = 3;
+    std::erase_if(faults,
+                  [&](const KnownFaultCount& one) { return (one.reproduced != 0) != reproduced; });
+    const std::size_t in_full = std::min(faults.size(), kMostInFull);
+    std::vector<std::string> lines =
+        known_fault_lines({faults.begin(), faults.begin() + static_cast<i64>(in_full)}, reproduced);
+    for (std::size_t at = in_full; at < faults.size(); at += kNamesOfLine) {
+        const auto some = std::span(faults).subspan(at, std::min(kNamesOfLine, faults.size() - at));
+        lines.push_back(joined(names_of_each(some), ", "));
+    }
+    return lines;
+}
+
 } // namespace
 
 RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector<Case>& cases,
@@ -184,9 +201,9 @@ void RunDisplay::conclude(const fs::path& folder) {
     }
     show_section(console_, "Caught as expected", caught_lines(report_, cases_));
     show_section(console_, "Known faults that reproduced",
-                 known_fault_lines(report_.known_faults, true));
+                 brief_known_fault_lines(report_.known_faults, true));
     show_section(console_, "Known faults that did not reproduce",
-                 known_fault_lines(report_.known_faults, false));
+                 brief_known_fault_lines(report_.known_faults, false));
     show_table(console_, "Launch limits", limits_as_table(report_));
     show_section(console_, "Limits found", found_limit_lines(report_));
     show_table(console_, "Sustained load", load_table(report_.cases));

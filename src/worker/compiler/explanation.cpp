@@ -90,10 +90,13 @@ Observation failure_of(const Program& program, const Attempt& attempt) {
             places.insert(places.end(), inputs[input] ? 1 : 0, {output, input});
         }
     }
-    // The plainest comes first. The rest are spread evenly, to stand for all.
-    const auto& [first_output, first_inputs] = attempt.wrong.front();
-    seen.samples = {sample_at({first_output, plainest_input(program, traced, first_inputs)},
-                              program, traced, attempt)};
+    // The plainest comes first, and from the first launch if it can. There all threads may have the
+    // same values, which makes a reproducer short. The rest are spread evenly, to stand for all.
+    const auto& [first_output, wrong] = attempt.wrong.front();
+    const Inputs early = wrong & inputs_of_launch(0);
+    seen.samples = {
+        sample_at({first_output, plainest_input(program, traced, early.any() ? early : wrong)},
+                  program, traced, attempt)};
     for (std::size_t at = 1; at < kMostSamples; ++at) {
         const Sample sample = sample_at(places[at * (places.size() - 1) / (kMostSamples - 1)],
                                         program, traced, attempt);

@@ -92,6 +92,14 @@ const Operation* find_operation(std::string_view name) {
     return found != by_name.end() ? found->second : nullptr;
 }
 
+const Operation& operation_named(std::string_view name) {
+    const Operation* const found = find_operation(name);
+    if (found == nullptr) {
+        throw std::logic_error(formatted("the table has no operation {}", name));
+    }
+    return *found;
+}
+
 const Operation* find_operation(std::string_view stem, const Type& type) {
     const Operation* const own = find_operation(formatted("{}.{}", stem, type.name));
     return own != nullptr || !type.is_integer()

@@ -7,7 +7,7 @@ namespace {
 PairOperation pair_operation(std::string_view name, std::string_view row_name,
                              const compiler::Type* operand = nullptr,
                              const compiler::Type* result = nullptr) {
-    const compiler::Operation& row = *compiler::find_operation(row_name);
+    const compiler::Operation& row = compiler::operation_named(row_name);
     return {name, row, operand != nullptr ? *operand : *row.operands.front(),
             result != nullptr ? *result : *row.result};
 }

@@ -72,8 +72,7 @@ public:
             auto [ticket, work] = std::move(*next);
             next = running_.erase(next);
             std::optional<Result> result = tester.finish(work.candidate, ticket);
-            result ? conclude(std::move(work), std::move(*result))
-                   : waiting_.push_back(std::move(work));
+            result ? conclude(std::move(work), std::move(*result)) : recover(std::move(work));
         }
         may_draw = may_draw && ended().empty();
         std::erase_if(waiting_, [&](const Work& one) { return !may_draw && !one.batch; });
@@ -85,7 +84,7 @@ public:
         }
         for (Work& work : std::exchange(waiting_, {})) {
             const Ticket ticket =
-                tester.start(work.candidate, 0, Task::compile, work.stage == Stage::shrunk);
+                tester.start(work.candidate, 0, Task::compile, work.stage != Stage::random);
             running_.emplace(ticket, std::move(work));
         }
         tester.flush();
@@ -121,6 +120,7 @@ private:
         compiler::Language language;
         // Of a shrunk program: the case that it came from.
         std::shared_ptr<const FailedBatch> batch;
+        u64 losses = 0;
     };
 
     Coverage& coverage() const { return means_->recorder.report().hunt.value().coverage; }
@@ -166,6 +166,21 @@ private:
             follow_up(work.language, {{std::move(work.candidate), std::move(result)}, work.stage});
         } else {
             keep(miscompiles_->file_batch(std::move(result)));
+        }
+    }
+
+    // Its worker was lost before it had ended. A random batch is as good as the next.
+    void recover(Work work) {
+        constexpr u64 kMostLosses = 4;
+        if (work.stage == Stage::random) {
+            return;
+        }
+        if (++work.losses < kMostLosses) {
+            waiting_.push_back(std::move(work));
+        } else if (work.batch) {
+            keep(miscompiles_->file_batch(work.batch->tested.result));
+        } else {
+            ended() = "the operations could not be checked alone, since the worker was lost";
         }
     }
 

@@ -62,7 +62,7 @@ std::optional<Finding> Miscompiles::file_batch(Result failure) {
     finding.cause = formatted("{} in {}: a batch", name_of(finding.outcome), finding.language);
     finding.title = formatted(
         "NVRTC, from {}: {} in a batch of programs{}", finding.language, effect_of(failure.seen),
-        failure.seen.checked ? ", which did not repeat in a program alone" : "");
+        failure.seen.checked ? ", which no program alone was seen to repeat" : "");
     const auto same = std::ranges::find(findings(), finding.cause, &Finding::cause);
     return count(same != findings().end() ? *same : finding, std::move(failure));
 }
