@@ -197,6 +197,7 @@ TEST_F(Versions, TheListOfKnownFaultsAndTheFilingsAgreeWithTheStoredRuns) {
             list["faults"], name, [](const json& one) { return one["name"].get<std::string>(); });
         ASSERT_NE(entry, list["faults"].end()) << name;
         EXPECT_TRUE(has(examples, '"' + name + '"'));
+        EXPECT_TRUE(has(read("docs/findings.md"), name));
         const bool is_in_newest = row["versions"].back() == "present";
         EXPECT_EQ(entry->contains("before"), !is_in_newest) << name;
         if (is_in_newest) {

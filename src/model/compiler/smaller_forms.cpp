@@ -85,8 +85,9 @@ private:
     void keep(Program form) {
         std::vector<std::size_t> order(form.statements.size());
         std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_partition(
-            order, [&](std::size_t at) { return form.statements[at].operation->is_given(); });
+        std::stable_partition(order.begin(), order.end(), [&](std::size_t at) {
+            return form.statements[at].operation->is_given();
+        });
         form = rearranged(form, order);
         if (first_flaw(form)) {
             return;

@@ -1,0 +1,34 @@
+// ptxas: -abs(a) is compared with a constant as if it were the least integer
+// Build: nvcc -std=c++17 -arch=sm_90 --fmad=false -w repro.cu -o repro
+// It exits 0 if all is right, 1 if not, and 2 if it could not be set up.
+// The answer is well defined:
+//   The PTX ISA gives each instruction one result for any operands.
+//   Integer instructions without .sat wrap at the width of their type.
+// Workaround: XOR v2 with a zero that the compiler cannot see, such as a kernel parameter, or compile with -Xptxas=-O0.
+#include <cstdio>
+#include <cstring>
+
+extern "C" __global__ void program_0(char* all, unsigned one) {
+    char* data = all + 8 * threadIdx.x;
+    asm volatile("{\n"
+        ".reg .b64 data; cvta.to.global.u64 data, %0;\n"
+        ".reg .b32 v0; ld.global.b32 v0, [data + 0];\n"
+        ".reg .b32 v1; abs.s32 v1, v0;\n"
+        ".reg .b32 v2; neg.s32 v2, v1;\n"
+        ".reg .pred v3; setp.lt.s32 v3, v2, -64793;\n"
+        "{ .reg .b16 t; selp.u16 t, 1, 0, v3; st.global.u8 [data + 1024], t; }\n"
+        "}" :: "l"(data), "r"(one) : "memory");
+}
+
+int main() {
+    static unsigned long long rows[2][128];
+    for (auto& v0 : rows[0]) v0 = 0;
+    char* all;
+    if (cudaMalloc(&all, sizeof rows) || cudaMemcpy(all, rows, sizeof rows, cudaMemcpyHostToDevice)) return 2;
+    program_0<<<1, 128>>>(all, 1);
+    if (cudaGetLastError() || cudaMemcpy(rows, all, sizeof rows, cudaMemcpyDeviceToHost)) return 2;
+    const unsigned long long got = rows[1][0];
+    const bool is_right = (got & 0xff) == 0x0;
+    printf("expected 0x0, got 0x%llx: %s\n", got, is_right ? "all right" : "WRONG");
+    return !is_right;
+}

@@ -1,0 +1,34 @@
+// ptxas: shl.b64 of a constant by 64 or more wraps its count
+// Build: nvcc -std=c++17 -arch=sm_90 --fmad=false -w repro.cu -o repro
+// It exits 0 if all is right, 1 if not, and 2 if it could not be set up.
+// The answer is well defined:
+//   The PTX ISA gives each instruction one result for any operands.
+//   Integer instructions without .sat wrap at the width of their type.
+//   A shift by more than the width of the type is clamped to the width.
+// Workaround: XOR v1 with a zero that the compiler cannot see, such as a kernel parameter, or compile with -Xptxas=-O0.
+#include <cstdio>
+#include <cstring>
+
+extern "C" __global__ void program_0(char* all, unsigned one) {
+    char* data = all + 8 * threadIdx.x;
+    asm volatile("{\n"
+        ".reg .b64 data; cvta.to.global.u64 data, %0;\n"
+        ".reg .b64 v0; ld.global.b64 v0, [data + 0];\n"
+        ".reg .b64 v1; mul.lo.s64 v1, v0, 0x7057e663773a7a6;\n"
+        ".reg .b64 v2; shl.b64 v2, v1, 0xffffff7f;\n"
+        "st.global.b64 [data + 1024], v2;\n"
+        "}" :: "l"(data), "r"(one) : "memory");
+}
+
+int main() {
+    static unsigned long long rows[2][128];
+    for (auto& v0 : rows[0]) v0 = 1;
+    char* all;
+    if (cudaMalloc(&all, sizeof rows) || cudaMemcpy(all, rows, sizeof rows, cudaMemcpyHostToDevice)) return 2;
+    program_0<<<1, 128>>>(all, 1);
+    if (cudaGetLastError() || cudaMemcpy(rows, all, sizeof rows, cudaMemcpyDeviceToHost)) return 2;
+    const unsigned long long got = rows[1][0];
+    const bool is_right = (got & 0xffffffffffffffff) == 0x0;
+    printf("expected 0x0, got 0x%llx: %s\n", got, is_right ? "all right" : "WRONG");
+    return !is_right;
+}
