@@ -89,9 +89,12 @@ Setting make_setting(const Place& place, std::string_view written, const Paramet
             return Setting{place, word, {.constant = Word{word, &choices}}};
         }
         if (parameter != nullptr && parameter->kind == ParameterKind::text) {
-            if (trimmed(written).empty() || written.size() > kLongestExpression) {
+            // A hunt may store a program that it could not shrink.
+            const std::size_t longest =
+                (parameter->name == kProgramProbe ? 8 : 1) * kLongestExpression;
+            if (trimmed(written).empty() || written.size() > longest) {
                 throw ValueError(
-                    formatted("'{}' has 1 to {} characters", parameter->name, kLongestExpression));
+                    formatted("'{}' has 1 to {} characters", parameter->name, longest));
             }
             return Setting{place, trimmed(written), {.constant = Word{trimmed(written)}}};
         }

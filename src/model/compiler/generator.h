@@ -5,8 +5,6 @@
 
 namespace culimit::compiler {
 
-using Operations = std::vector<const Operation*>;
-
 Operations usable_operations(Language language, int architecture);
 
 // Each takes a few families of operations and a few types, so that they meet each other often. It

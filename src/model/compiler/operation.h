@@ -105,7 +105,8 @@ struct Operation {
     }
 };
 
-// The plainest come first.
+using Operations = std::vector<const Operation*>;
+
 const std::vector<Operation>& all_operations();
 
 // For a name in culimit's own code. Throws std::logic_error.

@@ -144,6 +144,8 @@ private:
     }
 
     void conclude(Work work, Result result) {
+        // These are long, and a batch is right or wrong without them.
+        std::erase_if(result.params, [](const auto& one) { return one.first == "unshrunk"; });
         if (work.stage == Stage::alone) {
             note_unusable(work.language, result);
         } else if (work.stage == Stage::random) {
@@ -210,10 +212,6 @@ private:
             std::erase(turns_, work.language);
             ended() = turns_.empty() ? result.seen.reason : ended();
         }
-        // These are long, and made no difference.
-        std::erase_if(result.params, [&](const auto& one) {
-            return one.first == "unshrunk" && result.verdict == Verdict::pass;
-        });
         means_->tester.enter(std::move(result), Trigger::small_shapes);
     }
 
