@@ -32,8 +32,6 @@ private:
     double deadline_ = kNever;
 };
 
-// Such as "SIGSEGV".
-
 // From here on SIGINT, SIGTERM and SIGHUP are noted instead of ending the process.
 void catch_stop_signals();
 
