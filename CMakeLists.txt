@@ -53,7 +53,7 @@ include(cmake/Unity.cmake)
 
 file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*)
 file(GLOB data_files CONFIGURE_DEPENDS scenarios/*.json scenarios/*/* known/*.json reproducer/* web/*
-  python/*.py)
+  python/*.py operators/*.py)
 if(CULIMIT_FUZZ)
   # The fuzzers start no device.
   file(CONFIGURE OUTPUT kernels.fatbin CONTENT "")

@@ -19,6 +19,10 @@
 #include "generated_kernels.cuh"
 #endif
 
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_tensor)
+#include "tensor_kernels.cuh"
+#endif
+
 #if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_copy)
 #include "copied_kernels.cuh"
 #endif

@@ -20,6 +20,13 @@ TYPES = {
 }
 BOOL = (6, 8)
 
+# The module of each framework that takes a buffer.
+FROM_DLPACK = {"torch": "torch", "cupy": "cupy", "numpy": "numpy", "jax": "jax.dlpack"}
+
+
+class Mistake(Exception):
+    """The function did not do what its scenario or its declaration says that it does."""
+
 
 class Tensor(ctypes.Structure):
     _fields_ = (
@@ -79,6 +86,8 @@ class Buffer:
     dtype: str
     shape: tuple[int, ...]
     device: tuple[int, int]
+    # In elements. Without them it is tightly packed.
+    strides: tuple[int, ...] = ()
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return self.device
@@ -88,7 +97,7 @@ class Buffer:
         # NumPy takes an array of the older form for read-only.
         is_versioned = max_version is not None and max_version[0] >= 1
         form = ManagedVersioned if is_versioned else Managed
-        numbers = [*self.shape, *tight_strides(self.shape)]
+        numbers = [*self.shape, *(self.strides or tight_strides(self.shape))]
         # One block holds it all, so that the consumer's call of free() is the whole deleter.
         block = libc.calloc(1, ctypes.sizeof(form) + 8 * len(numbers))
         shape = block + ctypes.sizeof(form)
@@ -99,7 +108,7 @@ class Buffer:
             self.address,
             *self.device,
             len(self.shape),
-            *TYPES[self.dtype],
+            *TYPES.get(self.dtype, BOOL),
             1,
             ctypes.cast(shape, ctypes.POINTER(ctypes.c_int64)),
             ctypes.cast(shape + 8 * len(self.shape), ctypes.POINTER(ctypes.c_int64)),
@@ -110,13 +119,13 @@ class Buffer:
 
 
 class Returned:
-    """An array that a function returned, tightly packed. Its memory lasts as long as this does."""
+    """An array that a function returned. Its memory lasts as long as this does."""
 
-    def __init__(self, array: Any) -> None:
+    def __init__(self, array: Any, keeps_strides: bool = False) -> None:
         if hasattr(array, "detach"):
-            array = array.detach().contiguous()
+            array = array.detach().resolve_neg() if keeps_strides else array.detach().contiguous()
         elif hasattr(array, "flags") and not (
-            array.flags.c_contiguous and getattr(array.flags, "writeable", True)
+            (keeps_strides or array.flags.c_contiguous) and getattr(array.flags, "writeable", True)
         ):
             array = array.copy(order="C")
         self.capsule = array.__dlpack__()
@@ -124,9 +133,11 @@ class Returned:
         self.address: int = (tensor.data or 0) + tensor.byte_offset
         self.is_on_host: bool = tensor.device_type == CPU
         self.shape: list[int] = tensor.shape[: tensor.ndim]
-        self.is_tight = not tensor.strides or all(
-            length == 1 or tensor.strides[axis] == stride
-            for axis, (length, stride) in enumerate(zip(self.shape, tight_strides(self.shape)))
+        tight = tight_strides(self.shape)
+        self.strides: list[int] = tensor.strides[: tensor.ndim] if tensor.strides else tight
+        self.is_tight = all(
+            length == 1 or stride == wanted
+            for length, stride, wanted in zip(self.shape, self.strides, tight)
         )
         names = {**{kind: name for name, kind in TYPES.items()}, BOOL: "u8"}
         self.dtype = names.get((tensor.code, tensor.bits), str(array.dtype))

@@ -18,18 +18,18 @@ import traceback
 import types
 from typing import Any
 
+import culimit
 import culimit_dlpack as dlpack
+import culimit_operators as operators
+from culimit_dlpack import FROM_DLPACK, Mistake
+from culimit_heap import guarded
 from culimit_imports import Imports
+from culimit_source import source_of
 
 Json = dict[str, Any]
 
 # Their versions go into the report.
 FRAMEWORKS = ("torch", "triton", "cupy", "jax", "numpy")
-FROM_DLPACK = {"torch": "torch", "cupy": "cupy", "numpy": "numpy", "jax": "jax.dlpack"}
-
-
-class ScenarioMistake(Exception):
-    """The function did not do what its scenario says that it does."""
 
 
 def lacks_memory(error: BaseException) -> bool:
@@ -42,6 +42,16 @@ def lacks_memory(error: BaseException) -> bool:
             for words in ("out of memory", "can't allocate memory", "_status_alloc_failed")
         )
     )
+
+
+def is_failed_launch(error: BaseException) -> bool:
+    """The framework made a call that CUDA or a library failed, and did not decline it itself."""
+    return bool(
+        re.search(
+            r"CUDA error|cudaError|CUDA_ERROR|Error \[CUDA\]|_(EXECUTION_FAILED|INTERNAL_ERROR)",
+            str(error),
+        )
+    ) and not re.search("NOT_SUPPORTED|_STATUS_INVALID_VALUE", str(error))
 
 
 def requested_bytes(error: BaseException) -> float:
@@ -58,7 +68,7 @@ def requested_bytes(error: BaseException) -> float:
 
 def describe(error: BaseException) -> Json:
     frames = error.__traceback__
-    while frames and frames.tb_frame.f_globals is globals():
+    while frames and frames.tb_frame.f_code.co_filename.startswith("<"):
         frames = frames.tb_next
     return {
         "exception": type(error).__name__,
@@ -66,7 +76,21 @@ def describe(error: BaseException) -> Json:
         "traceback": "".join(traceback.format_exception(type(error), error, frames)).splitlines(),
         "lacks_memory": lacks_memory(error),
         "requested_bytes": requested_bytes(error) if lacks_memory(error) else 0.0,
-        "is_mistake": isinstance(error, ScenarioMistake),
+        "is_failed_launch": is_failed_launch(error),
+        "is_mistake": isinstance(error, Mistake),
+    }
+
+
+def device_of(request: Json) -> tuple[int, int]:
+    return (dlpack.CUDA, request["gpu"]) if "gpu" in request else (dlpack.CPU, 0)
+
+
+def frameworks() -> dict[str, Json]:
+    """Those that have been imported."""
+    return {
+        name: {"version": str(module.__version__), "path": os.path.dirname(module.__file__ or "")}
+        for name in FRAMEWORKS
+        if (module := sys.modules.get(name)) and hasattr(module, "__version__")
     }
 
 
@@ -77,6 +101,8 @@ class Session:
         self.module = types.ModuleType("")
         self.imports: Imports | None = None
         self.held: list[dlpack.Returned] = []
+        self.operators: dict[str, culimit.Operator] = {}
+        self.calls: dict[int, operators.Call] = {}
         self.answer = ctypes.create_string_buffer(0)
 
     def load(self, request: Json) -> Json:
@@ -92,7 +118,7 @@ class Session:
         try:
             return functools.reduce(getattr, request["function"].split("."), self.module)
         except AttributeError as error:
-            raise ScenarioMistake(str(error)) from None
+            raise Mistake(str(error)) from None
 
     def prepare(self, request: Json) -> Json:
         """Imports what the call will need, so that it is not timed."""
@@ -100,13 +126,44 @@ class Session:
         if request["arrays"] in FROM_DLPACK:
             importlib.import_module(FROM_DLPACK[request["arrays"]])
         versions = {"python": f"{platform.python_version()} at {sys.executable}"}
-        for name in FRAMEWORKS:
-            if version := getattr(sys.modules.get(name), "__version__", ""):
-                versions[name] = str(version)
-        return {"versions": versions}
+        return {"versions": versions | {name: one["version"] for name, one in frameworks().items()}}
+
+    def declare(self, request: Json) -> Json:
+        """Of the files that have been loaded."""
+        self.operators = {one.function.__name__: one for one in culimit.declared}
+        for arrays in {one.arrays for one in culimit.declared}:
+            importlib.import_module(FROM_DLPACK[arrays])
+        torch = sys.modules.get("torch")
+        if torch and "gpu" in request and not torch.cuda.is_available():
+            raise Mistake(f"PyTorch {torch.__version__} cannot use the GPU; try --device host")
+        if torch and "gpu" in request:
+            torch.cuda.set_device(request["gpu"])
+        gc.freeze()
+        return {
+            "operators": [*map(operators.declaration, culimit.declared)],
+            "frameworks": frameworks(),
+        }
+
+    def forward(self, request: Json) -> Json:
+        call = operators.Call(self.operators[request["function"]], device_of(request))
+        with guarded(request):
+            answer = call.forward(request["tensors"])
+        self.calls[request["call"]] = call
+        return answer
+
+    def backward(self, request: Json) -> Json:
+        with guarded(request):
+            return self.calls[request["call"]].backward(request["tensors"])
+
+    def forget(self, request: Json) -> Json:
+        self.calls.pop(request["call"], None)
+        return {}
+
+    def source(self, request: Json) -> Json:
+        return {"source": source_of(self.operators[request["function"]].function)}
 
     def call(self, request: Json) -> Json:
-        device = (dlpack.CUDA, request["gpu"]) if "gpu" in request else (dlpack.CPU, 0)
+        device = device_of(request)
 
         def argument(given: Json) -> object:
             if "number" in given:
@@ -116,17 +173,18 @@ class Session:
                 return buffer
             return sys.modules[FROM_DLPACK[request["arrays"]]].from_dlpack(buffer)
 
-        result = self.find(request)(*map(argument, request.get("arguments", [])))
+        with guarded(request):
+            result = self.find(request)(*map(argument, request.get("arguments", [])))
         return {"returned": self.hold(result, request["returns"]) if request["returns"] else []}
 
     def hold(self, result: object, count: int) -> list[Json]:
         arrays = list(result) if isinstance(result, (tuple, list)) else [result]
         if len(arrays) < count or not all(hasattr(one, "__dlpack__") for one in arrays[:count]):
             kinds = ", ".join(type(one).__name__ for one in arrays)
-            raise ScenarioMistake(f"it returned ({kinds}), and the scenario has {count} returned")
+            raise Mistake(f"it returned ({kinds}), and the scenario has {count} returned")
         held = [dlpack.Returned(array) for array in arrays[:count]]
         if not all(one.is_tight for one in held):
-            raise ScenarioMistake("it returned an array with gaps; return a contiguous copy")
+            raise Mistake("it returned an array with gaps; return a contiguous copy")
         self.held += held
         return [
             {"address": one.address, "type": one.dtype, "shape": one.shape, "host": one.is_on_host}
@@ -141,6 +199,9 @@ class Session:
         """Frameworks keep the memory that they have used, and the next case may need it."""
         self.held.clear()
         gc.collect()
+        if self.operators:
+            # Otherwise each collection goes through all of the framework's objects again.
+            gc.freeze()
         if "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized():
             sys.modules["torch"].cuda.empty_cache()
         if "cupy" in sys.modules:
@@ -159,10 +220,10 @@ class Session:
         return ctypes.addressof(self.answer)
 
 
-def serve(culimit: ctypes.CDLL) -> None:
+def serve(binary: ctypes.CDLL) -> None:
     # Otherwise JAX takes most of the card at once, and keeps it.
     os.environ.setdefault("XLA_PYTHON_CLIENT_ALLOCATOR", "platform")
     # The user's file may parse them.
     del sys.argv[1:]
     obey = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)(Session().obey)
-    sys.exit(culimit.culimit_serve_in_python(obey))
+    sys.exit(binary.culimit_serve_in_python(obey))

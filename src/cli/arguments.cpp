@@ -111,10 +111,14 @@ void add_run_options(CLI::App& command, RunArguments& run) {
 
 void add_hunt_options(CLI::App& command, RunArguments& hunt) {
     command
-        .add_option("routines", hunt.cases.names,
-                    "Routines or libraries, such as gemm or cusparse, or compiler (default: all)")
+        .add_option("targets", hunt.cases.names,
+                    "Routines or libraries, such as gemm or cusparse; compiler; torch; or a Python "
+                    "file of operators (default: the libraries and the compiler)")
         ->type_name("");
     add_safety_options(command, hunt.cases);
+    add_repeatable(command, "--filter", "GLOB", hunt.cases.filter,
+                   "Only the operators whose name matches; repeatable");
+    add_python(command, hunt.cases.python, "python3");
     add_session_options(command, hunt);
     add_value(command, "--max-faults", "N", hunt.max_faults, whole_number(1),
               "End the hunt after this many unexpected faults of the GPU (default: 3)");
@@ -144,8 +148,10 @@ void add_init_options(CLI::App& command, InitArguments& init) {
         command, "--shape", "[NAME=]AXES", init.shapes,
         "The shape of the buffers, such as rows,4096, or of one, such as sums=rows; repeatable");
     add_python(command, init.python, "python3");
-    command.add_option("--out", init.out, "By default the file's name with .json, beside it")
-        ->type_name("FILE.json");
+    command
+        .add_option("--out", init.out,
+                    "By default NAME.json beside the file, or for Python NAME_operators.py")
+        ->type_name("FILE");
     command.add_option("--toolkit", init.toolkit, "The CUDA toolkit (default: the one found)")
         ->type_name("DIR");
 }
@@ -279,7 +285,7 @@ Arguments parse_arguments(int count, const char* const* words) {
     const std::vector<std::string> command(words, words + count);
     add_command(app, "run", "Run scenarios and write a report", add_run_options,
                 {.command = command}, chosen);
-    add_command(app, "hunt", "Search the math libraries and the compiler for wrong results",
+    add_command(app, "hunt", "Search libraries, the compiler or operators for wrong results",
                 add_hunt_options, {.command = command, .is_hunt = true}, chosen);
     add_command(app, "check",
                 "Check scenarios for mistakes and show their cases, without running them",

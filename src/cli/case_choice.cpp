@@ -99,6 +99,9 @@ WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& 
         for (const auto& target : hunt_targets(options.hunt->names)) {
             add_needs_of(target->probe());
         }
+        if (!operator_paths(options.hunt->names).empty()) {
+            add_needs_of(find_probe(kOperatorProbe));
+        }
     }
     return setup;
 }

@@ -20,6 +20,7 @@ constexpr auto kHelpExamples = std::to_array<HelpExample>({
     {"run --resume r1", "Finish a run that was interrupted"},
     {"hunt", "Search the libraries and the compiler for 60 s"},
     {"hunt compiler", "Search for miscompiles alone"},
+    {"hunt torch", "Search the operators of PyTorch at large sizes"},
     {"hunt gemm --budget 5m", "Search one routine for longer"},
     {"init scale.cu", "Write scale.json, which tests its kernels"},
     {"init ops.py --function softmax", "The same for one Python function"},

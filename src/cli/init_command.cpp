@@ -3,7 +3,7 @@
 #include "output/terminal/console.h"
 #include "runner/outliner.h"
 #include "scenario/user_code/call_reader.h"
-#include "scenario/user_code/starting_scenario.h"
+#include "scenario/user_code/starting_operators.h"
 #include "support/files.h"
 
 namespace culimit {
@@ -74,9 +74,13 @@ OutlineRequest request_for(const InitArguments& arguments, const StartingFile& f
 } // namespace
 
 int perform(const InitArguments& arguments) {
-    const fs::path out = arguments.out.empty()
-                             ? fs::path(arguments.source).replace_extension(".json")
-                             : fs::path(arguments.out);
+    const bool is_python = kind_of_file(arguments.source) == CodeKind::python;
+    const fs::path out = !arguments.out.empty()
+                             ? fs::path(arguments.out)
+                             : fs::path(arguments.source)
+                                   .replace_extension()
+                                   .concat(is_python ? "_operators.py" : ".json");
+    const bool writes_operators = is_python && kind_of_file(out) == CodeKind::python;
     std::error_code ignored;
     if (!fs::is_regular_file(arguments.source, ignored)) {
         throw InputError(formatted("there is no file '{}'", arguments.source));
@@ -88,7 +92,10 @@ int perform(const InitArguments& arguments) {
     std::vector<std::string> notes;
     const std::vector<CalleeOutline> callees =
         outline_file(request_for(arguments, file, folder), notes);
-    replace_file(out, starting_scenario(file, callees, notes));
+    replace_file(out, writes_operators
+                          ? starting_operators(file, fs::exists(folder / "__init__.py", ignored),
+                                               callees, notes)
+                          : starting_scenario(file, callees, notes));
     Console console;
     for (const std::string& note : notes) {
         console.line(note);
@@ -96,11 +103,13 @@ int perform(const InitArguments& arguments) {
     console.line(
         Style::good, "Wrote " + out.string(),
         formatted(". Its {} are guesses from the signatures, so read them.",
-                  std::ranges::any_of(
-                      callees, [](const CalleeOutline& one) { return one.launch.has_value(); })
+                  writes_operators ? "inputs and axes"
+                  : std::ranges::any_of(
+                        callees, [](const CalleeOutline& one) { return one.launch.has_value(); })
                       ? "shapes, checks and launches"
                       : "shapes and checks"));
-    console.line("Then: culimit run " + shell_quoted(out.string()));
+    console.line(formatted("Then: culimit {} {}", writes_operators ? "hunt" : "run",
+                           shell_quoted(out.string())));
     return kExitPassed;
 }
 

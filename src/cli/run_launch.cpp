@@ -1,10 +1,12 @@
 #include "cli/run_launch.h"
 
 #include "cli/case_choice.h"
+#include "cli/operator_files.h"
 #include "output/formats/report_formats.h"
 #include "output/terminal/hunt_display.h"
 #include "output/terminal/run_display.h"
 #include "runner/hunt/hunt.h"
+#include "runner/hunt/operators/operator_search.h"
 #include "runner/hunt/targets.h"
 #include "runner/record/head_differences.h"
 #include "runner/record/host_description.h"
@@ -92,8 +94,10 @@ private:
 
     bool hunt(Recorder& recorder, const HuntOptions& options) {
         const double opening_s = recorder.elapsed_s();
+        SoloSearches solo_searches;
+        std::ranges::transform(operator_files_, std::back_inserter(solo_searches), operator_search);
         Hunt hunt(hunt_targets(options.names), side_searches(options.names), recorder,
-                  request_.journal ? &request_.earlier : nullptr);
+                  request_.journal ? &request_.earlier : nullptr, std::move(solo_searches));
         const double until_s = request_.further_budget_s
                                    ? recorder.elapsed_s() - opening_s + *request_.further_budget_s
                                    : options.budget_s;
@@ -147,9 +151,15 @@ private:
             }
             const Stack& stack = supervisor_.start();
             add_stack(environment, stack);
+            if (stack.failure.empty()) {
+                operator_files_ =
+                    load_operator_files(request_.scenarios, report_.head, supervisor_);
+            }
             return {.stopped = stack.failure, .could_not_test = !stack.failure.empty()};
         } catch (const Stop& stop) {
             return {stop.describe() + " before the device had started", stop.signal};
+        } catch (const CannotTest& error) {
+            return {.stopped = error.what(), .could_not_test = true};
         }
     }
 
@@ -215,6 +225,7 @@ private:
     // It outlasts the worker, so that the next run to be alone finds this GPU free.
     std::optional<LinkTurns> turns_;
     Supervisor supervisor_;
+    std::vector<OperatorFile> operator_files_;
     // While its cases are being run.
     Recorder* recorder_ = nullptr;
 };

@@ -41,6 +41,14 @@ void choose_hunt_of(RunRequest& request, const RunArguments& arguments) {
     if (!arguments.cases.names.empty()) {
         hunt.names = arguments.cases.names;
     }
+    for (std::string& name : hunt.names) {
+        if (std::error_code ignored; names_operator_file(name)) {
+            if (!fs::is_regular_file(name, ignored)) {
+                throw InputError(formatted("there is no file '{}'", name));
+            }
+            name = fs::absolute(name).lexically_normal();
+        }
+    }
     hunt_targets(hunt.names);
     hunt.max_faults = arguments.max_faults.value_or(hunt.max_faults);
     hunt.max_cases = arguments.max_cases.value_or(hunt.max_cases);

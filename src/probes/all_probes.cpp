@@ -32,7 +32,8 @@
     PROBE(program) \
     PROBE(programs) \
     PROBE(kernel) \
-    PROBE(call)
+    PROBE(call) \
+    PROBE(operator)
 // clang-format on
 
 namespace culimit {

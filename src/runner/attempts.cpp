@@ -147,9 +147,10 @@ Execution WorkerAttempts::execute(const Case& tried, const Job& job, const Plan&
     }
     if (built) {
         record_code(*built, tried, folder, execution);
-    } else if (!execution.ptx.empty() && !folder.empty()) {
+    } else if (!folder.empty()) {
         save_code(folder, code_stem(tried.id),
                   {{"ptx", execution.ptx}, {"cubin", execution.cubin}});
+        save_code(folder, code_stem(tried.id), execution.kept_code);
     }
     return execution;
 }

@@ -57,6 +57,7 @@ std::vector<CalleeOutline> outline_python_file(const OutlineRequest& request) {
             CalleeOutline{.entry = function.name,
                           .returns_array = function.returns,
                           .arrays = function.takes_dlpack ? ArrayKind::dlpack : file.arrays});
+        outline.library = file.arrays;
         for (const PythonParameter& parameter : function.required) {
             outline.parameters.push_back(outline_of(parameter));
         }

@@ -137,15 +137,34 @@ std::optional<Execution> Supervisor::ask(CaseRequest request, const CallCode& co
     return execution;
 }
 
-void Supervisor::reserve_worker_for(const UserCall* call) {
-    const std::string owner = call != nullptr && !call->is_kernel()
-                                  ? formatted("{} {}", name_of(call->kind), call->path())
-                                  : "";
+void Supervisor::reserve_worker_for(const std::string& owner, bool is_python) {
     if (owner != owner_) {
         dismiss();
         owner_ = owner;
-        owner_is_python_ = call != nullptr && call->kind == CodeKind::python;
+        owner_is_python_ = is_python;
     }
+}
+
+const OperatorFile& Supervisor::load_operators(const std::string& path) {
+    OperatorFile& file = operator_files_[path];
+    reserve_worker_for("operators " + path, true);
+    if (!file.failure.empty() || (worker_ && has_loaded_owner_)) {
+        return file;
+    }
+    if (const std::optional<Skip> skip = ensure_worker()) {
+        throw CannotTest(skip->reason);
+    }
+    const std::optional<Message> answer = worker_.value().ask(
+        {to_json_text(CaseRequest{.operators = path})}, kWorkerStartSeconds, while_waiting_);
+    file = answer ? from_json_text<OperatorFile>(answer->text)
+                  : OperatorFile{.path = path,
+                                 .failure = describe_end(worker_->end(), kWorkerStartSeconds) +
+                                            last_words(worker_->end())};
+    has_loaded_owner_ = file.failure.empty();
+    if (!has_loaded_owner_) {
+        dismiss();
+    }
+    return file;
 }
 
 // Gives the result of a case whose code cannot be loaded.
@@ -175,7 +194,19 @@ Execution Supervisor::run_plan(CaseRequest request, const CallCode& code, const 
     if (holds_libraries_ && needs_all_memory(plan, stack_.devices.front())) {
         dismiss();
     }
-    reserve_worker_for(plan.call());
+    if (const auto tests = plan.all<TestOperator>(); !tests.empty()) {
+        if (const OperatorFile& file = load_operators(tests.front()->file); !file.failure.empty()) {
+            return {
+                .seen = {.reason = formatted("{} cannot be loaded: {}", file.path, file.failure),
+                         .traceback = file.traceback},
+                .harness_error = true};
+        }
+    } else if (const UserCall* const call = plan.call(); call != nullptr && !call->is_kernel()) {
+        reserve_worker_for(formatted("{} {}", name_of(call->kind), call->path()),
+                           call->kind == CodeKind::python);
+    } else {
+        reserve_worker_for("", false);
+    }
     if (std::optional<Skip> skip = ensure_worker()) {
         return Execution::skipped(std::move(*skip));
     }
@@ -232,7 +263,7 @@ Execution Supervisor::execute(CaseRequest request, const CallCode& code, const P
 }
 
 WorkerProcess& Supervisor::worker_for_libraries() {
-    reserve_worker_for(nullptr);
+    reserve_worker_for("", false);
     if (const std::optional<Skip> skip = ensure_worker()) {
         throw CannotTest(skip->reason);
     }

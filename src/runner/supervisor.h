@@ -37,6 +37,9 @@ public:
     // A job that kills the worker, or takes too long, is a refusal.
     Preview preview(const Job& job, double timeout_s);
 
+    // Has a worker in Python load the file, and keeps it for that file's cases. Throws CannotTest.
+    const OperatorFile& load_operators(const std::string& path);
+
     // These four are for a JobQueue. The first throws CannotTest.
     WorkerProcess& worker_for_libraries();
     const std::function<void()>& while_waiting() const { return while_waiting_; }
@@ -78,7 +81,7 @@ private:
     std::optional<Execution> ask(CaseRequest request, const CallCode& code, double timeout_s);
     Execution run_plan(CaseRequest request, const CallCode& code, const Plan& plan,
                        double timeout_s);
-    void reserve_worker_for(const UserCall* call);
+    void reserve_worker_for(const std::string& owner, bool is_python);
     std::optional<Execution> load_function(const CaseRequest& request, const CallCode& code,
                                            const Plan& plan);
     void find_sanitizer_for_stack();
@@ -100,6 +103,7 @@ private:
     std::vector<LoadedFile> loaded_;
     // Python takes long to fail in the same way again.
     std::map<std::string, Execution> failed_loads_;
+    std::map<std::string, OperatorFile> operator_files_;
 };
 
 } // namespace culimit

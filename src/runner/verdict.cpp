@@ -55,6 +55,7 @@ Result judge(const Case& judged, Execution execution) {
     Result result = pending_result(judged);
     Observation& seen = result.seen = std::move(execution.seen);
     result.skip = execution.skip;
+    result.bytes = execution.bytes.value_or(result.bytes);
     if (execution.skip) {
         result.verdict = Verdict::skip;
         result.applies = execution.cannot_apply ? std::optional(false) : std::nullopt;

@@ -1,4 +1,5 @@
 #include "model/case_id.h"
+#include "model/operators/declaration.h"
 #include "scenario/likely_mistakes.h"
 #include "scenario/lists.h"
 #include "scenario/name_check.h"
@@ -162,7 +163,7 @@ void read_variation(const JsonNode& node, CaseSpec& spec) {
 }
 
 // Returns the case's default name.
-std::string read_params(const JsonNode& node, CaseSpec& spec) {
+std::string read_params(const JsonNode& node, CaseSpec& spec, const std::string& folder) {
     const std::vector<std::string> varied = varied_names(spec);
     const JsonNode* const params = node.find("params");
     if (params != nullptr) {
@@ -176,11 +177,17 @@ std::string read_params(const JsonNode& node, CaseSpec& spec) {
             param.place.fail(formatted("'{}' is fixed here and also swept or searched", param.key));
         }
         spec.settings.emplace_back(param.key, read_setting(param, spec.probe->find(param.key)));
-        const std::string& written = spec.settings.back().second.written;
+        Setting& setting = spec.settings.back().second;
+        const bool is_path = param.key == "source" || param.key == "python";
+        if (param.key == "python" && setting.written != kTorchOperators) {
+            const std::filesystem::path path = std::filesystem::path(folder) / setting.written;
+            setting = make_setting(setting.place, path.lexically_normal().string(),
+                                   spec.probe->find(param.key));
+        }
+        const std::string& written = setting.written;
         // An id is the same wherever the file lies.
-        labels.push_back(
-            param.key + "=" +
-            value_label(param.key == "source" ? written.substr(written.rfind('/') + 1) : written));
+        labels.push_back(param.key + "=" +
+                         value_label(is_path ? written.substr(written.rfind('/') + 1) : written));
     }
     if (spec.search) {
         labels.push_back("search=" + spec.search->name);
@@ -286,7 +293,7 @@ CaseSpec read_case(JsonNode& node, const JsonNode& root, const Scenario& scenari
     hide_parameters_behind_vars(node, scenario_vars, spec);
     read_variation(node, spec);
     read_conduct(node, spec);
-    const std::string default_name = read_params(node, spec);
+    const std::string default_name = read_params(node, spec, scenario.source.folder);
     const JsonNode* const name = node.find("name");
     spec.group = name_label(scenario.name) + "/" +
                  (name != nullptr ? name_label(read_name(*name)) : default_name);
@@ -360,8 +367,9 @@ Scenario read_scenario(ScenarioSource source, const SourceReader& read_more) {
             std::make_shared<const CaseSpec>(read_case(entry, root, scenario, vars, calls)));
     }
     find_likely_mistakes(scenario, vars);
-    if (std::ranges::none_of(scenario.cases,
-                             [](const auto& spec) { return spec->call.has_value(); })) {
+    if (std::ranges::none_of(scenario.cases, [](const auto& spec) {
+            return spec->call || spec->probe->name == kOperatorProbe;
+        })) {
         scenario.source.folder.clear();
     }
     return scenario;

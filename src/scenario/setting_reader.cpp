@@ -122,7 +122,7 @@ std::optional<i64> plain_integer(const Setting& setting) {
 }
 
 SweepAxis read_axis(const JsonNode& node, const Parameter* parameter) {
-    if (parameter != nullptr && parameter->name == "source") {
+    if (parameter != nullptr && (parameter->name == "source" || parameter->name == "python")) {
         node.place.fail(
             formatted("'{}' cannot be swept; write a case for each value", parameter->name));
     }

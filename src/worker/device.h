@@ -4,6 +4,7 @@
 #include "model/device/facts.h"
 #include "model/device/memory.h"
 #include "model/device/transfer.h"
+#include "model/result/outcome.h"
 
 #include <functional>
 #include <memory>
@@ -32,6 +33,8 @@ struct DeviceError : std::runtime_error {
     std::string name;
     // Of an exception in Python.
     std::vector<std::string> traceback;
+    // The code raised it of its own accord, and not because a launch failed.
+    bool is_declined = false;
 };
 
 // The device or a library does not offer what the case asks for. That is a skip.
@@ -46,6 +49,13 @@ struct Unsupported : std::runtime_error {
 // The GPU could do it with a toolkit, or with a newer one.
 struct NeedsToolkit : std::runtime_error {
     using std::runtime_error::runtime_error;
+};
+
+// The case cannot be tested, for that cause.
+struct Skipped : std::runtime_error {
+    explicit Skipped(Skip why) : std::runtime_error(why.reason), skip(std::move(why)) {}
+
+    Skip skip;
 };
 
 // For a library that lacks the function, or has no algorithm for the call.
@@ -104,6 +114,8 @@ public:
     virtual std::optional<std::vector<u64>> parameter_sizes(const std::string& kernel) = 0;
 };
 
+class AddressSpace;
+
 class Device {
 public:
     Device() = default;
@@ -115,6 +127,8 @@ public:
     // Gives back the memory that it has kept from earlier cases, but for what these will take.
     virtual void make_room(const std::vector<MemoryRequest>& coming) = 0;
     virtual Allocation allocate(const MemoryRequest& request) = 0;
+    // Null where it cannot map memory by hand.
+    virtual AddressSpace* address_space() { return nullptr; }
     // Such as "cuda:0".
     virtual std::string place() const = 0;
     // CUDA's number for it; the host has none.

@@ -4,6 +4,7 @@
 // Readings. After one that asks to keep compiling, each source is answered by a CompiledUnit.
 #pragma once
 
+#include "model/operators/declaration.h"
 #include "model/plan/safety.h"
 #include "model/result/environment.h"
 #include "model/result/observation.h"
@@ -145,6 +146,8 @@ struct CaseRequest {
     std::vector<std::string> symbols;
     std::vector<u64> code_bytes;
     bool only_previews = false;
+    // In place of all the above: a file to load, which is answered by an OperatorFile.
+    std::string operators;
     // In place of all the rest. Once it has had any, a worker takes no other request.
     std::vector<QueuedJob> queued;
 
@@ -155,6 +158,7 @@ struct CaseRequest {
         visit("symbols", self.symbols);
         visit("code_bytes", self.code_bytes);
         visit("only_previews", self.only_previews);
+        visit("operators", self.operators);
         visit("queued", self.queued);
     }
 };

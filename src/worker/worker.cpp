@@ -8,6 +8,7 @@
 #include "worker/nvml/watcher.h"
 #include "worker/open_stack.h"
 #include "worker/queue/lanes.h"
+#include "worker/user_code/heap_hooks.h"
 
 #include <execinfo.h>
 #include <fcntl.h>
@@ -118,6 +119,8 @@ void serve(Channel& channel, OpenStack& open, Executor& executor, Breadcrumb& br
         if (!request.queued.empty()) {
             Lanes lanes(device, executor, open.libraries, breadcrumb, channel);
             serve_queue(std::move(request), channel, lanes);
+        } else if (!request.operators.empty()) {
+            channel.send(to_json_text(executor.load_operators(request.operators)));
         } else if (request.only_previews) {
             breadcrumb.enter(kPreviewing, Site::host_code, true);
             Previewer& asked = previewer ? *previewer : previewer.emplace(device, open.libraries);
@@ -184,6 +187,7 @@ int worker_main(PythonCallback python) {
     channel.send(to_json_text(open.stack), open.image);
     if (executor) {
         serve(channel, open, *executor, breadcrumb);
+        abandon_hooked_heap();
     }
     return kExitPassed;
 }

@@ -14,7 +14,8 @@ sys.path[:] = filter(None, sys.path)
 import ctypes, types
 culimit = ctypes.CDLL(sys.argv[1])
 culimit.culimit_embedded_text.restype = ctypes.c_char_p
-for name in "culimit_dlpack", "culimit_imports", "culimit_worker":
+for part in "", "_dlpack", "_heap", "_imports", "_operators", "_source", "_worker":
+    name = "culimit" + part
     module = sys.modules[name] = types.ModuleType(name)
     exec(compile(culimit.culimit_embedded_text(f"{name}.py".encode()), f"<{name}>", "exec"), vars(module))
 module.serve(culimit))";

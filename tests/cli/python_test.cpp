@@ -117,8 +117,8 @@ TEST_F(Python, AStandaloneScriptEndsAsItsCaseDid) {
 }
 
 TEST_F(Python, WhatInitWritesRunsAndFindsTheWrap) {
-    const Finished written = culimit(
-        {"init", "ops.py", "--function", "wraps", "--function", "into", "--shape", "rows,5"});
+    const Finished written = culimit({"init", "ops.py", "--function", "wraps", "--function", "into",
+                                      "--shape", "rows,5", "--out", "ops.json"});
     ASSERT_EQ(written.code, 0) << written.err;
     EXPECT_FALSE(folder.holds("imports.txt"));
     Words command{"run", "ops.json", "--filter", "*=2^16*", "--out", "run"};

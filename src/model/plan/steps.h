@@ -7,6 +7,7 @@
 #include "model/device/launch_shape.h"
 #include "model/device/memory.h"
 #include "model/device/transfer.h"
+#include "model/operators/steps.h"
 #include "model/plan/library_call.h"
 #include "model/plan/load.h"
 #include "model/result/outcome.h"
@@ -159,7 +160,7 @@ using Action =
     std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall, AllocateWorkspace,
                  RequireCount, NoteDetail, RunTrial, Load, Verify, SuspectIfAlike, RequireMismatch,
                  ConcludeControl, StartSmallRun, VerifyThreadSums, VerifyTrial, TestProgram,
-                 SearchPrograms, Corrupt, Crash, Hang>;
+                 SearchPrograms, TestOperator, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;

@@ -31,7 +31,21 @@ void HuntRecord::keep(Finding finding) {
     const auto same = std::find_if(findings.begin(), findings.end(), [&](const Finding& earlier) {
         return earlier.cause == finding.cause && earlier.known == finding.known;
     });
-    (same != findings.end() ? *same : findings.emplace_back()) = std::move(finding);
+    const auto dearer = std::ranges::find_if(findings, [&](const Finding& earlier) {
+        return finding.bytes && earlier.bytes > finding.bytes;
+    });
+    *(same != findings.end() ? same : findings.emplace(dearer)) = std::move(finding);
+}
+
+void Coverage::leave_out(const LeftOut& calls) {
+    const auto same = std::ranges::find_if(left_out, [&](const LeftOut& one) {
+        return one.routine == calls.routine && one.cause == calls.cause && one.known == calls.known;
+    });
+    if (same != left_out.end()) {
+        ++same->calls;
+    } else {
+        left_out.push_back(calls);
+    }
 }
 
 Finding HuntRecord::finding_for(const Result& failure, std::optional<Trigger> trigger) const {

@@ -27,6 +27,22 @@ struct RoutineCoverage {
     }
 };
 
+struct OperatorCoverage {
+    // Both are of the cases that could be checked.
+    u64 cases = 0;
+    u64 most_elements = 0;
+    // The results that repeated along no axis that was enlarged.
+    std::vector<std::string> unchecked;
+    std::string ended;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("cases", self.cases);
+        visit("most_elements", self.most_elements);
+        visit("unchecked", self.unchecked);
+        visit("ended", self.ended);
+    }
+};
+
 struct GrowthPoint {
     double t_s = 0;
     u64 kernels = 0;
@@ -85,10 +101,16 @@ struct Coverage {
     std::optional<u64> programs;
     std::optional<u64> operations;
     std::optional<u64> compiler_cpu_ms;
+    // How many operators had a case that could be checked.
+    std::optional<u64> operators;
+    Named<OperatorCoverage> by_operator;
     Named<RoutineCoverage> routines;
     std::vector<GrowthPoint> growth;
     std::vector<LeftOut> left_out;
     std::vector<Refusal> refusals;
+
+    // Counts it with those of the same routine and cause.
+    void leave_out(const LeftOut& calls);
 
     static void fields(auto& self, auto&& visit) {
         visit("kernels", self.kernels);
@@ -97,6 +119,8 @@ struct Coverage {
         visit("programs", self.programs);
         visit("operations", self.operations);
         visit("compiler_cpu_ms", self.compiler_cpu_ms);
+        visit("operators", self.operators);
+        visit("by_operator", self.by_operator);
         visit("routines", self.routines);
         visit("growth", self.growth);
         visit("left_out", self.left_out);
@@ -177,6 +201,9 @@ struct Finding {
     std::string source;
     std::string pattern;
     std::string workaround;
+    // Of an operator: what was wrong, and the memory that it takes to meet that.
+    std::string result;
+    std::optional<u64> bytes;
 
     Symptom symptom() const { return {example.probe, kind_of_failure(outcome), trigger}; }
 
@@ -201,6 +228,8 @@ struct Finding {
         visit("source", self.source);
         visit("pattern", self.pattern);
         visit("workaround", self.workaround);
+        visit("result", self.result);
+        visit("bytes", self.bytes);
     }
 };
 
@@ -211,7 +240,8 @@ struct HuntRecord {
     Coverage coverage;
     std::vector<Finding> findings;
 
-    // Adds it, or replaces the finding of the same cause and known fault.
+    // Adds it, or replaces the finding of the same cause and known fault. Those that say how much
+    // memory they take stand in the order of that.
     void keep(Finding finding);
     // The one that such a failure counts with, or else a new one with only its cause.
     Finding finding_for(const Result& failure, std::optional<Trigger> trigger) const;

@@ -253,6 +253,10 @@ struct Execution {
     std::vector<LoadedFile> loaded;
     // What a call that refused returned, without what was being done.
     std::string refusal;
+    // Of a case whose plan cannot know them: the memory that it took, and further code of a
+    // failure, by the ending of its file.
+    std::optional<u64> bytes;
+    Named<std::string> kept_code;
 
     static Execution skipped(Skip why) {
         return {.seen = {.reason = std::move(why.reason)},
@@ -269,6 +273,8 @@ struct Execution {
         visit("loaded", self.loaded);
         visit("refusal", self.refusal);
         visit("ptx", self.ptx);
+        visit("bytes", self.bytes);
+        visit("kept_code", self.kept_code);
     }
 };
 

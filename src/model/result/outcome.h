@@ -45,13 +45,15 @@ enum class SkipCause {
     sweep_ended,
     no_limit,
     not_reached,
-    address_space
+    address_space,
+    inconclusive
 };
 
 constexpr auto names_of(SkipCause /*tag*/) {
-    return std::to_array<std::string_view>(
-        {"memory", "host_memory", "max_memory", "max_managed", "allow_faults", "watchdog",
-         "unsupported", "no_library", "sweep_ended", "no_limit", "not_reached", "address_space"});
+    return std::to_array<std::string_view>({"memory", "host_memory", "max_memory", "max_managed",
+                                            "allow_faults", "watchdog", "unsupported", "no_library",
+                                            "sweep_ended", "no_limit", "not_reached",
+                                            "address_space", "inconclusive"});
 }
 
 struct Skip {

@@ -47,9 +47,10 @@ struct CalleeOutline {
     std::vector<ParameterOutline> parameters;
     // Only a kernel has them.
     std::optional<LaunchHints> launch;
-    // Both are for Python.
+    // The rest is for Python: what it is to be given, and the library that its file imports.
     bool returns_array = false;
     ArrayKind arrays = ArrayKind::dlpack;
+    ArrayKind library = ArrayKind::dlpack;
 };
 
 // Why no scenario can be written for it; empty where one can.

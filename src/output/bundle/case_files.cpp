@@ -36,10 +36,11 @@ std::string sanitizer_text(const SanitizerReport& report) {
 
 // The case that was right beside a routine's failure. A search keeps none, so it is made anew.
 std::optional<Result> neighbour_case(const Report& report, const Result& failure) {
-    const std::optional<Neighbour> near =
-        find_probe(failure.probe).is_routine() && failure.seen.outcome != Outcome::ok
-            ? right_neighbour(report, failure)
-            : std::nullopt;
+    const std::optional<Neighbour> near = (find_probe(failure.probe).is_routine() ||
+                                           (failure.probe == kOperatorProbe && !failure.limit)) &&
+                                                  failure.seen.outcome != Outcome::ok
+                                              ? right_neighbour(report, failure)
+                                              : std::nullopt;
     if (!near || near->right != nullptr) {
         return near ? std::optional(*near->right) : std::nullopt;
     }
@@ -73,8 +74,10 @@ public:
         if (!shown_.seen.backtrace.empty()) {
             made_.files.emplace_back("backtrace.txt", joined(shown_.seen.backtrace, "\n") + '\n');
         }
-        // A batch of programs has none, but each program that it shrank can have one.
-        if (!result_.inject && made_.plan.all<SearchPrograms>().empty()) {
+        if (result_.probe == kOperatorProbe) {
+            add_operator_script(title);
+        } else if (!result_.inject && made_.plan.all<SearchPrograms>().empty()) {
+            // A batch of programs has none, but each program that it shrank can have one.
             made_.plan.call() != nullptr&& made_.plan.call()->kind == CodeKind::python
                 ? add_script()
                 : add_reproducer(title);
@@ -171,11 +174,31 @@ private:
     void add_script() {
         if (std::optional<Reproducer> script = print_python_reproducer(request_for(made_.plan))) {
             attach_users_files(*script);
-            made_.files.emplace_back(script->file, script->source);
-            made_.commands.insert(made_.commands.begin(), "python3 " + script->file);
-            made_.reproducer = {*script,
-                                {run_.report.head.options.interpreter(), script->file},
-                                result_.seen.outcome};
+            add_script(*script);
+        }
+    }
+
+    void add_script(const Reproducer& script) {
+        made_.files.emplace_back(script.file, script.source);
+        made_.commands.insert(made_.commands.begin(), "python3 " + script.file);
+        made_.reproducer = {
+            script, {run_.report.head.options.interpreter(), script.file}, result_.seen.outcome};
+    }
+
+    // The worker wrote it, since only that knows the operator's declaration.
+    void add_operator_script(const std::string& title) {
+        const auto kept = [&](std::string_view ending) {
+            return read_if_there(run_.folder / kCodeFolder /
+                                 formatted("{}.{}", code_stem(result_.id), ending));
+        };
+        if (const std::optional<std::string> source = kept(kOperatorsEnding)) {
+            made_.files.emplace_back(kBundledOperators, run_.redactor.paths_in(*source));
+        }
+        if (const std::optional<std::string> script = kept(kScriptEnding)) {
+            add_script({.source = formatted("# {}\n{}", as_comment(title),
+                                            run_.redactor.paths_in(*script)),
+                        .compiler = "",
+                        .file = "repro.py"});
         }
     }
 

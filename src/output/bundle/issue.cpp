@@ -202,7 +202,8 @@ Document issue_of(const IssueFacts& facts) {
         issue.add(Heading{"What is on record"});
         issue.add(Paragraph{facts.entry->source});
     }
-    if (library_of(facts).empty() && (facts.plan == nullptr || facts.plan->call() == nullptr)) {
+    if (library_of(facts).empty() && facts.group.example->probe != kOperatorProbe &&
+        (facts.plan == nullptr || facts.plan->call() == nullptr)) {
         issue.add(
             Paragraph{"For a fault of the driver or the GPU, please add NVIDIA's own log. Soon "
                       "after the fault, run this, and attach the "

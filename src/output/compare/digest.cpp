@@ -79,7 +79,11 @@ HuntDigest digest_of(const HuntRecord& hunt) {
     for (const Finding& finding : hunt.findings) {
         // A miscompile has no kernel to be told by, and was found by the case of a batch.
         digest.findings.push_back(
-            finding.pattern.empty()
+            finding.bytes
+                ? FindingDigest{finding.title,
+                                {finding.call, kind_of_failure(finding.outcome), finding.trigger},
+                                {finding.result}}
+            : finding.pattern.empty()
                 ? FindingDigest{finding.title, finding.symptom(), families_in(finding.kernel)}
                 : FindingDigest{finding.title,
                                 {std::string(kProgramsProbe), finding.outcome},
@@ -87,6 +91,11 @@ HuntDigest digest_of(const HuntRecord& hunt) {
     }
     for (const auto& [name, routine] : hunt.coverage.routines) {
         if (routine.cases != 0) {
+            digest.routines.push_back(name);
+        }
+    }
+    for (const auto& [name, own] : hunt.coverage.by_operator) {
+        if (own.cases != 0) {
             digest.routines.push_back(name);
         }
     }

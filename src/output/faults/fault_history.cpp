@@ -1,6 +1,6 @@
 #include "output/faults/fault_history.h"
 
-#include "model/result/environment.h"
+#include "model/operators/declaration.h"
 
 #include <set>
 
@@ -12,6 +12,7 @@ std::vector<std::string_view> parts_of_stack() {
     std::vector<std::string_view> parts{"compiler"};
     std::ranges::copy_if(names_of_each(all_libraries()), std::back_inserter(parts),
                          [](std::string_view name) { return name != "nvrtc"; });
+    parts.insert(parts.end(), kFrameworks.begin(), kFrameworks.end());
     parts.insert(parts.end(), {"driver", "device"});
     return parts;
 }
@@ -49,7 +50,9 @@ void name_stacks(std::vector<TestedStack>& stacks) {
     for (const std::string_view part : parts_of_stack()) {
         if (name_by([&](const TestedStack& stack) {
                 const std::string version = stack.version_of(part);
-                return contains(names_of_each(all_libraries()), part) && !version.empty()
+                return (contains(names_of_each(all_libraries()), part) ||
+                        contains(kFrameworks, part)) &&
+                               !version.empty()
                            ? formatted("{} {}", part, version)
                            : version;
             })) {

@@ -1,6 +1,7 @@
 #include "output/formats/hunt_text.h"
 
 #include "model/result/kernel_names.h"
+#include "output/formats/operator_text.h"
 #include "output/terminal/caveats.h"
 #include "output/terminal/result_text.h"
 
@@ -38,7 +39,9 @@ Table refusals_table(const HuntRecord& hunt) {
             aims.resize(kMostAims);
             aims.push_back(formatted("{} more", refusal.aims.size() - kMostAims));
         }
-        table.rows.push_back({refusal.reason, joined(aims, "; ")});
+        const bool is_operator = find_named(hunt.coverage.by_operator, refusal.call) != nullptr;
+        table.rows.push_back(
+            {(is_operator ? refusal.call + ": " : "") + refusal.reason, joined(aims, "; ")});
     }
     return table;
 }
@@ -58,8 +61,9 @@ Table findings_table(const HuntRecord& hunt) {
         table.rows.push_back(
             {std::to_string(table.rows.size() + 1), with_commas(finding.count),
              finding.known.empty() ? "new" : finding.known,
-             formatted("{}{}{}", finding.title, finding.kernel.empty() ? "" : ", in ",
-                       families_text(finding.kernel)),
+             formatted("{}{}{}{}", finding.title, finding.kernel.empty() ? "" : ", in ",
+                       families_text(finding.kernel),
+                       finding.bytes > 0U ? ", with " + human_bytes(*finding.bytes) : ""),
              dense_text(finding)});
     }
     return table;
@@ -81,11 +85,14 @@ std::string describe(const HuntRecord& hunt) {
                                      [](const Finding& one) { return !one.known.empty(); });
     const Coverage& coverage = hunt.coverage;
     std::vector<std::string> reached;
-    if (coverage.kernels != 0 || !coverage.programs) {
+    if (coverage.kernels != 0 || (!coverage.programs && !coverage.operators)) {
         reached.push_back(counted(coverage.kernels, "kernel"));
     }
     if (coverage.programs) {
         reached.push_back(counted(*coverage.programs, "program"));
+    }
+    if (coverage.operators) {
+        reached.push_back(counted(*coverage.operators, "operator"));
     }
     return formatted("{}, {}, {}{}", joined(reached, ", "), counted(coverage.cases, "case"),
                      counted(hunt.findings.size(), "finding"),
@@ -116,6 +123,9 @@ std::vector<std::string> finding_lines(const Finding& finding) {
     if (!finding.source.empty()) {
         return miscompile_lines(finding);
     }
+    if (finding.bytes) {
+        return operator_finding_lines(finding);
+    }
     constexpr std::size_t kLongestName = 160;
     std::vector<std::string> lines{
         formatted("wrong: {} ({})", assignments(finding.example.params), finding.example.id),
@@ -138,6 +148,7 @@ std::vector<std::string> finding_lines(const Finding& finding) {
 
 Named<Table> hunt_tables(const HuntRecord& hunt) {
     Named<Table> tables{{"Coverage", coverage_table(hunt)},
+                        {"Operators", operators_table(hunt)},
                         {"Left out", left_out_table(hunt)},
                         {"Limits that the libraries state", refusals_table(hunt)},
                         {"Findings", findings_table(hunt)}};

@@ -2,6 +2,7 @@
 
 #include "model/compiler/steps.h"
 #include "output/formats/hunt_text.h"
+#include "output/formats/operator_text.h"
 #include "output/terminal/health_text.h"
 #include "output/terminal/sections.h"
 
@@ -34,7 +35,9 @@ std::vector<std::string> known_bug_lines(const HuntRecord& hunt, const KnownFaul
     for (const auto& [bug, findings] : by_bug) {
         const bool is_dense = std::ranges::any_of(
             findings, [](const Finding* one) { return one->dense == DenseTwin::shows_it; });
-        lines.push_back(formatted("{} ({}{}): {}", bug, counted(findings.size(), "finding"),
+        const std::optional<u64> bytes = findings.front()->bytes;
+        lines.push_back(formatted("{} ({}{}{}): {}", bug, counted(findings.size(), "finding"),
+                                  bytes > 0U ? ", " + human_bytes(*bytes) : "",
                                   is_dense ? ", dense too" : "", findings.front()->title));
     }
     return lines;
@@ -49,7 +52,7 @@ std::vector<std::string> gap_lines(const Report& report) {
                 .push_back(name);
         }
     }
-    std::vector<std::string> lines;
+    std::vector<std::string> lines = operator_gap_lines(report);
     for (const auto& [reason, names] : by_reason) {
         lines.push_back(formatted(
             "{}{}: {}", names.front(),
@@ -69,7 +72,8 @@ std::vector<std::string> gap_lines(const Report& report) {
     for (const auto& [count, noun, why] :
          {std::tuple(left_out, "call", "left out"),
           {unusable, "operation", "of the compiler left out"},
-          {report.summary().error, "case", "in which culimit went wrong"}}) {
+          {report.summary().error, "case",
+           coverage.operators ? "with an error" : "in which culimit went wrong"}}) {
         if (count != 0) {
             lines.push_back(
                 formatted("{} {}; the HTML report says why", counted(count, noun), why));
@@ -113,6 +117,7 @@ void HuntDisplay::conclude(const fs::path& folder, const KnownFaults& known) {
     const HuntRecord& hunt = report_.hunt.value();
     show_section(console_, "New findings", new_finding_lines(hunt));
     show_section(console_, "Known bugs", known_bug_lines(hunt, known));
+    show_section(console_, "Limits", operator_limit_lines(report_));
     show_section(console_, "Not tested", gap_lines(report_));
     console_.line();
     console_.line(report_.exit_code() == kExitPassed ? Style::good : Style::bad, describe(hunt),

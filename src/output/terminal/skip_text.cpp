@@ -19,7 +19,8 @@ constexpr std::array kHeadings{"too little device memory",
                                "after a fault or time-out in their sweep",
                                "searches that found no limit",
                                "not reached",
-                               "too little address space"};
+                               "too little address space",
+                               "their result cannot be judged"};
 static_assert(kHeadings.size() == names_of(SkipCause{}).size());
 
 // The values of one axis at these cases, in order, each once.

@@ -19,8 +19,10 @@ HuntRecord& start_record(Recorder& recorder, const JournalContent* earlier) {
 
 } // namespace
 
-Hunt::Hunt(Targets targets, SideSearches side_searches, Recorder& recorder, JournalContent* earlier)
-    : targets_(std::move(targets)), side_searches_(std::move(side_searches)), recorder_(recorder),
+Hunt::Hunt(Targets targets, SideSearches side_searches, Recorder& recorder, JournalContent* earlier,
+           SoloSearches solo_searches)
+    : targets_(std::move(targets)), side_searches_(std::move(side_searches)),
+      solo_searches_(std::move(solo_searches)), recorder_(recorder),
       record_(start_record(recorder, earlier)), tester_(recorder, record_.coverage) {
     const RunContext& context = recorder.context();
     // A resumed hunt must not draw the same candidates again.
@@ -41,6 +43,9 @@ Hunt::Hunt(Targets targets, SideSearches side_searches, Recorder& recorder, Jour
         entry_named(record_.coverage.routines, search->probe().name).ended =
             search->obstacle(context.skip_rules);
         search->begin({tester_, recorder_, width});
+    }
+    for (const auto& search : solo_searches_) {
+        search->begin(tester_, recorder_);
     }
 }
 
@@ -88,6 +93,19 @@ bool Hunt::is_dense_turn() const {
     return dense_s < kDenseShare * all_s;
 }
 
+void Hunt::search_solo(const HuntListener& listener) {
+    std::size_t shares =
+        solo_searches_.size() + (targets_.empty() && side_searches_.empty() ? 0 : 1);
+    for (const auto& search : solo_searches_) {
+        const double now_s = recorder_.elapsed_s();
+        const double end_s = now_s + (until_s_ - now_s) / static_cast<double>(shares--);
+        while (!search->is_done() && !is_over() && recorder_.elapsed_s() < end_s) {
+            std::ranges::for_each(search->take_turn(), listener.found);
+            tester_.policy.require_few_faults();
+        }
+    }
+}
+
 Hunt::Round Hunt::order_round() {
     const bool is_dense = is_dense_turn();
     const auto had = is_dense ? &Exploration::dense_turns : &Exploration::time_taken;
@@ -122,20 +140,10 @@ void Hunt::ask(Round& round) {
 }
 
 bool Hunt::leave_out(const std::optional<LeftOut>& calls) {
-    if (!calls) {
-        return false;
+    if (calls) {
+        record_.coverage.leave_out(*calls);
     }
-    std::vector<LeftOut>& all = record_.coverage.left_out;
-    const auto same = std::find_if(all.begin(), all.end(), [&](const LeftOut& one) {
-        return one.routine == calls->routine && one.cause == calls->cause &&
-               one.known == calls->known;
-    });
-    if (same != all.end()) {
-        ++same->calls;
-    } else {
-        all.push_back(*calls);
-    }
-    return true;
+    return calls.has_value();
 }
 
 bool Hunt::may_start(const Candidate& candidate) {
@@ -348,6 +356,7 @@ bool Hunt::carry_out(const HuntListener& listener, double until_s) {
     const auto work = [&] {
         try {
             tester_.policy.require_few_faults();
+            search_solo(listener);
             while (step()) {
                 file_failures(listener);
                 keep_up_at_side(listener);

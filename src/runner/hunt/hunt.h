@@ -5,6 +5,7 @@
 
 #include "runner/hunt/exploration.h"
 #include "runner/hunt/side_search.h"
+#include "runner/hunt/solo_search.h"
 
 #include <future>
 #include <list>
@@ -20,7 +21,8 @@ struct HuntListener {
 class Hunt {
 public:
     // `earlier` is what the hunt that it resumes recorded, if any.
-    Hunt(Targets targets, SideSearches side_searches, Recorder& recorder, JournalContent* earlier);
+    Hunt(Targets targets, SideSearches side_searches, Recorder& recorder, JournalContent* earlier,
+         SoloSearches solo_searches = {});
 
     // Hunts until the report's time has reached `until_s`, and gives whether the report was saved.
     bool carry_out(const HuntListener& listener, double until_s);
@@ -44,6 +46,7 @@ private:
     bool is_over() const;
     bool is_dense_turn() const;
 
+    void search_solo(const HuntListener& listener);
     Round order_round();
     void ask(Round& round);
     void start(Round& round);
@@ -66,6 +69,7 @@ private:
 
     Targets targets_;
     SideSearches side_searches_;
+    SoloSearches solo_searches_;
     Recorder& recorder_;
     HuntRecord& record_;
     Tester tester_;

@@ -1,5 +1,6 @@
 #include "runner/hunt/targets.h"
 
+#include "model/operators/declaration.h"
 #include "runner/hunt/compiler/compiler_search.h"
 #include "runner/hunt/libraries/routine_target.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 // As the routines and libraries spell them.
 std::vector<std::string_view> chosen_names(const std::vector<std::string>& names) {
-    std::vector<std::string_view> known{kCompilerTarget};
+    std::vector<std::string_view> known{kCompilerTarget, kTorchOperators};
     for (const Probe& probe : all_probes()) {
         if (probe.is_routine()) {
             add_missing(known, {probe.name});
@@ -18,7 +19,9 @@ std::vector<std::string_view> chosen_names(const std::vector<std::string>& names
     std::vector<std::string_view> chosen;
     for (const std::string& name : names) {
         try {
-            chosen.push_back(known[choose("routine, library or target", name, known)]);
+            chosen.push_back(names_operator_file(name)
+                                 ? name
+                                 : known[choose("routine, library or target", name, known)]);
         } catch (const ValueError& error) {
             throw InputError(error.what());
         }
@@ -56,6 +59,16 @@ SideSearches side_searches(const std::vector<std::string>& names) {
         searches.push_back(compiler_search());
     }
     return searches;
+}
+
+std::vector<std::string> operator_paths(const std::vector<std::string>& names) {
+    std::vector<std::string> paths;
+    for (const std::string_view name : chosen_names(names)) {
+        if (name == kTorchOperators || names_operator_file(std::string(name))) {
+            add_missing(paths, {std::string(name)});
+        }
+    }
+    return paths;
 }
 
 } // namespace culimit

@@ -6,8 +6,14 @@
 
 namespace culimit {
 
-// The names are of routines, libraries or the compiler; none stands for all. Both throw InputError.
+// The names are of routines, libraries, the compiler or operators. None stands for all but the
+// operators. Each throws InputError.
 Targets hunt_targets(const std::vector<std::string>& names);
 SideSearches side_searches(const std::vector<std::string>& names);
+std::vector<std::string> operator_paths(const std::vector<std::string>& names);
+
+inline bool names_operator_file(const std::string& name) {
+    return lowered(name).ends_with(".py");
+}
 
 } // namespace culimit

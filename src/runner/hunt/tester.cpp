@@ -1,5 +1,6 @@
 #include "runner/hunt/tester.h"
 
+#include "runner/record/run_folder.h"
 #include "runner/stop.h"
 #include "runner/verdict.h"
 #include "scenario/defaults.h"
@@ -9,7 +10,10 @@
 namespace culimit {
 namespace {
 
-constexpr double kHuntTimeoutSeconds = 20;
+double timeout_of(const RunContext& context) {
+    constexpr double kHuntTimeoutSeconds = 20;
+    return context.head.options.timeout_s.value_or(kHuntTimeoutSeconds);
+}
 
 void add_profile(Result& result, const Candidate& candidate) {
     const Profile& profile = candidate.profile;
@@ -39,8 +43,7 @@ std::string hunted_id(const Job& job) {
 
 Tester::Tester(Recorder& recorder, Coverage& coverage)
     : policy(recorder.context()), recorder_(recorder), context_(recorder.context()),
-      coverage_(coverage), counter_(coverage),
-      queue_(context_.supervisor, context_.head.options.timeout_s.value_or(kHuntTimeoutSeconds)),
+      coverage_(coverage), counter_(coverage), queue_(context_.supervisor, timeout_of(context_)),
       spec_(std::make_shared<CaseSpec>(
           CaseSpec{.scenario = std::string(kHuntScenario), .shipped = true})) {}
 
@@ -70,11 +73,36 @@ std::optional<Candidate> Tester::prepare(const Recipe& recipe) {
     return candidate;
 }
 
-Ticket Tester::start(const Candidate& candidate, u64 pass, Task task, bool is_urgent) {
+Job Tester::salted_job(const Candidate& candidate, u64 pass) const {
     Job job = candidate.job;
     job.memory_limit = policy.memory_limit();
     job.salt = case_salt(context_.head.seed, candidate.id, pass);
-    return queue_.add(std::move(job), task, is_urgent);
+    return job;
+}
+
+Ticket Tester::start(const Candidate& candidate, u64 pass, Task task, bool is_urgent) {
+    return queue_.add(salted_job(candidate, pass), task, is_urgent);
+}
+
+Result Tester::run_by_itself(const Candidate& candidate, u64 pass) {
+    recorder_.keep_up();
+    stop_if_asked(kNever);
+    const Job job = salted_job(candidate, pass);
+    Result result = recorder_.watch(candidate.id, context_.skip_rules.faults_knowingly(job), [&] {
+        Execution execution = context_.supervisor.execute({job, false}, {}, make_plan(job, facts()),
+                                                          timeout_of(context_));
+        save_code(context_.folder, code_stem(candidate.id), execution.kept_code);
+        return judge_run(candidate, std::move(execution));
+    });
+    log_line(formatted("attempt {}: {} in {} ms", to_json_text(job.params),
+                       result.skip ? name_of(*result.skip) : name_of(result.seen.outcome),
+                       result.wall_ms.value()));
+    return result;
+}
+
+const Result* Tester::find_case(const std::string& id) const {
+    const auto found = positions_.find(id);
+    return found != positions_.end() ? &recorder_.report().cases[found->second] : nullptr;
 }
 
 Result Tester::judge_run(const Candidate& candidate, Execution execution) const {

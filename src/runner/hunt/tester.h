@@ -36,11 +36,16 @@ public:
     // The same, but where need be it is run again, alone and on the data of that pass.
     Result finish_attempt(const Candidate& candidate, u64 pass, Ticket started, bool expects_fault);
 
+    // Outside the queue, in the worker that its plan needs. The code of a failure is kept.
+    Result run_by_itself(const Candidate& candidate, u64 pass);
+
     // Makes a case of it, or replaces the case of the same job.
     const Result& enter(Result result, Trigger trigger);
     // Takes over a case of the hunt that is being resumed.
     void adopt(Result result);
     bool has_case(const std::string& id) const { return positions_.contains(id); }
+    // Null where there is none. It lasts until the next case is entered.
+    const Result* find_case(const std::string& id) const;
 
     const DeviceFacts& facts() const { return context_.skip_rules.facts; }
 
@@ -51,6 +56,7 @@ public:
 private:
     // Gives its place among the report's cases.
     std::size_t note(const Result& result, std::optional<Trigger> trigger);
+    Job salted_job(const Candidate& candidate, u64 pass) const;
     Result judge_run(const Candidate& candidate, Execution execution) const;
 
     Recorder& recorder_;

@@ -17,7 +17,9 @@ constexpr std::array kDetails{"call",          "engine",
                               "swizzling",     "custom_option",
                               "stages",        "workspace_used",
                               "lost_terms",    "most_lost_terms",
-                              "missing_terms", "wrong_where_first_wraps"};
+                              "missing_terms", "wrong_where_first_wraps",
+                              "result",        "elements",
+                              "reached"};
 
 Named<std::optional<i128>> seen_counts(const Observation& seen) {
     return {{"checked", seen.checked},     {"mismatches", seen.mismatches},

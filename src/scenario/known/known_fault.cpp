@@ -1,6 +1,7 @@
 #include "scenario/known/known_fault.h"
 
 #include "model/compiler/pattern.h"
+#include "model/operators/declaration.h"
 #include "model/result/environment.h"
 #include "scenario/known/condition.h"
 #include "support/embedded.h"
@@ -16,6 +17,7 @@ std::string optional_text(const JsonNode& entry, std::string_view key) {
 std::string read_component(const JsonNode& node) {
     std::vector<std::string_view> names = names_of_each(all_libraries());
     names.push_back(kDriverComponent);
+    names.insert(names.end(), kFrameworks.begin(), kFrameworks.end());
     for (const std::string_view name : names) {
         if (lowered(name) == lowered(trimmed(node.string()))) {
             return std::string(name);

@@ -155,6 +155,9 @@ ScenarioSource OneCase::scenario(std::string_view id, const OneCase* neighbour) 
         entries.insert(entries.begin(), Json::parse(neighbour->entry_))->at("name") = "neighbour";
     }
     for (Json& one : entries) {
+        if (result_.probe == kOperatorProbe && one["params"].contains("python")) {
+            one["params"]["python"] = kBundledOperators;
+        }
         one["data_seed"] = formatted("{:016x}", salt());
     }
     return scenario_of("case", id, std::move(entries), files_);

@@ -112,6 +112,8 @@ public:
         return allocator_.allocate(request);
     }
 
+    AddressSpace* address_space() override { return facts_.virtual_memory ? &allocator_ : nullptr; }
+
     std::string place() const override { return place_of_gpu(static_cast<u64>(ordinal_)); }
     std::optional<int> ordinal() const override { return ordinal_; }
     void make_current() override { driver().context_set(context_); }

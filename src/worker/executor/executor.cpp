@@ -28,14 +28,19 @@ Executor::Executor(Device& device, Libraries& libraries, Breadcrumb& breadcrumb,
     : device_(device), libraries_(libraries), breadcrumb_(breadcrumb), host_(open_host_device()),
       device_checker_(device), host_checker_(*host_),
       functions_(python != nullptr ? python_functions(python) : native_functions()),
-      bench_(device, libraries.toolkit()) {}
+      bench_(device, libraries.toolkit()), heap_(device_checker_), operators_(python, heap_) {}
+
+const OperatorFile& Executor::load_operators(const std::string& path) {
+    breadcrumb_.enter("loading " + path, Site::host_code, false);
+    return operators_.load(path);
+}
 
 Execution Executor::run(const Plan& plan, bool timed, const CallCode& code, Turn* turn) {
     // Outlives the handlers, which wait for the device: no kernel may be left using its buffers.
-    PlanRun run(
-        plan, code,
-        {device_checker_, host_checker_, libraries_, workspaces_, breadcrumb_, *functions_, bench_},
-        turn);
+    PlanRun run(plan, code,
+                {device_checker_, host_checker_, libraries_, workspaces_, breadcrumb_, *functions_,
+                 bench_, operators_},
+                turn);
     Execution execution;
     breadcrumb_.in_small_run = false;
     try {
@@ -56,8 +61,8 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code, Turn
             {SkipCause::address_space,
              formatted("{}{}{}", plan.guard == Guard::net ? "the guard net " : "", error.what(),
                        address_limit_remark())});
-    } catch (const OverLimit& error) {
-        execution = Execution::skipped({SkipCause::max_memory, error.what()});
+    } catch (const Skipped& skipped) {
+        execution = Execution::skipped(skipped.skip);
     } catch (const std::runtime_error& error) {
         execution = {.seen = {.reason = error.what()}, .harness_error = true};
     }
@@ -80,8 +85,12 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code, Turn
         execution.seen.terms_covered = plan.routine().terms_covered;
         execution.seen.check = plan.routine().check;
     }
+    run.operators().complete(execution);
     breadcrumb_.enter("freeing memory", Site::host_code, false);
     functions_->release();
+    if (plan.call() != nullptr) {
+        heap_.trim();
+    }
     execution.loaded = functions_->new_files();
     return execution;
 }
@@ -106,7 +115,10 @@ Execution Executor::explain(const DeviceError& error, const Plan& plan) {
     if (lacks_memory && !plan.tests_allocation) {
         return Execution::skipped(
             {SkipCause::memory,
-             formatted("needs {} of memory, and {}{}", human_bytes(footprint_of(plan).total),
+             formatted("{}{}{}",
+                       plan.buffers.empty() ? ""
+                                            : formatted("needs {} of memory, and ",
+                                                        human_bytes(footprint_of(plan).total)),
                        reason, address_limit_remark())});
     }
     return {.seen = {Outcome::refused,

@@ -8,6 +8,7 @@
 #include "worker/compiler/bench.h"
 #include "worker/libraries/libraries.h"
 #include "worker/libraries/workspaces.h"
+#include "worker/operators/operator_calls.h"
 #include "worker/queue/turn.h"
 #include "worker/user_code/user_functions.h"
 
@@ -23,6 +24,8 @@ public:
     // `code` is for a plan that calls a user's code, and `turn` for one that runs beside others.
     Execution run(const Plan& plan, bool timed, const CallCode& code = {}, Turn* turn = nullptr);
 
+    const OperatorFile& load_operators(const std::string& path);
+
 private:
     Execution explain(const DeviceError& error, const Plan& plan);
     bool context_survives();
@@ -36,6 +39,8 @@ private:
     Checker host_checker_;
     std::unique_ptr<UserFunctions> functions_;
     compiler::Bench bench_;
+    FrameworkHeap heap_;
+    OperatorCalls operators_;
 };
 
 } // namespace culimit

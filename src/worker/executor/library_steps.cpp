@@ -49,9 +49,11 @@ void LibrarySteps::perform(const AllocateWorkspace& workspace) {
     workspace_bytes_ = checked_add(workspace_bytes_, bytes);
     const u64 total = checked_add(footprint_of(state_.plan).total, workspace_bytes_);
     if (state_.plan.memory_limit && total > *state_.plan.memory_limit) {
-        throw OverLimit(
-            formatted("needs {} of memory with the library's workspace, and the safety limit is {}",
-                      human_bytes(total), human_bytes(*state_.plan.memory_limit)));
+        throw Skipped(
+            {SkipCause::max_memory,
+             formatted(
+                 "needs {} of memory with the library's workspace, and the safety limit is {}",
+                 human_bytes(total), human_bytes(*state_.plan.memory_limit))});
     }
     u8* const data = state_.buffers.add_workspace(
         workspace.side == Side::host

@@ -8,11 +8,6 @@
 
 namespace culimit {
 
-// A workspace would take the case past a safety limit.
-struct OverLimit : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
 class LibrarySteps {
 public:
     // With a `turn`, other plans are being run beside this one.

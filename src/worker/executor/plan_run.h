@@ -6,6 +6,7 @@
 #include "worker/executor/compiler_steps.h"
 #include "worker/executor/user_steps.h"
 #include "worker/load/load_steps.h"
+#include "worker/operators/operator_steps.h"
 
 namespace culimit {
 
@@ -18,6 +19,7 @@ struct WorkerResources {
     Breadcrumb& breadcrumb;
     UserFunctions& functions;
     compiler::Bench& bench;
+    OperatorCalls& operators;
 };
 
 class PlanRun {
@@ -26,14 +28,16 @@ public:
         : state_(plan, kept.device_checker, kept.host_checker, kept.breadcrumb),
           library_(state_, kept.libraries, kept.workspaces, turn),
           compiler_(state_, kept.libraries), programs_(state_, kept.bench, turn),
-          users_code_(state_, code, kept.functions), load_(state_, kept.libraries, library_) {}
+          users_code_(state_, code, kept.functions, kept.operators.heap()),
+          load_(state_, kept.libraries, library_), operators_(state_, kept.operators) {}
 
     // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported,
-    // NoAddresses and OverLimit.
+    // NoAddresses and Skipped.
     Observation check();
     // Comes after `check`, so it can neither hide a lost write nor apply an update twice.
     std::optional<Timing> time();
 
+    const OperatorSteps& operators() const { return operators_; }
     const RunState& state() const { return state_; }
     const CompiledCode& compiled() const { return compiler_.compiled(); }
 
@@ -48,6 +52,7 @@ private:
     }
     void perform(const OneOf<TestProgram, SearchPrograms> auto& step) { programs_.perform(step); }
     void perform(const OneOf<HostCall, SuspectIfAlike> auto& step) { users_code_.perform(step); }
+    void perform(const TestOperator& test) { operators_.perform(test); }
     void perform(const Load& load) { load_.perform(load); }
     void perform(const Fill& fill) { state_.fill(fill); }
     void perform(const Launch& launch);
@@ -68,6 +73,7 @@ private:
     ProgramSteps programs_;
     UserSteps users_code_;
     LoadSteps load_;
+    OperatorSteps operators_;
 };
 
 } // namespace culimit

@@ -22,6 +22,14 @@ void require_sizes(const UserCall& call, Module& module, const std::string& symb
     }
 }
 
+u64 held_bytes(const Plan& plan) {
+    u64 bytes = 0;
+    for (const Buffer& buffer : plan.buffers) {
+        bytes += buffer.is_returned ? 0 : buffer.bytes;
+    }
+    return bytes;
+}
+
 void require_like(const Buffer& buffer, const ReturnedArray& array) {
     const u64 count =
         std::accumulate(array.shape.begin(), array.shape.end(), u64{1}, checked_multiply);
@@ -79,6 +87,7 @@ void UserSteps::launch(const Launch& step) {
 void UserSteps::restore(bool with_inputs) {
     const UserCall& call = state_.plan.code().call;
     functions_.drop_returned();
+    heap_.trim();
     const auto last_run =
         std::find_if(state_.plan.steps.rbegin(), state_.plan.steps.rend(), [](const Step& step) {
             return step.subject && (std::holds_alternative<Launch>(step.action) ||
@@ -109,7 +118,8 @@ void UserSteps::perform(const HostCall& made) {
         forget_memory_requests();
         try {
             returned_ = functions_.run(call, made.is_reference ? code_.reference : code_.subject,
-                                       bound.addresses().data(), state_.device);
+                                       bound.addresses().data(), state_.device,
+                                       uses_heap_ ? &heap_ : nullptr);
         } catch (const DeviceError& error) {
             // A fault of the device tells more than what the function made of it.
             state_.device.make_current();
@@ -123,9 +133,38 @@ void UserSteps::perform(const HostCall& made) {
     };
     // Nor does such a stream wait for the fills.
     state_.device.synchronize();
+    const DeviceFacts& facts = state_.device.facts();
+    const u64 limit = state_.plan.memory_limit.value_or(facts.total_memory);
+    uses_heap_ = call.kind == CodeKind::python && state_.plan.guard != Guard::none &&
+                 heap_.open(limit - std::min(limit, held_bytes(state_.plan)), false);
     state_.run_timed({made.is_reference ? "the reference " + call.reference : call.entry, work});
     for (std::size_t at = 0; at < returned_.size(); ++at) {
         adopt(made.returned.at(at), returned_[at], !call.reference.empty() && !made.is_small_run);
+    }
+    if (std::exchange(uses_heap_, false)) {
+        check_heap(made);
+    }
+}
+
+void UserSteps::check_heap(const HostCall& made) {
+    state_.begin("checking what the framework allocated", Site::device);
+    if (std::string stray = heap_.take_stray_write(); !stray.empty()) {
+        state_.checks.count_output(0, Observation{Outcome::out_of_bounds, std::move(stray)});
+    }
+    for (const BufferId id : made.returned) {
+        const Buffer& buffer = state_.plan.buffers[id];
+        const UserArgument* const given = state_.plan.code().call.buffer_named(buffer.name);
+        // An integer may rightly have any bits.
+        if (given != nullptr && given->check && is_floating(buffer.type) && !is_fp8(buffer.type)) {
+            const Generated written{.encoding = traits_of(buffer.type).encoding,
+                                    .start = Start::poison,
+                                    .poison = kHeapPoison & element_mask(size_of(buffer.type)),
+                                    .demand = Demand::written};
+            state_.checks.queue(state_.check_of({.buffer = id,
+                                                 .count = buffer.capacity(),
+                                                 .expected = written,
+                                                 .kind = CheckKind::written}));
+        }
     }
 }
 

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "worker/executor/run_state.h"
+#include "worker/user_code/framework_heap.h"
 #include "worker/user_code/user_functions.h"
 
 namespace culimit {
 
 class UserSteps {
 public:
-    UserSteps(RunState& state, const CallCode& code, UserFunctions& functions)
-        : state_(state), code_(code), functions_(functions) {}
+    UserSteps(RunState& state, const CallCode& code, UserFunctions& functions, FrameworkHeap& heap)
+        : state_(state), code_(code), functions_(functions), heap_(heap) {}
 
     // Before any step.
     void load();
@@ -26,11 +27,15 @@ public:
 private:
     // Anew for each launch, so that none finds what another left in the kernel's own variables.
     const Callee& load_kernel(const Launch& launch);
+    void check_heap(const HostCall& made);
     void adopt(BufferId id, const ReturnedArray& array, bool must_outlast_call);
 
     RunState& state_;
     const CallCode& code_;
     UserFunctions& functions_;
+    FrameworkHeap& heap_;
+    // Only while a call is made that is checked.
+    bool uses_heap_ = false;
     std::unique_ptr<Module> module_;
     std::vector<ReturnedArray> returned_;
     std::vector<std::string> weaknesses_;

@@ -56,6 +56,8 @@ public:
         return {mapped + layout.zone_before, layout, std::move(owner)};
     }
 
+    AddressSpace* address_space() override { return &space_; }
+
     std::string place() const override { return "host"; }
     std::optional<int> ordinal() const override { return std::nullopt; }
     void make_current() override {}

@@ -86,7 +86,7 @@ public:
     }
 
     std::vector<ReturnedArray> run(const UserCall& call, const Callee& callee, void** arguments,
-                                   const Device& /*device*/) override {
+                                   const Device& /*device*/, FrameworkHeap* /*heap*/) override {
         const auto& [library, runtime] = *by_callee_.at(&callee);
         std::vector<void*> passed(arguments, arguments + call.parameters.size());
         for (std::size_t at = 0; at < passed.size(); ++at) {

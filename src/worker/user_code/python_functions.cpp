@@ -1,8 +1,6 @@
 // Functions of a user's Python file. python/culimit_worker.py has the other side of these requests.
-#include "support/json.h"
-#include "worker/user_code/cuda_runtime.h"
+#include "worker/user_code/interpreter.h"
 #include "worker/user_code/memory_requests.h"
-#include "worker/user_code/user_functions.h"
 
 #include <dlfcn.h>
 
@@ -10,31 +8,6 @@
 
 namespace culimit {
 namespace {
-
-struct PythonAnswer {
-    Named<std::string> versions;
-    std::vector<ReturnedArray> returned;
-    std::vector<LoadedFile> files;
-    // The rest is of an exception, whose class this names.
-    std::string exception;
-    std::string message;
-    std::vector<std::string> traceback;
-    bool lacks_memory = false;
-    double requested_bytes = 0;
-    bool is_mistake = false;
-
-    static void fields(auto& self, auto&& visit) {
-        visit("versions", self.versions);
-        visit("returned", self.returned);
-        visit("files", self.files);
-        visit("requested_bytes", self.requested_bytes);
-        visit("exception", self.exception);
-        visit("message", self.message);
-        visit("traceback", self.traceback);
-        visit("lacks_memory", self.lacks_memory);
-        visit("is_mistake", self.is_mistake);
-    }
-};
 
 Json python_argument(const UserArgument& argument, const void* value) {
     if (!argument.count) {
@@ -70,7 +43,7 @@ public:
     }
 
     std::vector<ReturnedArray> run(const UserCall& call, const Callee& callee, void** arguments,
-                                   const Device& device) override {
+                                   const Device& device, FrameworkHeap* heap) override {
         Json request{{"verb", "call"},
                      {"function", callee.symbol},
                      {"arrays", name_of(call.arrays)},
@@ -81,18 +54,7 @@ public:
                     python_argument(argument, arguments[*argument.parameter]));
             }
         }
-        std::optional<CudaRuntime> runtime;
-        if (const std::optional<int> gpu = device.ordinal()) {
-            request["gpu"] = *gpu;
-            runtime = CudaRuntime::loaded();
-        }
-        const bool runtime_works = runtime && runtime->reset() == 0;
-        std::vector<ReturnedArray> returned = ask(request).returned;
-        // Such as that of an extension which does not check its launch.
-        if (runtime && runtime_works) {
-            runtime->require_none_pending();
-        }
-        return returned;
+        return run_in_python(callback_, std::move(request), device, heap).returned;
     }
 
     std::vector<LoadedFile> new_files() override {
@@ -105,28 +67,7 @@ public:
     void release() override { callback_(R"({"verb": "release"})"); }
 
 private:
-    PythonAnswer ask(const Json& request) const {
-        constexpr std::size_t kLongestMessage = 1000;
-        constexpr std::size_t kMostLines = 60;
-        auto answer = from_json_text<PythonAnswer>(callback_(dump(request).c_str()));
-        if (answer.exception.empty()) {
-            return answer;
-        }
-        if (answer.is_mistake) {
-            throw std::runtime_error(answer.message);
-        }
-        note_memory_request(answer.requested_bytes);
-        DeviceError error = DeviceError::described(
-            answer.lacks_memory ? DeviceError::Kind::out_of_memory : DeviceError::Kind::refused,
-            answer.exception,
-            formatted("it raised {} \"{}\"", answer.exception,
-                      cut_to(answer.message, kLongestMessage)));
-        for (const std::string& line :
-             std::span(answer.traceback).last(std::min(kMostLines, answer.traceback.size()))) {
-            error.traceback.push_back(cut_to(line, kLongestMessage));
-        }
-        throw DeviceError(error);
-    }
+    PythonAnswer ask(const Json& request) const { return ask_python(callback_, request); }
 
     PythonCallback callback_;
     bool is_loaded_ = false;

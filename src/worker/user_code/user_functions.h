@@ -22,6 +22,8 @@ struct ReturnedArray {
     }
 };
 
+class FrameworkHeap;
+
 // All throw DeviceError for what the user's code refuses or raises.
 class UserFunctions {
 public:
@@ -32,9 +34,11 @@ public:
 
     // Gives the versions and paths that are in use.
     virtual Named<std::string> load(const UserCall& call, const Callee& callee) = 0;
-    // `arguments` points to each in turn. What it returns lasts until it is dropped.
+    // `arguments` points to each in turn. What it returns lasts until it is dropped. With a heap, a
+    // framework allocates from that.
     virtual std::vector<ReturnedArray> run(const UserCall& call, const Callee& callee,
-                                           void** arguments, const Device& device) = 0;
+                                           void** arguments, const Device& device,
+                                           FrameworkHeap* heap) = 0;
     // Those that the code has loaded since this was last asked. It does not throw.
     virtual std::vector<LoadedFile> new_files() = 0;
     virtual void drop_returned() {}

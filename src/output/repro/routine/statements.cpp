@@ -221,7 +221,7 @@ private:
     static void
     print(const OneOf<Compile, Launch, HostCall, Copy, Prefetch, RunTrial, Load, SuspectIfAlike,
                       StartSmallRun, VerifyThreadSums, VerifyTrial, TestProgram, SearchPrograms,
-                      Corrupt, Crash, Hang> auto& /*step*/) {
+                      TestOperator, Corrupt, Crash, Hang> auto& /*step*/) {
         throw std::logic_error("a routine's plan has no such step");
     }
 

@@ -1,0 +1,22 @@
+"""Three of Liger-Kernel's Triton kernels. First: pip install liger-kernel"""
+
+import culimit
+from culimit import indices, tensor
+from liger_kernel.ops.experimental.embedding import LigerEmbeddingFunction
+from liger_kernel.transformers.functional import liger_cross_entropy, liger_rms_norm
+from torch import Tensor
+
+
+@culimit.operator(table=tensor("V C"), ids=indices("N", below="V"), sizes={"C": [128, 4096]})
+def embedding(table: Tensor, ids: Tensor) -> Tensor:
+    return LigerEmbeddingFunction.apply(table.contiguous(), ids)
+
+
+@culimit.operator(x=tensor("N C"), w=tensor("C"), sizes={"C": [128, 4096]}, backward=True)
+def rms_norm(x: Tensor, w: Tensor) -> Tensor:
+    return liger_rms_norm(x, w, 1e-6)
+
+
+@culimit.operator(x=tensor("N V"), y=indices("N", below="V"), sizes={"V": [1001]}, backward=True)
+def cross_entropy(x: Tensor, y: Tensor) -> Tensor:
+    return liger_cross_entropy(x, y, reduction="none")

@@ -1,0 +1,164 @@
+#include "runner/hunt/operators/failing_size.h"
+
+#include "model/result/hunt_record.h"
+#include "model/result/unexamined_findings.h"
+#include "probes/operator.h"
+#include "support/bisect.h"
+
+namespace culimit {
+namespace {
+
+u64& dial_of(TestOperator& test) {
+    return test.stride != 0 ? test.stride : test.length;
+}
+
+class FailingSizeSearch {
+public:
+    FailingSizeSearch(const Result& failure, const DeclaredOperator& declared,
+                      const OperatorAttempt& attempt)
+        : attempt_(attempt), test_(test_reached_by(failure)), found_{failure} {
+        const bool is_stride = test_.stride != 0;
+        step_ = is_stride
+                    ? kStrideStep
+                    : std::ranges::find(declared.axes, test_.axis, &DeclaredAxis::name)->multiple;
+        period_ = is_stride ? step_ : detail_number(failure, kPeriodDetail).value_or(step_);
+        const u64 least = is_stride
+                              ? least_stride(declared, test_) + (kSecondRunPeriods + 1) * step_
+                              : (kSecondRunPeriods + 1) * period_;
+        bracket_ = {static_cast<i64>(least), static_cast<i64>(dial_of(test_))};
+    }
+
+    FailingSize find() {
+        constexpr u64 kMostRepeats = 3;
+        const std::optional<u64> wrong_from = detail_number(found_.failure, kWrongFromDetail);
+        const std::vector<u64> likely = likely_sizes();
+        while (found_.failed_repeats == 0 && found_.repeats < kMostRepeats && !is_settled()) {
+            found_.failed_repeats += is_bad(bracket_.bad, ++found_.repeats) == true ? 1 : 0;
+        }
+        if (found_.failed_repeats == 0) {
+            return std::move(found_);
+        }
+        // Mostly the first wrong place is the threshold.
+        for (const i64 size :
+             wrong_from&& test_.stride == 0 ? around({*wrong_from}, period_) : std::vector<i64>{}) {
+            if (size > bracket_.good && size < bracket_.bad) {
+                if (const std::optional<bool> bad = is_bad(size)) {
+                    (*bad ? bracket_.bad : bracket_.good) = size;
+                }
+            }
+        }
+        // A result that depends on the whole axis, as a mean does, repeats only with whole periods.
+        for (const u64 step : {period_, step_}) {
+            bracket_ = bisect(
+                bracket_, [&](i64 size) { return is_bad(size); }, step, around(likely, step));
+        }
+        if (!found_.neighbour && is_bad(bracket_.good) == true) {
+            found_.doubt = "it differs from the small runs at the very next size, so they do not "
+                           "show how it repeats";
+        }
+        return std::move(found_);
+    }
+
+private:
+    bool is_settled() const { return found_.harm || !found_.doubt.empty(); }
+
+    // The multiples of the step on both sides of each.
+    static std::vector<i64> around(const std::vector<u64>& sizes, u64 step) {
+        std::vector<i64> both;
+        for (const u64 size : sizes) {
+            both.insert(both.end(), {static_cast<i64>(size / step * step),
+                                     static_cast<i64>((size / step + 1) * step)});
+        }
+        return both;
+    }
+
+    // Where the axis, or the largest tensor, passes a power of two or a grid's limit.
+    std::vector<u64> likely_sizes() const {
+        const u64 elements = detail_number(found_.failure, kElementsDetail).value_or(1);
+        std::vector<u64> sizes{detail_number(found_.failure, kWrongFromDetail).value_or(0)};
+        for (unsigned power = 15; power <= 32; ++power) {
+            const u64 boundary = u64{1} << power;
+            if (test_.stride == 0 && power <= 26) {
+                sizes.insert(sizes.end(), {boundary, boundary - (boundary >> 16)});
+            }
+            if (power >= 30 || power <= 16) {
+                sizes.push_back(test_.stride != 0
+                                    ? boundary / (test_.length - 1)
+                                    : static_cast<u64>(u128{test_.length} * boundary / elements));
+            }
+        }
+        return sizes;
+    }
+
+    // None where the attempt cannot tell.
+    std::optional<bool> is_bad(i64 size, u64 pass = 0) {
+        TestOperator test = test_;
+        dial_of(test) = static_cast<u64>(size);
+        std::optional<Result> result = is_settled() ? std::nullopt : attempt_(test, pass);
+        if (!result) {
+            return std::nullopt;
+        }
+        if (harmed_device(*result)) {
+            found_.harm = std::move(result);
+        } else if (may_be_rounding(*result)) {
+            found_.doubt = "its error grows by degrees, as rounding does: " + result->seen.reason;
+        } else if (needs_finding(*result) && detail_number(*result, kReachedDetail) == size &&
+                   kind_of_failure(result->seen.outcome) ==
+                       kind_of_failure(found_.failure.seen.outcome)) {
+            found_.failure = std::move(*result);
+            return true;
+        } else if (result->verdict == Verdict::pass &&
+                   find_named(result->seen.details,
+                              formatted("{}{}", kUncheckedDetail,
+                                        detail_text(found_.failure, kResultDetail))) == nullptr) {
+            if (pass == 0) {
+                found_.neighbour = std::move(result);
+            }
+            return false;
+        }
+        return std::nullopt;
+    }
+
+    const OperatorAttempt& attempt_;
+    TestOperator test_;
+    FailingSize found_;
+    u64 step_;
+    u64 period_;
+    Bracket bracket_{};
+};
+
+} // namespace
+
+std::optional<u64> detail_number(const Result& result, std::string_view key) {
+    const i64* const number = std::get_if<i64>(find_named(result.seen.details, key));
+    return number != nullptr ? std::optional<u64>(*number) : std::nullopt;
+}
+
+bool may_be_rounding(const Result& result) {
+    return result.verdict == Verdict::skip &&
+           find_named(result.seen.details, kRoundingDetail) != nullptr;
+}
+
+bool harmed_device(const Result& result) {
+    return contains(std::array{Outcome::fault, Outcome::timeout, Outcome::crash},
+                    result.seen.outcome);
+}
+
+TestOperator test_reached_by(const Result& result) {
+    TestOperator test = operator_test_of(result.params);
+    if (const std::optional<u64> reached = detail_number(result, kReachedDetail)) {
+        dial_of(test) = *reached;
+        test.elements = 0;
+    }
+    return test;
+}
+
+FailingSize find_failing_size(const Result& failure, const DeclaredOperator& declared,
+                              const OperatorAttempt& attempt) {
+    if (harmed_device(failure) || find_named(failure.seen.details, kSmallSizesDetail) != nullptr) {
+        return {failure};
+    }
+    return FailingSizeSearch(failure, declared, attempt).find();
+}
+
+} // namespace culimit
