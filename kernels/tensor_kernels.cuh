@@ -12,9 +12,9 @@ CULIMIT_FUNCTION u64 own_position() {
 
 template <class Word>
 CULIMIT_FUNCTION void fill_copies(const Walk& walk, const TensorPlace& place, u64 bits) {
-    Word* const first = reinterpret_cast<Word*>(walk.address) + place.offset;
-    for (i64 copy = 0; copy < walk.copies; ++copy) {
-        first[copy * walk.copy_stride] = static_cast<Word>(bits);
+    Word* next = reinterpret_cast<Word*>(walk.address) + place.offset;
+    for (u32 copy = 0; copy < walk.copies; ++copy, next += walk.copy_stride) {
+        *next = static_cast<Word>(bits);
     }
 }
 
@@ -40,22 +40,25 @@ CULIMIT_FUNCTION double verify_copies(const Walk& walk, const TensorReference& r
     const Word* const first = reinterpret_cast<const Word*>(walk.address) + place.offset;
     const Word expected = reinterpret_cast<const Word*>(reference.address)[place.folded_offset];
     const bool expects_poison = reference.is_poison_sure && expected == reference.poison;
+    // The sum of its indices, whole and modulo 2^64.
+    const i64 copies = walk.copies;
+    own_tally.count = walk.copies;
+    own_tally.low_word_sum =
+        static_cast<u64>(copies * place.index + copies * (copies - 1) / 2 * walk.copy_index_stride);
     double largest = 0;
     CULIMIT_KEEP_ROLLED
     for (i64 start = 0; start < walk.copies; start += kCopiesInFlight) {
         Word found[kCopiesInFlight];
+        const Word* next = first + start * walk.copy_stride;
+        const auto left = static_cast<i32>(copies - start);
         CULIMIT_UNROLL
-        for (i64 turn = 0; turn < kCopiesInFlight; ++turn) {
-            found[turn] =
-                start + turn < walk.copies ? first[(start + turn) * walk.copy_stride] : expected;
+        for (i32 turn = 0; turn < kCopiesInFlight; ++turn, next += walk.copy_stride) {
+            found[turn] = turn < left ? *next : expected;
         }
         bool differs = expects_poison;
         CULIMIT_UNROLL
         for (i64 turn = 0; turn < kCopiesInFlight; ++turn) {
             differs |= found[turn] != expected;
-            if (start + turn < walk.copies) {
-                note_seen(own_tally, place.index + (start + turn) * walk.copy_index_stride, 1);
-            }
         }
         // Read again, since an array that is indexed by a variable would not stay in registers.
         CULIMIT_KEEP_ROLLED

@@ -65,13 +65,13 @@ def rsqrt(x: Tensor) -> Tensor:
 
 
 @positive
-def lgamma(x: Tensor) -> Tensor:
-    return x.lgamma()
+def log(x: Tensor) -> Tensor:
+    return x.log()
 
 
-@operator(x=tensor("N C"), types="f32")
-def bessel_i0e(x: Tensor) -> Tensor:
-    return torch.special.i0e(x)
+@unary
+def erf(x: Tensor) -> Tensor:
+    return x.erf()
 
 
 @binary

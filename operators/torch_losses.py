@@ -25,8 +25,8 @@ def cross_entropy(x: Tensor, labels: Tensor) -> Tensor:
 
 
 @classes
-def cross_entropy_mean(x: Tensor, labels: Tensor) -> Tensor:
-    return F.cross_entropy(x, labels)
+def cross_entropy_sum(x: Tensor, labels: Tensor) -> Tensor:
+    return F.cross_entropy(x, labels, reduction="sum")
 
 
 @classes

@@ -48,7 +48,8 @@ def is_failed_launch(error: BaseException) -> bool:
     """The framework made a call that CUDA or a library failed, and did not decline it itself."""
     return bool(
         re.search(
-            r"CUDA error|cudaError|CUDA_ERROR|Error \[CUDA\]|_(EXECUTION_FAILED|INTERNAL_ERROR)",
+            r"CUDA error|cudaError|CUDA_ERROR|Error \[CUDA\]"
+            r"|_(EXECUTION_FAILED|EXEC_FAILED|INTERNAL_ERROR)|graph\.execute\(",
             str(error),
         )
     ) and not re.search("NOT_SUPPORTED|_STATUS_INVALID_VALUE", str(error))

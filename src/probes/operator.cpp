@@ -29,7 +29,8 @@ Job job_of(const TestOperator& test) {
              {"sizes", sizes_text(test.sizes)},
              {"type", std::string(test.type ? name_of(*test.type) : kFirstType)},
              {"layout", std::string(name_of(test.order))},
-             {"dense", test.is_dense}},
+             {"dense", test.is_dense},
+             {"longest_ms", static_cast<i64>(test.longest_ms)}},
             Guard::none};
 }
 
@@ -47,7 +48,8 @@ TestOperator operator_test_of(const Named<Scalar>& params) {
                           ? std::optional(input.choice<ElementType>("type"))
                           : std::nullopt,
                       input.choice<TensorOrder>("layout"),
-                      input.flag("dense")};
+                      input.flag("dense"),
+                      input.size("longest_ms")};
     if ((test.length == 0) == (test.elements == 0) || (test.stride != 0 && test.length < 2)) {
         throw ValueError("give 'length' or 'elements', and with 'stride' a 'length' of 2 or more");
     }
@@ -87,7 +89,10 @@ Probe operator_probe() {
                           all_names<TensorOrder>()),
          flag_parameter("dense", "false",
                         "Whether all data must be random. Otherwise the middle of the axis may "
-                        "hold zeros, so that sums over it can be checked.")},
+                        "hold zeros, so that sums over it can be checked."),
+         number_parameter("longest_ms", std::to_string(kLongestOperatorMs),
+                          "The case is skipped if shorter calls show that it would take longer. "
+                          "The host device has ten times as long.")},
         plan_operator,
         {},
         kTensorKernels};

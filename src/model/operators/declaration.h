@@ -11,7 +11,7 @@ namespace culimit {
 inline constexpr auto kFrameworks =
     std::to_array<std::string_view>({"torch", "triton", "cupy", "jax", "numpy"});
 
-// In place of a file: the built-in operators, which are the embedded files torch_*.py.
+// In place of a file: the built-in operators, which are in operators/.
 inline constexpr std::string_view kTorchOperators = "torch";
 
 struct DeclaredDim {

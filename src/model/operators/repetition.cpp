@@ -11,7 +11,6 @@ std::vector<u64> LearntResult::shape_after(u64 periods) const {
 }
 
 std::optional<std::vector<u64>> growth_between(const Tensor& first, const Tensor& second) {
-    constexpr u64 kPeriods = kSecondRunPeriods - kFirstRunPeriods;
     if (first.type != second.type || first.shape.size() != second.shape.size()) {
         return std::nullopt;
     }
@@ -19,11 +18,11 @@ std::optional<std::vector<u64>> growth_between(const Tensor& first, const Tensor
     for (std::size_t at = 0; at < first.shape.size(); ++at) {
         const u64 more = second.shape[at] - first.shape[at];
         // The first run must hold a period, and one more for its ends.
-        if (second.shape[at] < first.shape[at] || more % kPeriods != 0 ||
-            first.shape[at] < 2 * (more / kPeriods)) {
+        if (second.shape[at] < first.shape[at] || more % kPeriodsBetweenRuns != 0 ||
+            first.shape[at] < 2 * (more / kPeriodsBetweenRuns)) {
             return std::nullopt;
         }
-        growth.push_back(more / kPeriods);
+        growth.push_back(more / kPeriodsBetweenRuns);
     }
     return growth;
 }

@@ -11,9 +11,12 @@ namespace culimit {
 inline constexpr u64 kShortPeriod = 7;
 // Where the axis is long, it may be this many times longer, for windows with a step of 2, 3 or 4.
 inline constexpr u64 kLongPeriodFactor = 12;
-// The periods of the two small runs. A case has at least one more.
+// The least periods of the two small runs. A case's length differs from the second's by a multiple
+// of what that differs from the first's, since they show nothing of any other.
 inline constexpr u64 kFirstRunPeriods = 4;
 inline constexpr u64 kSecondRunPeriods = 7;
+inline constexpr u64 kPeriodsBetweenRuns = kSecondRunPeriods - kFirstRunPeriods;
+inline constexpr u64 kLeastCasePeriods = kSecondRunPeriods + kPeriodsBetweenRuns;
 
 // What holds zeros between its first period and its last. A sum over the axis is then the same at
 // any length.

@@ -31,7 +31,10 @@ public:
         return formatted("{}{}\ntorch.set_default_device('{}')\n{}\ndef run({}):\n"
                          "    torch.manual_seed(0)\n{}\n{}",
                          imports_torch ? "" : "import torch\n", facts_.source,
-                         facts_.is_on_gpu ? "cuda" : "cpu", facts_.is_on_gpu ? kMargin : "",
+                         facts_.is_on_gpu ? "cuda" : "cpu",
+                         facts_.writes_astray ? kSanitizer
+                         : facts_.is_on_gpu   ? kMargin
+                                              : "",
                          is_strided() ? "stride" : "n", body_, comparison());
     }
 
@@ -40,6 +43,14 @@ private:
         R"(# With these, a stray access finds marked memory of this process, and does not fault the GPU.
 torch.full((torch.cuda.mem_get_info()[0] * 15 // 16,), 254, dtype=torch.uint8)
 margin = torch.empty(torch.cuda.memory_reserved() // 7, dtype=torch.uint8)
+)";
+
+    static constexpr std::string_view kSanitizer =
+        R"(# Only compute-sanitizer sees the stray write, and only where each tensor is allocated by itself.
+import os, sys
+if 'PYTORCH_NO_CUDA_MEMORY_CACHING' not in os.environ:
+    os.environ['PYTORCH_NO_CUDA_MEMORY_CACHING'] = '1'
+    os.execlp('compute-sanitizer', 'compute-sanitizer', '--error-exitcode=1', '--print-limit=1', sys.executable, __file__)
 )";
 
     bool is_strided() const { return facts_.large.stride != 0; }
@@ -148,10 +159,7 @@ margin = torch.empty(torch.cuda.memory_reserved() // 7, dtype=torch.uint8)
     void add_backward() {
         std::vector<std::string> outputs;
         std::vector<std::string> gradients;
-        for (const LearntResult* const output : facts_.results) {
-            if (!output->small.has_gradient) {
-                continue;
-            }
+        for (const LearntResult* const output : facts_.differentiated) {
             const std::string& value = outputs.emplace_back(value_of_result(output->small.name));
             Tensor gradient = output->small;
             gradient.name = gradients.emplace_back(formatted("upstream{}", gradients.size()));
@@ -173,11 +181,7 @@ margin = torch.empty(torch.cuda.memory_reserved() // 7, dtype=torch.uint8)
 
     void add_ending() {
         const LearntResult* const wrong = facts_.wrong;
-        if (std::ranges::all_of(facts_.results,
-                                [](const LearntResult* one) { return one->growth.has_value(); }) &&
-            (wrong == nullptr || wrong->small.name.starts_with("grad:"))) {
-            add_backward();
-        }
+        add_backward();
         line(wrong != nullptr ? formatted("return {}.detach()", value_of_result(wrong->small.name))
              : facts_.is_on_gpu ? "torch.cuda.synchronize()"
                                 : "return result");
@@ -199,6 +203,9 @@ margin = torch.empty(torch.cuda.memory_reserved() // 7, dtype=torch.uint8)
     }
 
     std::string comparison() const {
+        if (facts_.writes_astray) {
+            return formatted("run({})\n", dial_of(facts_.large));
+        }
         if (facts_.wrong == nullptr) {
             return formatted("run({})\nprint('The small call ran.')\nrun({})\n",
                              dial_of(facts_.small), dial_of(facts_.large));

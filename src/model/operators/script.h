@@ -15,8 +15,10 @@ struct ScriptFacts {
     bool is_on_gpu;
     u64 period;
     EmptyMiddle empty_middle;
-    // Those of the forward pass first.
-    std::vector<const LearntResult*> results;
+    // The outputs that the backward pass starts from, if it was reached.
+    std::vector<const LearntResult*> differentiated;
+    // Its results are right, and it wrote outside them.
+    bool writes_astray = false;
     // Null where the call raised or faulted.
     const LearntResult* wrong = nullptr;
     double tolerance = 0;

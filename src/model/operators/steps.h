@@ -32,6 +32,8 @@ inline constexpr std::string_view kOperatorsEnding = "operators.py";
 // Where a bundle has the user's file, from its scenario.
 inline constexpr std::string_view kBundledOperators = "source/operators.py";
 
+inline constexpr u64 kLongestOperatorMs = 1500;
+
 enum class TensorOrder { contiguous, channels_last };
 
 constexpr auto names_of(TensorOrder /*tag*/) {
@@ -54,6 +56,8 @@ struct TestOperator {
     TensorOrder order = TensorOrder::contiguous;
     // Otherwise the middle of a gradient or an input may be zeros, so that sums can be checked.
     bool is_dense = false;
+    // A call that would take longer than this on a GPU is not made.
+    u64 longest_ms = kLongestOperatorMs;
     u64 salt = 0;
 };
 

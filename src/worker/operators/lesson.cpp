@@ -8,7 +8,10 @@ TestOperator small_test(const OperatorBench& bench, TestOperator test, u64 perio
         test.stride =
             least_stride(bench.declared, test) + periods * kStrideStep + test.stride % kStrideStep;
     } else {
-        test.length = periods * period + test.length % period;
+        test.length = periods * period + (test.length < kSecondRunPeriods * period
+                                              ? 0
+                                              : (test.length - kSecondRunPeriods * period) %
+                                                    (kPeriodsBetweenRuns * period));
     }
     return test;
 }

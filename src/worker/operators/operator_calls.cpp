@@ -6,6 +6,14 @@
 #include "worker/user_code/interpreter.h"
 
 namespace culimit {
+namespace {
+
+// The files of operators/, in the order of a hunt. The last take longest to start.
+constexpr auto kTorchFamilies = std::to_array<std::string_view>(
+    {"norms", "pooling", "attention", "losses", "indexing", "elementwise", "reductions",
+     "convolution", "algebra", "compiled"});
+
+} // namespace
 
 const OperatorFile& OperatorCalls::load(const std::string& path) {
     file_ = {path};
@@ -17,12 +25,11 @@ const OperatorFile& OperatorCalls::load(const std::string& path) {
         if (!file_.is_built_in()) {
             import_file(path, text_ = read_file(path, kLargestProgram));
         }
-        for (const EmbeddedFile& family : embedded_files()) {
-            if (file_.is_built_in() && family.name.starts_with("torch_") &&
-                family.name.ends_with(".py")) {
-                // No such folder exists, so nothing beside it can hide one of Python's modules.
-                import_file(formatted("/culimit-operators/{}", family.name), family.content);
-            }
+        for (const std::string_view family :
+             file_.is_built_in() ? kTorchFamilies : std::span<const std::string_view>{}) {
+            const std::string name = formatted("torch_{}.py", family);
+            // No such folder exists, so nothing beside it can hide one of Python's modules.
+            import_file("/culimit-operators/" + name, embedded_file(name).content);
         }
         Json request{{"verb", "declare"}};
         if (const std::optional<int> gpu = heap_.device().ordinal()) {

@@ -12,8 +12,12 @@ namespace {
 // Each call before the case's own is this many times shorter than the next.
 constexpr u64 kRungRatio = 16;
 
-double longest_call_seconds(const DeviceFacts& facts) {
-    return facts.kind == DeviceKind::host ? 8 : facts.watchdog ? 0.4 : 1.5;
+double longest_call_seconds(const TestOperator& test, const DeviceFacts& facts) {
+    constexpr double kLongestWatchedSeconds = 0.4;
+    const double seconds = static_cast<double>(test.longest_ms) / 1000;
+    return facts.kind == DeviceKind::host ? 10 * seconds
+           : facts.watchdog               ? std::min(seconds, kLongestWatchedSeconds)
+                                          : seconds;
 }
 
 } // namespace
@@ -88,11 +92,11 @@ u64 OperatorSteps::length_past(TestOperator test) const {
             return true;
         }
     };
-    const auto most = static_cast<i64>(test.elements / period + kSecondRunPeriods + 1);
-    const u64 length =
-        static_cast<u64>(bisect({kSecondRunPeriods, most}, is_past).bad + 1) * period;
-    return suits_long_period(length, period) ? round_up(length, period * kLongPeriodFactor)
-                                             : length;
+    const auto most = static_cast<i64>(test.elements / period + kLeastCasePeriods);
+    const auto periods = static_cast<u64>(bisect({kLeastCasePeriods - 2, most}, is_past).bad + 1);
+    // The small runs that have been made serve for these.
+    const u64 step = suits_long_period(periods, 1) ? kLongPeriodFactor : kPeriodsBetweenRuns;
+    return checked_multiply(round_up(periods - kFirstRunPeriods, step) + kFirstRunPeriods, period);
 }
 
 void OperatorSteps::learn_for(TestOperator& test) {
@@ -101,10 +105,10 @@ void OperatorSteps::learn_for(TestOperator& test) {
     if (test.length == 0) {
         test.length = length_past(test);
     }
-    if (test.length < (kSecondRunPeriods + 1) * period) {
+    if (test.length < kLeastCasePeriods * period) {
         throw Skipped({SkipCause::inconclusive,
                        formatted("{} must be at least {}, to be longer than in the small runs",
-                                 test.axis, (kSecondRunPeriods + 1) * period)});
+                                 test.axis, kLeastCasePeriods * period)});
     }
     lesson_ = improved(std::move(*lesson_), bench_.value(), test);
     state_.details.emplace_back(kPeriodDetail, static_cast<i64>(lesson_->data.period));
@@ -136,6 +140,7 @@ void OperatorSteps::perform(const TestOperator& given) {
     state_.breadcrumb.enter(formatted("running {} at a small size", test.function), Site::device,
                             false);
     prepare(test);
+    const u64 held_before = calls_.heap().used_bytes();
     learn_for(test);
     const Lesson& lesson = lesson_.value();
     const DeclaredOperator& declared = bench_.value().declared;
@@ -145,7 +150,11 @@ void OperatorSteps::perform(const TestOperator& given) {
         state_.details.emplace_back(kResultDetail,
                                     lesson.flawed_result.empty() ? "output" : lesson.flawed_result);
         note_reach(lesson.run->test);
-        bytes_ = calls_.heap().peak_bytes();
+        bytes_ = calls_.heap().peak_bytes() - held_before;
+        if (lesson.flawed_result.empty()) {
+            start_script(lesson.run->test).writes_astray = true;
+            script_outputs();
+        }
         state_.checks.count_output(largest_tensor(lesson.run->test),
                                    Observation{lesson.flawed_result.empty() ? Outcome::out_of_bounds
                                                                             : Outcome::wrong_result,
@@ -164,7 +173,8 @@ void OperatorSteps::perform(const TestOperator& given) {
     std::vector<Rung> rungs{{test}};
     for (const u64 period = lesson.data.period;
          period != 0 && test.length / kRungRatio > 4 * lesson.run->test.length;) {
-        test.length = test.length / kRungRatio / period * period + test.length % period;
+        const u64 step = kPeriodsBetweenRuns * period;
+        test.length = test.length / kRungRatio / step * step + test.length % step;
         rungs.insert(rungs.begin(), {test});
     }
     std::vector<Rung> climbed;
@@ -208,9 +218,24 @@ void OperatorSteps::require_room_and_time(const std::vector<Rung>& climbed, cons
     // Its time may rise faster than its size.
     const double seconds =
         last.seconds * std::max(static_cast<double>(kRungRatio), last.seconds / before.seconds);
-    if (seconds > longest_call_seconds(state_.device.facts())) {
+    if (seconds > longest_call_seconds(next.test, state_.device.facts())) {
         throw Skipped({SkipCause::watchdog,
                        formatted("might hold the device for {}", human_seconds(seconds))});
+    }
+}
+
+ScriptFacts& OperatorSteps::start_script(const TestOperator& large) {
+    const Lesson& lesson = lesson_.value();
+    return script_.emplace(ScriptFacts{bench_.value().declared, large, lesson.run->test, "",
+                                       state_.device.ordinal().has_value(), lesson.data.period,
+                                       lesson.data.empty_middle});
+}
+
+void OperatorSteps::script_outputs() {
+    for (const LearntResult& result : lesson_.value().results) {
+        if (result.small.has_gradient && lesson_->has_backward) {
+            script_.value().differentiated.push_back(&result);
+        }
     }
 }
 
@@ -224,9 +249,7 @@ std::optional<Observation> OperatorSteps::climb(Rung& rung) {
                   rung.test.stride != 0 ? "a stride" : rung.test.axis,
                   with_commas(rung.test.stride != 0 ? rung.test.stride : rung.test.length)),
         Site::device);
-    script_.emplace(ScriptFacts{declared, rung.test, lesson.run->test, "",
-                                state_.device.ordinal().has_value(), lesson.data.period,
-                                lesson.data.empty_middle});
+    start_script(rung.test);
     const u64 held_before = heap.used_bytes();
     const auto note_memory = [&] { bytes_ = rung.bytes = heap.peak_bytes() - held_before; };
     heap.restart_peak();
@@ -238,9 +261,7 @@ std::optional<Observation> OperatorSteps::climb(Rung& rung) {
         wrong = check(run, 0);
         // A wrong output may hold indices, with which the backward pass would fault the GPU.
         if (const std::size_t outputs = run.results.size(); !wrong && lesson.has_backward) {
-            for (std::size_t at = 0; at < outputs; ++at) {
-                script_->results.push_back(&lesson.results[at]);
-            }
+            script_outputs();
             run.backward(lesson.results);
             wrong = check(run, outputs);
         }
@@ -258,7 +279,7 @@ std::optional<Observation> OperatorSteps::climb(Rung& rung) {
         wrong->reason += ". Also: " + stray;
     } else if (!stray.empty()) {
         entry_named(state_.details, kResultDetail) = "output";
-        script_.reset();
+        script_->writes_astray = true;
         return Observation{Outcome::out_of_bounds, stray};
     }
     return wrong;

@@ -32,6 +32,9 @@ private:
     u64 length_past(TestOperator test) const;
     void note_reach(const TestOperator& test);
     void require_room_and_time(const std::vector<Rung>& climbed, const Rung& next);
+    ScriptFacts& start_script(const TestOperator& large);
+    // Has the script make the backward pass too.
+    void script_outputs();
     // Gives what is wrong, if anything.
     std::optional<Observation> climb(Rung& rung);
     std::optional<Observation> check(const OperatorRun& run, std::size_t first);

@@ -26,7 +26,7 @@ Walk whole_walk(const Tensor& tensor, const std::vector<Fold>& folds,
 
 // Together they cover it once: the head, most of the middle as copies of one box, and the rest.
 std::vector<Walk> split_for_copies(const Walk& whole) {
-    constexpr u64 kMostCopies = 32;
+    constexpr u64 kMostCopies = 64;
     const auto periods_of = [](const WalkedAxis& axis) {
         const u64 end = std::min(axis.fold.tail, axis.extent.divisor);
         return end > axis.fold.head ? (end - axis.fold.head) / axis.fold.period.divisor : 0;
@@ -54,7 +54,12 @@ std::vector<Walk> split_for_copies(const Walk& whole) {
         axis.extent = divider(length);
     };
     const Fold& fold = longest->fold;
-    const u64 periods_of_box = ceil_div(periods_of(*longest), kMostCopies);
+    // Where it can, each copy starts as aligned as the box does.
+    constexpr u64 kAlignedPeriods = 64;
+    const u64 least_periods = ceil_div(periods_of(*longest), kMostCopies);
+    const u64 periods_of_box = least_periods > kAlignedPeriods * kMostCopies
+                                   ? round_up(least_periods, kAlignedPeriods)
+                                   : least_periods;
     const u64 box = periods_of_box * fold.period.divisor;
     const u64 copies = periods_of(*longest) / periods_of_box;
     add(0, fold.head, 1);
@@ -105,7 +110,12 @@ Tally verify_against(Checker& checker, const Tensor& large, const Tensor& small,
     launch_walks(checker, "verify_tensor", whole_walk(large, folds, small.strides), reference,
                  checker.clear_tallies());
     const Tally tally = checker.read_tallies();
-    require_complete(tally, 0, static_cast<i64>(reference.elements));
+    if (const u64 count = reference.elements;
+        tally.count != count ||
+        tally.low_word_sum != static_cast<u64>(u128{count} * (count - 1) / 2)) {
+        throw CheckerFailed(formatted("the checker did not see each of the {} of {} once",
+                                      counted(count, "element"), large.name));
+    }
     return tally;
 }
 

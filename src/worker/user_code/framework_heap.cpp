@@ -20,6 +20,13 @@ SpanData heap_poison_over(const Ring& ring) {
     return heap_poison_over(ring.data, 0, static_cast<i64>(ring.bytes));
 }
 
+std::array<SpanData, 2> heap_zones_of(u8* data, u64 bytes) {
+    constexpr auto kZone = static_cast<i64>(kHeapZoneBytes);
+    return {heap_poison_over(data, -kZone, 0),
+            heap_poison_over(data, static_cast<i64>(bytes),
+                             static_cast<i64>(with_zones(bytes)) - kZone)};
+}
+
 } // namespace
 
 bool FrameworkHeap::open(u64 limit, bool takes_all) {
@@ -89,15 +96,20 @@ u8* FrameworkHeap::place(u64 bytes) {
     return added != nullptr ? first_gap(*added) : nullptr;
 }
 
-u8* FrameworkHeap::allocate(u64 bytes) {
+u8* FrameworkHeap::allocate(u64 bytes, bool fills) {
     const std::lock_guard lock(mutex_);
     device().make_current();
     u8* const data = bytes <= limit_ ? place(bytes) : nullptr;
     if (data != nullptr) {
         used_bytes_ += bytes;
         peak_bytes_ = std::max(peak_bytes_, used_bytes_);
-        checker_.fill(
-            heap_poison_over(data - kHeapZoneBytes, 0, static_cast<i64>(with_zones(bytes))));
+        auto [before, after] = heap_zones_of(data, bytes);
+        if (fills) {
+            checker_.fill(after);
+        } else {
+            before.span.end = after.span.end;
+        }
+        checker_.fill(before);
         // The framework may use it on a stream that does not wait for this one.
         device().synchronize();
     }
@@ -105,12 +117,9 @@ u8* FrameworkHeap::allocate(u64 bytes) {
 }
 
 void FrameworkHeap::check_zones(const std::map<u8*, u64>& blocks) {
-    constexpr auto kZone = static_cast<i64>(kHeapZoneBytes);
     std::vector<SpanData> zones;
     for (const auto& [data, bytes] : blocks) {
-        zones.push_back(heap_poison_over(data, -kZone, 0));
-        zones.push_back(heap_poison_over(data, static_cast<i64>(bytes),
-                                         static_cast<i64>(with_zones(bytes)) - kZone));
+        std::ranges::copy(heap_zones_of(data, bytes), std::back_inserter(zones));
     }
     device().synchronize();
     const std::vector<Tally> tallies = checker_.verify(zones);

@@ -23,7 +23,8 @@ public:
     bool open(u64 limit, bool takes_all);
 
     // Null where there is no room. Both wait for the device, and may throw DeviceError.
-    u8* allocate(u64 bytes);
+    // A block that the caller `fills` wholly is not poisoned first.
+    u8* allocate(u64 bytes, bool fills = false);
     // False for memory that is not the heap's.
     bool release(const void* data);
     std::optional<u64> size_of_block(const void* data);

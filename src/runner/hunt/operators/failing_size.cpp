@@ -5,11 +5,18 @@
 #include "probes/operator.h"
 #include "support/bisect.h"
 
+#include <bit>
+
 namespace culimit {
 namespace {
 
 u64& dial_of(TestOperator& test) {
     return test.stride != 0 ? test.stride : test.length;
+}
+
+bool is_like(const Result& one, const Result& other) {
+    return kind_of_failure(one.seen.outcome) == kind_of_failure(other.seen.outcome) &&
+           is_in_backward_pass(one) == is_in_backward_pass(other);
 }
 
 class FailingSizeSearch {
@@ -18,33 +25,23 @@ public:
                       const OperatorAttempt& attempt)
         : attempt_(attempt), test_(test_reached_by(failure)), found_{failure} {
         const bool is_stride = test_.stride != 0;
+        test_.longest_ms = kLongestOperatorMs;
         step_ = is_stride
                     ? kStrideStep
                     : std::ranges::find(declared.axes, test_.axis, &DeclaredAxis::name)->multiple;
         period_ = is_stride ? step_ : detail_number(failure, kPeriodDetail).value_or(step_);
-        const u64 least = is_stride
-                              ? least_stride(declared, test_) + (kSecondRunPeriods + 1) * step_
-                              : (kSecondRunPeriods + 1) * period_;
+        const u64 least = is_stride ? least_stride(declared, test_) + kLeastCasePeriods * step_
+                                    : kLeastCasePeriods * period_;
         bracket_ = {static_cast<i64>(least), static_cast<i64>(dial_of(test_))};
     }
 
     FailingSize find() {
-        constexpr u64 kMostRepeats = 3;
-        const std::optional<u64> wrong_from = detail_number(found_.failure, kWrongFromDetail);
+        const i64 first_size = bracket_.bad;
         const std::vector<u64> likely = likely_sizes();
-        while (found_.failed_repeats == 0 && found_.repeats < kMostRepeats && !is_settled()) {
-            found_.failed_repeats += is_bad(bracket_.bad, ++found_.repeats) == true ? 1 : 0;
-        }
-        if (found_.failed_repeats == 0) {
-            return std::move(found_);
-        }
-        // Mostly the first wrong place is the threshold.
-        for (const i64 size :
-             wrong_from&& test_.stride == 0 ? around({*wrong_from}, period_) : std::vector<i64>{}) {
-            if (size > bracket_.good && size < bracket_.bad) {
-                if (const std::optional<bool> bad = is_bad(size)) {
-                    (*bad ? bracket_.bad : bracket_.good) = size;
-                }
+        // Mostly it begins at the first wrong place, or where the largest tensor passed a boundary.
+        for (const u64 guess : std::span(likely).first(2)) {
+            for (const i64 size : around({guess}, period_)) {
+                narrow_at(size);
             }
         }
         // A result that depends on the whole axis, as a mean does, repeats only with whole periods.
@@ -52,9 +49,15 @@ public:
             bracket_ = bisect(
                 bracket_, [&](i64 size) { return is_bad(size); }, step, around(likely, step));
         }
-        if (!found_.neighbour && is_bad(bracket_.good) == true) {
+        if (!has_lower_end_ && is_bad(bracket_.good) == true) {
             found_.doubt = "it differs from the small runs at the very next size, so they do not "
                            "show how it repeats";
+        }
+        // Where it begins may depend on the data, and then only the first size is sure to show it.
+        for (const i64 size : {bracket_.bad, first_size, first_size}) {
+            if (found_.failed_repeats == 0 && !is_settled()) {
+                found_.failed_repeats = is_bad(size, ++found_.repeats) == true ? 1 : 0;
+            }
         }
         return std::move(found_);
     }
@@ -72,20 +75,32 @@ private:
         return both;
     }
 
-    // Where the axis, or the largest tensor, passes a power of two or a grid's limit.
+    void narrow_at(i64 size) {
+        if (size > bracket_.good && size < bracket_.bad) {
+            if (const std::optional<bool> bad = is_bad(size)) {
+                (*bad ? bracket_.bad : bracket_.good) = size;
+            }
+        }
+    }
+
+    // The first two are the likeliest.
     std::vector<u64> likely_sizes() const {
         const u64 elements = detail_number(found_.failure, kElementsDetail).value_or(1);
+        const auto size_with = [&](u64 boundary) {
+            return test_.stride != 0 ? test_.stride - std::min(test_.stride, (elements - boundary) /
+                                                                                 (test_.length - 1))
+                                     : static_cast<u64>(u128{test_.length} * boundary / elements);
+        };
         std::vector<u64> sizes{detail_number(found_.failure, kWrongFromDetail).value_or(0)};
-        for (unsigned power = 15; power <= 32; ++power) {
+        for (u64 boundary = std::bit_floor(elements); boundary >= u64{1} << 15; boundary /= 2) {
+            if (boundary >= u64{1} << 29 || boundary <= u64{1} << 16) {
+                sizes.push_back(size_with(boundary));
+            }
+        }
+        // The axis itself, at a power of two or at the limit of a grid.
+        for (unsigned power = 15; power <= 26; ++power) {
             const u64 boundary = u64{1} << power;
-            if (test_.stride == 0 && power <= 26) {
-                sizes.insert(sizes.end(), {boundary, boundary - (boundary >> 16)});
-            }
-            if (power >= 30 || power <= 16) {
-                sizes.push_back(test_.stride != 0
-                                    ? boundary / (test_.length - 1)
-                                    : static_cast<u64>(u128{test_.length} * boundary / elements));
-            }
+            sizes.insert(sizes.end(), {boundary, boundary - (boundary >> 16)});
         }
         return sizes;
     }
@@ -102,16 +117,22 @@ private:
             found_.harm = std::move(result);
         } else if (may_be_rounding(*result)) {
             found_.doubt = "its error grows by degrees, as rounding does: " + result->seen.reason;
-        } else if (needs_finding(*result) && detail_number(*result, kReachedDetail) == size &&
-                   kind_of_failure(result->seen.outcome) ==
-                       kind_of_failure(found_.failure.seen.outcome)) {
-            found_.failure = std::move(*result);
+        } else if (needs_finding(*result) && is_like(*result, found_.failure)) {
+            // It may have failed at one of the shorter calls that come first.
+            if (detail_number(*result, kReachedDetail) == size) {
+                found_.failure = std::move(*result);
+            }
             return true;
-        } else if (result->verdict == Verdict::pass &&
-                   find_named(result->seen.details,
-                              formatted("{}{}", kUncheckedDetail,
-                                        detail_text(found_.failure, kResultDetail))) == nullptr) {
-            if (pass == 0) {
+        } else if (needs_finding(*result) ||
+                   (result->verdict == Verdict::pass &&
+                    find_named(result->seen.details,
+                               formatted("{}{}", kUncheckedDetail,
+                                         detail_text(found_.failure, kResultDetail))) == nullptr)) {
+            has_lower_end_ = true;
+            if (needs_finding(*result)) {
+                found_.other = std::move(result);
+                found_.neighbour.reset();
+            } else if (pass == 0) {
                 found_.neighbour = std::move(result);
             }
             return false;
@@ -125,6 +146,8 @@ private:
     u64 step_;
     u64 period_;
     Bracket bracket_{};
+    // Whether some size has been seen not to fail in this way.
+    bool has_lower_end_ = false;
 };
 
 } // namespace
@@ -132,6 +155,10 @@ private:
 std::optional<u64> detail_number(const Result& result, std::string_view key) {
     const i64* const number = std::get_if<i64>(find_named(result.seen.details, key));
     return number != nullptr ? std::optional<u64>(*number) : std::nullopt;
+}
+
+bool is_in_backward_pass(const Result& failure) {
+    return detail_text(failure, kResultDetail).starts_with("grad");
 }
 
 bool may_be_rounding(const Result& result) {

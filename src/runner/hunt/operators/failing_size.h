@@ -18,6 +18,8 @@ struct FailingSize {
     std::string doubt;
     // A GPU fault or a time-out that an attempt met.
     std::optional<Result> harm;
+    // Another failure, which begins at a smaller size.
+    std::optional<Result> other;
 };
 
 // None where the case must not be run.
@@ -29,6 +31,7 @@ FailingSize find_failing_size(const Result& failure, const DeclaredOperator& dec
 // The case at the size of the last call that it made.
 TestOperator test_reached_by(const Result& result);
 std::optional<u64> detail_number(const Result& result, std::string_view key);
+bool is_in_backward_pass(const Result& failure);
 bool may_be_rounding(const Result& result);
 bool harmed_device(const Result& result);
 

@@ -7,7 +7,7 @@ namespace {
 
 std::string effect_on_result(const Result& failure) {
     const std::string_view result = detail_text(failure, kResultDetail);
-    const std::string_view pass = result == "gradients" ? " in the backward pass" : "";
+    const std::string_view pass = is_in_backward_pass(failure) ? " in the backward pass" : "";
     switch (failure.seen.outcome) {
     case Outcome::wrong_result:
         return result.starts_with("grad:")
@@ -30,9 +30,11 @@ std::string size_text(const FailingSize& found) {
     const u64 right_elements =
         found.neighbour ? detail_number(*found.neighbour, kElementsDetail).value_or(0) : 0;
     // Only where the threshold is at that boundary, or is not known.
-    const bool passes_power = elements > u64{1} << 30 && right_elements <= std::bit_floor(elements);
+    const bool passes_power =
+        elements > u64{1} << 30 && (right_elements <= std::bit_floor(elements) ||
+                                    elements - std::bit_floor(elements) < elements / 1024);
     return formatted(
-        "{} {}{}", found.neighbour ? "from" : "with",
+        "{} {}{}", found.repeats == 1 ? "from" : "with",
         test.stride != 0 ? formatted("a stride of {} along {}", with_commas(test.stride), test.axis)
         : test.length != 0 ? formatted("{}={}", test.axis, with_commas(test.length))
                            : "a long " + test.axis,
@@ -61,9 +63,9 @@ Finding operator_finding(const Result& failure) {
                                                   : Trigger::long_dimension,
                     .result = std::string(detail_text(failure, kResultDetail)),
                     .bytes = failure.bytes};
-    finding.cause =
-        finding.symptom().with_families(formatted("{} of {} in {}", finding.result, test.function,
-                                                  test.file.substr(test.file.rfind('/') + 1)));
+    finding.cause = finding.symptom().with_families(
+        formatted("{} of {} in {}", is_in_backward_pass(failure) ? "gradients" : "outputs",
+                  test.function, test.file.substr(test.file.rfind('/') + 1)));
     return finding;
 }
 
@@ -80,8 +82,10 @@ Finding operator_finding(const FailingSize& found) {
     if (test.order == TensorOrder::channels_last) {
         settings.emplace_back("channels-last");
     }
-    if (found.repeats != 0 && found.failed_repeats == 0) {
-        settings.push_back("did not repeat in " + counted(found.repeats, "run"));
+    if (found.repeats > 1) {
+        settings.push_back(found.failed_repeats == 0
+                               ? "did not repeat in " + counted(found.repeats, "run")
+                               : "where it begins depends on the data");
     }
     finding.title = formatted("{}: {} {}{}", test.function, effect_on_result(found.failure),
                               finding.trigger == Trigger::small_shapes ? "at small sizes too"

@@ -6,7 +6,7 @@
 
 namespace culimit {
 
-// With only what its failures share: the operator, the result and the kind of failure.
+// With only what its failures share: the operator, its pass and the kind of failure.
 Finding operator_finding(const Result& failure);
 Finding operator_finding(const FailingSize& found);
 

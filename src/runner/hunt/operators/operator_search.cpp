@@ -227,7 +227,7 @@ private:
             keep(failure, std::move(found));
             throw;
         }
-        const std::optional<Result> harm = found.harm;
+        const std::optional<Result> further = found.harm ? found.harm : found.other;
         if (found.doubt.empty()) {
             keep(failure, std::move(found));
         } else {
@@ -235,13 +235,13 @@ private:
             visit.failed.erase(key_of(sweep));
             widen_type(visit, sweep, true);
         }
-        if (harm) {
-            needs_finding(*harm) ? file(visit, sweep, *harm)
-                                 : note_error(visit, operator_test_of(harm->params), *harm);
+        if (further) {
+            needs_finding(*further)
+                ? file(visit, sweep, *further)
+                : note_error(visit, operator_test_of(further->params), *further);
         }
     }
 
-    // The least failure may be of another result than the first, and so of another finding.
     void keep(const Result& first, FailingSize found) {
         if (!counts_with_earlier(found.failure)) {
             Finding finding = operator_finding(found);
@@ -258,7 +258,7 @@ private:
             found_.push_back(std::move(finding));
         }
         // By this a resumed hunt knows that the sweep has ended.
-        if (!tester_->has_case(first.id) && !counts_with_earlier(first)) {
+        if (!tester_->has_case(first.id)) {
             Result filed = first;
             filed.runs = filed.failed_runs = 1;
             enter(filed);

@@ -11,14 +11,16 @@ enum class Width { thin, narrow, wide, odd, single };
 enum class AxisChoice { first, others, all };
 
 struct SweepRule {
+    u64 round;
     Reach reach;
     AxisChoice axes;
     Width width;
+    // As a power of two. A size that is right past 2^32 is mostly right past 2^31 too.
+    unsigned boundary;
     TensorOrder order = TensorOrder::contiguous;
-    // A size that is right past 2^32 is mostly right past 2^31 too.
-    unsigned boundary = 32;
     std::size_t type = 0;
-    bool is_dense = false;
+    // Of the rules that go through every combination, which may take their time.
+    bool is_thorough = false;
 };
 
 std::vector<SweepRule> sweep_rules(std::size_t types) {
@@ -27,25 +29,26 @@ std::vector<SweepRule> sweep_rules(std::size_t types) {
     using enum Width;
     using enum TensorOrder;
     // Between them these take each choice at least once.
-    std::vector<SweepRule> rules{{long_axis, all, thin},
-                                 {wide_stride, first, narrow},
-                                 {many_elements, first, odd},
-                                 {many_elements, others, single, channels_last, 31},
-                                 {many_elements, first, wide},
-                                 {long_axis, all, thin, channels_last},
-                                 {wide_stride, others, odd},
-                                 {many_elements, first, narrow, channels_last, 31},
-                                 {long_axis, all, thin, contiguous, 32, types - 1},
-                                 {many_elements, others, single},
-                                 {wide_stride, first, wide, channels_last, 31},
-                                 {many_elements, first, thin, contiguous, 31, types - 1}};
+    std::vector<SweepRule> rules{{0, long_axis, all, thin, 16},
+                                 {0, wide_stride, first, narrow, 32},
+                                 {0, many_elements, first, odd, 32},
+                                 {1, many_elements, others, single, 31, channels_last},
+                                 {2, long_axis, all, thin, 26},
+                                 {3, many_elements, first, wide, 32},
+                                 {4, long_axis, all, thin, 26, channels_last},
+                                 {4, wide_stride, others, odd, 32},
+                                 {5, many_elements, first, narrow, 31, channels_last},
+                                 {6, long_axis, all, thin, 26, contiguous, types - 1},
+                                 {6, wide_stride, first, wide, 31, channels_last},
+                                 {7, many_elements, others, single, 32},
+                                 {8, many_elements, first, thin, 31, contiguous, types - 1}};
     for (std::size_t type = 0; type < types; ++type) {
         for (const Width width : {wide, odd, single, narrow, thin}) {
             for (const TensorOrder order : {contiguous, channels_last}) {
                 for (const unsigned boundary : {31U, 32U}) {
                     for (const Reach reach : {long_axis, wide_stride, many_elements}) {
-                        rules.push_back({reach, all, width, order, boundary, type,
-                                         reach == many_elements && boundary == 31});
+                        rules.push_back({rules.back().round + 1, reach, all, width,
+                                         reach == long_axis ? 26 : boundary, order, type, true});
                     }
                 }
             }
@@ -71,7 +74,9 @@ u64 size_at(const DeclaredAxis& axis, Width width, bool is_first, std::size_t ra
     const u64 size =
         kSizes.at(std::clamp<std::size_t>(rank, 2, 5) - 2)
             .at(static_cast<std::size_t>(width == Width::single ? Width::wide : width));
-    return round_up(width == Width::single && is_first ? 1 : std::min(size, axis.most),
+    // A matrix keeps a few rows, since loops along one row of 2^31 elements may never end.
+    const u64 samples = rank > 2 ? 1 : 3;
+    return round_up(std::min(width == Width::single && is_first ? samples : size, axis.most),
                     axis.multiple);
 }
 
@@ -89,7 +94,6 @@ public:
                     add(rule, axis);
                 }
             }
-            ++round_;
         }
         return std::move(sweeps_);
     }
@@ -100,7 +104,12 @@ private:
                           .function = declared_.name,
                           .axis = enlarged.name,
                           .type = declared_.types[rule.type],
-                          .is_dense = rule.is_dense};
+                          .is_dense = rule.is_thorough && rule.reach == Reach::many_elements &&
+                                      rule.boundary == 31};
+        // A slow kernel would take the time of many others.
+        if (!rule.is_thorough && rule.reach != Reach::wide_stride) {
+            test.longest_ms = rule.reach == Reach::long_axis ? 100 : 500;
+        }
         std::size_t rank = 0;
         for (const DeclaredInput& input : declared_.inputs) {
             rank = std::max(rank, input.dims.size());
@@ -121,7 +130,8 @@ private:
     }
 
     // Past 65,535 blocks of 1, 32 and 1,024 places.
-    std::vector<TestOperator> long_axes(TestOperator test, const DeclaredAxis& axis) const {
+    std::vector<TestOperator> long_axes(TestOperator test, const DeclaredAxis& axis,
+                                        unsigned most_power) const {
         constexpr u64 kMostThinElements = u64{1} << 28;
         const u64 period = checked_multiply(kShortPeriod * kLongPeriodFactor, axis.multiple);
         std::vector<TestOperator> tests;
@@ -132,7 +142,8 @@ private:
             const auto is_large = [&](const DeclaredInput& input) {
                 return input_of(input, declared_, test).elements() > kMostThinElements;
             };
-            if (rises && (tests.empty() || std::ranges::none_of(declared_.inputs, is_large))) {
+            if (rises && power <= most_power &&
+                (tests.empty() || std::ranges::none_of(declared_.inputs, is_large))) {
                 tests.push_back(test);
             }
         }
@@ -143,23 +154,25 @@ private:
         constexpr u64 kStridedLength = 4;
         TestOperator test = shape_for(rule, axis);
         if (!added_
-                 .insert(formatted("{} {} {} {} {} {}", static_cast<int>(rule.reach), axis.name,
+                 .insert(formatted("{} {} {} {} {} {} {}", static_cast<int>(rule.reach), axis.name,
                                    sizes_text(test.sizes), name_of(test.order),
-                                   test.type ? name_of(*test.type) : "",
-                                   rule.reach == Reach::long_axis ? 0 : rule.boundary))
+                                   test.type ? name_of(*test.type) : "", rule.boundary,
+                                   rule.is_thorough))
                  .second) {
             return;
         }
-        OperatorSweep sweep{rule.reach, round_};
+        OperatorSweep sweep{rule.reach, rule.round};
         if (rule.reach == Reach::long_axis) {
-            sweep.tests = long_axes(test, axis);
+            sweep.tests = long_axes(test, axis, rule.boundary);
         }
         for (unsigned power = rule.boundary; rule.reach != Reach::long_axis && power >= 31;
              --power) {
             if (rule.reach == Reach::many_elements) {
                 test.elements = u64{1} << power;
             } else {
-                test.length = round_up(kStridedLength, axis.multiple);
+                test.length =
+                    round_up(std::max(kStridedLength, axis.usual.empty() ? 0 : axis.usual.front()),
+                             axis.multiple);
                 test.stride = round_up((u64{1} << power) / (test.length - 1) + 1, kStrideStep);
             }
             if (const u64 least = test.stride != 0 ? least_stride(declared_, test) : 1;
@@ -175,7 +188,6 @@ private:
 
     const DeclaredOperator& declared_;
     const std::string& file_;
-    u64 round_ = 0;
     std::set<std::string> added_;
     std::vector<OperatorSweep> sweeps_;
 };
