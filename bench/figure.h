@@ -25,6 +25,7 @@ std::vector<Figure> measure_suites(const Subject& subject);
 std::vector<Figure> measure_libraries(const Subject& subject);
 std::vector<Figure> measure_hunt(const Subject& subject);
 std::vector<Figure> measure_compiler_hunt(const Subject& subject);
+std::vector<Figure> measure_torch_hunt(const Subject& subject);
 std::vector<Figure> measure_small_cases(const Subject& subject);
 std::vector<Figure> measure_loads(const Subject& subject);
 std::vector<Figure> measure_recovery(const Subject& subject);

@@ -1,9 +1,11 @@
 #include "figure.h"
 
 #include "model/result/report.h"
+#include "probes/operator.h"
 #include "runner/record/journal.h"
 #include "runner/record/saved_run.h"
 #include "support/clock.h"
+#include "support/median.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -188,6 +190,31 @@ std::vector<Figure> measure_compiler_hunt(const Subject& subject) {
              true},
             {"known miscompiles that it found in 60 s", static_cast<double>(bugs.size()), "bugs",
              24, true}};
+}
+
+std::vector<Figure> measure_torch_hunt(const Subject& subject) {
+    const fs::path folder = subject.folder / "hunt-torch";
+    Launcher{subject}.time({"hunt", "torch", "--device", subject.device, "--out", folder},
+                           kExitFailed);
+    const Report report = load_report(folder / kReportFile);
+    // A mean would mostly be of the libraries that PyTorch loads and the kernels that it compiles.
+    const auto rate_with = [&](bool has_stride, bool is_large) {
+        std::vector<double> rates;
+        for (const Result& result : report.cases) {
+            const TestOperator test = operator_test_of(result.params);
+            if (result.is_right() && (test.stride != 0) == has_stride &&
+                (test.elements != 0) == is_large) {
+                rates.push_back(1000 / result.wall_ms.value());
+            }
+        }
+        return upper_median(rates);
+    };
+    const auto wrong =
+        std::ranges::count(report.hunt.value().findings, Outcome::wrong_result, &Finding::outcome);
+    return {{"hunt torch: wrong answers in 60 s", static_cast<double>(wrong), "findings", 15, true},
+            {"its median case past 2^31 elements", rate_with(false, true), "a second", 14, true},
+            {"its median case with a long axis", rate_with(false, false), "a second", 70, true},
+            {"its median case with a wide stride", rate_with(true, false), "a second", 132, true}};
 }
 
 std::vector<Figure> measure_small_cases(const Subject& subject) {

@@ -59,7 +59,8 @@ def conv2d_depthwise(x: Tensor, w: Tensor) -> Tensor:
     return F.conv2d(x, w, padding=1, groups=len(w))
 
 
-@operator(x=tensor("N C D H W"), w=tensor("C 1 3 3 3"), backward=True)
+# On [1, 16, 262143, 16, 16] it did not return within 12 s.
+@operator(x=tensor("N C D H W"), w=tensor("C 1 3 3 3"), backward=True, most_elements=2**26)
 def conv3d_depthwise(x: Tensor, w: Tensor) -> Tensor:
     return F.conv3d(x, w, padding=1, groups=len(w))
 

@@ -125,8 +125,9 @@ def fake_quantize(x: Tensor) -> Tensor:
 
 
 @unary
-def dropout_of_nothing(x: Tensor) -> Tensor:
-    return torch.native_dropout(x, 1e-30, True)[0]
+def dropout(x: Tensor) -> Tensor:
+    kept, mask = torch.native_dropout(x, 0.5, True)
+    return torch.where(mask, kept, 2 * x)
 
 
 @updated
@@ -231,7 +232,8 @@ def normal(n: int, like: Tensor) -> Tensor:
     return like.new_empty(n).normal_(2, 0)
 
 
-@operator(p=tensor("N C", "bool"))
+# On over 2^32 elements it did not return within 12 s.
+@operator(p=tensor("N C", "bool"), most_elements=2**31)
 def bernoulli(p: Tensor) -> Tensor:
     return p.half().bernoulli()
 

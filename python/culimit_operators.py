@@ -104,11 +104,13 @@ class Call:
             )
         else:
             result = self.operator.function(**self.inputs)
-        self.outputs = [as_real(one) for one in as_list(result) if one is not None]
+        returned = [one for one in as_list(result) if one is not None]
+        self.outputs = [*map(as_real, returned)]
         results = [
             {
                 **self.describe("output" if len(self.outputs) == 1 else f"output:{at}", one),
                 "has_gradient": self.takes_gradient(one),
+                "is_complex": one is not returned[at],
             }
             for at, one in enumerate(self.outputs)
         ]

@@ -7,8 +7,8 @@ from liger_kernel.transformers.functional import liger_cross_entropy, liger_rms_
 from torch import Tensor
 
 
-@culimit.operator(table=tensor("V C"), ids=indices("N", below="V"), sizes={"C": [128, 4096]})
-def embedding(table: Tensor, ids: Tensor) -> Tensor:
+@culimit.operator(ids=indices("N", below="V"), table=tensor("V C"), sizes={"C": [4096]})
+def embedding(ids: Tensor, table: Tensor) -> Tensor:
     return LigerEmbeddingFunction.apply(table.contiguous(), ids)
 
 

@@ -119,6 +119,13 @@ def odd_random(x):
 
 
 @rows()
+def odd_rarely_random(x):
+    y = -x
+    y[numpy.random.default_rng().integers(len(x), size=len(x) // 20_000)] = 9
+    return y
+
+
+@rows()
 def odd_hangs(x):
     time.sleep(600 * (len(x) > 60_000))
     return -x

@@ -34,6 +34,7 @@ struct LearntResult {
     // The error that rounding is allowed.
     double rounding = 0;
 
+    bool grows() const { return growth != std::vector<u64>(small.shape.size()); }
     // With that many periods more than the second small run.
     std::vector<u64> shape_after(u64 periods) const;
 };

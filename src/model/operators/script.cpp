@@ -125,7 +125,10 @@ if 'PYTORCH_NO_CUDA_MEMORY_CACHING' not in os.environ:
         }
         add_layout(input, tensor);
         if (facts_.declared.has_backward && input.has_gradient) {
-            line(input.name + ".requires_grad_()");
+            if (body_.ends_with(" = 0\n")) {
+                line(input.name);
+            }
+            body_.insert(body_.size() - 1, ".requires_grad_()");
         }
     }
 
@@ -147,20 +150,22 @@ if 'PYTORCH_NO_CUDA_MEMORY_CACHING' not in os.environ:
     }
 
     // In Python.
-    static std::string value_of_result(const std::string& name) {
-        const std::size_t colon = name.find(':');
-        const std::string part = name.substr(colon + 1);
-        return colon == std::string::npos   ? "result"
-               : name.starts_with("output") ? formatted("result[{}]", part)
-               : name.starts_with("grad")   ? part + ".grad"
-                                            : part;
+    static std::string value_of_result(const Tensor& result) {
+        const std::size_t colon = result.name.find(':');
+        const std::string part = result.name.substr(colon + 1);
+        const std::string value = colon == std::string::npos ? "result"
+                                  : result.name.starts_with("output")
+                                      ? formatted("result[{}]", part)
+                                  : result.name.starts_with("grad") ? part + ".grad"
+                                                                    : part;
+        return result.is_complex ? formatted("torch.view_as_real({})", value) : value;
     }
 
     void add_backward() {
         std::vector<std::string> outputs;
         std::vector<std::string> gradients;
         for (const LearntResult* const output : facts_.differentiated) {
-            const std::string& value = outputs.emplace_back(value_of_result(output->small.name));
+            const std::string& value = outputs.emplace_back(value_of_result(output->small));
             Tensor gradient = output->small;
             gradient.name = gradients.emplace_back(formatted("upstream{}", gradients.size()));
             std::vector<std::string> lengths;
@@ -182,7 +187,7 @@ if 'PYTORCH_NO_CUDA_MEMORY_CACHING' not in os.environ:
     void add_ending() {
         const LearntResult* const wrong = facts_.wrong;
         add_backward();
-        line(wrong != nullptr ? formatted("return {}.detach()", value_of_result(wrong->small.name))
+        line(wrong != nullptr   ? formatted("return {}.detach()", value_of_result(wrong->small))
              : facts_.is_on_gpu ? "torch.cuda.synchronize()"
                                 : "return result");
     }

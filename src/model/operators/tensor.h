@@ -16,6 +16,8 @@ struct Tensor {
     u64 address = 0;
     // Of an output: whether the backward pass is given a gradient for it.
     bool has_gradient = false;
+    // Of an output: its last axis holds the two parts of a complex number.
+    bool is_complex = false;
 
     u64 elements() const;
     // From its first element to its last, with the gaps. No stride is negative.
@@ -31,6 +33,7 @@ struct Tensor {
         visit("strides", self.strides);
         visit("address", self.address);
         visit("has_gradient", self.has_gradient);
+        visit("is_complex", self.is_complex);
     }
 };
 

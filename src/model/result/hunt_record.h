@@ -33,12 +33,15 @@ struct OperatorCoverage {
     u64 most_elements = 0;
     // The results that repeated along no axis that was enlarged.
     std::vector<std::string> unchecked;
+    // Why a failure was not made a finding.
+    std::string doubt;
     std::string ended;
 
     static void fields(auto& self, auto&& visit) {
         visit("cases", self.cases);
         visit("most_elements", self.most_elements);
         visit("unchecked", self.unchecked);
+        visit("doubt", self.doubt);
         visit("ended", self.ended);
     }
 };

@@ -199,6 +199,14 @@ private:
                                             run_.redactor.paths_in(*script)),
                         .compiler = "",
                         .file = "repro.py"});
+            // Python exits 1 for an exception too, and that must not count as wrong values.
+            if (std::vector<std::string>& command = made_.reproducer.value().command;
+                result_.seen.outcome == Outcome::wrong_result) {
+                command.insert(
+                    command.begin() + 1,
+                    {"-c", "import os, runpy, sys; sys.excepthook = lambda *e: "
+                           "(sys.__excepthook__(*e), os._exit(2)); runpy.run_path(sys.argv[1])"});
+            }
         }
     }
 

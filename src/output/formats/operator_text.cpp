@@ -16,7 +16,8 @@ std::string some_of(const std::vector<std::string>& names) {
 
 std::string gap_of(const std::string& name, const OperatorCoverage& own, const Coverage& all) {
     const auto left_out = std::ranges::find(all.left_out, name, &LeftOut::routine);
-    return !own.ended.empty() ? own.ended
+    return !own.ended.empty()   ? own.ended
+           : !own.doubt.empty() ? "a failure is not accused, since " + own.doubt
            : own.cases == 0 && left_out != all.left_out.end()
                ? "no case could be checked; " + left_out->reason
            : own.cases == 0         ? "no case was checked before the hunt ended"

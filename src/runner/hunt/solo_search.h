@@ -15,7 +15,7 @@ public:
     // The report has the cases and findings of the hunt that is being resumed, if any.
     virtual void begin(Tester& tester, Recorder& recorder) = 0;
     virtual bool is_done() const = 0;
-    // Runs a few cases, and gives the findings that are new.
+    // Runs a case or a few, and gives the findings that are new.
     virtual std::vector<Finding> take_turn() = 0;
 };
 

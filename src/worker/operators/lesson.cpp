@@ -118,7 +118,7 @@ Lesson improved(Lesson plain, const OperatorBench& bench, const TestOperator& te
         return best;
     }
     const auto grows_unchecked = [](const LearntResult& one) {
-        return !one.repeats && one.growth != std::vector<u64>(one.small.shape.size());
+        return !one.repeats && one.grows();
     };
     if (is_wanting() && suits_long_period(test.length, best.data.period) &&
         std::ranges::any_of(best.results, grows_unchecked)) {

@@ -11,7 +11,10 @@ OperatorRun::OperatorRun(const OperatorBench& bench, TestOperator its_test, Oper
 void OperatorRun::place(Tensor& tensor, const std::vector<u64>& periods, TensorValues values) {
     FrameworkHeap& heap = bench_.calls.heap();
     const u64 bytes = tensor.elements() != 0 ? tensor.span_bytes() : 0;
-    u8* const data = heap.allocate(bytes, bytes == tensor.elements() * size_of(tensor.type));
+    u8* const data =
+        heap.allocate(bytes, bytes != tensor.elements() * size_of(tensor.type) ? BlockUse::unknown
+                             : is_floating(tensor.type)                        ? BlockUse::filled
+                                                                               : BlockUse::indices);
     if (data == nullptr) {
         throw DeviceError::described(
             DeviceError::Kind::out_of_memory, std::string(kOutOfMemory),

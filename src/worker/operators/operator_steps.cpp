@@ -4,7 +4,7 @@
 #include "support/bisect.h"
 #include "support/rounding.h"
 
-#include <cmath>
+#include <numeric>
 
 namespace culimit {
 namespace {
@@ -287,7 +287,12 @@ std::optional<Observation> OperatorSteps::climb(Rung& rung) {
 
 std::optional<Observation> OperatorSteps::check(const OperatorRun& run, std::size_t first) {
     const Lesson& lesson = lesson_.value();
-    for (std::size_t at = first; at < run.results.size(); ++at) {
+    // Those that grow come first, since a stray write that is meant for them may spoil the others.
+    std::vector<std::size_t> order(run.results.size() - first);
+    std::iota(order.begin(), order.end(), first);
+    std::ranges::stable_partition(order,
+                                  [&](std::size_t at) { return lesson.results.at(at).grows(); });
+    for (const std::size_t at : order) {
         const Tensor& large = run.results[at];
         const LearntResult& learnt = lesson.results.at(at);
         const std::vector<u64> shape = learnt.shape_after(periods_beyond_lesson(run.test));

@@ -74,37 +74,43 @@ FrameworkHeap::Segment* FrameworkHeap::add_segment(u64 least_bytes) {
     return nullptr;
 }
 
-u8* FrameworkHeap::place(u64 bytes) {
-    const auto first_gap = [&](Segment& segment) -> u8* {
+u8* FrameworkHeap::place(u64 bytes, bool is_high) {
+    const u64 needed = with_zones(bytes);
+    const auto take_gap = [&](Segment& segment) -> u8* {
         u8* start = segment.memory.data;
-        for (const auto& [data, held] : segment.blocks) {
-            if (static_cast<u64>(data - kHeapZoneBytes - start) >= with_zones(bytes)) {
-                break;
+        u8* chosen = nullptr;
+        const auto consider_gap_until = [&](u8* end) {
+            if (static_cast<u64>(end - start) >= needed && (is_high || chosen == nullptr)) {
+                chosen = is_high ? end - needed : start;
             }
+        };
+        for (const auto& [data, held] : segment.blocks) {
+            consider_gap_until(data - kHeapZoneBytes);
             start = data - kHeapZoneBytes + with_zones(held);
         }
-        return static_cast<u64>(start - segment.memory.data) + with_zones(bytes) <= segment.bytes
-                   ? segment.blocks.emplace(start + kHeapZoneBytes, bytes).first->first
+        consider_gap_until(segment.memory.data + segment.bytes / kHeapZoneBytes * kHeapZoneBytes);
+        return chosen != nullptr
+                   ? segment.blocks.emplace(chosen + kHeapZoneBytes, bytes).first->first
                    : nullptr;
     };
     for (Segment& segment : segments_) {
-        if (u8* const data = first_gap(segment)) {
+        if (u8* const data = take_gap(segment)) {
             return data;
         }
     }
-    Segment* const added = add_segment(with_zones(bytes));
-    return added != nullptr ? first_gap(*added) : nullptr;
+    Segment* const added = add_segment(needed);
+    return added != nullptr ? take_gap(*added) : nullptr;
 }
 
-u8* FrameworkHeap::allocate(u64 bytes, bool fills) {
+u8* FrameworkHeap::allocate(u64 bytes, BlockUse use) {
     const std::lock_guard lock(mutex_);
     device().make_current();
-    u8* const data = bytes <= limit_ ? place(bytes) : nullptr;
+    u8* const data = bytes <= limit_ ? place(bytes, use == BlockUse::indices) : nullptr;
     if (data != nullptr) {
         used_bytes_ += bytes;
         peak_bytes_ = std::max(peak_bytes_, used_bytes_);
         auto [before, after] = heap_zones_of(data, bytes);
-        if (fills) {
+        if (use != BlockUse::unknown) {
             checker_.fill(after);
         } else {
             before.span.end = after.span.end;

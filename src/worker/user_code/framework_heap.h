@@ -13,6 +13,10 @@ namespace culimit {
 // In f16 it is a NaN, and in the wider types a number that no result has.
 inline constexpr u64 kHeapPoison = 0xfefefefefefefefe;
 
+// A block that culimit fills wholly is not poisoned first. Indices also lie above all other blocks,
+// where an offset that wraps below 0 cannot spoil them and so lead to a GPU fault.
+enum class BlockUse { unknown, filled, indices };
+
 // Any thread may call it, but only one at a time may use the checker otherwise.
 class FrameworkHeap {
 public:
@@ -23,8 +27,7 @@ public:
     bool open(u64 limit, bool takes_all);
 
     // Null where there is no room. Both wait for the device, and may throw DeviceError.
-    // A block that the caller `fills` wholly is not poisoned first.
-    u8* allocate(u64 bytes, bool fills = false);
+    u8* allocate(u64 bytes, BlockUse use = BlockUse::unknown);
     // False for memory that is not the heap's.
     bool release(const void* data);
     std::optional<u64> size_of_block(const void* data);
@@ -57,7 +60,7 @@ private:
     };
 
     Segment* add_segment(u64 least_bytes);
-    u8* place(u64 bytes);
+    u8* place(u64 bytes, bool is_high);
     void check_zones(const std::map<u8*, u64>& blocks);
 
     Checker& checker_;

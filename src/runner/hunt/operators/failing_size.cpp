@@ -53,12 +53,7 @@ public:
             found_.doubt = "it differs from the small runs at the very next size, so they do not "
                            "show how it repeats";
         }
-        // Where it begins may depend on the data, and then only the first size is sure to show it.
-        for (const i64 size : {bracket_.bad, first_size, first_size}) {
-            if (found_.failed_repeats == 0 && !is_settled()) {
-                found_.failed_repeats = is_bad(size, ++found_.repeats) == true ? 1 : 0;
-            }
-        }
+        repeat(first_size);
         return std::move(found_);
     }
 
@@ -73,6 +68,28 @@ private:
                                      static_cast<i64>((size / step + 1) * step)});
         }
         return both;
+    }
+
+    void repeat(i64 first_size) {
+        const Observation before = found_.failure.seen;
+        // Where it begins may depend on the data, and then only the first size is sure to show it.
+        for (const i64 size : {bracket_.bad, first_size, first_size}) {
+            if (found_.failed_repeats == 0 && !is_settled()) {
+                found_.failed_repeats = is_bad(size, ++found_.repeats) == true ? 1 : 0;
+            }
+        }
+        constexpr u64 kFewElements = 16;
+        const i64 moved =
+            std::abs(found_.failure.seen.first_bad.value_or(0) - before.first_bad.value_or(0));
+        if (!is_settled() && before.mismatches && before.mismatches < kFewElements &&
+            before.unwritten == 0U &&
+            (found_.failed_repeats == 0 || moved > before.first_bad.value_or(0) / 64)) {
+            found_.doubt =
+                "a few elements differ, and not the same ones each time, as in an operator "
+                "that draws random numbers: " +
+                before.reason;
+        }
+        found_.is_hidden = found_.failed_repeats == 0 && found_.other.has_value();
     }
 
     void narrow_at(i64 size) {

@@ -20,6 +20,8 @@ struct FailingSize {
     std::optional<Result> harm;
     // Another failure, which begins at a smaller size.
     std::optional<Result> other;
+    // By that one, whenever it was run again.
+    bool is_hidden = false;
 };
 
 // None where the case must not be run.

@@ -5,8 +5,6 @@
 #include "runner/hunt/operators/operator_finding.h"
 #include "runner/hunt/operators/sweeps.h"
 
-#include <set>
-
 namespace culimit {
 namespace {
 
@@ -38,38 +36,22 @@ public:
     std::vector<Finding> take_turn() override {
         const auto next = std::ranges::min_element(
             waiting_, {}, [](const Visit& one) { return one.sweeps.front().round; });
-        Visit visit = std::move(*next);
-        waiting_.erase(next);
-        const u64 round = visit.sweeps.front().round;
-        while (!visit.sweeps.empty() && visit.sweeps.front().round == round &&
-               !tester_->policy.has_too_many_faults()) {
-            const OperatorSweep sweep = std::move(visit.sweeps.front());
-            visit.sweeps.pop_front();
-            if (!visit.failed.contains(key_of(sweep))) {
-                run_sweep(visit, sweep);
-            }
-        }
-        if (!visit.sweeps.empty()) {
-            waiting_.push_back(std::move(visit));
+        const OperatorSweep sweep = std::move(next->sweeps.front());
+        next->sweeps.pop_front();
+        run_sweep(*next, sweep);
+        if (next->sweeps.empty()) {
+            waiting_.erase(next);
         }
         return std::exchange(found_, {});
     }
 
 private:
-    using SweepKey = std::tuple<Reach, std::string, TensorOrder>;
-
     struct Visit {
         const DeclaredOperator* declared;
         std::deque<OperatorSweep> sweeps;
-        // Further sweeps of these kinds would find the same again, at the risk of a GPU fault.
-        std::set<SweepKey> failed;
         bool has_run = false;
         bool has_enlarged_axis = false;
     };
-
-    static SweepKey key_of(const OperatorSweep& sweep) {
-        return {sweep.reach, sweep.tests.front().axis, sweep.tests.front().order};
-    }
 
     HuntRecord& record() const { return recorder_->report().hunt.value(); }
     Coverage& coverage() const { return record().coverage; }
@@ -117,7 +99,6 @@ private:
             }
             if (needs_finding(*result)) {
                 count_case(visit, *result);
-                visit.failed.insert(key_of(sweep));
                 file(visit, sweep, *result);
             } else if (result->verdict == Verdict::error) {
                 note_error(visit, test, *result);
@@ -133,13 +114,20 @@ private:
                 widen_type(visit, sweep, may_be_rounding(*result));
             }
             visit.has_run = true;
-            const bool is_too_large = result->skip && result->skip != SkipCause::inconclusive &&
-                                      result->skip != SkipCause::no_library;
-            if (sweep.reach == Reach::long_axis ? result->verdict != Verdict::pass
-                                                : !is_too_large) {
+            if (!goes_on_after(*result, sweep.reach)) {
                 return;
             }
         }
+    }
+
+    static bool goes_on_after(const Result& result, Reach reach) {
+        // The next is 32 times as long.
+        constexpr u64 kMostThinElements = u64{1} << 24;
+        return reach == Reach::long_axis
+                   ? result.verdict == Verdict::pass &&
+                         detail_number(result, kElementsDetail) < kMostThinElements
+                   : result.skip && result.skip != SkipCause::inconclusive &&
+                         result.skip != SkipCause::no_library;
     }
 
     void count_case(Visit& visit, const Result& result) const {
@@ -228,11 +216,11 @@ private:
             throw;
         }
         const std::optional<Result> further = found.harm ? found.harm : found.other;
-        if (found.doubt.empty()) {
+        if (found.doubt.empty() && !found.is_hidden) {
             keep(failure, std::move(found));
-        } else {
+        } else if (!found.is_hidden) {
+            entry_named(coverage().by_operator, visit.declared->name).doubt = found.doubt;
             leave_out(operator_test_of(failure.params), SkipCause::inconclusive, found.doubt);
-            visit.failed.erase(key_of(sweep));
             widen_type(visit, sweep, true);
         }
         if (further) {
@@ -250,6 +238,8 @@ private:
                 found.failure.like.empty()
                     ? ""
                     : recorder_->context().skip_rules.known.likeness_to(found.failure.like);
+            found.failure.runs = found.repeats + 1;
+            found.failure.failed_runs = found.failed_repeats + 1;
             enter(found.failure);
             if (found.neighbour) {
                 enter(*found.neighbour);

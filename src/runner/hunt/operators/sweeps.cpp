@@ -33,15 +33,15 @@ std::vector<SweepRule> sweep_rules(std::size_t types) {
                                  {0, wide_stride, first, narrow, 32},
                                  {0, many_elements, first, odd, 32},
                                  {1, many_elements, others, single, 31, channels_last},
-                                 {2, long_axis, all, thin, 26},
-                                 {3, many_elements, first, wide, 32},
-                                 {4, long_axis, all, thin, 26, channels_last},
-                                 {4, wide_stride, others, odd, 32},
-                                 {5, many_elements, first, narrow, 31, channels_last},
-                                 {6, long_axis, all, thin, 26, contiguous, types - 1},
-                                 {6, wide_stride, first, wide, 31, channels_last},
-                                 {7, many_elements, others, single, 32},
-                                 {8, many_elements, first, thin, 31, contiguous, types - 1}};
+                                 {1, long_axis, all, thin, 26},
+                                 {1, many_elements, first, wide, 32},
+                                 {2, long_axis, all, thin, 26, channels_last},
+                                 {2, wide_stride, others, odd, 32},
+                                 {3, many_elements, first, narrow, 31, channels_last},
+                                 {4, long_axis, all, thin, 26, contiguous, types - 1},
+                                 {4, wide_stride, first, wide, 31, channels_last},
+                                 {5, many_elements, others, single, 32},
+                                 {6, many_elements, first, thin, 31, contiguous, types - 1}};
     for (std::size_t type = 0; type < types; ++type) {
         for (const Width width : {wide, odd, single, narrow, thin}) {
             for (const TensorOrder order : {contiguous, channels_last}) {
@@ -130,20 +130,15 @@ private:
     }
 
     // Past 65,535 blocks of 1, 32 and 1,024 places.
-    std::vector<TestOperator> long_axes(TestOperator test, const DeclaredAxis& axis,
-                                        unsigned most_power) const {
-        constexpr u64 kMostThinElements = u64{1} << 28;
+    static std::vector<TestOperator> long_axes(TestOperator test, const DeclaredAxis& axis,
+                                               unsigned most_power) {
         const u64 period = checked_multiply(kShortPeriod * kLongPeriodFactor, axis.multiple);
         std::vector<TestOperator> tests;
         for (const unsigned power : {16U, 21U, 26U}) {
             const u64 length = std::min(round_up((u64{1} << power) + 2 * axis.multiple, period),
                                         axis.most / period * period);
             const bool rises = std::exchange(test.length, std::max(length, period)) < test.length;
-            const auto is_large = [&](const DeclaredInput& input) {
-                return input_of(input, declared_, test).elements() > kMostThinElements;
-            };
-            if (rises && power <= most_power &&
-                (tests.empty() || std::ranges::none_of(declared_.inputs, is_large))) {
+            if (rises && power <= most_power) {
                 tests.push_back(test);
             }
         }
