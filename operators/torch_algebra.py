@@ -22,7 +22,10 @@ ORDER = {"N": [4, 16, 33]}
 squares = operator(a=tensor("B N N"), sizes=ORDER, types="f32")
 # With 2^21 right-hand sides, solve_triangular did not return within 12 s.
 systems = operator(
-    a=tensor("B N N"), b=tensor("B N K"), sizes={**ORDER, "K": axis([4, 16], most=2**17)}, types="f32"
+    a=tensor("B N N"),
+    b=tensor("B N K"),
+    sizes={**ORDER, "K": axis([4, 16], most=2**17)},
+    types="f32",
 )
 LENGTHS = {"L": [8, 1001, 4096]}
 signals = operator(x=tensor("N L"), sizes=LENGTHS, types="f32", backward=True)

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Callable
@@ -65,16 +66,18 @@ def tests_of(file: str, options: Sequence[str]) -> Callable[..., None]:
     path = Path(inspect.stack()[2].filename).parent / file
 
     @functools.cache
-    def hunt(folders: pytest.TempPathFactory) -> tuple[Path, str]:
-        out = folders.mktemp("culimit") / "hunt"
+    def hunt(folder: Path) -> tuple[Path, str]:
+        out = Path(tempfile.mkdtemp(prefix="culimit", dir=folder))
         run = culimit_command("hunt", str(path), "--out", str(out), *options)
         return out / "report.json", run.stdout + run.stderr
 
     def test(operator: str, tmp_path_factory: pytest.TempPathFactory) -> None:
-        stored, output = hunt(tmp_path_factory)
+        stored, output = hunt(tmp_path_factory.getbasetemp())
         report = json.loads(stored.read_text(encoding="utf-8")) if stored.exists() else {}
         found = complaints(report, operator) if "coverage" in report else [output]
         if found or "stopped" in report:
             pytest.fail("\n".join([*(found or [output]), f"Report: {stored}"]), pytrace=False)
+        if doubt := report["coverage"]["by_operator"][operator].get("doubt"):
+            pytest.skip(f"a failure is not accused, since {doubt}")
 
     return pytest.mark.parametrize("operator", names_in(path))(test)

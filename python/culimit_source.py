@@ -9,7 +9,7 @@ import linecache
 from typing import Any, Callable
 
 
-def bound_names(statement: ast.stmt) -> set[str]:
+def bound_names(statement: ast.AST) -> set[str]:
     if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
         return {statement.name}
     names = set()
@@ -42,11 +42,15 @@ def source_of(function: Callable[..., Any]) -> str:
     for definition in kept:
         without_declaration(definition)
     needed: list[ast.stmt] = [*kept]
+    used: set[str] = set()
     for statement in needed:
-        used = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        used |= {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
         needed += [one for one in statements if one not in needed and bound_names(one) & used]
     text = ""
     for statement in sorted(needed, key=lambda one: one.lineno):
-        is_import = isinstance(statement, (ast.Import, ast.ImportFrom))
-        text += ("" if is_import else "\n") + ast.unparse(statement) + "\n"
+        if isinstance(statement, (ast.Import, ast.ImportFrom)):
+            statement.names = [one for one in statement.names if bound_names(one) & used]
+        else:
+            text += "\n"
+        text += ast.unparse(statement) + "\n"
     return text

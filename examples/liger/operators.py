@@ -1,4 +1,8 @@
-"""Three of Liger-Kernel's Triton kernels. First: pip install liger-kernel"""
+"""Three of Liger-Kernel's Triton kernels, after `pip install liger-kernel==0.8.2`.
+
+The embedding is wrong past 2^31 elements, and so is RMSNorm with 128 columns. The cross-entropy
+passes. In 0.8.7, RMSNorm passes too.
+"""
 
 import culimit
 from culimit import indices, tensor

@@ -91,4 +91,7 @@ TEST_F(Install, TheWheelGivesACommandThatItsOwnPythonCanHost) {
         shell("v/bin/culimit run s.json --device host --python v/bin/python --out run");
     EXPECT_EQ(run.code, 0) << run.out << run.err;
     EXPECT_TRUE(has(report()["cases"][0]["details"]["python"], "/v/bin/python"));
+    EXPECT_EQ(
+        shell("v/bin/python -c 'import culimit, culimit_imports; culimit.tensor(\"N C\")'").code,
+        0);
 }

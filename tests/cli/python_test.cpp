@@ -40,6 +40,15 @@ TEST_F(Python, OneInterpreterServesASweepAndLeavesOtherCasesAlone) {
     EXPECT_EQ(shell("grep -c 'worker [0-9]* started' run/run.log").out, "5\n");
 }
 
+TEST_F(Python, WhatNumPyAllocatesIsPoisonedAndGuarded) {
+    const json cases =
+        run_all({returning("forgets_a_row"), returning("writes_far"), returning("centred")});
+    EXPECT_EQ(verdicts(), "fail:wrong_result fail:out_of_bounds pass:ok") << last.out;
+    EXPECT_EQ(cases[0]["unwritten"], 3);
+    EXPECT_EQ(cases[0]["first_bad"], 209997);
+    EXPECT_TRUE(has(cases[1]["reason"], "far outside what the framework allocated"));
+}
+
 TEST_F(Python, EachWayOfEndingBadlyIsToldApart) {
     const json cases =
         run_all({returning("raises"), returning("lacks_memory"), returning("crashes"),

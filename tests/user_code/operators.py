@@ -1,5 +1,6 @@
 """Operators in NumPy: sound ones, and ones whose indices wrap at 16 bits."""
 
+import collections
 import time
 
 import culimit
@@ -7,10 +8,17 @@ import numpy
 from culimit import indices, size, tensor
 
 NUMPY = {"arrays": "numpy"}
+CALLS = collections.Counter()
 
 
 def rows(**more):
     return culimit.operator(x=tensor("N C"), sizes={"C": [3]}, **NUMPY, **more)
+
+
+def scales(summed):
+    return rows(
+        w=tensor("C"), backward=lambda grad, x, w: (grad * w, (grad * x)[: summed(x)].sum(0))
+    )
 
 
 def wrapped(count, dtype=numpy.uint16):
@@ -27,13 +35,7 @@ def sound_window(x):
     return x[:, :-2:2] + x[:, 1:-1:2], (x > 0)[::-1]
 
 
-@culimit.operator(
-    x=tensor("N C"),
-    w=tensor("C"),
-    sizes={"C": [3]},
-    backward=lambda grad, x, w: (grad * w, (grad * x).sum(0)),
-    **NUMPY,
-)
+@scales(summed=len)
 def sound_scale(x, w):
     return x * w
 
@@ -78,18 +80,17 @@ def wraps_gradient(x):
     return 2 * x
 
 
-@culimit.operator(
-    x=tensor("N C"),
-    w=tensor("C"),
-    sizes={"C": [3]},
-    backward=lambda grad, x, w: (grad * w, (grad * x)[: 2**16].sum(0)),
-    **NUMPY,
-)
+@scales(summed=lambda x: len(x) % 2**16)
 def wraps_sum(x, w):
     return x * w
 
 
-@culimit.operator(table=tensor("V 2"), ids=indices("N", below="V"), sizes={"N": [40]}, **NUMPY)
+@scales(summed=lambda x: 2**16)
+def loses_terms(x, w):
+    return x * w
+
+
+@culimit.operator(table=tensor("V 2"), ids=indices("N", below="V"), sizes={"N": [2000]}, **NUMPY)
 def wraps_lookup(table, ids):
     return table[ids.astype(numpy.uint16)]
 
@@ -121,7 +122,9 @@ def odd_random(x):
 @rows()
 def odd_rarely_random(x):
     y = -x
-    y[numpy.random.default_rng().integers(len(x), size=len(x) // 20_000)] = 9
+    CALLS[len(x)] += 1
+    if len(x) > 20_000:
+        y[len(x) // 4 * (1 + CALLS[len(x)] % 2)] = 9
     return y
 
 

@@ -59,5 +59,17 @@ def lacks_memory(x):
     return np.empty(len(x) << 40)
 
 
+def forgets_a_row(x):
+    y = np.empty_like(x)
+    y[:-1] = x[:-1]
+    return y
+
+
+def writes_far(x):
+    y = -x
+    np.lib.stride_tricks.as_strided(y, (2,), (-(2**33),))[1] = 1
+    return y
+
+
 def crashes(_):
     os.abort()

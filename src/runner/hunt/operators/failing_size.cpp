@@ -49,6 +49,8 @@ public:
             bracket_ = bisect(
                 bracket_, [&](i64 size) { return is_bad(size); }, step, around(likely, step));
         }
+        doubt_if_vague_far_from(bracket_.good);
+        doubt_if_vague_far_from(bracket_.bad);
         if (!has_lower_end_ && is_bad(bracket_.good) == true) {
             found_.doubt = "it differs from the small runs at the very next size, so they do not "
                            "show how it repeats";
@@ -59,6 +61,15 @@ public:
 
 private:
     bool is_settled() const { return found_.harm || !found_.doubt.empty(); }
+
+    // A sum that loses its first term may be off by little too, but only next to where that begins.
+    void doubt_if_vague_far_from(i64 size) {
+        for (const auto& [vague_size, reason] : vague_) {
+            if (Bracket{vague_size, size}.width() > 2 * period_) {
+                found_.doubt = "its error grows by degrees, as rounding does: " + reason;
+            }
+        }
+    }
 
     // The multiples of the step on both sides of each.
     static std::vector<i64> around(const std::vector<u64>& sizes, u64 step) {
@@ -71,25 +82,35 @@ private:
     }
 
     void repeat(i64 first_size) {
+        constexpr u64 kFewElements = 16;
         const Observation before = found_.failure.seen;
+        const bool is_few =
+            before.mismatches.value_or(kFewElements) < kFewElements && before.unwritten == 0U;
+        const bool moves = is_few && !is_settled() && moves_with_same_data(found_.failure);
         // Where it begins may depend on the data, and then only the first size is sure to show it.
         for (const i64 size : {bracket_.bad, first_size, first_size}) {
             if (found_.failed_repeats == 0 && !is_settled()) {
                 found_.failed_repeats = is_bad(size, ++found_.repeats) == true ? 1 : 0;
             }
         }
-        constexpr u64 kFewElements = 16;
-        const i64 moved =
-            std::abs(found_.failure.seen.first_bad.value_or(0) - before.first_bad.value_or(0));
-        if (!is_settled() && before.mismatches && before.mismatches < kFewElements &&
-            before.unwritten == 0U &&
-            (found_.failed_repeats == 0 || moved > before.first_bad.value_or(0) / 64)) {
+        if (!is_settled() && is_few && (moves || found_.failed_repeats == 0)) {
             found_.doubt =
                 "a few elements differ, and not the same ones each time, as in an operator "
                 "that draws random numbers: " +
                 before.reason;
         }
         found_.is_hidden = found_.failed_repeats == 0 && found_.other.has_value();
+    }
+
+    // A wrong index spoils the same elements again, or nearly so where threads race for them.
+    bool moves_with_same_data(const Result& failure) {
+        std::optional<Result> again = attempt_(operator_test_of(failure.params), 0);
+        if (!again || harmed_device(*again)) {
+            found_.harm = std::move(again);
+            return false;
+        }
+        const i64 first = failure.seen.first_bad.value_or(0);
+        return !again->seen.first_bad || std::abs(*again->seen.first_bad - first) > first / 64;
     }
 
     void narrow_at(i64 size) {
@@ -133,7 +154,8 @@ private:
         if (harmed_device(*result)) {
             found_.harm = std::move(result);
         } else if (may_be_rounding(*result)) {
-            found_.doubt = "its error grows by degrees, as rounding does: " + result->seen.reason;
+            vague_.emplace_back(size, result->seen.reason);
+            doubt_if_vague_far_from(size);
         } else if (needs_finding(*result) && is_like(*result, found_.failure)) {
             // It may have failed at one of the shorter calls that come first.
             if (detail_number(*result, kReachedDetail) == size) {
@@ -163,6 +185,8 @@ private:
     u64 step_;
     u64 period_;
     Bracket bracket_{};
+    // The sizes whose error rounding may explain, and what each said.
+    std::vector<std::pair<i64, std::string>> vague_;
     // Whether some size has been seen not to fail in this way.
     bool has_lower_end_ = false;
 };

@@ -5,14 +5,21 @@
 namespace culimit {
 namespace {
 
+// Of a name such as "output", "output:1", "grad:x" or "changed:x".
+std::string result_in_words(std::string_view result) {
+    const std::string_view which = result.substr(result.find(':') + 1);
+    return result.starts_with("grad:")      ? formatted("the gradient of {}", which)
+           : result.starts_with("changed:") ? formatted("what it leaves in {}", which)
+           : which != result                ? formatted("its output {}", which)
+                                            : formatted("its {}", result);
+}
+
 std::string effect_on_result(const Result& failure) {
     const std::string_view result = detail_text(failure, kResultDetail);
     const std::string_view pass = is_in_backward_pass(failure) ? " in the backward pass" : "";
     switch (failure.seen.outcome) {
     case Outcome::wrong_result:
-        return result.starts_with("grad:")
-                   ? formatted("the gradient of {} is wrong", result.substr(result.find(':') + 1))
-                   : formatted("its {} is wrong", result);
+        return result_in_words(result) + " is wrong";
     case Outcome::out_of_bounds:
         return "it writes outside its memory";
     case Outcome::refused:

@@ -98,8 +98,9 @@ private:
                 return;
             }
             if (needs_finding(*result)) {
-                count_case(visit, *result);
-                file(visit, sweep, *result);
+                if (file(visit, sweep, *result)) {
+                    count_case(visit, *result);
+                }
             } else if (result->verdict == Verdict::error) {
                 note_error(visit, test, *result);
             } else if (result->verdict == Verdict::pass) {
@@ -194,7 +195,8 @@ private:
         return true;
     }
 
-    void file(Visit& visit, const OperatorSweep& sweep, const Result& failure) {
+    // Gives whether the failure stands.
+    bool file(Visit& visit, const OperatorSweep& sweep, const Result& failure) {
         if (harmed_device(failure)) {
             end(visit, formatted("it {} in {}",
                                  failure.seen.outcome == Outcome::fault ? "faulted the GPU"
@@ -204,7 +206,7 @@ private:
             end(visit, "it is wrong at small sizes, so they cannot be a reference");
         }
         if (tester_->has_case(failure.id) || counts_with_earlier(failure)) {
-            return;
+            return true;
         }
         FailingSize found{failure};
         try {
@@ -216,6 +218,7 @@ private:
             throw;
         }
         const std::optional<Result> further = found.harm ? found.harm : found.other;
+        const bool stands = found.doubt.empty() || found.is_hidden;
         if (found.doubt.empty() && !found.is_hidden) {
             keep(failure, std::move(found));
         } else if (!found.is_hidden) {
@@ -223,11 +226,13 @@ private:
             leave_out(operator_test_of(failure.params), SkipCause::inconclusive, found.doubt);
             widen_type(visit, sweep, true);
         }
-        if (further) {
-            needs_finding(*further)
-                ? file(visit, sweep, *further)
-                : note_error(visit, operator_test_of(further->params), *further);
+        if (further && needs_finding(*further)) {
+            return file(visit, sweep, *further) || stands;
         }
+        if (further) {
+            note_error(visit, operator_test_of(further->params), *further);
+        }
+        return stands;
     }
 
     void keep(const Result& first, FailingSize found) {

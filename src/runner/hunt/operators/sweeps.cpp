@@ -34,14 +34,14 @@ std::vector<SweepRule> sweep_rules(std::size_t types) {
                                  {0, many_elements, first, odd, 32},
                                  {1, many_elements, others, single, 31, channels_last},
                                  {1, long_axis, all, thin, 26},
-                                 {1, many_elements, first, wide, 32},
-                                 {2, long_axis, all, thin, 26, channels_last},
-                                 {2, wide_stride, others, odd, 32},
-                                 {3, many_elements, first, narrow, 31, channels_last},
-                                 {4, long_axis, all, thin, 26, contiguous, types - 1},
-                                 {4, wide_stride, first, wide, 31, channels_last},
-                                 {5, many_elements, others, single, 32},
-                                 {6, many_elements, first, thin, 31, contiguous, types - 1}};
+                                 {2, many_elements, first, wide, 32},
+                                 {3, long_axis, all, thin, 26, channels_last},
+                                 {3, wide_stride, others, odd, 32},
+                                 {4, many_elements, first, narrow, 31, channels_last},
+                                 {5, long_axis, all, thin, 26, contiguous, types - 1},
+                                 {5, wide_stride, first, wide, 31, channels_last},
+                                 {6, many_elements, others, single, 32},
+                                 {7, many_elements, first, thin, 31, contiguous, types - 1}};
     for (std::size_t type = 0; type < types; ++type) {
         for (const Width width : {wide, odd, single, narrow, thin}) {
             for (const TensorOrder order : {contiguous, channels_last}) {
