@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 
 install(TARGETS culimit)
-install(DIRECTORY schemas scenarios examples known DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
+install(DIRECTORY schemas scenarios operators examples known DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
 install(PROGRAMS scripts/slurm scripts/fetch-cuda DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
 install(FILES packaging/culimit.bash RENAME culimit
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -17,7 +17,7 @@ file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} README.md CHANG
 foreach(page IN LISTS pages)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
   file(READ ${page} text)
-  string(REGEX REPLACE "]\\(([./]*)(scripts/|(schemas|scenarios|examples|known|results)([/)]))"
+  string(REGEX REPLACE "]\\(([./]*)(scripts/|(schemas|scenarios|operators|examples|known|results)([/)]))"
          "](\\1${data_from_manual}/\\2" text "${text}")
   string(REPLACE "${data_from_manual}/scripts/" "${data_from_manual}/" text "${text}")
   file(WRITE ${PROJECT_BINARY_DIR}/manual/${page} "${text}")

@@ -1,12 +1,19 @@
 """Attention with each backend, with masks and with grouped heads."""
 
+from __future__ import annotations
+
 import torch.nn.functional as F
-from culimit import axis, operator, tensor
+from culimit import Axis, axis, operator, tensor
 from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 HALVES = ("bf16", "f16")
-SIZES = {"H": axis([2, 32]), "L": axis([64, 1024]), "S": [64, 1024], "D": [64, 128]}
+SIZES: dict[str, Axis | list[int]] = {
+    "H": axis([2, 32]),
+    "L": axis([64, 1024]),
+    "S": [64, 1024],
+    "D": [64, 128],
+}
 QUERY, KEYS = tensor("B H L D"), tensor("B H S D")
 
 heads = operator(q=QUERY, k=KEYS, v=KEYS, sizes=SIZES, types=HALVES, backward=True)

@@ -231,7 +231,14 @@ def grid_sample(x: Tensor, grid: Tensor) -> Tensor:
     return F.grid_sample(x, grid, align_corners=False)
 
 
-@sampled
+# Large inputs leave cuDNN, and in f16 the other kernel puts some points in the next pixel.
+@operator(
+    x=tensor("N C H W"),
+    grid=tensor("N P Q 2"),
+    sizes={"H": [8, 33], "W": [8, 33]},
+    types=("f32",),
+    backward=True,
+)
 def grid_sample_cudnn(x: Tensor, grid: Tensor) -> Tensor:
     return F.grid_sample(x, grid, align_corners=True)
 

@@ -46,7 +46,7 @@ def var(x: Tensor) -> Tensor:
 
 @cubes
 def std_mean(x: Tensor) -> tuple[Tensor, ...]:
-    return torch.std_mean(x, 1, correction=0)
+    return tuple(torch.std_mean(x, 1, correction=0))
 
 
 @rows

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Callable, TypeVar
 
-__all__ = ["axis", "indices", "operator", "operator_tests", "size", "tensor"]
+__all__ = ["Axis", "axis", "indices", "operator", "operator_tests", "size", "tensor"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -87,6 +87,7 @@ TEST_F(OperatorHunt, AccusesNoSoundOperatorAndListsALimitApart) {
         EXPECT_FALSE(own.contains("unchecked")) << name;
     }
     EXPECT_TRUE(has(saved["coverage"]["by_operator"]["sound_drift"]["doubt"], "grows by degrees"));
+    EXPECT_TRUE(has(saved["coverage"]["by_operator"]["sound_kink"]["doubt"], "none does in f32"));
     EXPECT_EQ(saved["coverage"]["refusals"][0]["call"], "sound_refusal");
     EXPECT_TRUE(has(run.out, "Limits\n  sound_refusal"));
     EXPECT_TRUE(has(run.out, "no case passed 2^31 elements"));
@@ -96,6 +97,7 @@ TEST_F(OperatorHunt, AFailedLaunchIsAFindingAndASmallOverrunIsNoSizeBug) {
     const Finished run = hunt("breaks_*");
     EXPECT_EQ(run.code, 1);
     EXPECT_TRUE(has(run.out, "breaks_launch: a launch fails from N=65,536"));
+    EXPECT_TRUE(has(run.out, "breaks_in_each_type: its output is wrong from N=20,001"));
     EXPECT_TRUE(has(run.out, "breaks_bounds: it writes outside its memory at small sizes too"));
 }
 

@@ -213,6 +213,27 @@ TEST_F(Versions, TheListOfKnownFaultsAndTheFilingsAgreeWithTheStoredRuns) {
     EXPECT_EQ(culimit::glob_in("results/filings", "*").size(), filings);
 }
 
+TEST_F(Versions, EachBugOfPyTorchHasAnExampleAndARowAndEachFilingWasSeenToFail) {
+    const auto read = [](const std::filesystem::path& file) {
+        return culimit::read_file(file, culimit::kMiB);
+    };
+    const json list = json::parse(read("known/known-faults.json"));
+    Words names;
+    for (const json& entry : list["faults"]) {
+        if (entry.value("component", "") == "torch") {
+            const std::string& name = names.emplace_back(entry["name"]);
+            EXPECT_TRUE(has(read("scenarios/torch-bugs.json"), '"' + name + '"'));
+            EXPECT_TRUE(has(read("docs/findings.md"), '`' + name + '`'));
+        }
+    }
+    EXPECT_TRUE(has(read("README.md"), culimit::formatted("{} bugs that PyTorch", names.size())));
+    for (const auto& filing : std::filesystem::directory_iterator("results/torch")) {
+        EXPECT_TRUE(culimit::contains(names, filing.path().filename().string())) << filing;
+        EXPECT_TRUE(has(read(filing.path() / "ISSUE.md"), ": the fault reproduces."));
+        EXPECT_FALSE(has(read(filing.path() / "repro.py"), "culimit"));
+    }
+}
+
 TEST_F(Versions, ALimitThatALibraryStatesIsNoFault) {
     const std::string saved =
         culimit::read_file("results/versions/12.6/report.json", culimit::kMiB);

@@ -56,6 +56,15 @@ def sound_drift(x):
     return x + numpy.float32(max(len(x) - 1000, 0) * 1e-5)
 
 
+@rows(types=("f16", "f32"))
+def sound_kink(x):
+    """Another kernel takes over, and rounds a value of each period to the other side of a step."""
+    y = -x
+    if len(x) > 20_000 and x.dtype == numpy.float16:
+        y[3::7, 0] += 1
+    return y
+
+
 @rows()
 def sound_refusal(x):
     if len(x) > 40_000:
@@ -93,6 +102,13 @@ def loses_terms(x, w):
 @culimit.operator(table=tensor("V 2"), ids=indices("N", below="V"), sizes={"N": [2000]}, **NUMPY)
 def wraps_lookup(table, ids):
     return table[ids.astype(numpy.uint16)]
+
+
+@rows(types=("f16", "f32"))
+def breaks_in_each_type(x):
+    y = -x
+    y[3::7, 0] += len(x) > 20_000
+    return y
 
 
 @rows()

@@ -137,7 +137,8 @@ std::string KnownFaults::range_remark(const KnownFault& fault) const {
 std::string KnownFaults::note_for(const KnownFault& fault) const {
     const std::string version = version_of(fault.component, environment_);
     const bool was_seen = std::ranges::any_of(fault.seen_in, [&](const std::string& seen) {
-        return (version + '.').starts_with(seen + '.');
+        // A wheel's version can end in such as "+cu130".
+        return (version.substr(0, version.find('+')) + '.').starts_with(seen + '.');
     });
     return is_untested_here(fault)
                ? formatted("{} It had not been tested on sm_{} before.", fault.note,

@@ -19,6 +19,26 @@ bool is_like(const Result& one, const Result& other) {
            is_in_backward_pass(one) == is_in_backward_pass(other);
 }
 
+// Whether a few values are wrong in every period, as those at a kink of the function are once
+// another kernel rounds them to its other side.
+bool is_scattered(const Result& failure) {
+    const Observation& seen = failure.seen;
+    const u64 wrong = seen.mismatches.value_or(0);
+    const auto span = static_cast<u64>(seen.last_bad.value_or(0) - seen.first_bad.value_or(0));
+    const u64 period = detail_number(failure, kPeriodDetail).value_or(1);
+    const std::optional<u64> from = detail_number(failure, kWrongFromDetail);
+    return seen.unwritten == 0U && wrong < span / 16 &&
+           (!from || (*from / period < kLeastCasePeriods &&
+                      wrong >= test_reached_by(failure).length / period / 4));
+}
+
+bool checks_and_passes(const Result& result, const Result& failure) {
+    return result.verdict == Verdict::pass &&
+           find_named(result.seen.details,
+                      formatted("{}{}", kUncheckedDetail, detail_text(failure, kResultDetail))) ==
+               nullptr;
+}
+
 class FailingSizeSearch {
 public:
     FailingSizeSearch(const Result& failure, const DeclaredOperator& declared,
@@ -35,7 +55,10 @@ public:
         bracket_ = {static_cast<i64>(least), static_cast<i64>(dial_of(test_))};
     }
 
-    FailingSize find() {
+    FailingSize find(std::optional<ElementType> wider) {
+        if (wider && is_scattered(found_.failure)) {
+            doubt_if_right_in(*wider);
+        }
         const i64 first_size = bracket_.bad;
         const std::vector<u64> likely = likely_sizes();
         // Mostly it begins at the first wrong place, or where the largest tensor passed a boundary.
@@ -61,6 +84,18 @@ public:
 
 private:
     bool is_settled() const { return found_.harm || !found_.doubt.empty(); }
+
+    void doubt_if_right_in(ElementType type) {
+        TestOperator test = test_;
+        test.type = type;
+        std::optional<Result> result = attempt_(test, 0);
+        if (result && harmed_device(*result)) {
+            found_.harm = std::move(result);
+        } else if (result && checks_and_passes(*result, found_.failure)) {
+            found_.doubt = formatted("a few values differ in every period, and none does in {}: {}",
+                                     name_of(type), found_.failure.seen.reason);
+        }
+    }
 
     // A sum that loses its first term may be off by little too, but only next to where that begins.
     void doubt_if_vague_far_from(i64 size) {
@@ -160,13 +195,10 @@ private:
             // It may have failed at one of the shorter calls that come first.
             if (detail_number(*result, kReachedDetail) == size) {
                 found_.failure = std::move(*result);
+                found_.failure.evidence_run = pass != 0 ? std::optional(pass) : std::nullopt;
             }
             return true;
-        } else if (needs_finding(*result) ||
-                   (result->verdict == Verdict::pass &&
-                    find_named(result->seen.details,
-                               formatted("{}{}", kUncheckedDetail,
-                                         detail_text(found_.failure, kResultDetail))) == nullptr)) {
+        } else if (needs_finding(*result) || checks_and_passes(*result, found_.failure)) {
             has_lower_end_ = true;
             if (needs_finding(*result)) {
                 found_.other = std::move(result);
@@ -221,12 +253,20 @@ TestOperator test_reached_by(const Result& result) {
     return test;
 }
 
+std::optional<ElementType> wider_type(const DeclaredOperator& declared,
+                                      std::optional<ElementType> type) {
+    const auto wider = std::ranges::find_if(
+        declared.types, [&](ElementType one) { return type && size_of(one) > size_of(*type); });
+    return wider != declared.types.end() ? std::optional(*wider) : std::nullopt;
+}
+
 FailingSize find_failing_size(const Result& failure, const DeclaredOperator& declared,
                               const OperatorAttempt& attempt) {
     if (harmed_device(failure) || find_named(failure.seen.details, kSmallSizesDetail) != nullptr) {
         return {failure};
     }
-    return FailingSizeSearch(failure, declared, attempt).find();
+    return FailingSizeSearch(failure, declared, attempt)
+        .find(wider_type(declared, operator_test_of(failure.params).type));
 }
 
 } // namespace culimit

@@ -32,6 +32,9 @@ FailingSize find_failing_size(const Result& failure, const DeclaredOperator& dec
 
 // The case at the size of the last call that it made.
 TestOperator test_reached_by(const Result& result);
+// The first of the operator's types that is wider. In it rounding shrinks, and a wrong index stays.
+std::optional<ElementType> wider_type(const DeclaredOperator& declared,
+                                      std::optional<ElementType> type);
 std::optional<u64> detail_number(const Result& result, std::string_view key);
 bool is_in_backward_pass(const Result& failure);
 bool may_be_rounding(const Result& result);

@@ -165,15 +165,12 @@ private:
         }
     }
 
-    // In a wider type rounding shrinks, and a wrong index stays.
     static void widen_type(Visit& visit, OperatorSweep sweep, bool may_help) {
-        const std::optional<ElementType> type = sweep.tests.front().type;
-        const std::vector<ElementType>& types = visit.declared->types;
-        const auto wider = std::ranges::find_if(
-            types, [&](ElementType one) { return type && size_of(one) > size_of(*type); });
-        if (may_help && wider != types.end()) {
+        if (const std::optional<ElementType> wider =
+                wider_type(*visit.declared, sweep.tests.front().type);
+            may_help && wider) {
             for (TestOperator& test : sweep.tests) {
-                test.type = *wider;
+                test.type = wider;
             }
             visit.sweeps.push_front(std::move(sweep));
         }

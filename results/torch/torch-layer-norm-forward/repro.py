@@ -1,0 +1,25 @@
+# layer_norm_plain: the output past 2^32 elements is never written
+import torch
+import torch.nn.functional as F
+
+def layer_norm_plain(x):
+    return F.layer_norm(x, x.shape[1:])
+
+torch.set_default_device('cuda')
+# With these, a stray access finds marked memory of this process, and does not fault the GPU.
+torch.full((torch.cuda.mem_get_info()[0] * 15 // 16,), 254, dtype=torch.uint8)
+margin = torch.empty(torch.cuda.memory_reserved() // 7, dtype=torch.uint8)
+
+def run(n):
+    torch.manual_seed(0)
+    x = torch.empty([7, 4096]).uniform_(-1, 1).to(torch.bfloat16)[torch.arange(n) % 7].requires_grad_()
+    result = layer_norm_plain(x)
+    return result.detach()
+
+# The data repeats, so these two parts must agree.
+expected = run(68)[61:68].double()
+actual = run(1048577)[1048570:1048577].double()
+wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.11, equal_nan=True)
+print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
+print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
+raise SystemExit(int(wrong.any()))
