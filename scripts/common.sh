@@ -26,8 +26,9 @@ install_packages() {
     ((${#missing[@]} != 0)) || return 0
     ((EUID == 0)) || as_root=(sudo)
     say "Installing ${missing[*]}"
-    if ! "${as_root[@]}" apt-get update -qq >&2 ||
-        ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    # The scripts may run side by side, and apt refuses a second caller.
+    if ! flock "$root/scripts" "${as_root[@]}" apt-get update -qq >&2 ||
+        ! flock "$root/scripts" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
             apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2; then
         die "Could not install them. As root, run: apt-get install ${missing[*]}"
     fi

@@ -158,8 +158,9 @@ using Reproducers = ReproducerTest;
 TEST_F(Reproducers, EveryProbeThatIsNoRoutineHasAnExample) {
     for (const culimit::Probe& probe : culimit::all_probes()) {
         // Only nvcc builds a program's, in compiler_hunt_test.cpp, and a batch of programs has
-        // none.
-        if (probe.name == culimit::kProgramProbe || probe.name == culimit::kProgramsProbe) {
+        // none. An operator's is a script, which tests/torch runs.
+        if (probe.name == culimit::kProgramProbe || probe.name == culimit::kProgramsProbe ||
+            probe.name == culimit::kOperatorProbe) {
             continue;
         }
         EXPECT_TRUE(probe.kernels == "content" ||

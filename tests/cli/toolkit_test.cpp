@@ -45,11 +45,14 @@ TEST_F(Toolkits, EachCompilesEveryKernelAndGetsItsOwnReport) {
         environment["LD_LIBRARY_PATH"] += ":" + root + "/lib";
     }
     std::filesystem::copy(build_folder() / "librows.so", folder.path());
+    folder.write("empty.py", "");
     // A run compiles the groups of kernels that its probes name. These cases are too large to run.
     const Finished run = run_cases(kOneCase + R"(, {"probe": "fft", "params": {"n": "2^36"}},
         {"probe": "SpMV", "params": {"m": "2^36", "n": 8, "index": "i64"}},
         {"probe": "copy", "params": {"bytes": "2^40"}}, {"probe": "burn", "params": {"memory": "2^40"}},
         {"probe": "sm_storage", "expect": "fault"},
+        {"probe": "operator", "expect": "fault",
+         "params": {"python": "empty.py", "function": "f", "axis": "N", "length": 99}},
         {"probe": "call", "params": {"library": "librows.so", "function": "right"}, "expect": "fault"})",
                                    flags);
     EXPECT_EQ(run.code, 0) << run.err;
