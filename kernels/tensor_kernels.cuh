@@ -12,6 +12,7 @@ CULIMIT_FUNCTION u64 own_position() {
 
 template <class Word>
 CULIMIT_FUNCTION void fill_copies(const Walk& walk, const TensorPlace& place, u64 bits) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a kernel's argument holds it as a number.
     Word* next = reinterpret_cast<Word*>(walk.address) + place.offset;
     for (u32 copy = 0; copy < walk.copies; ++copy, next += walk.copy_stride) {
         *next = static_cast<Word>(bits);
@@ -37,7 +38,9 @@ template <class Word>
 CULIMIT_FUNCTION double verify_copies(const Walk& walk, const TensorReference& reference,
                                       ThreadTally& own_tally) {
     const TensorPlace place = place_in(walk, own_position());
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a kernel's argument holds it as a number.
     const Word* const first = reinterpret_cast<const Word*>(walk.address) + place.offset;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a kernel's argument holds it as a number.
     const Word expected = reinterpret_cast<const Word*>(reference.address)[place.folded_offset];
     const bool expects_poison = reference.is_poison_sure && expected == reference.poison;
     // The sum of its indices, whole and modulo 2^64.
@@ -57,6 +60,7 @@ CULIMIT_FUNCTION double verify_copies(const Walk& walk, const TensorReference& r
         }
         bool differs = expects_poison;
         CULIMIT_UNROLL
+        // NOLINTNEXTLINE(modernize-loop-convert): it is unrolled as the loop above is.
         for (i64 turn = 0; turn < kCopiesInFlight; ++turn) {
             differs |= found[turn] != expected;
         }

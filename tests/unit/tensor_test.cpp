@@ -47,8 +47,10 @@ TEST(TensorChecker, PassesWhatRepeatsAndFindsAnyOneWrongElement) {
 
         const u64 index = dice.below(large.elements());
         const std::vector<u64> place = coordinates_of(index, large.shape);
-        const u64 offset =
-            std::inner_product(place.begin(), place.end(), large.strides.begin(), u64{0});
+        u64 offset = 0;
+        for (std::size_t at = 0; at < place.size(); ++at) {
+            offset += place[at] * static_cast<u64>(large.strides[at]);
+        }
         flip_bit(*device, memory.back().data + offset * size_of(large.type),
                  8 * size_of(large.type) - 2);
         const Tally tally = verify();

@@ -107,10 +107,10 @@ if 'PYTORCH_NO_CUDA_MEMORY_CACHING' not in os.environ:
             return;
         }
         const bool points_far = input.below == test.axis && !is_strided();
-        const u64 positions = input.below.empty()        ? 0
-                              : points_far               ? 2 * facts_.period
-                              : input.below == test.axis ? test.length
-                                                         : *find_named(test.sizes, input.below);
+        const u64 positions =
+            input.below.empty() ? 0
+            : points_far        ? 2 * facts_.period
+                         : input_of({.dims = {{1, input.below}}}, facts_.declared, test).elements();
         add_values(tensor,
                    input.kind == InputKind::indices
                        ? formatted("torch.randint({}, SHAPE)", positions)
@@ -135,6 +135,7 @@ if 'PYTORCH_NO_CUDA_MEMORY_CACHING' not in os.environ:
     void add_layout(const DeclaredInput& input, const Tensor& tensor) {
         if (is_strided() && input.can_spread_along(facts_.large.axis)) {
             std::vector<std::string> strides;
+            strides.reserve(tensor.strides.size());
             for (const i64 stride : tensor.strides) {
                 strides.push_back(stride == static_cast<i64>(facts_.large.stride)
                                       ? "stride"
@@ -169,6 +170,7 @@ if 'PYTORCH_NO_CUDA_MEMORY_CACHING' not in os.environ:
             Tensor gradient = output->small;
             gradient.name = gradients.emplace_back(formatted("upstream{}", gradients.size()));
             std::vector<std::string> lengths;
+            lengths.reserve(gradient.shape.size());
             for (std::size_t at = 0; at < gradient.shape.size(); ++at) {
                 lengths.push_back(formatted("{}.shape[{}]", value, at));
             }

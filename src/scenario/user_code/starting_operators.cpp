@@ -42,6 +42,7 @@ public:
 
     std::string text() {
         std::vector<std::string> arguments;
+        arguments.reserve(callee_.parameters.size());
         for (const ParameterOutline& parameter : callee_.parameters) {
             arguments.push_back(parameter.kind == ParameterOutline::Kind::pointer
                                     ? array_for(parameter)

@@ -56,7 +56,7 @@ std::vector<Walk> split_for_copies(const Walk& whole) {
     const Fold& fold = longest->fold;
     // Where it can, each copy starts as aligned as the box does.
     constexpr u64 kAlignedPeriods = 64;
-    const u64 least_periods = ceil_div(periods_of(*longest), kMostCopies);
+    const u64 least_periods = std::max<u64>(1, ceil_div(periods_of(*longest), kMostCopies));
     const u64 periods_of_box = least_periods > kAlignedPeriods * kMostCopies
                                    ? round_up(least_periods, kAlignedPeriods)
                                    : least_periods;
