@@ -24,6 +24,7 @@ struct Subject {
 std::vector<Figure> measure_suites(const Subject& subject);
 std::vector<Figure> measure_libraries(const Subject& subject);
 std::vector<Figure> measure_hunt(const Subject& subject);
+std::vector<Figure> measure_workload(const Subject& subject);
 std::vector<Figure> measure_compiler_hunt(const Subject& subject);
 std::vector<Figure> measure_torch_hunt(const Subject& subject);
 std::vector<Figure> measure_small_cases(const Subject& subject);

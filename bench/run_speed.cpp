@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <set>
 
 namespace culimit {
@@ -32,6 +33,21 @@ constexpr std::string_view kLoads = R"({"cases": [
     {"probe": "burn", "params": {"engine": "cublas", "duration": "10s"}, "sweep": {"type": ["f32", "bf16", "fp8"]}},
     {"probe": "burn", "params": {"engine": "own", "duration": "10s"}, "sweep": {"type": ["f32", "bf16"]}},
     {"probe": "link", "params": {"duration": "2s"}}]})";
+
+// A line of cuBLASLt's log for a weight's gradient, of one of four shapes, at addresses of its own.
+std::string lora_call(u64 call) {
+    return formatted("[2027-01-01 00:00:00][cublasLt][1][Trace][cublasLtTSTMatmul] A=0X7F{2:08X}00 "
+                     "Adesc=[type=R_16BF rows={0} cols=8192 ld={0}] "
+                     "B=0X7E{2:08X}00 Bdesc=[type=R_16BF rows={1} cols=8192 ld={1}] "
+                     "C=0X7D{2:08X}00 Cdesc=[type=R_16BF rows={0} cols={1} ld={0}] "
+                     "D=0X7D{2:08X}00 Ddesc=[type=R_16BF rows={0} cols={1} ld={0}] "
+                     "computeDesc=[computeType=COMPUTE_32F scaleType=R_32F transb=OP_T "
+                     "smCountTarget=132] algo=[algoId=66 tile=MATMUL_TILE_32x64 "
+                     "stages=MATMUL_STAGES_64xAUTO customOption=2 "
+                     "clusterShape=CLUSTER_SHAPE_1x2x1] workSpace=0X0 workSpaceSizeInBytes=0 "
+                     "beta=0 outOfPlace=0 stream=0X0\n",
+                     call % 2 == 0 ? 16 : 64, call % 4 < 2 ? 1024 : 4096, call);
+}
 
 struct TimedRun {
     double wall_s;
@@ -163,6 +179,27 @@ std::vector<Figure> measure_hunt(const Subject& subject) {
             {"GPU faults in that", static_cast<double>(faults), "faults", 0, false},
             {"hunt gemm in 60 s", static_cast<double>(longer.hunt.value().coverage.kernels),
              "kernels", 12000, true}};
+}
+
+std::vector<Figure> measure_workload(const Subject& subject) {
+    constexpr u64 kLogBytes = 10'000'000'000;
+    const Launcher launcher{subject};
+    const fs::path log = subject.folder / "cublaslt.log";
+    std::ofstream lines(log);
+    for (u64 call = 0, bytes = 0; bytes < kLogBytes; ++call) {
+        const std::string line = lora_call(call);
+        bytes += line.size();
+        lines << line;
+    }
+    lines.close();
+    const std::string scenario = subject.folder / "workload.json";
+    const TimedRun recorded = launcher.time({"record", "--log", log, "--out", scenario});
+    fs::remove(log);
+    const Report hunt = launcher.hunt("hunt-workload", {scenario, "--budget", "20s"});
+    return {{"record, of a log of 10 GB", kLogBytes / 1e6 / recorded.wall_s, "MB/s", 1000, true},
+            {"its memory", recorded.peak_mib, "MiB", 64, false},
+            {"sizes hunted around it in 20 s", static_cast<double>(hunt.cases.size()), "cases",
+             4000, true}};
 }
 
 std::vector<Figure> measure_compiler_hunt(const Subject& subject) {

@@ -13,6 +13,18 @@ struct ComplexUnit {
     i64 imaginary = 0;
 };
 
+// The elements of each matrix that are NaN: one, or all of a row and all of a column.
+struct NanCells {
+    u64 row = kNoIndex;
+    u64 column = kNoIndex;
+    bool are_whole_lines = false;
+};
+
+CULIMIT_FUNCTION bool is_among(const NanCells& nans, const Cell& cell) {
+    return nans.are_whole_lines ? cell.row == nans.row || cell.column == nans.column
+                                : cell.row == nans.row && cell.column == nans.column;
+}
+
 template <class Values> struct Content {
     View view;
     Encoding encoding;
@@ -23,6 +35,11 @@ template <class Values> struct Content {
     ComplexUnit unit = {};
     // Whether the call may leave anything in its elements, so that only its gaps are checked.
     bool is_scratch = false;
+    // Where the manual says that the call does not read the output.
+    bool poison_is_nan = false;
+    // Whether its whole numbers are too long for its type, and may be rounded up or down.
+    bool is_rounded = false;
+    NanCells nans = {};
 };
 
 template <class Values>
@@ -36,6 +53,11 @@ struct Expected {
     u64 before;
 };
 
+template <class Values> CULIMIT_FUNCTION u64 poison_for(const Content<Values>& content, u64 bits) {
+    const bool is_nan = content.poison_is_nan && content.encoding.exponent_bits != 0;
+    return (is_nan ? ~u64{0} : ~bits) & element_mask(content.encoding.bytes);
+}
+
 // Values that are whole numbers define whole_at(values, cell), and may define this: what the
 // element holds before the call, where 0 stands for poison. Others define the two after it.
 template <class Values>
@@ -48,15 +70,16 @@ CULIMIT_FUNCTION Expected expected_in(const Content<Values>& content, const Cell
     const i64 unit = unit_at(content, cell);
     const u64 bits = encode_whole(unit * whole_at(content.values, cell), content.encoding);
     const i64 start = unit * start_at(content.values, cell);
-    return {bits, start != 0 ? encode_whole(start, content.encoding)
-                             : ~bits & element_mask(content.encoding.bytes)};
+    return {bits, start != 0 ? encode_whole(start, content.encoding) : poison_for(content, bits)};
 }
 
 template <class Values>
 CULIMIT_FUNCTION ElementCheck compare_in(const Content<Values>& content, const Cell& cell,
                                          u64 actual) {
     const Expected expected = expected_in(content, cell);
-    return {expected.bits, same_value(expected.bits, actual, content.encoding),
+    // What is expected has been rounded toward 0, so this is the number on the other side.
+    const bool is_rounded_up = content.is_rounded && actual == expected.bits + 1;
+    return {expected.bits, same_value(expected.bits, actual, content.encoding) || is_rounded_up,
             actual == expected.before, 0};
 }
 
@@ -67,6 +90,10 @@ CULIMIT_FUNCTION u64 bits_to_fill(const Content<Values>& content, i64 index) {
         return pattern_element(content.gaps, index, content.encoding.bytes);
     }
     const Expected expected = expected_in(content, cell);
+    if (is_among(content.nans, cell)) {
+        // An output that should become NaN must not start as one.
+        return content.before_call ? 0 : element_mask(content.encoding.bytes);
+    }
     return content.before_call ? expected.before : expected.bits;
 }
 
@@ -75,6 +102,11 @@ template <class Values, class... Read>
 CULIMIT_FUNCTION ElementCheck compare_element(const Content<Values>& content, i64 index, u64 actual,
                                               const Read&... read) {
     const Cell cell = cell_at(content.view, index);
+    if (cell.inside && is_among(content.nans, cell)) {
+        // The imaginary part of a Hermitian diagonal is set to 0.
+        return {element_mask(content.encoding.bytes),
+                is_nan(actual, content.encoding) || cell.imaginary, false, 0};
+    }
     if (cell.inside) {
         return content.is_scratch ? ElementCheck{actual, true, false, 0}
                                   : compare_in(content, cell, actual, read...);

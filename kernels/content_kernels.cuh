@@ -45,6 +45,9 @@ CULIMIT_FUNCTION void verify_content(const Span& span, const Content<Values>& co
     }
 
 CULIMIT_COMMON_KINDS(CULIMIT_CONTENT_KERNELS)
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_cublasLt)
+CULIMIT_CUBLASLT_KINDS(CULIMIT_CONTENT_KERNELS)
+#endif
 #if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_cusparse)
 CULIMIT_CUSPARSE_KINDS(CULIMIT_CONTENT_KERNELS)
 #endif

@@ -45,6 +45,13 @@ CULIMIT_FUNCTION bool same_value(u64 left, u64 right, Encoding encoding) {
     return left == right || (encoding.exponent_bits != 0 && ((left | right) & magnitude) == 0);
 }
 
+// In e4m3 only the largest magnitude is NaN.
+CULIMIT_FUNCTION bool is_nan(u64 bits, Encoding encoding) {
+    const u64 largest = element_mask(encoding.bytes) >> 1;
+    const u64 infinity = largest - (largest >> encoding.exponent_bits);
+    return encoding.exponent_bits == 4 ? (bits & largest) == largest : (bits & largest) > infinity;
+}
+
 // The biases of the exponents of f32 and f16 are this factor apart.
 inline constexpr float kHalfBias = 0x1p112F;
 

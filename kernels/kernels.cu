@@ -4,6 +4,7 @@
 #include "fill.cuh"
 #include "grid.cuh"
 #include "index_width.cuh"
+#include "leftovers.cuh"
 #include "resources.cuh"
 #include "rest.cuh"
 #include "sweep.cuh"

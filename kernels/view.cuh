@@ -44,6 +44,8 @@ struct View {
     bool skips_gaps = false;
     Embedding embedding = {};
     Packing packing = {};
+    // The size of the batch, where a run of each matrix lies within every stride; otherwise 1.
+    Divider interleaved = {};
 };
 
 // `rest` counts elements from the first in use.
@@ -96,6 +98,12 @@ CULIMIT_FUNCTION Cell cell_at(const View& view, i64 index) {
     if (view.packing.order != 0) {
         return packed_cell(view, in_run, imaginary);
     }
+    if (view.interleaved.divisor > 1) {
+        const u64 run = take_multiples(in_run, view.stride);
+        const u64 batch = take_multiples(in_run, view.batch_stride);
+        return {batch < view.interleaved.divisor && in_run < view.run_length.divisor,
+                view.row_major ? run : in_run, view.row_major ? in_run : run, batch, imaginary};
+    }
     const u64 batch = take_multiples(in_run, view.batch_stride);
     const u64 stored = take_multiples(in_run, view.stride);
     const u64 run = view.reversed ? view.runs.divisor - 1 - stored : stored;
@@ -124,8 +132,9 @@ CULIMIT_HOST_AND_DEVICE i64 index_at(const View& view, i64 position) {
     const u64 part_bits = view.is_complex ? 1 : 0;
     u64 inner = static_cast<u64>(position) >> part_bits;
     u64 in_run = take_multiples(inner, embedding.interleaved);
-    u64 run = take_multiples(in_run, view.run_length);
-    const u64 batch = take_multiples(run, view.runs) + inner;
+    u64 within_stride = take_multiples(in_run, view.run_length);
+    u64 run = take_multiples(within_stride, view.interleaved);
+    const u64 batch = take_multiples(run, view.runs) + inner + within_stride;
     const u64 plane = embedding.is_used ? take_multiples(run, embedding.runs_in_plane) : 0;
     const u64 index = view.offset + batch * view.batch_stride.divisor +
                       plane * embedding.plane_stride.divisor + run * view.stride.divisor +

@@ -112,12 +112,13 @@ void add_run_options(CLI::App& command, RunArguments& run) {
 void add_hunt_options(CLI::App& command, RunArguments& hunt) {
     command
         .add_option("targets", hunt.cases.names,
-                    "Routines or libraries, such as gemm or cusparse; compiler; torch; or a Python "
-                    "file of operators (default: the libraries and the compiler)")
+                    "Routines or libraries, such as gemm or cusparse; compiler; torch; a Python "
+                    "file of operators; or a scenario of gemm cases (default: the libraries and "
+                    "the compiler)")
         ->type_name("");
     add_safety_options(command, hunt.cases);
     add_repeatable(command, "--filter", "GLOB", hunt.cases.filter,
-                   "Only the operators whose name matches; repeatable");
+                   "Only the operators, or the cases of a scenario, that match; repeatable");
     add_python(command, hunt.cases.python, "python3");
     add_session_options(command, hunt);
     add_value(command, "--max-faults", "N", hunt.max_faults, whole_number(1),
@@ -154,6 +155,16 @@ void add_init_options(CLI::App& command, InitArguments& init) {
         ->type_name("FILE");
     command.add_option("--toolkit", init.toolkit, "The CUDA toolkit (default: the one found)")
         ->type_name("DIR");
+}
+
+void add_record_options(CLI::App& command, RecordArguments& record) {
+    command
+        .add_option("--log", record.logs,
+                    "Logs of cuBLASLt that exist, or folders of them, in place of a command")
+        ->type_name("FILE");
+    command.add_option("--out", record.out, "By default " + record.out)->type_name("FILE");
+    command.add_flag("--pin", record.pins,
+                     "Replay each call with the logged algorithm, and not the heuristic's");
 }
 
 void add_list_options(CLI::App& command, ListArguments& list) {
@@ -292,6 +303,12 @@ Arguments parse_arguments(int count, const char* const* words) {
                 add_check_options, {}, chosen);
     add_command(app, "init", "Write a starting scenario for a kernel or function of your own",
                 add_init_options, {}, chosen);
+    // The words after "--" are the program's, and stay as they are.
+    const auto dashes =
+        count > 1 && command[1] == "record" ? std::ranges::find(command, "--") : command.end();
+    add_command(app, "record", "Write the matrix multiplies of the command after -- as a scenario",
+                add_record_options,
+                {.command = {dashes + (dashes != command.end() ? 1 : 0), command.end()}}, chosen);
     add_command(app, "list", "Show the suites, built-in scenarios and probes", add_list_options, {},
                 chosen);
     add_command(app, "info", "Show the GPUs and their limits, the driver, and the toolkits found",
@@ -307,7 +324,7 @@ Arguments parse_arguments(int count, const char* const* words) {
                 add_bundle_options, {}, chosen);
 
     try {
-        app.parse(count, words);
+        app.parse(static_cast<int>(dashes - command.begin()), words);
     } catch (const CLI::Success& request) {
         std::ostringstream text;
         app.exit(request, text);

@@ -64,6 +64,14 @@ struct InitArguments {
     std::string python;
 };
 
+struct RecordArguments {
+    // Of the user's program.
+    std::vector<std::string> command;
+    std::vector<std::string> logs;
+    std::string out = "workload.json";
+    bool pins = false;
+};
+
 struct ListArguments {
     // Of a probe, or empty.
     std::string name;
@@ -127,8 +135,8 @@ struct BundleArguments {
 struct NothingToDo {};
 
 using Arguments = std::variant<NothingToDo, RunArguments, CheckArguments, InitArguments,
-                               ListArguments, InfoArguments, CompareArguments, FleetArguments,
-                               BisectArguments, ReportArguments, BundleArguments>;
+                               RecordArguments, ListArguments, InfoArguments, CompareArguments,
+                               FleetArguments, BisectArguments, ReportArguments, BundleArguments>;
 
 // Throws InputError.
 Arguments parse_arguments(int count, const char* const* words);

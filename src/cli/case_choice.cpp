@@ -128,10 +128,10 @@ void share_duration(std::vector<Case>& cases, const SkipRules& skip_rules, doubl
         const Parameter* const parameter = one.spec->probe->find(kDurationParameter);
         for (auto& [name, value] : one.job.params) {
             if (parameter != nullptr && name == kDurationParameter && !one.search &&
-                seconds_in(value) > 0) {
+                real_in(value) > 0) {
                 has_any = true;
                 if (!skip_rules.obstacle(one)) {
-                    total_s += seconds_in(*durations.emplace_back(&value));
+                    total_s += real_in(*durations.emplace_back(&value));
                 }
             }
         }
@@ -141,7 +141,7 @@ void share_duration(std::vector<Case>& cases, const SkipRules& skip_rules, doubl
                          "the suite 'stress' do; --budget ends any run after a time");
     }
     for (Scalar* const duration : durations) {
-        *duration = rounded(seconds_in(*duration) * seconds / total_s, 3);
+        *duration = rounded(real_in(*duration) * seconds / total_s, 3);
     }
 }
 

@@ -8,6 +8,7 @@ namespace culimit {
 int perform(const RunArguments& arguments);
 int perform(const CheckArguments& arguments);
 int perform(const InitArguments& arguments);
+int perform(const RecordArguments& arguments);
 int perform(const ListArguments& arguments);
 int perform(const InfoArguments& arguments);
 int perform(const CompareArguments& arguments);

@@ -25,7 +25,8 @@ std::string allowed_values(const Parameter& parameter) {
         return parameter.kind == ParameterKind::flag ? "true, false"
                                                      : joined(parameter.choices, ", ");
     }
-    return parameter.most == kLargestSize
+    return parameter.allows_fractions ? "any number"
+           : parameter.most == kLargestSize
                ? formatted("{} or more", with_commas(parameter.least))
                : formatted("{} to {}", with_commas(parameter.least), with_commas(parameter.most));
 }
@@ -38,7 +39,7 @@ Json parameter_json(const Parameter& parameter) {
     }
     if (parameter.kind == ParameterKind::choice) {
         json["choices"] = parameter.choices;
-    } else if (parameter.kind == ParameterKind::number) {
+    } else if (parameter.kind == ParameterKind::number && !parameter.allows_fractions) {
         json["least"] = parameter.least;
         json["most"] = parameter.most;
     }

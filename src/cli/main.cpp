@@ -22,7 +22,8 @@ bool writes_files(const culimit::Arguments& command) {
     return std::holds_alternative<RunArguments>(command) ||
            std::holds_alternative<BisectArguments>(command) ||
            std::holds_alternative<BundleArguments>(command) ||
-           std::holds_alternative<InitArguments>(command);
+           std::holds_alternative<InitArguments>(command) ||
+           std::holds_alternative<RecordArguments>(command);
 }
 
 } // namespace

@@ -88,7 +88,8 @@ std::vector<OperatorFile> load_operator_files(const std::vector<Scenario>& scena
             require_loaded(files[at], head.options);
         }
     }
-    if (hunt) {
+    // In a workload, the filter chooses calls.
+    if (hunt && scenarios.empty()) {
         choose_operators(files, head.options.filter);
     }
     return files;

@@ -8,6 +8,7 @@
 #include "runner/hunt/hunt.h"
 #include "runner/hunt/operators/operator_search.h"
 #include "runner/hunt/targets.h"
+#include "runner/hunt/workload/workload_target.h"
 #include "runner/record/head_differences.h"
 #include "runner/record/host_description.h"
 #include "runner/record/loaded_files.h"
@@ -50,8 +51,9 @@ private:
         const SkipRules skip_rules{head.environment.device.value(), supervisor_.stack().toolkit,
                                    head.options.safety, known};
         std::vector<Case> cases =
-            head.options.hunt ? std::vector<Case>{}
-                              : choose_cases(request_.scenarios, skip_rules.facts, head.options);
+            request_.scenarios.empty()
+                ? std::vector<Case>{}
+                : choose_cases(request_.scenarios, skip_rules.facts, head.options);
         if (head.options.duration_s) {
             share_duration(cases, skip_rules, *head.options.duration_s);
         }
@@ -70,7 +72,7 @@ private:
                   {{"ptx", stack.ptx}, {stack.built.code, supervisor_.image()}});
         recorder_ = &recorder;
         const bool saved =
-            head.options.hunt ? hunt(recorder, *head.options.hunt) : run(recorder, cases);
+            head.options.hunt ? hunt(recorder, *head.options.hunt, cases) : run(recorder, cases);
         recorder_ = nullptr;
         if (saved) {
             finish_with_page();
@@ -92,11 +94,13 @@ private:
         return saved;
     }
 
-    bool hunt(Recorder& recorder, const HuntOptions& options) {
+    bool hunt(Recorder& recorder, const HuntOptions& options, const std::vector<Case>& workload) {
         const double opening_s = recorder.elapsed_s();
         SoloSearches solo_searches;
         std::ranges::transform(operator_files_, std::back_inserter(solo_searches), operator_search);
-        Hunt hunt(hunt_targets(options.names), side_searches(options.names), recorder,
+        Hunt hunt(workload.empty() ? hunt_targets(options.names)
+                                   : workload_targets(workload, report_.head.seed),
+                  side_searches(options.names), recorder,
                   request_.journal ? &request_.earlier : nullptr, std::move(solo_searches));
         const double until_s = request_.further_budget_s
                                    ? recorder.elapsed_s() - opening_s + *request_.further_budget_s

@@ -2,6 +2,7 @@
 
 #include "cli/case_choice.h"
 #include "runner/hunt/targets.h"
+#include "runner/hunt/workload/workload_target.h"
 #include "runner/record/run_folder.h"
 #include "runner/record/saved_run.h"
 #include "scenario/case.h"
@@ -49,7 +50,12 @@ void choose_hunt_of(RunRequest& request, const RunArguments& arguments) {
             name = fs::absolute(name).lexically_normal();
         }
     }
-    hunt_targets(hunt.names);
+    if (names_workload(hunt.names)) {
+        choose_scenarios_of(request, arguments);
+        require_workload(request.scenarios);
+    } else {
+        hunt_targets(hunt.names);
+    }
     hunt.max_faults = arguments.max_faults.value_or(hunt.max_faults);
     hunt.max_cases = arguments.max_cases.value_or(hunt.max_cases);
     if (hunt.max_cases > kMostHuntedCases) {

@@ -96,7 +96,7 @@ void add_cublas_lt_calls(Burn& burn, Plan& plan, const ProbeInput& input) {
 
 Plan plan_burn(const ProbeInput& input) {
     Burn burn{input.choice<BurnType>("type"), input.choice<Engine>("engine"), product_of(input),
-              input.salt_for("sequences"), input.seconds("pulse")};
+              input.salt_for("sequences"), input.real("pulse")};
     Plan plan;
     const auto add = [&](const char* name, ElementType type, u64 count) {
         return plan.add({name, type, count * size_of(type), noise(input.salt_for(name))});
@@ -110,7 +110,7 @@ Plan plan_burn(const ProbeInput& input) {
     burn.tile_makers = add("tile_makers", ElementType::uint32,
                            input.size("m") / kBurnTile * (input.size("n") / kBurnTile));
     (burn.type == BurnType::fp8 ? add_cublas_lt_calls : add_cublas_calls)(burn, plan, input);
-    Load load{std::nullopt, burn, input.size("passes"), input.seconds(kDurationParameter)};
+    Load load{std::nullopt, burn, input.size("passes"), input.real(kDurationParameter)};
     if (const u64 bytes = input.size("memory"); bytes != 0) {
         load.memory =
             add_memory_test(plan, input, std::max<u64>(bytes, 16), MemoryPattern::random, 0);

@@ -19,9 +19,8 @@ Plan plan_link(const ProbeInput& input) {
     }
     // Another GPU cannot reach memory that was mapped by hand.
     plan.guard = test.to == FarEnd::peers ? Guard::none : plan.guard;
-    plan.test(Load{.passes = input.size("passes"),
-                   .seconds = input.seconds(kDurationParameter),
-                   .link = test});
+    plan.test(Load{
+        .passes = input.size("passes"), .seconds = input.real(kDurationParameter), .link = test});
     return plan;
 }
 

@@ -7,8 +7,8 @@ Plan plan_memory(const ProbeInput& input) {
     Plan plan;
     const MemoryTest test =
         add_memory_test(plan, input, input.size("bytes"), input.choice<MemoryPattern>("pattern"),
-                        input.seconds("hold"));
-    plan.test(Load{test, std::nullopt, input.size("passes"), input.seconds(kDurationParameter)});
+                        input.real("hold"));
+    plan.test(Load{test, std::nullopt, input.size("passes"), input.real(kDurationParameter)});
     return plan;
 }
 

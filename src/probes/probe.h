@@ -27,8 +27,20 @@ enum class ParameterRole {
     offset,
     workspace,
     scale,
+    // One that few calls set, such as an epilogue.
+    option,
+    // What the case checks, or what it leaves in memory for the call.
+    check,
     rank,
     other
+};
+
+struct ProbeInput;
+
+// The parameters that go with a batch stride which may be 0, or may interleave its matrices.
+struct BatchLayout {
+    std::string_view leading;
+    std::string_view count;
 };
 
 struct Parameter {
@@ -39,6 +51,7 @@ struct Parameter {
     ParameterKind kind = ParameterKind::number;
     i64 least = 1;
     i64 most = kLargestSize;
+    // Of a text, these are the values that a hunt tries.
     std::vector<std::string_view> choices;
     ParameterRole role = ParameterRole::other;
     // Then the reader of users' calls takes it. It is no part of a case's values, and `find` does
@@ -46,7 +59,13 @@ struct Parameter {
     bool is_read_apart = false;
     // Of its default, where a reproducer should work that out from the other sizes.
     std::optional<Quantity> formula;
+    // Then it may be any number, whatever `least` and `most` say.
+    bool allows_fractions = false;
+    std::optional<BatchLayout> batch_layout;
+    // Of one that only some calls of its routine have.
+    std::function<bool(const ProbeInput&)> applies_if;
 
+    bool applies_to(const ProbeInput& input) const { return !applies_if || applies_if(input); }
     bool is_required() const { return default_value.empty(); }
     bool is_word() const { return kind == ParameterKind::choice || kind == ParameterKind::text; }
 };
@@ -66,6 +85,11 @@ inline Parameter choice_parameter(std::string_view name, std::string_view defaul
                                   std::string_view help, std::vector<std::string_view> choices) {
     return {name, std::string(default_value), std::string(help), ParameterKind::choice, 0,
             0,    std::move(choices)};
+}
+
+inline Parameter text_parameter(std::string_view name, std::string_view default_value,
+                                std::string_view help) {
+    return {name, std::string(default_value), std::string(help), ParameterKind::text, 0, 0, {}};
 }
 
 inline Parameter read_apart(Parameter parameter) {
@@ -89,9 +113,9 @@ inline bool runs_users_code(std::string_view probe) {
 // The parameter that --duration scales.
 inline constexpr std::string_view kDurationParameter = "duration";
 
-inline double seconds_in(const Scalar& duration) {
-    const i64* const whole = std::get_if<i64>(&duration);
-    return whole != nullptr ? static_cast<double>(*whole) : std::get<double>(duration);
+inline double real_in(const Scalar& number) {
+    const i64* const whole = std::get_if<i64>(&number);
+    return whole != nullptr ? static_cast<double>(*whole) : std::get<double>(number);
 }
 
 // A larger dimension cannot be passed to the driver, so it is a mistake and not a refusal.
@@ -113,7 +137,10 @@ struct ProbeInput {
     void require_multiple(std::string_view name, u64 factor, std::string_view cause = {}) const;
     i64 number(std::string_view name) const { return get<i64>(name); }
     bool flag(std::string_view name) const { return get<bool>(name); }
-    double seconds(std::string_view name) const { return seconds_in(value_of(name)); }
+    double real(std::string_view name) const { return real_in(value_of(name)); }
+    bool is_whole(std::string_view name) const {
+        return std::holds_alternative<i64>(value_of(name));
+    }
     const std::string& word(std::string_view name) const { return get<std::string>(name); }
     template <class Enum> Enum choice(std::string_view name) const {
         return parse_name<Enum>(name, word(name));
@@ -124,6 +151,13 @@ struct ProbeInput {
         return std::get<T>(value_of(name));
     }
     const Scalar& value_of(std::string_view name) const { return parameter_named(params, name); }
+};
+
+// Choices and flags that are legal only together, and with every size and stride aligned, so that
+// independent draws would hardly ever meet. Of two words for one parameter, the later counts.
+struct NarrowForm {
+    static constexpr std::string_view kAnyChoice = "*";
+    std::vector<std::pair<std::string_view, std::string_view>> words;
 };
 
 struct Probe {
@@ -144,6 +178,7 @@ struct Probe {
     // Those of its libraries whose functions it tests.
     std::vector<std::string_view> tested_libraries;
     std::vector<CheckKind> checks;
+    std::vector<NarrowForm> narrow_forms;
 
     bool is_routine() const { return uses != nullptr; }
     const Parameter* find(std::string_view parameter) const;

@@ -15,7 +15,7 @@ Plan plan_sm_storage(const ProbeInput& input) {
     test.sm = {
         storage, static_cast<u32>(words),
         plan.add({"sms", ElementType::uint32, sizeof(u32) * sms, noise(input.salt_for("sms"))})};
-    plan.test(Load{test, std::nullopt, input.size("passes"), input.seconds(kDurationParameter)});
+    plan.test(Load{test, std::nullopt, input.size("passes"), input.real(kDurationParameter)});
     return plan;
 }
 

@@ -1,5 +1,6 @@
 #include "runner/recorder.h"
 
+#include "runner/hunt/workload/exposure.h"
 #include "runner/record/findings_scenario.h"
 #include "runner/record/report_text.h"
 #include "runner/record/saved_run.h"
@@ -189,9 +190,13 @@ void Recorder::write_report(Ending ending) {
     report_.ending.wall_s = reported_s_ = elapsed_s();
     report_.ending.suspended_s = suspended_seconds() - suspended_before_s_;
     if (!report_.hunt) {
-        report_.known_faults = context_.skip_rules.known.review(report_.cases);
+        report_.known_faults = context_.skip_rules.known.review(report_);
     } else if (!report_.hunt->findings.empty()) {
         replace_file(context_.folder / kFindingsFile, findings_scenario(report_.hunt->findings));
+        if (!report_.head.scenarios.empty()) {
+            report_.hunt->coverage.exposures =
+                exposures_of(*report_.hunt, report_.cases, context_.skip_rules.known);
+        }
     }
     replace_file(context_.folder / kReportFile, report_text(report_));
     report_is_stale_ = false;

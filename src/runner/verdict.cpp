@@ -40,6 +40,7 @@ Result pending_result(const Case& pending) {
             .guard = pending.job.guard,
             .inject = pending.job.injection,
             .data_seed = pending.spec->data_seed,
+            .weight = pending.spec->weight,
             .expect = expects_only_ok(pending) ? std::vector<Expectation>{} : pending.expect,
             .bytes = pending.bytes,
             .seen = {.reason = "the run did not reach it"},

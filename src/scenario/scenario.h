@@ -96,6 +96,8 @@ struct CaseSpec {
     Guard guard = Guard::canary;
     // Hexadecimal. With it, the data does not depend on the run's seed or the case's id.
     std::string data_seed;
+    // How often a program makes the call.
+    std::optional<double> weight;
     // The start of each case's id: the scenario's name and the entry's.
     std::string group;
     const Probe* probe = nullptr;

@@ -131,6 +131,13 @@ void read_conduct(const JsonNode& node, CaseSpec& spec) {
             seed->place.fail(R"(a data seed is up to 16 hexadecimal digits, such as "5eed")");
         }
     }
+    if (const JsonNode* const weight = node.find("weight")) {
+        spec.weight =
+            weight->place.blame([&] { return evaluate_constant(weight->scalar()).to_double(); });
+        if (*spec.weight <= 0) {
+            weight->place.fail("a weight is how often the call is made, and so is above 0");
+        }
+    }
     if (const JsonNode* const timeout = node.find("timeout")) {
         spec.timeout_s = timeout->place.blame([&] { return parse_duration(timeout->scalar()); });
     }
@@ -281,7 +288,8 @@ void require_hiding_vars_used(const JsonNode& node, const CaseSpec& spec,
 CaseSpec read_case(JsonNode& node, const JsonNode& root, const Scenario& scenario,
                    const Named<Setting>& scenario_vars, CallReader& calls) {
     node.allow_only({"name", "description", "probe", "params", "vars", "sweep", "where", "search",
-                     "expect", "guard", "may_fault", "timeout", "inject", "data_seed", "guesses"});
+                     "expect", "guard", "may_fault", "timeout", "inject", "data_seed", "guesses",
+                     "weight"});
     CaseSpec spec{
         .place = node.place, .scenario = scenario.name, .shipped = scenario.source.shipped};
     const JsonNode& probe = node.require("probe");

@@ -74,7 +74,7 @@ constexpr std::string_view kFrame = R"({
         "type": "object", "required": ["from", "to"], "maxProperties": 2, "additionalProperties": {"$ref": "#/definitions/number"}}},
       "expect": {"anyOf": [{"$ref": "#/definitions/expectation"}, {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/expectation"}}]},
       "guard": {}, "may_fault": {"type": "boolean"}, "data_seed": {"type": ["string", "integer"]},
-      "timeout": {"$ref": "#/definitions/number"},
+      "timeout": {"$ref": "#/definitions/number"}, "weight": {"$ref": "#/definitions/number"},
       "inject": {"anyOf": [{"enum": ["crash", "hang"]},
         {"type": "object", "required": ["corrupt"], "maxProperties": 1, "additionalProperties": {"$ref": "#/definitions/number"}}]}}}
   }

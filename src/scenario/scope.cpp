@@ -56,6 +56,12 @@ Value Scope::parameter_value(const Parameter& parameter, const Setting& setting)
     if (parameter.is_word() || parameter.kind == ParameterKind::duration) {
         return setting.expression.constant;
     }
+    if (parameter.allows_fractions) {
+        const Number any = number(setting);
+        // A whole one must fit 64 bits.
+        setting.place.blame([&] { return any.to_integer(); });
+        return any;
+    }
     const i64 value = integer(setting);
     if (value < parameter.least || value > parameter.most) {
         const std::string rule = parameter.kind == ParameterKind::flag ? "true or false"

@@ -45,7 +45,7 @@ TEST_F(Install, AnInstalledCopyRunsAndCompletesItsWords) {
     EXPECT_EQ(completions_of("culimit run --max-m"), "--max-memory --max-managed");
     EXPECT_EQ(completions_of("culimit run --san"), "--sanitize");
     EXPECT_EQ(completions_of("culimit run qui"), "quick quite mine.json");
-    EXPECT_EQ(completions_of("culimit check gemm"), "gemm-dense gemm");
+    EXPECT_EQ(completions_of("culimit check gemm"), "gemm-dense gemm-fused gemm");
     EXPECT_EQ(completions_of("culimit report r --format ''"), "junit markdown html");
 }
 

@@ -143,7 +143,7 @@ TEST_F(Known, InAUsersScenarioAShippedEntryExplainsButStillFails) {
     EXPECT_TRUE(has(run.out, "This is the known fault 'cublaslt-lost-tail'"));
 }
 
-TEST_F(Known, ALostTailIsNamedWhereMostTermsAreZero) {
+TEST_F(Known, ALostTailIsNamedInASumThatIsTooLongForPositiveTerms) {
     use_fake_toolkit();
     environment["FAKE_LIBRARY_VERSION"] = "13.1.0";
     environment["FAKE_BLAS_KERNEL"] = "splitK";

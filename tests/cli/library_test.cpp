@@ -112,19 +112,18 @@ TEST_F(Library, OneTermDroppedDoubledOrMisplacedIsCaughtAtAnyLength) {
     expect_all("fail", run_with("drop_term", products, "0"));
 }
 
-TEST_F(Library, OperandsAreDenseWhileTheSumIsExactAndCoverTheBoundariesAfter) {
-    json dense = run_with(
-        "drop_term",
-        R"({"probe": "gemm", "params": {"m": 2, "n": 3, "k": 900000, "type": "f16", "out_type": "f32"}})",
-        "123457");
-    expect_all("fail", dense);
-    EXPECT_EQ(dense["cases"][0]["terms_covered"], 900000);
-    json thinned = run_with(
-        "drop_term", R"({"probe": "gemm", "params": {"m": 2, "n": 3, "k": 900000, "type": "f16"}})",
-        "65535");
-    expect_all("fail", thinned);
-    EXPECT_LT(thinned["cases"][0]["terms_covered"], 2048);
-    EXPECT_GT(thinned["cases"][0]["terms_covered"], 40);
+TEST_F(Library, EveryTermOfALongSumCountsInEveryType) {
+    for (const char* const term : {"65535", "123457", "77778"}) {
+        const json saved =
+            run_with("drop_term",
+                     R"({"probe": "gemm", "params": {"m": 1, "n": 1, "k": 128256}, "sweep": {)" +
+                         kEveryType + "}}",
+                     term);
+        expect_all("fail", saved);
+        for (const json& one : saved["cases"]) {
+            EXPECT_EQ(one["terms_covered"], 128256);
+        }
+    }
 }
 
 TEST_F(Library, OneMisplacedRowOrBatchIsCaught) {
@@ -176,23 +175,19 @@ TEST_F(Library, ALostTailIsMeasuredAndNoOtherLossIsTakenForOne) {
         R"({"probe": "gemm", "params": {"api": "cublaslt", "m": 2, "n": 8, "k": 11528}})";
     json details = run_with("drop_tail", product)["cases"][0]["details"];
     EXPECT_EQ(details["lost_terms"], 8);
-    EXPECT_FALSE(details.contains("most_lost_terms"));
     EXPECT_EQ(details["split_k"], 9);
     EXPECT_FALSE(run_with("misplace_row", product)["cases"][0]["details"].contains("lost_terms"));
 }
 
-TEST_F(Library, WhereTermsAreZeroALostTailIsARangeThatHoldsTheTrueCount) {
+TEST_F(Library, ALostTailIsCountedInASumThatIsTooLongForPositiveTerms) {
     const json cases =
-        run_with("drop_tail", R"({"probe": "gemm", "params": {"type": "f16", "m": 8, "n": 1},
+        run_with("drop_tail", R"({"probe": "gemm", "params": {"type": "bf16", "m": 8, "n": 4},
                                   "sweep": {"k": [14081, 14088, 14143, 65599]}})")["cases"];
+    ASSERT_EQ(cases.size(), 4);
     for (const json& one : cases) {
-        const long truth = one["params"]["k"].get<long>() % 64;
-        const long least = one["details"].at("lost_terms");
-        const long most = one["details"].value("most_lost_terms", least);
-        EXPECT_TRUE(least <= truth && truth <= most) << one["reason"];
-        EXPECT_LT(most, 2048) << one["reason"];
+        EXPECT_EQ(one["details"].at("lost_terms"), one["params"]["k"].get<long>() % 64)
+            << one["reason"];
     }
-    EXPECT_TRUE(has(cases.at(1)["reason"], "lacks the last 1 to "));
 }
 
 TEST_F(Library, NotSupportedIsASkipAndOtherErrorsAreRefusals) {

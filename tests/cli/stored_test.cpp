@@ -126,5 +126,9 @@ TEST_F(Stored, AFormat1ScenarioWithListsAndVarsNamedAsParametersGivesTheSameCase
     const std::filesystem::path old = report_and_journal_of("lists").front();
     expect_same_again(old, 20);
     const json before = json::parse(std::ifstream(old / "report.json"))["cases"];
-    EXPECT_EQ(report("new")["cases"].back()["params"], before.back()["params"]);
+    // The routine has more parameters now, which `sizes_differ` has shown to be at their defaults.
+    const json now = report("new")["cases"].back()["params"];
+    for (const auto& [name, value] : before.back()["params"].items()) {
+        EXPECT_EQ(now.at(name), value) << name;
+    }
 }

@@ -49,6 +49,7 @@ TEST_F(Toolkits, EachCompilesEveryKernelAndGetsItsOwnReport) {
     // A run compiles the groups of kernels that its probes name. These cases are too large to run.
     const Finished run = run_cases(kOneCase + R"(, {"probe": "fft", "params": {"n": "2^36"}},
         {"probe": "SpMV", "params": {"m": "2^36", "n": 8, "index": "i64"}},
+        {"probe": "gemm", "params": {"api": "cublaslt", "m": "2^36", "n": 8, "k": 8}},
         {"probe": "copy", "params": {"bytes": "2^40"}}, {"probe": "burn", "params": {"memory": "2^40"}},
         {"probe": "sm_storage", "expect": "fault"},
         {"probe": "operator", "expect": "fault",

@@ -126,6 +126,10 @@ int cublasSetWorkspace_v2(void* /*handle*/, void* /*workspace*/, std::size_t /*b
     return 0;
 }
 
+int cublasSetMathMode() {
+    return 0;
+}
+
 int cublasSetPointerMode_v2(void* /*handle*/, int mode) {
     pointer_mode = mode;
     return 0;

@@ -1,13 +1,13 @@
-// The part of cuBLASLt that culimit calls. Every object is a table of attributes.
+// The part of cuBLASLt that culimit calls.
 #include "kernels.h"
+#include "matmul.h"
 
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <map>
 
 using namespace fake;
-using Object = std::map<int, long>;
+using Object = Attributes;
 
 namespace {
 
@@ -39,8 +39,12 @@ struct Algorithm {
     long id;
     long splits;
     long rank;
-    std::array<long, 9> unused;
+    long tile;
+    std::array<long, 8> unused;
 };
+
+void (*log_callback)(int, const char*, const char*) = nullptr;
+int log_mask = 0;
 
 } // namespace
 
@@ -95,8 +99,36 @@ int cublasLtMatmulAlgoGetHeuristic(void*, Object*, Object*, Object*, Object*, Ob
 int cublasLtMatmulAlgoConfigGetAttribute(const Algorithm* algorithm, int attribute, int* value,
                                          std::size_t, std::size_t*) {
     *value = static_cast<int>(attribute == 0   ? algorithm->id
+                              : attribute == 1 ? algorithm->tile
                               : attribute == 2 ? algorithm->splits
                                                : 0);
+    return 0;
+}
+
+int cublasLtMatmulAlgoConfigSetAttribute(Algorithm* algorithm, int attribute, const int* value) {
+    if (attribute == 1 || attribute == 2) {
+        (attribute == 1 ? algorithm->tile : algorithm->splits) = *value;
+    }
+    return 0;
+}
+
+// It has the first 20 tiles.
+int cublasLtMatmulAlgoCheck(void*, Object*, Object*, Object*, Object*, Object*,
+                            const Algorithm* algorithm) {
+    return algorithm->tile <= 20 ? 0 : 15;
+}
+
+int cublasLtLoggerSetCallback(decltype(log_callback) callback) {
+    log_callback = callback;
+    return 0;
+}
+
+int cublasLtLoggerSetFile() {
+    return 0;
+}
+
+int cublasLtLoggerSetMask(int mask) {
+    log_mask = mask;
     return 0;
 }
 
@@ -108,15 +140,30 @@ int cublasLtMatmul(void*, Object* operation, const void* alpha, const void* a, O
     if (asked_to("wrap_in_workspace")) {
         workspace[-(1L << 31)] = 1;
     }
+    if (log_mask != 0 && algorithm != nullptr) {
+        const std::string tile = algorithm->tile == 20 ? " tile=MATMUL_TILE_128x128" : "";
+        log_callback(
+            2, "cublasLtMatmul",
+            ("A=0X0 algo=[algoId=" + std::to_string(algorithm->id) + tile + "] beta=0").c_str());
+    }
     Object& how = *operation;
     Object& out = *d_layout;
-    const auto scale = static_cast<Type>(how[kType]);
-    return multiply({out[kRows], out[kColumns],
-                     (*a_layout)[how[kTransposeA] != 0 ? kRows : kColumns], out[kBatchCount]},
-                    load(alpha, scale, 0), matrix(a, *a_layout, how[kTransposeA]),
-                    matrix(b, *b_layout, how[kTransposeB]), load(beta, scale, 0),
-                    matrix(c, *c_layout, 0), matrix(d, out, 0),
-                    algorithm != nullptr ? static_cast<int>(algorithm->rank) : 0);
+    const long terms = (*a_layout)[how[kTransposeA] != 0 ? kRows : kColumns];
+    const int status = matmul({how,
+                               static_cast<Type>(how[kType]),
+                               {out[kRows], out[kColumns], terms, out[kBatchCount]},
+                               alpha,
+                               beta,
+                               matrix(a, *a_layout, how[kTransposeA]),
+                               matrix(b, *b_layout, how[kTransposeB]),
+                               matrix(c, *c_layout, 0),
+                               matrix(d, out, 0),
+                               algorithm != nullptr ? static_cast<int>(algorithm->rank) : 0});
+    // As a kernel does that takes its workspace to be zeroed.
+    if (asked_to("trust_workspace") && workspace[0] == -1 && workspace[64] == -1) {
+        store(d, static_cast<Type>(out[kType]), 0, 0.5);
+    }
+    return status;
 }
 
 } // extern "C"

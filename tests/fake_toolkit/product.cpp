@@ -18,6 +18,10 @@ namespace {
 double from_narrow_float(unsigned bits, int exponent_bits, int fraction_bits) {
     const int exponent = static_cast<int>(bits >> fraction_bits) & ((1 << exponent_bits) - 1);
     const unsigned one = 1U << fraction_bits;
+    // e4m3 has one NaN of each sign, and no infinity.
+    if (exponent + 1 == 1 << exponent_bits && (exponent_bits != 4 || bits % one == one - 1)) {
+        return bits % one != 0 ? NAN : INFINITY;
+    }
     const double magnitude =
         std::ldexp((exponent != 0 ? one : 0) + bits % one,
                    std::max(exponent, 1) + 1 - (1 << (exponent_bits - 1)) - fraction_bits);
@@ -25,15 +29,16 @@ double from_narrow_float(unsigned bits, int exponent_bits, int fraction_bits) {
 }
 
 // Rounds to nearest, as the real library does.
-std::uint16_t to_narrow_float(double value, int fraction_bits, int bias) {
-    int exponent = 0;
-    const long significand =
-        std::lrint(std::ldexp(std::frexp(std::abs(value), &exponent), fraction_bits + 1));
-    const long magnitude =
-        value == 0 || exponent + bias < 2
-            ? 0
-            : (static_cast<long>(exponent + bias - 2) << fraction_bits) + significand;
-    return static_cast<std::uint16_t>(magnitude | (std::signbit(value) ? 0x8000 : 0));
+std::uint16_t to_narrow_float(double value, int exponent_bits, int fraction_bits) {
+    const int sign = 1 << (exponent_bits + fraction_bits);
+    if (std::isnan(value)) {
+        return static_cast<std::uint16_t>(sign - 1);
+    }
+    const int least = 2 - (1 << (exponent_bits - 1));
+    const int exponent = value != 0 ? std::max(least, std::ilogb(value)) : least;
+    const long magnitude = (static_cast<long>(exponent - least) << fraction_bits) +
+                           std::lrint(std::ldexp(std::abs(value), fraction_bits - exponent));
+    return static_cast<std::uint16_t>(magnitude | (std::signbit(value) ? sign : 0));
 }
 
 std::vector<double> gather(const Matrix& matrix, long rows, long columns, long batch, int part,
@@ -62,6 +67,8 @@ void spoil(std::vector<double>& a, long m, long k, long lost_terms) {
     const long term = chosen < 0 ? k + chosen : chosen;
     const bool misplaces = asked_to("misplace_term");
     const double factor = asked_to("drop_term") ? 0 : asked_to("double_term") ? 2 : 1;
+    // As a kernel does that splits k in 9, and whose parts are whole tiles.
+    lost_terms = asked_to("drop_split_tail") && k >= 288 && k / 9 % 32 == 0 ? k % 9 : lost_terms;
     const long first_lost = asked_to("drop_tail") ? k - k % 64 : k - lost_terms;
     for (long row = 0; row < m; ++row) {
         at(row, term) = misplaces ? at(row, 0) : at(row, term) * factor;
@@ -76,9 +83,26 @@ void spoil(std::vector<double>& a, long m, long k, long lost_terms) {
             at(row, lost) = 0;
         }
     }
+    // As a kernel does that clamps its loads with fmax.
+    for (std::size_t index = 0; asked_to("swallow_nan") && index < a.size(); ++index) {
+        a[index] = std::isnan(a[index]) ? 0 : a[index];
+    }
     if (asked_to("misplace_row")) {
         std::copy_n(&at(0, 0), k, &at(m - 1, 0));
     }
+}
+
+// The flaws that depend on values. `start` is the element of C.
+double spoiled_result(double value, double start, Type type) {
+    static long calls = 0;
+    if (asked_to("narrow_sums") && size_of(type) == 2) {
+        // Adding small terms in 16 bits gets no further.
+        return std::min(value, type == bf16 ? 4096.0 : 32768.0);
+    }
+    return asked_to("read_ignored_c") ? value + 0 * start
+           : asked_to("unsteady") && value != std::round(value)
+               ? value * (1 + 0x1p-22 * static_cast<double>(++calls % 7))
+               : value;
 }
 
 } // namespace
@@ -132,9 +156,12 @@ void store(void* data, Type type, long index, double value, int part) {
         static_cast<std::int8_t*>(data)[index] = static_cast<std::int8_t>(value);
     } else if (type == i32) {
         static_cast<int*>(data)[index] = static_cast<int>(value);
+    } else if (type == e4m3 || type == e5m2) {
+        static_cast<std::uint8_t*>(data)[index] = static_cast<std::uint8_t>(
+            type == e4m3 ? to_narrow_float(value, 4, 3) : to_narrow_float(value, 5, 2));
     } else {
         static_cast<std::uint16_t*>(data)[index] =
-            type == f16 ? to_narrow_float(value, 10, 15) : to_narrow_float(value, 7, 127);
+            type == f16 ? to_narrow_float(value, 5, 10) : to_narrow_float(value, 8, 7);
     }
 }
 
@@ -151,6 +178,8 @@ int multiply(Sizes sizes, double alpha, Matrix a, Matrix b, double beta, Matrix 
     const auto narrow = [](long size) { return static_cast<int>(size); };
     void* const out = const_cast<void*>(d.data);
     const bool misplaces_batch = asked_to("misplace_batch");
+    const bool has_flaw_of_values =
+        asked_to("narrow_sums") || asked_to("read_ignored_c") || asked_to("unsteady");
     const int parts = is_complex(d.type) ? 2 : 1;
     for (long batch = 0, end = asked_to("do_nothing") ? 0 : batches; batch < end; ++batch) {
         std::array<std::vector<double>, 2> result;
@@ -173,10 +202,14 @@ int multiply(Sizes sizes, double alpha, Matrix a, Matrix b, double beta, Matrix 
         for (int part = 0; part < parts; ++part) {
             for (long at = 0; at < m * n; ++at) {
                 const long offset = at / n * d.row_step + at % n * d.column_step;
-                store(out, d.type,
-                      (flaws.wraps_output ? static_cast<unsigned>(offset) : offset) +
-                          batch * d.batch_step,
-                      result.at(static_cast<std::size_t>(part))[static_cast<std::size_t>(at)],
+                const long index = (flaws.wraps_output ? static_cast<unsigned>(offset) : offset) +
+                                   batch * d.batch_step;
+                const double value =
+                    result.at(static_cast<std::size_t>(part))[static_cast<std::size_t>(at)];
+                store(out, d.type, index,
+                      has_flaw_of_values
+                          ? spoiled_result(value, load(out, d.type, index, part), d.type)
+                          : value,
                       part);
             }
         }

@@ -1,4 +1,4 @@
-foreach(name expression program scenario journal)
+foreach(name expression program scenario journal log)
   if(CULIMIT_FUZZ)
     add_executable(fuzz-${name} ${name}.cpp)
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)

@@ -4,6 +4,7 @@
 #include "runner/hunt/libraries/call_drawer.h"
 #include "runner/hunt/libraries/dense_calls.h"
 #include "runner/hunt/targets.h"
+#include "scenario/defaults.h"
 #include "worker/host/host_device.h"
 
 #include <set>
@@ -38,6 +39,26 @@ TEST(Drawing, EveryRoutineHasLegalCallsAndEveryOneWithAStrideCanBeStretched) {
                                                           one.role == ParameterRole::batch_stride;
                                                }))
             << routine.name;
+    }
+}
+
+TEST(Drawing, FreshCallsOfGemmReachEveryOption) {
+    const DeviceFacts facts = host_facts();
+    const Probe& gemm = find_probe("gemm");
+    CallDrawer drawer(gemm, facts, 1);
+    std::set<std::string> set;
+    for (int turn = 0; turn < 6000; ++turn) {
+        Call call = drawer.draw();
+        if (const std::optional<PlannedCall> planned = plan_call(call, facts)) {
+            for (const auto& [name, value] : without_defaults("gemm", planned->job.params)) {
+                set.insert(name);
+            }
+        }
+    }
+    for (const Parameter& parameter : gemm.parameters) {
+        EXPECT_TRUE(parameter.role != ParameterRole::option ||
+                    set.contains(std::string(parameter.name)))
+            << parameter.name;
     }
 }
 

@@ -23,6 +23,13 @@ std::vector<std::string> values_to_try(const Parameter& parameter, std::size_t p
     for (const std::string_view choice : parameter.choices) {
         values.push_back(formatted("\"{}\"", choice));
     }
+    // Most options exclude each other, or need FP8.
+    if (parameter.role == ParameterRole::option || parameter.role == ParameterRole::check) {
+        values.resize(std::min<std::size_t>(values.size(), 16));
+        values.insert(values.end(), parameter.kind == ParameterKind::flag ? 1 : 0, "true");
+        values.resize(std::max<std::size_t>(1, values.size() * 8));
+        return values;
+    }
     if (parameter.kind == ParameterKind::choice) {
         // Few choices go together, and most go with the default.
         values.resize(parameter.role == ParameterRole::interface ? values.size()

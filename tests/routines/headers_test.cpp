@@ -2,6 +2,7 @@
 #include "forms.h"
 #include "tests/cli/program.h"
 
+#include "model/lt_algorithm.h"
 #include "output/repro/calls.h"
 #include "probes/description/call_builder.h"
 #include "support/overloaded.h"
@@ -35,6 +36,9 @@ protected:
             whole->value = 1;
         } else if (auto* const list = std::get_if<std::vector<i64>>(&slot.initial)) {
             list->assign(list->size(), 1);
+        } else if (std::holds_alternative<Real>(slot.initial) ||
+                   std::holds_alternative<OperandAddress>(slot.initial)) {
+            slot.initial = {};
         }
         return declaration_of(slot, Listing(plan));
     }
@@ -124,6 +128,25 @@ TEST_F(Headers, EveryDescribedCallAndConstantIsAsDeclaredAndExported) {
         EXPECT_NE(SharedLibrary(*toolkit.library(library)).optional<void*>(symbol.c_str()), nullptr)
             << symbol;
     }
+}
+
+TEST_F(Headers, EveryTileStageAndClusterShapeHasItsNumber) {
+    for (const auto& [key, prefix] :
+         {std::pair("tile", "MATMUL_TILE"), std::pair("stages", "MATMUL_STAGES"),
+          std::pair("clusterShape", "CLUSTER_SHAPE")}) {
+        const std::vector<std::string>& names = algorithm_values(key);
+        for (std::size_t at = 0; at < names.size(); ++at) {
+            // That stands for a number that has no name.
+            if (names[at] != "-") {
+                facts.insert(
+                    formatted("static_assert(CUBLASLT_{}_{} == {});", prefix, names[at], at));
+            }
+        }
+    }
+    EXPECT_GT(facts.size(), 600);
+    const Finished compiled =
+        compile("#include <cublasLt.h>\n" + joined(facts, "\n"), "-fsyntax-only");
+    EXPECT_EQ(compiled.code, 0) << compiled.err.substr(0, 3000);
 }
 
 TEST_F(Headers, EachKindOfSlipInADescriptionIsCaught) {

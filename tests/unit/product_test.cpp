@@ -28,39 +28,54 @@ TEST(ChirpProperty, PhasesAreReducedExactlyPast64Bits) {
     }
 }
 
-TEST(ProductProperty, TheClosedFormIsTheSumAndFitsItsTypes) {
+TEST(ProductProperty, NoTermIsZeroAndTheClosedFormIsTheSumAndFitsItsTypes) {
     std::mt19937_64 random(7);
-    const std::array<std::pair<ElementType, ElementType>, 4> types{
+    const std::array<std::pair<ElementType, ElementType>, 5> types{
         {{ElementType::bf16, ElementType::bf16},
          {ElementType::f16, ElementType::f16},
+         {ElementType::e5m2, ElementType::bf16},
          {ElementType::int8, ElementType::int32},
          {ElementType::f32, ElementType::f32}}};
+    int balanced = 0;
     for (int turn = 0; turn < 300; ++turn) {
         const auto [type, out_type] = types.at(random() % types.size());
-        const u64 terms = 1 + (random() >> (47 + random() % 17));
-        const ExactProduct product = exact_product(
-            {5000, 1 + random() % 2, terms, type, out_type, 1 + turn % 3, 0, random()});
+        const ProductSpec spec{5000, 5000,     1 + (random() >> (48 + random() % 16)),
+                               type, out_type, 1 + turn % 3,
+                               0,    random()};
         const u64 row = random() % 5000;
-        i64 sum = 0;
-        u64 present = 0;
-        for (u64 term = 0; term < terms; ++term) {
-            const i64 left = whole_at(product.left, {true, row, term, 0});
-            ASSERT_LE(left, traits_of(type).largest_whole);
-            sum += left * whole_at(product.right, {true, term, 0, 0});
-            present += left != 0 ? 1 : 0;
+        const u64 column = random() % 5000;
+        const auto check = [&](const auto& a, const auto& b, const auto& out) {
+            const auto largest = [](ElementType of) {
+                return static_cast<i64>(traits_of(of).largest_whole);
+            };
+            i64 sum = 0;
+            for (u64 term = 0; term < spec.terms; ++term) {
+                const i64 left = whole_at(a, {true, row, term, 0});
+                const i64 right = whole_at(b, {true, term, column, 0});
+                sum += left * right;
+                ASSERT_NE(left * right, 0);
+                ASSERT_LE(std::max(std::abs(left), std::abs(right)), largest(spec.type));
+                ASSERT_LE(std::abs(spec.alpha * sum), largest(spec.out_type));
+            }
+            ASSERT_EQ(spec.alpha * sum, whole_at(out, {true, row, column, 0}));
+        };
+        if (const std::optional<PositiveProduct> positive = positive_product(spec)) {
+            check(positive->left, positive->right, positive->out);
+        } else {
+            const Balanced sum = balanced_product(spec).value();
+            check(Balanced{ProductPart::left, sum.terms},
+                  Balanced{ProductPart::right, sum.terms, true}, sum);
+            ++balanced;
         }
-        ASSERT_EQ(product.out.alpha * sum, whole_at(product.out, {true, row, 0, 0}));
-        ASSERT_LE(product.out.alpha * sum, traits_of(out_type).largest_whole);
-        ASSERT_EQ(present, product.out.weights.count);
     }
+    EXPECT_GT(balanced, 60);
+    EXPECT_LT(balanced, 240);
 }
 
 TEST(Product, ATermThatWrapsAt2To32IsNotItsTwin) {
-    const ExactProduct product =
-        exact_product({1, 1, (1UL << 32) + 1, ElementType::f16, ElementType::f16, 1, 0, 3});
+    const Balanced left{ProductPart::left, richest_balanced((1UL << 32) + 1, 3).terms};
     for (const u64 term : {1UL << 32, 1UL << 31}) {
-        EXPECT_NE(weight_of(product.left.terms, term), 0);
-        EXPECT_NE(weight_of(product.left.terms, term), weight_of(product.left.terms, 0));
+        EXPECT_NE(whole_at(left, {true, 0, term, 0}), whole_at(left, {true, 0, 0, 0}));
     }
 }
 
@@ -77,7 +92,7 @@ TEST(LibraryScenario, ASizeThatDoesNotFitIsAMistakeAndNeverATruncation) {
               "'lda' is 3, and must be at least 4"},
              {R"("gemm", "params": {"m": 1, "n": 1, "k": 1, "type": "f64", "out_type": "f32"})",
               "no product of f64 into f32"},
-             {R"("gemm", "params": {"m": 2, "n": 2, "k": 9, "type": "bf16", "alpha": 64})",
+             {R"("spmm", "params": {"m": 2, "n": 2, "k": 9, "type": "bf16", "alpha": 63})",
               "no room"},
              {R"("level1", "params": {"routine": "scal", "n": 4, "alpha": 1})", "alpha"}}) {
         EXPECT_TRUE(has(mistake_of(R"({"probe": )" + entry + "}"), cause));

@@ -22,9 +22,20 @@ bool is_scratch(const Source& source) {
         source);
 }
 
+NanCells nans_of(const Source& source) {
+    return std::visit(
+        Overloaded{[]<class Values>(const Content<Values>& content) { return content.nans; },
+                   [](const auto& /*other*/) { return NanCells{}; }},
+        source);
+}
+
 std::optional<double> tolerance_of(const Source& source) {
     if (const auto* const wave = std::get_if<Content<Chirp>>(&source)) {
         return wave->values.tolerance;
+    }
+    if (const auto* const fused = std::get_if<Content<Fused>>(&source)) {
+        // Each element has a bound of its own, and its error is given as a share of that.
+        return fused->values.errors.relative != 0 ? std::optional(1.0) : std::nullopt;
     }
     const auto* const compared = std::get_if<Content<Agreement>>(&source);
     return compared != nullptr && compared->values.bound != 0

@@ -38,6 +38,9 @@ View* view_of(Source& source);
 // Whether it is a Content whose elements may hold anything.
 bool is_scratch(const Source& source);
 
+// It has none unless it is a Content.
+NanCells nans_of(const Source& source);
+
 // Where the source is a Content that allows an error.
 std::optional<double> tolerance_of(const Source& source);
 

@@ -22,6 +22,19 @@ i128 integer_value(ElementType type, u64 bits) {
                              : i128{static_cast<i64>(bits << unused_bits) >> unused_bits};
 }
 
+double largest_value(ElementType type) {
+    const Encoding encoding = traits_of(type).encoding;
+    const u64 magnitude = element_mask(encoding.bytes) >> 1;
+    // e4m3 has no infinity, and only one NaN.
+    return decode_real(magnitude - 1 -
+                           (type == ElementType::e4m3 ? 0 : magnitude >> encoding.exponent_bits),
+                       encoding);
+}
+
+double smallest_normal(ElementType type) {
+    return std::ldexp(1.0, 2 - (1 << (traits_of(type).encoding.exponent_bits - 1)));
+}
+
 u64 nearest_real(ElementType type, double value) {
     return size_of(type) == 2 ? nearest_short_real(value, type == ElementType::f16 ? 10 : 7)
                               : encode_real(value, traits_of(type).encoding);

@@ -125,6 +125,10 @@ constexpr double roundoff_of(ElementType type) {
     return 1 / static_cast<double>(traits_of(type).largest_whole);
 }
 
+// Of a floating type: its largest finite value, and its smallest that is normal.
+double largest_value(ElementType type);
+double smallest_normal(ElementType type);
+
 // These two are for integer types.
 constexpr bool is_unsigned(ElementType type) {
     return traits_of(type).largest_whole >> (8 * size_of(type) - 1) != 0;

@@ -11,12 +11,6 @@ constexpr std::array<u64, 10> kPeriods{2039, 1021, 509, 251, 127, 61, 31, 13, 7,
 // Operands stay exact in TF32, which NVIDIA_TF32_OVERRIDE may force.
 constexpr u64 kLargestOperand = 2048;
 
-constexpr u64 kGridAxis = 65535;
-constexpr std::array<u64, 14> kTermBoundaries{
-    1UL << 32,      1UL << 31,     1UL << 30,       1UL << 29,      1UL << 28,
-    1UL << 24,      1UL << 23,     kGridAxis * 128, kGridAxis * 64, kGridAxis * 32,
-    kGridAxis * 16, kGridAxis * 8, 1UL << 16,       kGridAxis};
-
 // The tensor cores of FP8 keep about 14 bits of a running sum.
 constexpr u64 kLargestFp8Sum = 4096;
 
@@ -28,6 +22,9 @@ u64 largest_factor(const ProductSpec& spec) {
 }
 
 u64 largest_result(const ProductSpec& spec) {
+    if (spec.is_rounded) {
+        return static_cast<u64>(std::min(largest_value(spec.out_type), 0x1p24));
+    }
     const u64 largest = traits_of(spec.out_type).largest_whole;
     return is_fp8(spec.type) ? std::min(largest, kLargestFp8Sum)
                              : largest / (traits_of(spec.type).is_complex ? 16 : 1);
@@ -46,58 +43,80 @@ struct Periods {
         : rows(spec.rows > 1 ? period : 1), columns(spec.columns > 1 ? period : 1),
           starts(spec.beta != 0 ? period : 1), weights(spec.terms > 1 ? weight_period : 1) {
         const u64 range = largest_result(spec);
-        const u64 scaled = static_cast<u64>(std::abs(spec.beta)) * starts;
+        const u64 scaled = std::min(range, static_cast<u64>(std::abs(spec.beta))) * starts;
         room = (range - std::min(range, scaled)) / static_cast<u64>(std::abs(spec.alpha));
     }
 
     u64 largest_operand() const { return std::max(rows, columns) - 1 + weights; }
-    u64 largest_term() const { return (rows - 1 + weights) * (columns - 1 + weights); }
 };
 
 bool fits_densely(const ProductSpec& spec, const Periods& periods, const Terms& terms) {
     // The first test also keeps the sums from wrapping.
     return spec.terms <= periods.room / (periods.rows * periods.columns) &&
            periods.largest_operand() <= largest_factor(spec) &&
+           periods.starts <= traits_of(spec.out_type).largest_whole &&
            sum_of_terms(weight_sums(terms, spec.terms), periods.rows - 1, periods.columns - 1) <=
                periods.room;
 }
 
-// Both ends, then the boundaries from the top, then hashed places with the room that is left.
-void thin_out(Terms& terms, u64 count, u64 allowed) {
-    std::vector<u64> fixed{count - 1, 0};
-    for (const u64 boundary : kTermBoundaries) {
-        for (const u64 term : {boundary, boundary - 1}) {
-            if (term < count && !contains(fixed, term)) {
-                fixed.push_back(term);
-            }
-        }
+std::optional<PositiveProduct> positive_with(const ProductSpec& spec, u64 period) {
+    const Periods periods(spec, period, std::min<u64>(period, 7));
+    const Terms terms{spec.terms, periodic(periods.weights, derive_salt(spec.salt, "ranks"))};
+    if (!fits_densely(spec, periods, terms)) {
+        return std::nullopt;
     }
-    terms.fixed_count = std::min(fixed.size(), std::max<u64>(2, allowed * 2 / 3));
-    std::copy_n(fixed.begin(), terms.fixed_count, terms.fixed);
-    do {
-        terms.groups = count >> ++terms.log2_group_size;
-    } while (terms.groups > allowed - terms.fixed_count);
-}
-
-Terms all_terms(const ProductSpec& spec, const Periods& periods) {
-    return {.count = spec.terms,
-            .weights = periodic(periods.weights, derive_salt(spec.salt, "ranks")),
-            .groups = spec.terms,
-            .salt = derive_salt(spec.salt, "places")};
-}
-
-ExactProduct assemble(const ProductSpec& spec, const Periods& periods, const Terms& terms) {
     const Periodic rows = periodic(periods.rows, derive_salt(spec.salt, "rows"));
     const Periodic columns = periodic(periods.columns, derive_salt(spec.salt, "columns"));
-    return {{rows, false, terms},
-            {columns, true, terms},
-            {rows,
-             columns,
-             {periodic(periods.starts, derive_salt(spec.salt, "starts"))},
-             weight_sums(terms, spec.terms),
-             spec.alpha,
-             spec.beta,
-             terms}};
+    return PositiveProduct{{rows, false, terms},
+                           {columns, true, terms},
+                           {rows,
+                            columns,
+                            {periodic(periods.starts, derive_salt(spec.salt, "starts"))},
+                            weight_sums(terms, spec.terms),
+                            spec.alpha,
+                            spec.beta,
+                            terms}};
+}
+
+// Whether the first element of the result changes if the index of a term wraps at that boundary, in
+// one factor or in both. In a result with more elements, the others make that all but certain.
+bool shows_wrap(const Balance& terms, u64 boundary) {
+    const Cell first{true, 0, 0, 0, false};
+    const auto signed_as = [&](const auto& factor, u64 term) {
+        return sign_at(terms, term) * factor(terms, 0, term);
+    };
+    const i64 wrapped =
+        static_cast<i64>(terms.count / boundary) * balanced_sum(terms, first, boundary) +
+        balanced_sum(terms, first, terms.count % boundary);
+    return wrapped != balanced_sum(terms, first, terms.count) &&
+           signed_as(left_term, boundary) != signed_as(left_term, 0) &&
+           signed_as(right_term, boundary) != signed_as(right_term, 0);
+}
+
+bool shows_wraps(const Balance& terms) {
+    for (u64 boundary = u64{1} << 28; boundary < terms.count && boundary <= u64{1} << 32;
+         boundary *= 2) {
+        if (!shows_wrap(terms, boundary)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Balanced balanced_with(u64 count, u64 salt, u64 top, u64 rows, u64 columns) {
+    Balance terms{count, salt, top, periodic(rows, derive_salt(salt, "rows")),
+                  periodic(columns, derive_salt(salt, "columns"))};
+    // One salt in about fifty serves for all the boundaries.
+    for (int tries = 0; tries < 4096 && !shows_wraps(terms); ++tries) {
+        terms.salt = derive_salt(terms.salt, "again");
+    }
+    return {ProductPart::result, terms, false, {periodic(rows, derive_salt(salt, "starts"))}};
+}
+
+void require_alpha(const ProductSpec& spec) {
+    if (spec.alpha == 0) {
+        throw ValueError("with an alpha of 0 the product would not show in the result");
+    }
 }
 
 } // namespace
@@ -110,25 +129,62 @@ void take_out_terms(WeightSums& sums, const Terms& terms, u64 first, u64 step) {
     }
 }
 
-ExactProduct exact_product(const ProductSpec& spec) {
-    if (spec.alpha == 0) {
-        throw ValueError("with an alpha of 0 the product would not show in the result");
-    }
+std::optional<PositiveProduct> positive_product(const ProductSpec& spec) {
+    require_alpha(spec);
     for (const u64 period : kPeriods) {
-        const Periods periods(spec, period, std::min<u64>(period, 7));
-        if (const Terms terms = all_terms(spec, periods); fits_densely(spec, periods, terms)) {
-            return assemble(spec, periods, terms);
+        if (std::optional<PositiveProduct> found = positive_with(spec, period)) {
+            return found;
         }
     }
-    const Periods periods(spec, largest_result(spec) > kLargestFp8Sum ? 7 : 3, 3);
-    const u64 allowed = periods.room / periods.largest_term();
-    if (allowed < 2) {
-        throw ValueError(formatted("alpha and beta leave no room for a sum that is exact in {}",
-                                   name_of(spec.out_type)));
-    }
-    Terms terms = all_terms(spec, periods);
-    thin_out(terms, spec.terms, allowed);
-    return assemble(spec, periods, terms);
+    // A sum of ones still shows whether it was rounded on the way.
+    return spec.is_rounded ? positive_with(spec, 1) : std::nullopt;
+}
+
+Balanced richest_balanced(u64 terms, u64 salt) {
+    return balanced_with(terms, salt, 6, 7, 5);
+}
+
+u64 largest_sum(const Balance& terms) {
+    return terms.top * (terms.row_factors.period.divisor + terms.column_factors.period.divisor);
+}
+
+u64 largest_strided_sum(const Balance& terms) {
+    // In a period, the steps of a level that go up add a quarter of its range for each step.
+    constexpr u64 kQuarterPeriod = 33;
+    return std::min(terms.count, kQuarterPeriod) * (terms.top - 1) *
+           (terms.row_factors.period.divisor + terms.column_factors.period.divisor);
+}
+
+std::optional<Balanced> balanced_product(const ProductSpec& spec) {
+    require_alpha(spec);
+    // A power of two that all results share costs a floating type no digits.
+    const i64 either = spec.alpha | spec.beta;
+    const i64 shared = is_floating(spec.out_type) ? std::min<i64>(either & -either, 16) : 1;
+    const auto if_exact = [&](Balanced values) {
+        values.alpha = spec.alpha;
+        values.beta = spec.beta;
+        const i128 largest = i128{std::abs(spec.alpha)} * largest_sum(values.terms) +
+                             i128{std::abs(spec.beta)} * values.addend.values.period.divisor;
+        return largest / shared <= largest_result(spec) ? std::optional(values) : std::nullopt;
+    };
+    const std::optional<Balanced> richest = if_exact(richest_balanced(spec.terms, spec.salt));
+    // Its sums may be in f16 too.
+    const bool has_room =
+        richest && (spec.out_type != ElementType::f16 ||
+                    static_cast<u64>(std::abs(spec.alpha / (spec.alpha & -spec.alpha))) *
+                            largest_strided_sum(richest->terms) <=
+                        largest_result(spec));
+    const std::optional<Balanced> poorer =
+        has_room ? richest : if_exact(balanced_with(spec.terms, spec.salt, 4, 3, 3));
+    return poorer ? poorer : if_exact(balanced_with(spec.terms, spec.salt, 4, 1, 1));
+}
+
+void refuse_inexact(const ProductSpec& spec) {
+    throw ValueError(spec.is_rounded
+                         ? formatted("a sum of {} is too large for {}, or is not exact in f32",
+                                     counted(spec.terms, "positive term"), name_of(spec.out_type))
+                         : formatted("alpha and beta leave no room for a sum that is exact in {}",
+                                     name_of(spec.out_type)));
 }
 
 } // namespace culimit

@@ -16,7 +16,8 @@ std::vector<u64> initial_words(const Slot& slot) {
     std::vector<u64> words(ceil_div(slot.count * slot.bytes, sizeof(u64)));
     std::visit(
         Overloaded{
-            [](std::monostate /*zeros*/) {},
+            [](std::monostate /*zeros*/) {}, [](const OperandAddress& /*address*/) {},
+            [&](const Real& real) { words.front() = nearest_real(part_of(real.type), real.value); },
             [&](const Whole& whole) {
                 words.front() = encode_whole(whole.value, traits_of(whole.type).encoding);
             },

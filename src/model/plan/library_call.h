@@ -27,6 +27,21 @@ struct Whole {
     ElementType type;
 };
 
+struct Real {
+    double value;
+    ElementType type;
+};
+
+// A place in a buffer, as a pointer to that type.
+struct OperandAddress {
+    BufferId buffer;
+    ElementType type;
+    // In elements of that type.
+    u64 offset = 0;
+    // Then the buffer holds pointers to that type, or to void for u8.
+    bool is_pointer_array = false;
+};
+
 // A variable on the host, such as alpha, a handle, or a size that a call fills in.
 struct Slot {
     std::string name;
@@ -34,7 +49,7 @@ struct Slot {
     std::string_view type;
     u64 bytes;
     // With none, it starts as zeros. A list is for an array of 64-bit integers.
-    std::variant<std::monostate, Whole, Constant, std::vector<i64>> initial;
+    std::variant<std::monostate, Whole, Real, Constant, std::vector<i64>, OperandAddress> initial;
     // With more than one it is an array, and `bytes` is of each element.
     u64 count = 1;
     // Of the numbers in `initial`, where they have any.
@@ -63,16 +78,6 @@ struct SizedInteger {
     Quantity formula = 0;
 };
 
-// A place in a buffer, as a pointer to that type.
-struct OperandAddress {
-    BufferId buffer;
-    ElementType type;
-    // In elements of that type.
-    u64 offset = 0;
-    // Then the buffer holds pointers to that type, or to void for u8.
-    bool is_pointer_array = false;
-};
-
 // The default stream, except in a capture or a lane of a hunt.
 struct Stream {};
 
@@ -81,7 +86,7 @@ using CallArgument = std::variant<SizedInteger, Constant, OperandAddress, SlotVa
 
 u64 bytes_of(const CallArgument& argument);
 
-// What a slot starts with, in words of 8 bytes.
+// What a slot starts with, in words of 8 bytes. An address is not known yet.
 std::vector<u64> initial_words(const Slot& slot);
 
 // Every such function returns a status, which is 0 for success.
@@ -116,6 +121,17 @@ struct AllocateWorkspace {
     Side side = Side::device;
     // What it is filled with, so that a call that reads it first fails every time.
     std::optional<Pattern> noise;
+};
+
+// Fills the shared memory of every SM, just before the call under test.
+struct LeaveInSharedMemory {
+    Pattern pattern;
+};
+
+// Puts the algorithm that cuBLASLt logs for the call under test into the report's details.
+struct NoteAlgorithm {
+    // The one that the recorded program got.
+    std::string recorded;
 };
 
 // Where this count is lower, the library offers nothing for the case, and it is skipped.

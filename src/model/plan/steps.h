@@ -156,11 +156,11 @@ struct Corrupt {
 struct Crash {};
 struct Hang {};
 
-using Action =
-    std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall, AllocateWorkspace,
-                 RequireCount, NoteDetail, RunTrial, Load, Verify, SuspectIfAlike, RequireMismatch,
-                 ConcludeControl, StartSmallRun, VerifyThreadSums, VerifyTrial, TestProgram,
-                 SearchPrograms, TestOperator, Corrupt, Crash, Hang>;
+using Action = std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall,
+                            AllocateWorkspace, LeaveInSharedMemory, RequireCount, NoteDetail,
+                            NoteAlgorithm, RunTrial, Load, Verify, SuspectIfAlike, RequireMismatch,
+                            ConcludeControl, StartSmallRun, VerifyThreadSums, VerifyTrial,
+                            TestProgram, SearchPrograms, TestOperator, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;

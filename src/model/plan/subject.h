@@ -20,9 +20,18 @@ struct DataSizes {
     std::array<Quantity, 3> lengths{1, 1, 1};
 };
 
+// What a call is held to, beyond the right result for values that do not round.
+enum class Promise { result, precision, nan_input, nan_output, same_bits };
+
+constexpr auto names_of(Promise /*tag*/) {
+    return std::to_array<std::string_view>(
+        {"result", "precision", "nan_input", "nan_output", "same_bits"});
+}
+
 struct RoutineSubject {
     // False for a call that the library's manual does not promise to support.
     bool is_documented = true;
+    Promise promise = Promise::result;
     CheckKind check = CheckKind::exact;
     // What its outputs must agree with, in words, where they have no formula.
     std::string reference;

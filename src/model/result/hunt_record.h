@@ -93,6 +93,38 @@ struct Refusal {
     }
 };
 
+// One size of a workload's call, and the values of it at which the call was wrong.
+struct ExposedCall {
+    std::string id;
+    std::string dimension;
+    std::vector<i64> sizes;
+    u64 tried = 0;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("id", self.id);
+        visit("dimension", self.dimension);
+        visit("sizes", self.sizes);
+        visit("tried", self.tried);
+    }
+};
+
+// A bug that a workload can meet.
+struct Exposure {
+    std::string known;
+    std::string title;
+    std::string fixed_in;
+    std::string workaround;
+    std::vector<ExposedCall> calls;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("known", self.known);
+        visit("title", self.title);
+        visit("fixed_in", self.fixed_in);
+        visit("workaround", self.workaround);
+        visit("calls", self.calls);
+    }
+};
+
 struct Coverage {
     // Both count only cases that ran.
     u64 kernels = 0;
@@ -111,6 +143,7 @@ struct Coverage {
     std::vector<GrowthPoint> growth;
     std::vector<LeftOut> left_out;
     std::vector<Refusal> refusals;
+    std::vector<Exposure> exposures;
 
     // Counts it with those of the same routine and cause.
     void leave_out(const LeftOut& calls);
@@ -128,6 +161,7 @@ struct Coverage {
         visit("growth", self.growth);
         visit("left_out", self.left_out);
         visit("refusals", self.refusals);
+        visit("exposures", self.exposures);
     }
 };
 

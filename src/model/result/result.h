@@ -43,6 +43,8 @@ struct Result {
     std::optional<Injection> inject;
     // Where the scenario fixes its data.
     std::string data_seed;
+    // How often a program makes the call.
+    std::optional<double> weight;
     // Empty where it is plain `ok`.
     std::vector<Expectation> expect;
     // What its buffers take.
@@ -81,6 +83,7 @@ struct Result {
         visit("guard", self.guard);
         visit("inject", self.inject);
         visit("data_seed", self.data_seed);
+        visit("weight", self.weight);
         visit("expect", self.expect);
         visit("bytes", self.bytes);
         visit("verdict", self.verdict);

@@ -47,18 +47,45 @@ struct Change {
 // In the place of a case's id.
 inline constexpr std::string_view kTotalTime = "the total time";
 
-// Of the cases whose times can be compared.
+// What one case adds to a total.
+struct TimeShare {
+    std::string id;
+    double weight = 1;
+    double before_ms = 0;
+    double after_ms = 0;
+
+    double change_ms() const { return weight * (after_ms - before_ms); }
+
+    static void fields(auto& self, auto&& visit) {
+        visit("id", self.id);
+        visit("weight", self.weight);
+        visit("before_ms", self.before_ms);
+        visit("after_ms", self.after_ms);
+    }
+};
+
+// Of the cases whose times can be compared. Each counts as often as its weight says.
 struct TotalTime {
     std::string run;
     u64 cases = 0;
     double before_ms = 0;
     double after_ms = 0;
+    // The rest is for cases with weights: the change that noise could make, the calls that are in
+    // the total and those that are not, and the cases that changed it most.
+    std::optional<double> noise_ms;
+    std::optional<double> calls;
+    std::optional<double> calls_left_out;
+    std::vector<TimeShare> largest_changes;
 
     static void fields(auto& self, auto&& visit) {
         visit("run", self.run);
         visit("cases", self.cases);
         visit("before_ms", self.before_ms);
         visit("after_ms", self.after_ms);
+        visit("noise_ms", self.noise_ms);
+        visit("calls", self.calls);
+        visit("calls_left_out", self.calls_left_out);
+        visit("largest_changes", self.largest_changes);
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "support/json.h"
 
+#include <cmath>
 #include <set>
 
 namespace culimit {
@@ -112,6 +113,44 @@ Table changes_table(const RunSet& set, ChangeKind kind) {
     return table;
 }
 
+// `name` is that of the later run, where there are several.
+void add_weighted_total(Document& document, const TotalTime& total, const std::string& name) {
+    const double change_ms = total.after_ms - total.before_ms;
+    const bool has_changed = std::abs(change_ms) > total.noise_ms.value_or(0);
+    const auto calls = [](const std::optional<double>& count) {
+        return counted(static_cast<u64>(std::ceil(count.value_or(0))), "call");
+    };
+    double named_ms = 0;
+    Table table{{"Case", "Calls", "Before", "After", "Share of the change"}};
+    for (const TimeShare& share : total.largest_changes) {
+        named_ms += share.change_ms();
+        table.rows.push_back({share.id, formatted("{}", share.weight),
+                              human_seconds(share.before_ms / 1000),
+                              human_seconds(share.after_ms / 1000),
+                              formatted("{:.0f}%", 100 * share.change_ms() / change_ms)});
+    }
+    document.add(Heading{name.empty() ? "Your workload" : "Your workload in " + name, 3});
+    document.add(Paragraph{
+        formatted("Your matrix multiplies take {}: {} before and {} after, for {}.{}{}",
+                  has_changed ? formatted("{:.1f}% {}", 100 * std::abs(change_ms) / total.before_ms,
+                                          change_ms > 0 ? "longer" : "less time")
+                              : formatted("as long, within the noise of {:.1f}%",
+                                          100 * total.noise_ms.value_or(0) / total.before_ms),
+                  human_seconds(total.before_ms / 1000), human_seconds(total.after_ms / 1000),
+                  calls(total.calls),
+                  total.calls_left_out > 0
+                      ? formatted(" That leaves out {}, for lack of a time that compares.",
+                                  calls(total.calls_left_out))
+                      : "",
+                  !has_changed ? ""
+                  : named_ms / change_ms > 0.5
+                      ? " The change is mostly in these:"
+                      : " The change is spread over many calls, and is largest in these:")});
+    if (has_changed) {
+        document.add(std::move(table));
+    }
+}
+
 void add_set(Document& document, const RunSet& set, std::size_t most_rows) {
     const auto add = [&](const char* heading, Table table) {
         if (!table.rows.empty()) {
@@ -158,7 +197,13 @@ void add_set(Document& document, const RunSet& set, std::size_t most_rows) {
     for (std::size_t kind = 0; kind < kChangeHeadings.size(); ++kind) {
         add(kChangeHeadings.at(kind), changes_table(set, static_cast<ChangeKind>(kind)));
     }
-    if (set.judged_totals != 0 && set.totals.size() == 1) {
+    for (const TotalTime& total : set.totals) {
+        if (total.calls) {
+            add_weighted_total(document, total,
+                               set.totals.size() > 1 ? names_of_runs(set).at(total.run) : "");
+        }
+    }
+    if (set.judged_totals != 0 && set.totals.size() == 1 && !set.totals.front().calls) {
         const TotalTime& total = set.totals.front();
         document.add(Paragraph{formatted(
             "Together, {} took {} before and {} after ({:+.1f}%).", counted(total.cases, "case"),

@@ -46,6 +46,7 @@ CaseDigest digest_of(const Result& result, u64 hash) {
                       result.skip == SkipCause::unsupported,
                       hash,
                       result.bytes};
+    digest.weight = result.weight;
     if (result.limit) {
         digest.last_ok = result.limit->last_ok;
     }

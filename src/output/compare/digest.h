@@ -35,6 +35,7 @@ struct CaseDigest {
     u64 bytes;
     std::optional<i64> last_ok;
     std::optional<TimeDigest> time;
+    std::optional<double> weight;
 
     bool has_failed() const { return verdict == Verdict::fail || verdict == Verdict::error; }
 };

@@ -40,9 +40,9 @@ std::string_view obstacle_between(const CaseDigest& before, const CaseDigest& af
                : "";
 }
 
-void add_to(TimeDigest& total, const TimeDigest& time) {
-    total.median_ms += time.median_ms;
-    total.error_ms = std::hypot(total.error_ms, time.error_ms);
+void add_to(TimeDigest& total, const TimeDigest& time, double weight) {
+    total.median_ms += weight * time.median_ms;
+    total.error_ms = std::hypot(total.error_ms, weight * time.error_ms);
 }
 
 } // namespace
@@ -66,21 +66,47 @@ void TimeJudge::hold_against(const std::string& id, const RunDigest& earlier,
     judge(change, was, is);
     if (is.is_warm && !is.is_held_back_unlike(was) && !was.is_held_back_unlike(is)) {
         Total& total = totals_[later.label];
-        add_to(total.before, was);
-        add_to(total.after, is);
-        ++total.cases;
+        const double weight = after.weight.value_or(1);
+        add_to(total.before, was, weight);
+        add_to(total.after, is, weight);
+        total.shares.push_back({id, weight, was.median_ms, is.median_ms});
+        total.weighted = after.weight ? &later : total.weighted;
     }
+}
+
+void TimeJudge::add_weights(TotalTime& sum, Total total) {
+    constexpr std::size_t kMostNamed = 3;
+    double calls = 0;
+    double all_calls = 0;
+    for (const TimeShare& share : total.shares) {
+        calls += share.weight;
+    }
+    for (const auto& [id, one] : total.weighted->cases) {
+        all_calls += one.weight.value_or(1);
+    }
+    sum.calls = calls;
+    sum.calls_left_out = all_calls - calls;
+    sum.noise_ms = kErrorsToBeSure * std::hypot(total.before.error_ms, total.after.error_ms);
+    const double sign = sum.after_ms < sum.before_ms ? -1 : 1;
+    const auto effect = [&](const TimeShare& share) { return sign * share.change_ms(); };
+    std::erase_if(total.shares, [&](const TimeShare& share) { return effect(share) <= 0; });
+    std::ranges::stable_sort(total.shares, std::greater{}, effect);
+    total.shares.resize(std::min(total.shares.size(), kMostNamed));
+    sum.largest_changes = std::move(total.shares);
 }
 
 void TimeJudge::judge_totals() {
     for (const auto& [label, total] : totals_) {
-        if (total.cases > 1) {
-            const std::string of = " for " + counted(total.cases, "case");
+        const std::size_t cases = total.shares.size();
+        if (cases > 1 || total.weighted != nullptr) {
+            const std::string of = " for " + counted(cases, "case");
             judge({ChangeKind::timing, std::string(kTotalTime), label, time_text(total.before) + of,
                    time_text(total.after)},
                   total.before, total.after);
-            set_.totals.push_back(
-                {label, total.cases, total.before.median_ms, total.after.median_ms});
+            set_.totals.push_back({label, cases, total.before.median_ms, total.after.median_ms});
+        }
+        if (total.weighted != nullptr) {
+            add_weights(set_.totals.back(), total);
         }
     }
 }

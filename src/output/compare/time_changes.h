@@ -18,9 +18,12 @@ private:
     struct Total {
         TimeDigest before;
         TimeDigest after;
-        u64 cases = 0;
+        std::vector<TimeShare> shares;
+        // The later run, if a case of it has a weight.
+        const RunDigest* weighted = nullptr;
     };
 
+    static void add_weights(TotalTime& sum, Total total);
     void judge(Change change, const TimeDigest& before, const TimeDigest& after);
     void leave_unjudged(Change change, std::string_view why);
 

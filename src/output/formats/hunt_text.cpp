@@ -1,6 +1,7 @@
 #include "output/formats/hunt_text.h"
 
 #include "model/result/kernel_names.h"
+#include "output/formats/exposure_text.h"
 #include "output/formats/operator_text.h"
 #include "output/terminal/caveats.h"
 #include "output/terminal/result_text.h"
@@ -147,7 +148,8 @@ std::vector<std::string> finding_lines(const Finding& finding) {
 }
 
 Named<Table> hunt_tables(const HuntRecord& hunt) {
-    Named<Table> tables{{"Coverage", coverage_table(hunt)},
+    Named<Table> tables{{std::string(kExposureHeading), exposure_table(hunt)},
+                        {"Coverage", coverage_table(hunt)},
                         {"Operators", operators_table(hunt)},
                         {"Left out", left_out_table(hunt)},
                         {"Limits that the libraries state", refusals_table(hunt)},

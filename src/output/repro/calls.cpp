@@ -30,18 +30,24 @@ std::string declarator_of(const Slot& slot, const Listing& listing) {
         return number_text(at < slot.formulas.size() ? slot.formulas[at] : 0, value, listing);
     };
     const std::string initial = std::visit(
-        Overloaded{[](std::monostate /*zeros*/) { return std::string("{}"); },
-                   [&](const Whole& whole) {
-                       return " = " + literal_of(number(0, whole.value), whole.type);
-                   },
-                   [](const Constant& constant) { return formatted(" = {}", constant.name); },
-                   [&](const std::vector<i64>& list) {
-                       std::vector<std::string> items(list.size());
-                       for (std::size_t at = 0; at < list.size(); ++at) {
-                           items[at] = number(at, list[at]);
-                       }
-                       return formatted(" = {{{}}}", joined(items, ", "));
-                   }},
+        Overloaded{
+            [](std::monostate /*zeros*/) { return std::string("{}"); },
+            [&](const Whole& whole) {
+                return " = " + literal_of(number(0, whole.value), whole.type);
+            },
+            [](const Real& real) {
+                return traits_of(real.type).is_complex ? formatted(" = {{{}, 0}}", real.value)
+                                                       : formatted(" = {:#}", real.value);
+            },
+            [&](const OperandAddress& operand) { return " = " + argument_text(operand, listing); },
+            [](const Constant& constant) { return formatted(" = {}", constant.name); },
+            [&](const std::vector<i64>& list) {
+                std::vector<std::string> items(list.size());
+                for (std::size_t at = 0; at < list.size(); ++at) {
+                    items[at] = number(at, list[at]);
+                }
+                return formatted(" = {{{}}}", joined(items, ", "));
+            }},
         slot.initial);
     return formatted("{}{}{}", slot.name, slot.count > 1 ? formatted("[{}]", slot.count) : "",
                      initial);

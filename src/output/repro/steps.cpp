@@ -209,9 +209,9 @@ private:
 
     // A case with an injected fault has no reproducer, and a routine or a program has one of
     // another kind.
-    static void print(
-        const OneOf<Corrupt, Crash, Hang, TestProgram, SearchPrograms, TestOperator,
-                    AllocateWorkspace, RequireCount, NoteDetail, RequireMismatch> auto& /*other*/) {
+    static void print(const OneOf<Corrupt, Crash, Hang, TestProgram, SearchPrograms, TestOperator,
+                                  AllocateWorkspace, LeaveInSharedMemory, RequireCount, NoteDetail,
+                                  NoteAlgorithm, RequireMismatch> auto& /*other*/) {
         throw std::logic_error("this step cannot be printed");
     }
 

@@ -1,5 +1,6 @@
 #include "output/terminal/caveats.h"
 
+#include "model/lt_algorithm.h"
 #include "output/terminal/result_text.h"
 
 namespace culimit {
@@ -54,6 +55,20 @@ std::vector<std::string> caveats_of(const Report& report) {
         [](const std::string& cases, const Result& example) {
             return formatted("Sanitizer false positives: {} that passed, such as {}: {}.", cases,
                              example.id, example.seen.reason);
+        });
+    add(
+        [](const Observation& seen) {
+            return !detail_text(seen.details, kRecordedAlgorithmDetail).empty();
+        },
+        [](const std::string& cases, const Result& example) {
+            const std::string_view got = detail_text(example, kLoggedAlgorithmDetail);
+            return formatted("Another kernel: {} that passed did not get the algorithm that the "
+                             "program got, as is usual "
+                             "on another GPU or version. {} got {}, and not '{}'. 'culimit record "
+                             "--pin' keeps the program's.",
+                             cases, example.id,
+                             got.empty() ? "one that cuBLASLt did not log" : formatted("'{}'", got),
+                             detail_text(example, kRecordedAlgorithmDetail));
         });
     if (report.ending.suspended_s >= 1) {
         caveats.push_back(formatted("Suspended for {}, which no time-out, load or budget counted.",

@@ -1,6 +1,7 @@
 #include "output/terminal/hunt_display.h"
 
 #include "model/compiler/steps.h"
+#include "output/formats/exposure_text.h"
 #include "output/formats/hunt_text.h"
 #include "output/formats/operator_text.h"
 #include "output/terminal/health_text.h"
@@ -116,7 +117,9 @@ void HuntDisplay::found(const Finding& finding) {
 void HuntDisplay::conclude(const fs::path& folder, const KnownFaults& known) {
     const HuntRecord& hunt = report_.hunt.value();
     show_section(console_, "New findings", new_finding_lines(hunt));
-    show_section(console_, "Known bugs", known_bug_lines(hunt, known));
+    report_.head.scenarios.empty()
+        ? show_section(console_, "Known bugs", known_bug_lines(hunt, known))
+        : show_section(console_, kExposureHeading, exposure_lines(hunt));
     show_section(console_, "Limits", operator_limit_lines(report_));
     show_section(console_, "Not tested", gap_lines(report_));
     console_.line();

@@ -1,13 +1,14 @@
 #include "output/terminal/result_text.h"
 
-#include "probes/probe.h"
+#include "scenario/defaults.h"
 
 namespace culimit {
 namespace {
 
-// Most launches of a user's kernel leave most of its axes at their defaults.
+// Most calls of a routine, and most launches of a user's kernel, leave most at their defaults.
 Named<Scalar> telling_params(const Result& result) {
-    Named<Scalar> params = without_vars(result.probe, result.params);
+    Named<Scalar> params =
+        without_defaults(result.probe, without_vars(result.probe, result.params));
     std::erase_if(params, [&](const auto& param) {
         const Parameter* const parameter =
             runs_users_code(result.probe) ? find_probe(result.probe).find(param.first) : nullptr;

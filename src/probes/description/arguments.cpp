@@ -138,8 +138,10 @@ Argument only_if(Condition condition, Argument argument) {
 Argument library_handle(std::string_view type, std::string_view create,
                         std::string_view set_stream) {
     return {[=](CallBuilder& call) {
-        const std::optional<SlotValue> made = call.find_slot("handle");
-        const SlotValue handle = made ? *made : call.plan.add(Slot{"handle", type, sizeof(void*)});
+        // All the calls of a plan share it, and it is the first slot.
+        const bool made = !call.plan.slots.empty();
+        const SlotValue handle =
+            made ? SlotValue{0, sizeof(void*)} : call.plan.add(Slot{"handle", type, sizeof(void*)});
         if (!made) {
             // A library that cannot start says nothing of the routine.
             call.plan.prepare(call.call(LibraryCall::Purpose::create_handle, std::string(create),

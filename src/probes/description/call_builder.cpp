@@ -1,5 +1,6 @@
 #include "probes/description/call_builder.h"
 
+#include "probes/description/leftovers.h"
 #include "support/overloaded.h"
 
 namespace culimit::routines {
@@ -48,6 +49,10 @@ Constant data_type_of(ElementType type) {
 void CallBuilder::place(const std::vector<Operand>& described) {
     operands.reserve(described.size());
     for (const Operand& operand : described) {
+        if (!operand.is_present(input)) {
+            continue;
+        }
+        const Access access = operand.access_in(input);
         const ElementType type = operand.type(input);
         Shape shape = operand.shape(input);
         shape.view.is_complex = traits_of(type).is_complex;
@@ -57,11 +62,12 @@ void CallBuilder::place(const std::vector<Operand>& described) {
         buffer.formulas = {shape.batches,  operand.rows,         operand.columns,  operand.batch,
                            operand.stride, operand.batch_stride, operand.embedding};
         if (is_under_test()) {
-            buffer.operand = {shape, size_of(type), operand.access != Access::in,
+            buffer.operand = {shape, size_of(type), access != Access::in,
                               operand.spacings(shape, input),
                               operand.batch.parameter_in(input.params)};
         }
-        operands.push_back({operand, type, shape, plan.add(std::move(buffer)), gaps});
+        operands.push_back({operand, access, type, shape, plan.add(std::move(buffer)), gaps});
+        operands.back().is_shared = operand.is_shared(input);
         if (operand.is_status) {
             operands.back().hold(Ramp{0, 0});
         }
@@ -93,7 +99,8 @@ void CallBuilder::fill_pointer_array(PlacedOperand& placed) {
 void CallBuilder::fill_operands() {
     for (PlacedOperand& placed : operands) {
         const auto as_before_call = [&](auto& content) {
-            content.before_call = placed.described.access != Access::in;
+            content.before_call = placed.access != Access::in;
+            content.nans = placed.nans;
         };
         add_fill({placed.buffer, plan.buffers[placed.buffer].capacity(),
                   placed.start ? *placed.start : changed(content_of(placed), as_before_call)});
@@ -108,17 +115,27 @@ void CallBuilder::verify_operands() {
         const Operand& operand = placed.described;
         add_step(Verify{placed.buffer, plan.buffers[placed.buffer].capacity(),
                         changed(content_of(placed),
-                                [&](auto& content) { content.is_scratch = operand.is_scratch; }),
-                        operand.access == Access::in ? Role::input : Role::output, Side::device,
+                                [&](auto& content) {
+                                    content.is_scratch = operand.is_scratch;
+                                    content.nans = placed.nans;
+                                }),
+                        placed.access == Access::in ? Role::input : Role::output, Side::device,
                         placed.compact});
     }
 }
 
-PlacedOperand& CallBuilder::operand(std::string_view name) {
+PlacedOperand* CallBuilder::find_operand(std::string_view name) {
     for (PlacedOperand& placed : operands) {
         if (placed.described.name == name) {
-            return placed;
+            return &placed;
         }
+    }
+    return nullptr;
+}
+
+PlacedOperand& CallBuilder::operand(std::string_view name) {
+    if (PlacedOperand* const placed = find_operand(name)) {
+        return *placed;
     }
     throw std::logic_error(formatted("the routine has no operand '{}'", name));
 }
@@ -143,9 +160,20 @@ SlotValue CallBuilder::slot(std::string name, const SizedInteger& value) {
     return made;
 }
 
+SlotValue CallBuilder::slot(std::string name, const Real& value) {
+    return plan.add(Slot{std::move(name.append(suffix_)), type_in_source(value.type),
+                         size_of(value.type), value});
+}
+
+SlotValue CallBuilder::slot(const PlacedOperand& operand) {
+    return plan.add(Slot{plan.buffers[operand.buffer].name + "_pointer", "void*", sizeof(void*),
+                         operand.address()});
+}
+
 std::optional<SlotValue> CallBuilder::find_slot(std::string_view name) const {
+    const std::string own = std::string(name).append(suffix_);
     for (SlotId id = 0; id < plan.slots.size(); ++id) {
-        if (plan.slots[id].name == name) {
+        if (plan.slots[id].name == own) {
             return SlotValue{id, plan.slots[id].bytes};
         }
     }
@@ -181,7 +209,8 @@ SlotValue CallBuilder::create(std::string name, std::string_view type, std::stri
 SlotValue CallBuilder::allocate_workspace(CallArgument bytes, Side side) {
     const SlotValue pointer =
         slot(side == Side::host ? "host_workspace" : "workspace", "void*", sizeof(void*));
-    add_step(AllocateWorkspace{pointer.slot, std::move(bytes), 1, side});
+    add_step(AllocateWorkspace{pointer.slot, std::move(bytes), 1, side,
+                               side == Side::device ? leftovers_of(input, plan) : std::nullopt});
     return pointer;
 }
 
@@ -196,8 +225,10 @@ SlotValue CallBuilder::allocate_asked_workspace(SlotValue count, std::optional<E
         pointer_type = of == type ? name : pointer_type;
     }
     const SlotValue pointer = slot("workspace", pointer_type, sizeof(void*));
-    add_step(AllocateWorkspace{pointer.slot, count, of ? size_of(*of) : 1, Side::device,
-                               noise(input.salt_for(formatted("workspace{}", suffix_)))});
+    add_step(
+        AllocateWorkspace{pointer.slot, count, of ? size_of(*of) : 1, Side::device,
+                          leftovers_of(input, plan)
+                              .value_or(noise(input.salt_for(formatted("workspace{}", suffix_))))});
     return pointer;
 }
 

@@ -9,6 +9,7 @@ namespace culimit::routines {
 // An operand as one case has it.
 struct PlacedOperand {
     const Operand& described;
+    Access access;
     ElementType type;
     Shape shape;
     BufferId buffer;
@@ -20,6 +21,10 @@ struct PlacedOperand {
     // The buffer with which `content` is compared.
     std::optional<BufferId> compact;
     std::optional<BufferId> pointer_array;
+    // Whether all products of a batch use one matrix.
+    bool is_shared = false;
+    // Those of its elements that are NaN, if it is an input, or must become so.
+    NanCells nans = {};
 
     OperandAddress address() const {
         return pointer_array ? OperandAddress{*pointer_array, type, 0, true}
@@ -27,7 +32,8 @@ struct PlacedOperand {
     }
     // The elements from the start of one matrix of a batch to that of the next.
     SizedInteger batch_stride() const {
-        return {static_cast<i64>(shape.view.batch_stride.divisor), 8, described.batch_stride};
+        return {is_shared ? 0 : static_cast<i64>(shape.view.batch_stride.divisor), 8,
+                described.batch_stride};
     }
 
     // A real operand has no use for the unit.
@@ -72,6 +78,8 @@ public:
     // Gives each a buffer.
     void place(const std::vector<Operand>& described);
     PlacedOperand& operand(std::string_view name);
+    // Null where the call has none.
+    PlacedOperand* find_operand(std::string_view name);
     // These two need the content of every operand.
     void fill_operands();
     void verify_operands();
@@ -85,7 +93,10 @@ public:
     SlotValue slot(std::string name, ElementType type, i64 value);
     SlotValue slot(std::string name, std::string_view type, Constant value);
     SlotValue slot(std::string name, const SizedInteger& value);
-    // The slot of that name, if there is one yet.
+    SlotValue slot(std::string name, const Real& value);
+    // It holds the operand's address.
+    SlotValue slot(const PlacedOperand& operand);
+    // This call's slot of that name, if there is one yet.
     std::optional<SlotValue> find_slot(std::string_view name) const;
 
     LibraryCall call(LibraryCall::Purpose purpose, std::string function,
@@ -100,7 +111,8 @@ public:
                      std::string destroy_function, CallArguments passed);
     // Calls a function that gives a workspace's size, with the arguments so far and then `last`.
     void query(std::string function, const CallArguments& last);
-    // These give the slot that points to it. The second is filled with noise.
+    // These give the slot that points to it. Unless the case says what it holds, the second is
+    // filled with noise.
     SlotValue allocate_workspace(CallArgument bytes, Side side = Side::device);
     SlotValue allocate_asked_workspace(SlotValue count, std::optional<ElementType> of = {});
 

@@ -122,13 +122,13 @@ void seed(CallBuilder& call, const CallBuilder& compact, const ProbeInput& teste
         if (placed.content) {
             continue;
         }
-        Seeded values{operand.access == Access::out ? SeededKind::poison : numbers.kind,
+        Seeded values{placed.access == Access::out ? SeededKind::poison : numbers.kind,
                       numbers.largest, tested.salt_for(compact.operands[at].described.name),
                       periods_of(operand, repetitions, tested)};
         if (operand.seed_rule) {
             operand.seed_rule(values, tested);
         }
-        if (operand.access == Access::in) {
+        if (placed.access == Access::in) {
             placed.hold(values);
             continue;
         }
@@ -144,7 +144,7 @@ void seed(CallBuilder& call, const CallBuilder& compact, const ProbeInput& teste
 void require_work(CallBuilder& compact) {
     // Any of these starts as poison, with which nothing agrees.
     const bool has_new_output = std::ranges::any_of(compact.operands, [](const PlacedOperand& one) {
-        return one.compact && one.described.access == Access::out;
+        return one.compact && one.access == Access::out;
     });
     const auto first = std::ranges::find_if(compact.operands, [](const PlacedOperand& one) {
         return one.compact && is_floating(one.type) && !one.described.is_scratch;
@@ -208,6 +208,58 @@ void add_comparison(const Routine& routine, const Comparison& how, CallBuilder& 
     control.verify_operands();
     plan.prepare(ConcludeControl{});
     seed(tested, compact, tested.input, numbers, repetitions);
+}
+
+void add_earlier_call(const Routine& routine, CallBuilder& tested) {
+    RoutineSubject& subject = tested.plan.routine();
+    subject.check = CheckKind::reference;
+    subject.reference = "an earlier call on the same values";
+    // A long sum of them must not overflow f16.
+    const int halvings = static_cast<int>(std::bit_width(subject.terms_covered.value_or(1))) / 4;
+    const Numbers numbers{SeededKind::real, std::ldexp(1.0, -halvings), 0, 1};
+    CallBuilder earlier(tested.input, tested.plan, routine.libraries.front(), "_earlier");
+    earlier.place(routine.signature.operands);
+    if (routine.exact_check) {
+        routine.exact_check(earlier);
+    }
+    for (CallBuilder* const call : {&earlier, &tested}) {
+        for (PlacedOperand& placed : call->operands) {
+            // The whole numbers of an exact product would add up alike in any order.
+            if (!routine.comparison && is_floating(placed.type)) {
+                placed.content.reset();
+            }
+        }
+        seed(*call, earlier, tested.input, numbers, {});
+    }
+    earlier.fill_operands();
+    add_call(routine, earlier);
+    require_work(earlier);
+}
+
+void add_nan_check(const Routine& routine, CallBuilder& tested) {
+    tested.plan.routine().check = CheckKind::written;
+    tested.plan.routine().reference = "any matrix without a NaN";
+    // An output that is held against itself fails only where it is NaN.
+    seed(tested, tested, tested.input, numbers_for(routine.comparison.value(), tested.input), {});
+    const auto last_of = [&](const PlacedOperand& placed) {
+        return NanCells{static_cast<u64>(placed.described.rows.in(tested.input) - 1),
+                        static_cast<u64>(placed.described.columns.in(tested.input) - 1)};
+    };
+    PlacedOperand& output = *std::ranges::find_if(
+        tested.operands, [](const PlacedOperand& one) { return one.access != Access::in; });
+    Agreement& values = std::get<Content<Agreement>>(output.content.value()).values;
+    if (tested.plan.routine().promise == Promise::nan_input) {
+        PlacedOperand& input = tested.operand(routine.nan_input);
+        input.nans = last_of(input);
+        output.nans = last_of(output);
+        values.defined.rows = 0;
+        return;
+    }
+    values.start.kind = SeededKind::poison;
+    if (output.described.rows == output.described.columns) {
+        values.defined = {.has_lower = !is_upper(tested.input),
+                          .has_upper = is_upper(tested.input)};
+    }
 }
 
 ExactCheck copied_part(std::string_view from, std::string_view to, DefinedRule part) {

@@ -17,6 +17,15 @@ std::string with_letters(std::string_view name, ElementType type) {
     return formatted("{}{}{}", name.substr(0, at), letters, name.substr(at + 3));
 }
 
+void forbid_reduced_precision(CallBuilder& call) {
+    if (!allows_reduced_precision(call.input)) {
+        const CallArgument handle = call.arguments.front();
+        call.set_up("cublasSetMathMode",
+                    {handle, Constant{"CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION", 16}});
+        call.clean_up("cublasSetMathMode", {handle, Constant{"CUBLAS_DEFAULT_MATH", 0}});
+    }
+}
+
 Routine named_routine(std::string_view name, std::vector<std::string_view> types,
                       std::string_view version, bool has_api) {
     const std::string_view usual_type = types.front();
@@ -25,22 +34,25 @@ Routine named_routine(std::string_view name, std::vector<std::string_view> types
         at == std::string_view::npos
             ? formatted("cublas<t>{}()", name)
             : formatted("cublas{}<t>{}()", name.substr(0, at), name.substr(at + 3));
-    Routine routine{
-        .libraries = {"cublas", "cublasLt"},
-        .symbol =
-            [=](const ProbeInput& input) {
-                return formatted("cublas{}{}{}",
-                                 with_letters(name, input.choice<ElementType>("type")), version,
-                                 has_api && is_64_bit(input) ? "_64" : "");
-            },
-        .manual_section = fixed_text(section),
-        .narrow_interface =
-            [=](const ProbeInput& input) {
-                return !has_api           ? "this routine"
-                       : is_64_bit(input) ? ""
-                                          : formatted("{0}; use {0}64", input.word("api"));
-            },
-        .signature = library_handle("cublasHandle_t", "cublasCreate_v2", "cublasSetStream_v2")};
+    Routine routine{.libraries = {"cublas", "cublasLt"},
+                    .symbol =
+                        [=](const ProbeInput& input) {
+                            return formatted("cublas{}{}{}",
+                                             with_letters(name, input.choice<ElementType>("type")),
+                                             version, has_api && is_64_bit(input) ? "_64" : "");
+                        },
+                    .manual_section = fixed_text(section),
+                    .narrow_interface =
+                        [=](const ProbeInput& input) {
+                            return !has_api ? "this routine"
+                                   : is_64_bit(input)
+                                       ? ""
+                                       : formatted("{0}; use {0}64", input.word("api"));
+                        },
+                    .signature = in_turn(
+                        {library_handle("cublasHandle_t", "cublasCreate_v2", "cublasSetStream_v2"),
+                         Argument(forbid_reduced_precision)}),
+                    .is_repeatable = true};
     if (has_api) {
         routine.parameters({as_role(
             ParameterRole::interface,
@@ -67,6 +79,15 @@ Routine cublas_32_bit(std::string_view name) {
 
 bool is_64_bit(const ProbeInput& input) {
     return input.word("api").ends_with("64");
+}
+
+bool allows_reduced_precision(const ProbeInput& input) {
+    return (!input.has("reduced_precision") || input.flag("reduced_precision")) &&
+           (!input.has("promise") || input.choice<Promise>("promise") != Promise::precision);
+}
+
+bool ignores_output(const ProbeInput& input) {
+    return input.real("beta") == 0;
 }
 
 char type_letter(ElementType type) {
@@ -207,13 +228,16 @@ Argument handle_workspace() {
                          "Whether cuBLAS is given a workspace, in place of its own pool."))}};
 }
 
-Argument result_on_device(const Operand& result) {
-    const Argument::Pass set_mode = [](CallBuilder& call) {
+Argument device_pointer_mode() {
+    return {[](CallBuilder& call) {
         const CallArgument handle = call.arguments.front();
         call.set_up("cublasSetPointerMode_v2", {handle, Constant{"CUBLAS_POINTER_MODE_DEVICE", 1}});
         call.clean_up("cublasSetPointerMode_v2", {handle, Constant{"CUBLAS_POINTER_MODE_HOST", 0}});
-    };
-    return in_turn({set_mode, result});
+    }};
+}
+
+Argument result_on_device(const Operand& result) {
+    return in_turn({device_pointer_mode(), result});
 }
 
 Argument info_on_host() {

@@ -18,6 +18,11 @@ Routine cublas_32_bit(std::string_view name);
 // Whether "api" is an interface with 64-bit integers.
 bool is_64_bit(const ProbeInput& input);
 
+// Whether parts of a split sum may be rounded to the result's type, as they may by default.
+bool allows_reduced_precision(const ProbeInput& input);
+// With a beta of 0, the manual says that the output need not be a valid input.
+bool ignores_output(const ProbeInput& input);
+
 // The S of cublasSgemm.
 char type_letter(ElementType type);
 
@@ -57,6 +62,8 @@ Parameter workspace_parameter();
 // No argument. With the flag "own_workspace", which it adds, the handle is given a workspace.
 Argument handle_workspace();
 
+// No argument. The routine then reads its scalars on the device.
+Argument device_pointer_mode();
 // A number that the routine returns. It stays on the device, where it is poisoned, guarded and
 // checked like any other output. It also serves for scalars that the routine reads there.
 Argument result_on_device(const Operand& result);

@@ -5,9 +5,7 @@
 
 namespace culimit::routines {
 
-// D = alpha A B + beta C, by an algorithm that the heuristic offers. It gets the parameters
-// "workspace", "lt_rank" and "lt_algorithm", and reads "compute_type".
-Routine cublas_lt_matmul(const Operand& a, const Operand& b, const Operand& c, const Operand& d,
-                         const TypeRule& sum_type);
+// D = alpha A B + beta C, with any scales and epilogue. It reads gemm_type_parameters().
+Routine cublas_lt_matmul(const Operand& a, const Operand& b, const Operand& c, const Operand& d);
 
 } // namespace culimit::routines

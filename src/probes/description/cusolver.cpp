@@ -9,7 +9,8 @@ Routine solver_routine(TextRule symbol, TextRule section, std::string narrow_int
                    .symbol = std::move(symbol),
                    .manual_section = std::move(section),
                    .narrow_interface = fixed_text(std::move(narrow_interface)),
-                   .signature = library_handle("cusolverDnHandle_t", "cusolverDnCreate")}
+                   .signature = library_handle("cusolverDnHandle_t", "cusolverDnCreate"),
+                   .is_repeatable = true}
         .parameters({type_parameter("type", "f32", "Element type.", blas_types())})
         .not_captured();
 }

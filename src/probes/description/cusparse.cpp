@@ -48,7 +48,8 @@ SlotValue workspace_by(const std::string& function, CallBuilder& call) {
 
 } // namespace
 
-Routine cusparse(std::string_view name, std::string_view suffix) {
+Routine cusparse(std::string_view name, std::string_view suffix,
+                 std::vector<std::string_view> types) {
     return Routine{.libraries = {"cusparse"},
                    .symbol = fixed_text(formatted("cusparse{}{}", name, suffix)),
                    .manual_section = fixed_text(formatted("cusparse{}()", name)),
@@ -57,7 +58,7 @@ Routine cusparse(std::string_view name, std::string_view suffix) {
                            return has_32_bit_index(input) ? "the index type; use i64" : "";
                        },
                    .signature = sparse_handle()}
-        .parameters({type_parameter("type", "f32", "Element type.", blas_types())});
+        .parameters({type_parameter("type", "f32", "Element type.", std::move(types))});
 }
 
 Routine cusparse_32_bit(std::string_view name) {

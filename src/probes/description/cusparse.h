@@ -7,13 +7,16 @@ namespace culimit::routines {
 
 // A generic routine, which gets the parameter "type", and "index" from its sparse matrix. Every
 // size must fit the index type, since cuSPARSE holds the dense matrices' sizes in it too.
-Routine cusparse(std::string_view name, std::string_view suffix = {});
+Routine cusparse(std::string_view name, std::string_view suffix = {},
+                 std::vector<std::string_view> types = blas_types());
 // cusparseNAME with 32-bit integers. A <t> in the name stands for the letter of "type", which it
 // then gets.
 Routine cusparse_32_bit(std::string_view name);
 
 inline constexpr Constant kIndexBaseZero{"CUSPARSE_INDEX_BASE_ZERO", 0};
 inline constexpr i64 kMostPerRow = 64;
+// Of a matrix that is only multiplied.
+inline constexpr i64 kMostPerProductRow = 1 << 20;
 
 // A flag, passed as a cusparseOperation_t.
 Argument sparse_operation(std::string_view flag_name, std::string_view help);

@@ -35,9 +35,16 @@ ExactCheck scaled(const Quantity& alpha, std::string_view out);
 ExactCheck extreme_magnitude(std::string_view vector, std::string_view position,
                              std::string_view result, bool is_least);
 
-// The values of a product into `out`, for a check that gives them to its operands itself.
-ExactProduct product_into(const PlacedOperand& out, u64 terms, ElementType factor_type, i64 alpha,
-                          i64 beta, const CallBuilder& call);
+// The rest is for a check that gives values to its operands itself.
+ProductSpec product_into(const PlacedOperand& out, u64 terms, ElementType factor_type, i64 alpha,
+                         i64 beta, const CallBuilder& call);
+// An operand that the call conjugates is stored conjugated, so that the product stays the same.
+ComplexUnit stored_unit(const FactorName& name, ComplexUnit unit, CallBuilder& call);
+// It fits `values` to a C that is apart from the output, and may be broadcast.
+void set_apart(Addend& values, const PlacedOperand& addend, const CallBuilder& call);
+// For Promise::nan_input, in the last term of op(A)'s last row and the first of B's last column.
+void plant_nans(const FactorName& left, const FactorName& right, PlacedOperand& result,
+                CallBuilder& call);
 
 inline u64 extent_in(const Quantity& extent, const CallBuilder& call) {
     return static_cast<u64>(extent.in(call.input));

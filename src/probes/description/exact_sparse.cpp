@@ -42,6 +42,52 @@ SparseForms in_form(SparseForms forms, SparseForm form) {
     return forms;
 }
 
+struct SparseFactors {
+    PlacedOperand& values;
+    PlacedOperand& right;
+    PlacedOperand& result;
+    SparseColumns columns;
+    // As SparseProduct::transposed_rows.
+    u64 scattered;
+};
+
+bool hold_positive(const SparseFactors& of, ProductSpec spec, u64 per_row) {
+    // A thread of the check adds up the terms of its element one by one.
+    const u64 most_terms = spec.is_rounded ? kMostPerProductRow : 2 * kMostPerRow;
+    if (spec.terms > most_terms) {
+        return false;
+    }
+    // Made for twice as many, so that any pairing of weights is exact.
+    spec.terms = 2 * spec.terms + 1;
+    const std::optional<PositiveProduct> dense = positive_product(spec);
+    if (!dense) {
+        return false;
+    }
+    of.values.hold(dense->left);
+    const Factor& right = dense->right;
+    of.right.hold(right, kRightUnit);
+    Content<SparseProduct> result = of.result.content_with(
+        SparseProduct{dense->left.offsets, right.offsets, right.terms.weights, of.columns, per_row,
+                      dense->out.addend, spec.alpha, spec.beta, of.scattered},
+        kProductUnit);
+    result.is_rounded = spec.is_rounded;
+    of.result.content = result;
+    return true;
+}
+
+bool hold_balanced(const SparseFactors& of, const ProductSpec& spec) {
+    const std::optional<Balanced> sum = spec.is_rounded ? std::nullopt : balanced_product(spec);
+    if (sum) {
+        of.values.hold(SparseBalanced{ProductPart::left, sum->terms, of.columns, of.scattered});
+        of.right.hold(SparseBalanced{ProductPart::right, sum->terms, of.columns, of.scattered},
+                      kRightUnit);
+        of.result.hold(SparseBalanced{ProductPart::result, sum->terms, of.columns, of.scattered,
+                                      sum->addend, spec.alpha, spec.beta},
+                       kProductUnit);
+    }
+    return sum.has_value();
+}
+
 } // namespace
 
 ExactCheck sparse_structure(const SparseMatrix& matrix) {
@@ -55,30 +101,29 @@ bool lines_are_rows(const ProbeInput& input) {
 ExactCheck sparse_product(const SparseMatrix& matrix, std::string_view right,
                           std::string_view out) {
     return [=](CallBuilder& call) {
-        constexpr u64 kMostTerms = 2 * kMostPerRow;
         const SparseColumns columns = hold_structure(matrix, call);
-        const u64 per_row = call.input.size("per_row");
         const u64 scattered = lines_are_rows(call.input) ? 0 : extent_in(matrix.lines(), call);
-        const u64 terms = scattered != 0 ? ceil_div(scattered, columns.band.divisor) : per_row;
-        if (terms > kMostTerms) {
-            throw ValueError(
-                formatted("an element of the result would have {}, and {} are the most "
-                          "that are checked; lower 'per_row' or lengthen the result",
-                          counted(terms, "term"), kMostTerms));
+        const u64 terms =
+            scattered != 0 ? ceil_div(scattered, columns.band.divisor) : call.input.size("per_row");
+        const SparseFactors factors{call.operand("values"), call.operand(right), call.operand(out),
+                                    columns, scattered};
+        const ProductSpec spec =
+            product_into(factors.result, terms, factors.values.type, call.input.number("alpha"),
+                         call.input.number("beta"), call);
+        if (!hold_positive(factors, spec, call.input.size("per_row")) &&
+            !hold_balanced(factors, spec)) {
+            refuse_inexact(spec);
         }
-        PlacedOperand& values = call.operand("values");
-        PlacedOperand& result = call.operand(out);
-        // Made for twice the most terms, so that any pairing of weights is exact and none is 0.
-        const ExactProduct dense =
-            product_into(result, scattered != 0 ? 2 * kMostTerms : kMostTerms, values.type,
-                         call.input.number("alpha"), call.input.number("beta"), call);
-        values.hold(dense.left);
-        call.operand(right).hold(dense.right, kRightUnit);
-        result.hold(SparseProduct{dense.left.offsets, dense.right.offsets, dense.left.terms.weights,
-                                  columns, per_row, dense.out.addend, dense.out.alpha,
-                                  dense.out.beta, scattered},
-                    kProductUnit);
-        call.plan.routine().terms_covered = terms;
+        RoutineSubject& subject = call.plan.routine();
+        subject.terms_covered = terms;
+        if (subject.promise == Promise::nan_input) {
+            const NanCells last{extent_in(matrix.lines(), call) - 1,
+                                call.input.size("per_row") - 1};
+            factors.values.nans = last;
+            factors.result.nans = {scattered != 0 ? column_of(columns, last.row, last.column)
+                                                  : last.row,
+                                   kNoIndex, true};
+        }
     };
 }
 

@@ -24,6 +24,24 @@ Quantity by_storage(const Operand& operand, const Quantity& rows, const Quantity
                                          : by_columns;
 }
 
+// A batch whose stride is shorter than one matrix fits only between the runs of the first.
+void lay_out_batch(const Operand& operand, Shape& shape, const ProbeInput& input) {
+    const u64 step = input.size(operand.batch_stride);
+    View& view = shape.view;
+    if (operand.is_shared(input) && operand.access_in(input) == Access::in) {
+        shape.batches = 1;
+        return;
+    }
+    const u64 length = view.run_length.divisor;
+    if (operand.has_any_batch_layout && step >= length && step < shape.span() &&
+        u128{shape.batches - 1} * step + length <= view.stride.divisor) {
+        view.interleaved = divider(shape.batches);
+    } else {
+        require_at_least(operand.batch_stride, step, shape.span());
+    }
+    view.batch_stride = divider(step);
+}
+
 } // namespace
 
 void require_at_least(std::string_view parameter, u64 value, u64 least) {
@@ -71,6 +89,31 @@ Operand& Operand::broadcast_if(Condition condition) {
     return *this;
 }
 
+Operand& Operand::in_any_batch_layout() {
+    has_any_batch_layout = true;
+    return *this;
+}
+
+Operand& Operand::offset_by(std::string_view parameter) {
+    offset = parameter;
+    return *this;
+}
+
+Operand& Operand::in_steps_of(i64 multiple) {
+    stride_multiple = multiple;
+    return *this;
+}
+
+Operand& Operand::present_if(Condition condition) {
+    presence = std::move(condition);
+    return *this;
+}
+
+Operand& Operand::written_if(Condition condition) {
+    is_written = std::move(condition);
+    return *this;
+}
+
 Operand& Operand::in_row_order() {
     always_row_order = true;
     return *this;
@@ -107,13 +150,19 @@ std::vector<Parameter> Operand::parameters() const {
         const std::string help = stride_is_increment
                                      ? formatted("Increment of {}; negative runs backwards.", name)
                                      : formatted("Leading dimension of {}.", name);
-        own = {derived_parameter(ParameterRole::stride, stride,
-                                 stride_is_increment ? 1 : by_storage(*this, rows, columns), help,
-                                 stride_is_increment ? -kLargestSize : 1),
-               as_role(ParameterRole::offset,
-                       number_parameter(offset, "0",
-                                        formatted("Elements from an aligned address to {}.", name),
-                                        0))};
+        const Quantity least = by_storage(*this, rows, columns)
+                                   .plus(stride_multiple - 1)
+                                   .over(stride_multiple)
+                                   .times(stride_multiple);
+        own.push_back(derived_parameter(ParameterRole::stride, stride,
+                                        stride_is_increment ? 1 : least, help,
+                                        stride_is_increment ? -kLargestSize : 1));
+    }
+    if (!offset.empty()) {
+        own.push_back(as_role(
+            ParameterRole::offset,
+            number_parameter(offset, "0",
+                             formatted("Elements from an aligned address to {}.", name), 0)));
     }
     if (!batch_stride.empty()) {
         const Quantity step = stride;
@@ -124,6 +173,16 @@ std::vector<Parameter> Operand::parameters() const {
         own.push_back(
             derived_parameter(ParameterRole::batch_stride, batch_stride, back_to_back,
                               formatted("Elements from one '{}' of a batch to the next.", name)));
+        if (has_any_batch_layout) {
+            own.back().least = 0;
+            own.back().batch_layout = {stride, batch.parameter_in({})};
+            own.back().help += stride.empty()
+                                   ? " An input can have 0."
+                                   : " An input can have 0, and the matrices may interleave.";
+        }
+    }
+    for (Parameter& parameter : own) {
+        parameter.applies_if = presence;
     }
     return own;
 }
@@ -160,6 +219,9 @@ Shape Operand::shape(const ProbeInput& input) const {
         const auto least = static_cast<u64>(least_stride(input));
         const u64 leading = stride.empty() ? least : input.size(stride);
         require_at_least(stride, leading, least);
+        if (stride_multiple != 1) {
+            input.require_multiple(stride, static_cast<u64>(stride_multiple));
+        }
         shape = matrix_shape(row_count, column_count, leading,
                              is_in_row_order(input) != is_transposed(input));
     }
@@ -169,8 +231,7 @@ Shape Operand::shape(const ProbeInput& input) const {
     shape.view.offset = offset.empty() ? 0 : input.size(offset);
     shape.batches = static_cast<u64>(batch.in(input));
     if (shape.batches > 1 && !batch_stride.empty()) {
-        require_at_least(batch_stride, input.size(batch_stride), shape.span());
-        shape.view.batch_stride = divider(input.size(batch_stride));
+        lay_out_batch(*this, shape, input);
     }
     return shape;
 }

@@ -31,6 +31,16 @@ struct Operand {
     Operand& by_pointers();
     // Then it has a single column, or row in row order, and is passed a leading dimension of 0.
     Operand& broadcast_if(Condition condition);
+    // Its batch stride may also be 0, or so short that the matrices interleave.
+    Operand& in_any_batch_layout();
+    // For one with no leading dimension. It adds that parameter, for its alignment.
+    Operand& offset_by(std::string_view parameter);
+    // Its leading dimension must be a multiple of this.
+    Operand& in_steps_of(i64 multiple);
+    // Otherwise the call has no such operand.
+    Operand& present_if(Condition condition);
+    // For an input, which is then an output.
+    Operand& written_if(Condition condition);
     Operand& in_row_order();
     Operand& of_type(TypeRule rule);
     // The call may overwrite its elements with anything.
@@ -49,6 +59,14 @@ struct Operand {
     }
     const Quantity& stored_columns(const ProbeInput& input) const {
         return is_transposed(input) ? rows : columns;
+    }
+    bool is_present(const ProbeInput& input) const { return !presence || presence(input); }
+    Access access_in(const ProbeInput& input) const {
+        return is_written && is_written(input) ? Access::out : access;
+    }
+    // Whether all products of a batch use one matrix.
+    bool is_shared(const ProbeInput& input) const {
+        return has_any_batch_layout && input.number(batch_stride) == 0;
     }
     bool is_broadcast(const ProbeInput& input) const { return broadcast && broadcast(input); }
     // Throws ValueError for a stride that the library does not allow.
@@ -70,6 +88,10 @@ struct Operand {
     // cuFFT's stored lengths of its two inner dimensions.
     std::array<std::string_view, 2> embedding;
     Condition broadcast;
+    Condition presence;
+    Condition is_written;
+    bool has_any_batch_layout = false;
+    i64 stride_multiple = 1;
     std::string_view transpose_flag;
     std::string_view order_choice;
     bool always_row_order = false;

@@ -1,6 +1,8 @@
 #include "probes/description/routine.h"
 
 #include "probes/description/comparison.h"
+#include "probes/description/leftovers.h"
+#include "probes/description/promises.h"
 
 namespace culimit::routines {
 namespace {
@@ -29,6 +31,8 @@ std::size_t member_for(const std::vector<Routine>& members, const ProbeInput& in
 }
 
 std::vector<Parameter> table_of(std::vector<Parameter> table, const std::vector<Routine>& members) {
+    table.push_back(promise_parameter(members));
+    table.push_back(leftovers_parameter());
     for (const Routine& routine : members) {
         add_parameters(table, routine);
     }
@@ -41,7 +45,8 @@ std::vector<Parameter> table_of(std::vector<Parameter> table, const std::vector<
 void validate(const Routine& routine, const std::vector<Parameter>& table, const ProbeInput& input,
               std::string_view narrow_interface) {
     for (const Parameter& parameter : table) {
-        const bool is_stride = parameter.role == ParameterRole::stride;
+        const bool is_stride =
+            parameter.role == ParameterRole::stride && parameter.applies_to(input);
         if (is_stride && input.number(parameter.name) == 0) {
             throw ValueError(formatted("'{}' cannot be 0", parameter.name));
         }
@@ -86,12 +91,17 @@ Plan plan_of(const Routine& routine, const std::vector<Parameter>& table, const 
         routine.can_be_captured && plan.routine().serial_seconds < kLongestCapturedSeconds;
     // A step is large, and a suite plans each of its cases several times.
     plan.steps.reserve(64);
+    plan.routine().promise = promise_of(routine, input);
     CallBuilder call(input, plan, routine.libraries.front());
     call.place(routine.signature.operands);
     if (routine.exact_check) {
         routine.exact_check(call);
     }
-    if (routine.comparison) {
+    if (plan.routine().promise == Promise::same_bits) {
+        add_earlier_call(routine, call);
+    } else if (routine.comparison && plan.routine().promise != Promise::result) {
+        add_nan_check(routine, call);
+    } else if (routine.comparison) {
         add_comparison(routine, *routine.comparison, call);
     }
     call.fill_operands();
@@ -137,9 +147,32 @@ Routine& Routine::exact(ExactCheck check) {
     return *this;
 }
 
+Routine& Routine::multiplies(ExactCheck check, Condition sums_in_f32) {
+    if (sums_in_f32) {
+        // A library may round the product before it adds C, as cuBLASLt does with a beta of 1.
+        promises(Promise::precision, [sums_in_f32 = std::move(sums_in_f32)](const ProbeInput& in) {
+            return sums_in_f32(in) && in.real("beta") == 0;
+        });
+    }
+    if (is_repeatable) {
+        promises(Promise::same_bits, has_floating_type);
+    }
+    return promises(Promise::nan_input, has_floating_type).exact(std::move(check));
+}
+
+Routine& Routine::promises(Promise promise, Condition holds) {
+    promised[promise] = std::move(holds);
+    return *this;
+}
+
+Routine& Routine::passes_nan(std::string_view input) {
+    nan_input = input;
+    return promises(Promise::nan_input);
+}
+
 Routine& Routine::compared(Comparison how) {
     comparison = std::move(how);
-    return *this;
+    return is_repeatable ? promises(Promise::same_bits) : *this;
 }
 
 Routine& Routine::repeats_along(Quantity size) {
@@ -208,6 +241,9 @@ void add_call(const Routine& routine, CallBuilder& call) {
                                  call.symbol, std::move(call.arguments));
     if (call.is_under_test()) {
         made.manual_section = routine.manual_section(call.input);
+        if (const std::optional<Pattern> pattern = leftovers_of(call.input, call.plan)) {
+            call.add_step(LeaveInSharedMemory{*pattern});
+        }
     }
     call.add_step(std::move(made));
     for (Action& action : call.after_call) {

@@ -4,6 +4,7 @@
 
 #include "probes/description/arguments.h"
 
+#include <map>
 #include <memory>
 
 namespace culimit::routines {
@@ -43,6 +44,13 @@ struct Routine {
     // The manual asks that each pointer in an array be aligned, to 16 bytes at most.
     Routine& with_aligned_pointers();
     Routine& exact(ExactCheck check);
+    // An exact check that is a product of two factors, and so can test more promises. Where
+    // `sums_in_f32` holds, the manual promises that for a 16-bit result too.
+    Routine& multiplies(ExactCheck check, Condition sums_in_f32 = {});
+    // Where the manual or IEEE arithmetic promises that. It replaces an earlier condition.
+    Routine& promises(Promise promise, Condition holds = always);
+    // For one that is compared. A NaN in that input's last element reaches the output's last.
+    Routine& passes_nan(std::string_view input);
     // For the operands to which no exact check gives a content.
     Routine& compared(Comparison how);
     // A size along which the routine treats all rows, columns or matrices alike, or the order of
@@ -77,6 +85,10 @@ struct Routine {
     std::vector<std::pair<Condition, std::string_view>> requirements;
     Condition is_documented = always;
     ExactCheck exact_check;
+    // That of its library, for every call that rounds.
+    bool is_repeatable = false;
+    std::map<Promise, Condition> promised;
+    std::string_view nan_input;
     std::optional<Comparison> comparison;
     std::vector<Quantity> repeating_sizes;
     std::shared_ptr<const Routine> full_form;

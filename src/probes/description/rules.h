@@ -15,6 +15,10 @@ inline Condition equals(std::string_view parameter, std::string_view word) {
     return [=](const ProbeInput& input) { return input.word(parameter) == word; };
 }
 
+inline Condition is_set(std::string_view flag) {
+    return [=](const ProbeInput& input) { return input.flag(flag); };
+}
+
 inline Condition positive(std::string_view parameter) {
     return [=](const ProbeInput& input) { return input.number(parameter) > 0; };
 }
@@ -48,6 +52,10 @@ inline bool is_complex(const ProbeInput& input) {
     return traits_of(input.choice<ElementType>("type")).is_complex;
 }
 
+inline bool has_floating_type(const ProbeInput& input) {
+    return is_floating(input.choice<ElementType>("type"));
+}
+
 inline bool is_upper(const ProbeInput& input) {
     return input.word("uplo") == "upper";
 }
@@ -78,6 +86,12 @@ inline Parameter derived_parameter(ParameterRole role, std::string_view name, co
     Parameter parameter = as_role(role, number_parameter(name, usual.text(), help, least, most));
     parameter.formula = usual;
     return parameter;
+}
+
+// One that few calls set, and that only some have.
+inline Parameter option_if(Condition applies, Parameter parameter) {
+    parameter.applies_if = std::move(applies);
+    return as_role(ParameterRole::option, std::move(parameter));
 }
 
 inline Parameter layout_flag(std::string_view name, std::string_view help) {

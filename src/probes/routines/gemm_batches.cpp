@@ -32,6 +32,8 @@ Routine by_3m(std::string_view name, std::vector<std::string_view> types, const 
     return cublas_extension(name, std::move(types))
         .arguments(in_turn(gemm_shape()), alpha(), matrix(of.a), matrix(of.b), beta(), matrix(of.c))
         .compared(sums_of("k"))
+        .passes_nan("A")
+        .promises(Promise::nan_output, ignores_output)
         .repeats_along("m")
         .repeats_along("n")
         .takes(1e-13, {"m", "n", "k"});
@@ -97,7 +99,7 @@ Routine on_pointers(bool is_grouped) {
                    is_grouped ? in_turn({}) : only_if(is_ex, kDefaultGemmAlgorithm))
         .with_aligned_pointers()
         .takes(5e-8, {"k"})
-        .exact(product("alpha", "A", "B", "beta", "C"));
+        .multiplies(product("alpha", "A", "B", "beta", "C"), gemm_sums_wider);
 }
 
 std::vector<Parameter> with_types(std::vector<std::string_view> types,

@@ -60,7 +60,9 @@ Routine batched_gemv(std::string_view name, bool by_pointers) {
                    batch_count())
         .with_aligned_pointers()
         .takes(5e-8, {of.x.rows})
-        .exact(gemv_product());
+        .multiplies(gemv_product(), [](const ProbeInput& in) {
+            return has_narrow_input(in) && !in.flag("wide_y");
+        });
 }
 
 } // namespace
@@ -70,7 +72,7 @@ std::vector<Probe> gemv() {
     const Quantity band = Quantity("kl").plus("ku").plus(1);
     return {cublas("gemv", blas_types())
                 .arguments(gemv_shape(), alpha(), of.a, of.x, beta(), of.y)
-                .exact(gemv_product())
+                .multiplies(gemv_product())
                 .probe("gemv", "y = alpha op(A) x + beta y."),
             batched_gemv("gemvBatched", true).probe("gemvBatched", "gemv on arrays of pointers."),
             batched_gemv("gemvStridedBatched", false)
@@ -80,6 +82,7 @@ std::vector<Probe> gemv() {
                            diagonal_count("ku", "Diagonals above it.", "n"), alpha(),
                            input("A").matrix(band, "n").leading("lda"), of.x, beta(), of.y)
                 .compared(sums_of(band))
+                .promises(Promise::nan_output, ignores_output)
                 .probe("gbmv", "gemv with a band matrix.")};
 }
 

@@ -24,7 +24,7 @@ Routine of_positive_increment(Routine routine) {
 Routine axpy() {
     return on_vectors("axpy")
         .arguments(alpha(type_in("type"), "3"), vector_x(Access::in), vector_y(Access::in_out))
-        .exact(product("alpha", "x", {}, 1, "y"));
+        .multiplies(product("alpha", "x", {}, 1, "y"));
 }
 
 Routine scal(std::string_view name, const TypeRule& scale_type) {
@@ -36,8 +36,8 @@ Routine scal(std::string_view name, const TypeRule& scale_type) {
 Routine dot(std::string_view name, std::vector<std::string_view> types) {
     return on_vectors(name, std::move(types))
         .arguments(vector_x(Access::in), vector_y(Access::in), result_on_device(output("result")))
-        .exact(product(1, name == "dotc" ? conjugate_transposed("x") : transposed("x"), "y", 0,
-                       "result"));
+        .multiplies(product(1, name == "dotc" ? conjugate_transposed("x") : transposed("x"), "y", 0,
+                            "result"));
 }
 
 Routine extreme(std::string_view name, bool is_least) {
@@ -55,7 +55,8 @@ Routine extreme(std::string_view name, bool is_least) {
 Routine norm(std::string_view name, Comparison how) {
     return of_positive_increment(on_vectors(name))
         .arguments(vector_x(Access::in), result_on_device(output("result").of_type(real_type)))
-        .compared(std::move(how));
+        .compared(std::move(how))
+        .passes_nan("x");
 }
 
 Routine on_pairs(std::string_view name, std::vector<std::string_view> types = blas_types()) {

@@ -60,7 +60,9 @@ Routine symmetric_product(std::string_view name, const Storage& storage) {
     return cublas(name, types_of_symmetric(name))
         .arguments(fill_mode(), storage.sizes, alpha(), symmetric(name, storage, Access::in),
                    of_order("x", Access::in, "incx"), beta(), of_order("y", Access::in_out, "incy"))
-        .compared(sums_of(storage.terms.times(2).plus(-1)));
+        .compared(sums_of(storage.terms.times(2).plus(-1)))
+        .passes_nan("x")
+        .promises(Promise::nan_output, ignores_output);
 }
 
 Routine symmetric_update(std::string_view name, const Storage& storage) {
@@ -72,6 +74,7 @@ Routine symmetric_update(std::string_view name, const Storage& storage) {
                    has_y ? of_order("y", Access::in, "incy") : in_turn({}),
                    symmetric(name, storage, Access::in_out))
         .compared(sums_of(2))
+        .passes_nan("x")
         .repeats_along("n");
 }
 
@@ -111,6 +114,7 @@ Probe general_update(std::string_view name, std::vector<std::string_view> types,
                    input("y").vector("n").increment("incy"),
                    in_out("A").matrix("m", "n").leading("lda"))
         .compared(sums_of(2))
+        .passes_nan("x")
         .repeats_along("m")
         .repeats_along("n")
         .probe(name, summary);

@@ -27,6 +27,8 @@ Probe symmetric_matrix_product(std::string_view name, std::string_view summary) 
                    like_result("B", Access::in, "ldb"), beta(),
                    like_result("C", Access::in_out, "ldc"))
         .compared(sums_of(order_on_side()))
+        .passes_nan("B")
+        .promises(Promise::nan_output, ignores_output)
         .repeats_along(size_off_side())
         .takes(1e-13, {"m", "n", order_on_side()})
         .probe(name, summary);
@@ -50,6 +52,8 @@ Probe rank_k_update(std::string_view name, std::string_view summary) {
             has_b ? factor("B", "ldb") : in_turn({}), beta(beta_type),
             is_hermitian ? c.seeded(real_diagonal(full("n"))) : c)
         .compared(sums_of(name.ends_with("2k") ? Quantity("k").times(2) : "k"))
+        .passes_nan("A")
+        .promises(Promise::nan_output, ignores_output)
         .repeats_along("n")
         .takes(1e-13, {"n", "n", "k"})
         .probe(name, summary);
@@ -81,6 +85,7 @@ Probe geam() {
                    alpha(), term("A", "transa", "lda"), beta(type_in("type"), "1"),
                    term("B", "transb", "ldb"), like_result("C", Access::out, "ldc"))
         .compared(sums_of(2))
+        .passes_nan("A")
         .repeats_along("m")
         .repeats_along("n")
         .probe("geam", "C = alpha op(A) + beta op(B).");
@@ -92,6 +97,7 @@ Probe dgmm() {
                    input("x").vector(if_so({"mode", "left"}, "m", "n")).increment("incx"),
                    like_result("C", Access::out, "ldc"))
         .compared(sums_of(1))
+        .passes_nan("A")
         .repeats_along("m")
         .repeats_along("n")
         .probe("dgmm", "The product of A and the diagonal matrix x.");
@@ -120,6 +126,7 @@ std::vector<Probe> level3() {
             .arguments(square_on_side(), like_result("B", Access::in, "ldb"),
                        like_result("C", Access::out, "ldc"))
             .compared(sums_of(order_on_side()))
+            .passes_nan("B")
             .takes(1e-12, {"m", "n", order_on_side()})
             .probe("trmm", "C = alpha op(A) B, for a triangular A."),
         trsm(cublas("trsm", blas_types()), square_on_side(), b)

@@ -1,22 +1,68 @@
 // cuSPARSE's generic products and triangular solves.
-#include "probes/description/compared.h"
+#include "probes/description/cublas.h"
 #include "probes/description/exact_sparse.h"
 
 namespace culimit::routines {
 namespace {
 
-// The default, then two for CSR and CSC, then any two for COO.
-Argument sparse_algorithm(std::string_view name, std::string_view help,
-                          std::vector<Constant> constants) {
-    return {[name, constants = std::move(constants)](CallBuilder& call) {
-                const u64 chosen = call.input.size(name);
-                const u64 at = chosen != 0 && format_of(call.input) == "coo" ? chosen + 2 : chosen;
-                if (at >= constants.size()) {
-                    throw ValueError(formatted("'{}' is not for the format coo", name));
-                }
-                call.pass(constants[at]);
-            },
-            {as_role(ParameterRole::rank, number_parameter(name, "0", help, 0, 2))}};
+struct SparseAlgorithm {
+    Constant constant;
+    // Whether the manual promises the same bits from run to run, where the lines are op(A)'s rows.
+    bool is_repeatable = false;
+};
+
+// The parameter is 0 for the default, and otherwise counts those of the matrix's format from 1.
+struct SparseAlgorithms {
+    std::string_view name;
+    std::string_view help;
+    Constant usual;
+    std::vector<SparseAlgorithm> of_csr;
+    std::vector<SparseAlgorithm> of_coo;
+
+    SparseAlgorithm chosen(const ProbeInput& input) const {
+        const std::vector<SparseAlgorithm>& own = format_of(input) == "coo" ? of_coo : of_csr;
+        const u64 number = input.size(name);
+        if (number > own.size()) {
+            throw ValueError(formatted("'{}' is {}, and the format {} has {}", name, number,
+                                       format_of(input), counted(own.size(), "algorithm")));
+        }
+        return number == 0 ? SparseAlgorithm{usual} : own[number - 1];
+    }
+};
+
+ElementType sparse_result_type(const ProbeInput& in) {
+    const auto type = in.choice<ElementType>("type");
+    if (in.flag("wide_result") && size_of(type) > 2) {
+        throw ValueError("'wide_result' is for f16, bf16 and i8");
+    }
+    return in.flag("wide_result")      ? ElementType::f32
+           : type == ElementType::int8 ? ElementType::int32
+                                       : type;
+}
+
+ElementType sparse_sum_type(const ProbeInput& in) {
+    return sum_type_of(sparse_result_type(in));
+}
+
+// out = alpha op(A) right + beta out. `operands` are its arguments up to the compute type.
+Routine sparse_multiply(std::string_view name, const Argument& operands,
+                        const SparseAlgorithms& algorithms, ExactCheck check) {
+    const Argument algorithm(
+        [=](CallBuilder& call) { call.pass(algorithms.chosen(call.input).constant); },
+        {as_role(ParameterRole::rank, number_parameter(algorithms.name, "0", algorithms.help, 0,
+                                                       std::ssize(algorithms.of_coo)))});
+    return cusparse(name, {}, {"f32", "f64", "c32", "c64", "f16", "bf16", "i8"})
+        .parameters({as_role(ParameterRole::type,
+                             flag_parameter("wide_result", "false",
+                                            "Whether f16, bf16 or i8 goes into f32. Otherwise i8 "
+                                            "goes into i32. Sums have 32 bits or more."))})
+        .arguments(operands, data_type(sparse_sum_type), algorithm, queried_workspace())
+        .multiplies(std::move(check),
+                    [](const ProbeInput& in) { return size_of(sparse_result_type(in)) == 2; })
+        .promises(Promise::same_bits, [=](const ProbeInput& in) {
+            return has_floating_type(in) && algorithms.chosen(in).is_repeatable &&
+                   !in.flag("trans_a") && lines_are_rows(in);
+        });
 }
 
 Argument transposes_a() {
@@ -34,46 +80,60 @@ Operand dense(std::string_view name, Access access, const Quantity& rows, const 
 
 // op(A) has m rows, and that many columns.
 SparseMatrix stored_as(const char* columns) {
-    return {if_so("trans_a", columns, "m"), if_so("trans_a", "m", columns)};
+    return {.rows = if_so("trans_a", columns, "m"),
+            .columns = if_so("trans_a", "m", columns),
+            .most_per_row = kMostPerProductRow};
 }
 
 Probe spmm() {
     const SparseMatrix a = stored_as("k");
-    return cusparse("SpMM")
+    const SparseAlgorithms algorithms{
+        "csr_algorithm",
+        "The format's ALG1 to ALG3, or with coo to ALG4; 0 for the default.",
+        {"CUSPARSE_SPMM_ALG_DEFAULT", 0},
+        {{{"CUSPARSE_SPMM_CSR_ALG1", 4}},
+         {{"CUSPARSE_SPMM_CSR_ALG2", 6}},
+         {{"CUSPARSE_SPMM_CSR_ALG3", 12}, true}},
+        {{{"CUSPARSE_SPMM_COO_ALG1", 1}},
+         {{"CUSPARSE_SPMM_COO_ALG2", 2}, true},
+         {{"CUSPARSE_SPMM_COO_ALG3", 3}},
+         {{"CUSPARSE_SPMM_COO_ALG4", 5}}}};
+    return sparse_multiply(
+               "SpMM",
+               in_turn(
+                   {transposes_a(), transposes_b(), alpha(sparse_sum_type), sparse_matrix(a),
+                    dense_matrix(dense("B", Access::in, "k", "n", "ldb").transposed_by("trans_b")),
+                    beta(sparse_sum_type),
+                    dense_matrix(
+                        dense("C", Access::in_out, "m", "n", "ldc").of_type(sparse_result_type))}),
+               algorithms, sparse_product(a, "B", "C"))
         .parameters({size_parameter("m", "Rows of op(A) and C."),
                      size_parameter("n", "Columns of op(B) and C."),
-                     size_parameter("k", "Columns of op(A).")})
-        .arguments(transposes_a(), transposes_b(), alpha(), sparse_matrix(a),
-                   dense_matrix(dense("B", Access::in, "k", "n", "ldb").transposed_by("trans_b")),
-                   beta(), dense_matrix(dense("C", Access::in_out, "m", "n", "ldc")),
-                   data_type(type_in("type")),
-                   sparse_algorithm("csr_algorithm",
-                                    "1 or 2 for CUSPARSE_SPMM_CSR_ALG1 or ALG2; 0 for the default.",
-                                    {{"CUSPARSE_SPMM_ALG_DEFAULT", 0},
-                                     {"CUSPARSE_SPMM_CSR_ALG1", 4},
-                                     {"CUSPARSE_SPMM_CSR_ALG2", 6}}),
-                   queried_workspace())
-        .parameters({order_parameter("Storage order of B and C.")})
-        .exact(sparse_product(a, "B", "C"))
+                     size_parameter("k", "Columns of op(A)."),
+                     order_parameter("Storage order of B and C.")})
+        .documented_if([](const ProbeInput& in) {
+            return in.number("csr_algorithm") != 3 || format_of(in) == "coo" ||
+                   (format_of(in) == "csr" && !in.flag("trans_a"));
+        })
         .probe("spmm", "C = alpha op(A) op(B) + beta C, for a sparse A.");
 }
 
 Probe spmv() {
     const SparseMatrix a = stored_as("n");
-    return cusparse("SpMV")
+    const SparseAlgorithms algorithms{
+        "algorithm",
+        "1 or 2 for the format's ALG1 or ALG2; 0 for the default.",
+        {"CUSPARSE_SPMV_ALG_DEFAULT", 0},
+        {{{"CUSPARSE_SPMV_CSR_ALG1", 2}}, {{"CUSPARSE_SPMV_CSR_ALG2", 3}, true}},
+        {{{"CUSPARSE_SPMV_COO_ALG1", 1}}, {{"CUSPARSE_SPMV_COO_ALG2", 4}, true}}};
+    return sparse_multiply(
+               "SpMV",
+               in_turn({transposes_a(), alpha(sparse_sum_type), sparse_matrix(a),
+                        dense_vector(input("x").vector("n")), beta(sparse_sum_type),
+                        dense_vector(in_out("y").vector("m").of_type(sparse_result_type))}),
+               algorithms, sparse_product(a, "x", "y"))
         .parameters(
             {size_parameter("m", "Rows of op(A)."), size_parameter("n", "Columns of op(A).")})
-        .arguments(transposes_a(), alpha(), sparse_matrix(a), dense_vector(input("x").vector("n")),
-                   beta(), dense_vector(in_out("y").vector("m")), data_type(type_in("type")),
-                   sparse_algorithm("algorithm",
-                                    "1 or 2 for the format's ALG1 or ALG2; 0 for the default.",
-                                    {{"CUSPARSE_SPMV_ALG_DEFAULT", 0},
-                                     {"CUSPARSE_SPMV_CSR_ALG1", 2},
-                                     {"CUSPARSE_SPMV_CSR_ALG2", 3},
-                                     {"CUSPARSE_SPMV_COO_ALG1", 1},
-                                     {"CUSPARSE_SPMV_COO_ALG2", 4}}),
-                   queried_workspace())
-        .exact(sparse_product(a, "x", "y"))
         .probe("SpMV", "y = alpha op(A) x + beta y, for a sparse A. cuBLAS's is spmv.");
 }
 

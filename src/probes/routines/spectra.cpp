@@ -36,8 +36,7 @@ Routine syevd(bool has_vectors) {
 Routine syevdx(bool has_vectors) {
     const Argument::Pass lowest = [](CallBuilder& call) { call.pass(int64_value(1)); };
     const Argument::Pass found = [](CallBuilder& call) {
-        const std::optional<SlotValue> made = call.find_slot("found");
-        call.pass(SlotAddress{made ? *made : call.slot("found", "int64_t", 8)});
+        call.pass(SlotAddress{call.slot("found", "int64_t", 8)});
     };
     return cusolver("syevdx")
         .arguments(solver_options(), eigen_mode(), Constant{"CUSOLVER_EIG_RANGE_I", 1002},

@@ -37,6 +37,8 @@ struct Profile {
     std::string_view stock;
     // False where its preview shows that a run would tell nothing.
     bool is_worth_running = true;
+    // For its case in the report.
+    Named<Scalar> details = {};
 };
 
 class Recipe;

@@ -19,6 +19,7 @@ bool Exploration::is_exhausted() const {
 }
 
 void Exploration::adopt(const Result& result) {
+    ++ordered_;
     // A failure may have been cut off before it was shrunk.
     if (result.verdict == Verdict::pass || result.verdict == Verdict::skip) {
         seen_.insert(coverage_key(identity_of(result), detail_text(result, kAimDetail)));
@@ -32,7 +33,7 @@ double Exploration::preview_seconds() const {
 Order Exploration::order(Scale scale, u64 count) {
     // The recipes of a small corpus mostly descend from the first, and are too much alike.
     constexpr std::size_t kVariedCorpus = 128;
-    Order made{dice_.below(kNoIndex), scale, count};
+    Order made{dice_.below(kNoIndex), scale, count, {}, std::exchange(ordered_, ordered_ + count)};
     while (made.parents.size() < 2 * count + 6) {
         const bool is_fresh = corpus_.size() == 0 ||
                               (corpus_.size() < kVariedCorpus && dice_.chance(60)) ||
@@ -47,14 +48,15 @@ Order Exploration::next_order() {
     // It grows from 4% to 25% as small candidates stop reaching new kernels.
     const double grid_share = 0.25 - 0.21 * std::min(1.0, 5 * share_of_full_yield());
     constexpr double kUsualGridSeconds = 0.01;
-    if (grid_orders_out_ == 0 &&
+    if (target_.stretches() && grid_orders_out_ == 0 &&
         spent_s(Scale::past_grid) + kUsualGridSeconds < grid_share * spent_s(Scale::small)) {
         ++grid_orders_out_;
         return order(Scale::past_grid, 2);
     }
     // Rounds start short, so that every target soon has its turn, and the corpus soon has its say.
     constexpr double kRoundSeconds = 0.0125;
-    const auto full = static_cast<u64>(kRoundSeconds / preview_seconds());
+    const u64 full =
+        std::min(target_.largest_round(), static_cast<u64>(kRoundSeconds / preview_seconds()));
     return order(Scale::small, std::max<u64>(1, std::clamp(previewed_ / 8, full / 16, full)));
 }
 

@@ -52,6 +52,7 @@ private:
     // New kernels a second, of late.
     double yield_ = 200;
     double spent_at_last_round_s_ = 0;
+    u64 ordered_ = 0;
     u64 previewed_ = 0;
     u64 grid_orders_out_ = 0;
     u64 errors_ = 0;

@@ -90,7 +90,7 @@ bool Hunt::is_dense_turn() const {
         dense_s += exploration.spent_on_dense_s();
         all_s += exploration.spent_s();
     }
-    return dense_s < kDenseShare * all_s;
+    return dense_s < kDenseShare * all_s && std::ranges::all_of(targets_, &Target::stretches);
 }
 
 void Hunt::search_solo(const HuntListener& listener) {
@@ -112,7 +112,7 @@ Hunt::Round Hunt::order_round() {
     Exploration* next = nullptr;
     for (Exploration& exploration : explorations_) {
         if (exploration.is_exhausted() && ended(exploration).empty()) {
-            ended(exploration) = "it stopped reaching new kernels";
+            ended(exploration) = exploration.target().why_exhausted();
         }
         if ((next == nullptr || (exploration.*had)() < (next->*had)()) &&
             ended(exploration).empty()) {

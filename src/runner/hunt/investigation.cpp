@@ -64,6 +64,7 @@ public:
             repeat(is_harmful(outcome_) ? 0 : 2 * kRepeats);
             return std::move(found_);
         }
+        Investigation as_drawn = found_;
         make_smaller();
         find_neighbour();
         if (!is_harmful(outcome_)) {
@@ -73,7 +74,9 @@ public:
             found_.repeats = found_.failed_repeats = 0;
             repeat(kRepeats);
         }
-        return std::move(found_);
+        // Shrinking can end at the edge of a failure that depends on values, where other data pass.
+        return found_.repeats != 0 && found_.failed_repeats == 0 ? std::move(as_drawn)
+                                                                 : std::move(found_);
     }
 
 private:

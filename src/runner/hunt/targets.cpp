@@ -17,7 +17,7 @@ std::vector<std::string_view> chosen_names(const std::vector<std::string>& names
         }
     }
     std::vector<std::string_view> chosen;
-    for (const std::string& name : names) {
+    for (const std::string& name : names_workload(names) ? std::vector<std::string>{} : names) {
         try {
             chosen.push_back(names_operator_file(name)
                                  ? name
@@ -30,6 +30,18 @@ std::vector<std::string_view> chosen_names(const std::vector<std::string>& names
 }
 
 } // namespace
+
+bool names_workload(const std::vector<std::string>& names) {
+    const auto is_scenario = [](const std::string& name) {
+        return lowered(name).ends_with(".json");
+    };
+    const auto other = std::ranges::find_if_not(names, is_scenario);
+    const bool has_scenario = std::ranges::any_of(names, is_scenario);
+    if (has_scenario && other != names.end()) {
+        throw InputError(formatted("'{}' cannot be hunted together with a scenario", *other));
+    }
+    return has_scenario;
+}
 
 Targets hunt_targets(const std::vector<std::string>& names) {
     const std::vector<std::string_view> wanted = chosen_names(names);

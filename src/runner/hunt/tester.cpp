@@ -22,6 +22,7 @@ void add_profile(Result& result, const Candidate& candidate) {
     details.emplace_back(candidate.preview.kernels.empty() ? kShapeClassDetail : kKernelDetail,
                          profile.identity);
     details.emplace_back(kAimDetail, profile.aim.text);
+    details.insert(details.end(), profile.details.begin(), profile.details.end());
     if (result.verdict != Verdict::pass) {
         details.emplace_back(kTriggerDetail, std::string(name_of(profile.aim.trigger)));
     }
@@ -34,7 +35,8 @@ std::string hunted_id(const Job& job) {
     for (const auto& [name, value] : job.params) {
         const std::string* const word = std::get_if<std::string>(&value);
         const i64* const number = std::get_if<i64>(&value);
-        hash = word != nullptr     ? derive_salt(hash, *word)
+        hash = word != nullptr                         ? derive_salt(hash, *word)
+               : std::holds_alternative<double>(value) ? derive_salt(hash, scalar_text(value))
                : number != nullptr ? scramble(scramble(hash) + static_cast<u64>(*number))
                                    : scramble(scramble(hash) + (std::get<bool>(value) ? 1 : 0));
     }
@@ -45,7 +47,9 @@ Tester::Tester(Recorder& recorder, Coverage& coverage)
     : policy(recorder.context()), recorder_(recorder), context_(recorder.context()),
       coverage_(coverage), counter_(coverage), queue_(context_.supervisor, timeout_of(context_)),
       spec_(std::make_shared<CaseSpec>(
-          CaseSpec{.scenario = std::string(kHuntScenario), .shipped = true})) {}
+          // Around a user's own calls, a known bug fails as it does in their scenario.
+          CaseSpec{.scenario = std::string(kHuntScenario),
+                   .shipped = context_.head.scenarios.empty()})) {}
 
 std::optional<Ticket> Tester::ask(const Candidate& candidate, bool is_urgent) {
     if (!candidate.has_preview) {

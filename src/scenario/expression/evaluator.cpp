@@ -1,6 +1,8 @@
 #include "model/data/type_names.h"
 #include "scenario/expression/expression.h"
 
+#include <cmath>
+
 namespace culimit {
 namespace {
 
@@ -137,8 +139,15 @@ Number as_number(const Value& value) {
 }
 
 Value value_in_expression(const Scalar* scalar) {
-    if (scalar == nullptr || std::holds_alternative<double>(*scalar)) {
+    const double* const real = std::get_if<double>(scalar);
+    if (scalar == nullptr || (real != nullptr && !std::isfinite(*real))) {
         throw ValueError("absent");
+    }
+    if (real != nullptr) {
+        // Nine digits, so that 0.9 equals the 0.9 of an expression.
+        const std::string digits = formatted("{:.9g}", std::abs(*real));
+        std::string_view rest = digits;
+        return Number(*real < 0 ? -1 : 1) * Number::take_literal(rest);
     }
     if (const std::string* const word = std::get_if<std::string>(scalar)) {
         return Word{lowered(*word)};

@@ -40,7 +40,7 @@ bool is_name(std::string_view text);
 
 Value evaluate(const Expression& expression, const Lookup& lookup);
 Number as_number(const Value& value);
-// Throws ValueError for a null or a fraction.
+// Throws ValueError for a null.
 Value value_in_expression(const Scalar* scalar);
 std::vector<std::string> names_in(const Expression& expression);
 

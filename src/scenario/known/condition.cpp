@@ -10,7 +10,7 @@ constexpr std::array<std::string_view, 4> kMeasures{"span.", "extent.", "pitch."
 // In place of an operand's name: the largest of them all.
 constexpr std::string_view kAnyOperand = "any";
 
-// The keys of a result's `details`.
+// The keys of a result's `details`. Only stored reports and lists have most_lost_terms.
 constexpr std::array kDetails{"call",          "engine",
                               "algorithm",     "tile",
                               "split_k",       "reduction",
@@ -89,24 +89,10 @@ u64 measure_in(const Plan& plan, std::size_t measure, std::string_view operand) 
     return largest;
 }
 
-} // namespace
-
-Expression parse_condition(std::string_view text, const Probe& probe, bool sees_result) {
-    Expression condition = parse_expression(text);
-    const std::vector<std::string> known = known_names(probe, sees_result);
-    for (const std::string& name : names_in(condition)) {
-        if (!contains(known, name)) {
-            throw ValueError(name.starts_with(kSeen) && !sees_result
-                                 ? formatted("'{}' belongs in 'seen', not in 'when'", name)
-                                 : unknown_word("name", name, {known.begin(), known.end()}));
-        }
-    }
-    check_words(condition, probe);
-    return condition;
-}
-
-bool holds(const Expression& condition, const Probe& probe, const Named<Scalar>& params,
-           const DeviceFacts& facts, const Observation& seen, const Plan* plan) {
+// None where a value that it needs is absent.
+std::optional<bool> truth_of(const Expression& condition, const Probe& probe,
+                             const Named<Scalar>& params, const DeviceFacts& facts,
+                             const Observation& seen, const Plan* plan) {
     std::optional<Plan> made;
     const auto lookup = [&](const std::string& name) {
         for (std::size_t measure = 0; measure < kMeasures.size(); ++measure) {
@@ -134,8 +120,40 @@ bool holds(const Expression& condition, const Probe& probe, const Named<Scalar>&
     try {
         return as_number(evaluate(condition, lookup)) != 0;
     } catch (const ValueError&) {
-        return false;
+        return std::nullopt;
     }
+}
+
+} // namespace
+
+Expression parse_condition(std::string_view text, const Probe& probe, bool sees_result) {
+    Expression condition = parse_expression(text);
+    const std::vector<std::string> known = known_names(probe, sees_result);
+    for (const std::string& name : names_in(condition)) {
+        if (!contains(known, name)) {
+            throw ValueError(name.starts_with(kSeen) && !sees_result
+                                 ? formatted("'{}' belongs in 'seen', not in 'when'", name)
+                                 : unknown_word("name", name, {known.begin(), known.end()}));
+        }
+    }
+    check_words(condition, probe);
+    return condition;
+}
+
+bool holds(const Expression& condition, const Probe& probe, const Named<Scalar>& params,
+           const DeviceFacts& facts, const Observation& seen, const Plan* plan) {
+    return truth_of(condition, probe, params, facts, seen, plan).value_or(false);
+}
+
+bool may_hold(const Expression& condition, const Probe& probe, const Named<Scalar>& params,
+              const DeviceFacts& facts, const Observation& seen) {
+    if (condition.kind == Expression::Kind::operation &&
+        (condition.symbol == "and" || condition.symbol == "&&")) {
+        return std::ranges::all_of(condition.operands, [&](const Expression& part) {
+            return may_hold(part, probe, params, facts, seen);
+        });
+    }
+    return truth_of(condition, probe, params, facts, seen, nullptr).value_or(true);
 }
 
 } // namespace culimit

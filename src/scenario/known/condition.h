@@ -16,4 +16,9 @@ Expression parse_condition(std::string_view text, const Probe& probe, bool sees_
 bool holds(const Expression& condition, const Probe& probe, const Named<Scalar>& params,
            const DeviceFacts& facts, const Observation& seen, const Plan* plan = nullptr);
 
+// For a case that was right: false where what was seen rules the condition out, whatever a failure
+// would have added.
+bool may_hold(const Expression& condition, const Probe& probe, const Named<Scalar>& params,
+              const DeviceFacts& facts, const Observation& seen);
+
 } // namespace culimit

@@ -151,6 +151,10 @@ std::string KnownFaults::note_for(const KnownFault& fault) const {
                            version);
 }
 
+const KnownFault& KnownFaults::entry(const std::string& name) const {
+    return *std::ranges::find(faults_, name, &KnownFault::name);
+}
+
 std::string KnownFaults::bug_of(const std::string& name) const {
     const auto found = std::ranges::find(faults_, name, &KnownFault::name);
     return found != faults_.end() ? found->cause() : name;
@@ -162,8 +166,7 @@ std::vector<std::string> KnownFaults::patterns_of(const std::string& name) const
 }
 
 std::string KnownFaults::likeness_to(const std::string& name) const {
-    return formatted("{}'{}', which {}", kLikeFaultLead, name,
-                     range_remark(*std::ranges::find(faults_, name, &KnownFault::name)));
+    return formatted("{}'{}', which {}", kLikeFaultLead, name, range_remark(entry(name)));
 }
 
 void KnownFaults::explain(Result& result, bool shipped_scenario) const {
@@ -187,18 +190,21 @@ void KnownFaults::explain(Result& result, bool shipped_scenario) const {
     result.verdict = shipped_scenario || !fault->shipped ? Verdict::known : Verdict::fail;
 }
 
-std::vector<KnownFaultCount> KnownFaults::review(const std::vector<Result>& results) const {
+std::vector<KnownFaultCount> KnownFaults::review(const Report& report) const {
     std::vector<KnownFaultCount> fault_counts;
     for (const KnownFault& fault : faults_) {
         KnownFaultCount fault_count{fault.name, fault.note, fault.source};
         bool has_unexplained = false;
-        for (const Result& result : results) {
+        for (const Result& result : report.cases) {
             const bool shows_it = result.known == fault.name || result.like == fault.name;
             const bool ran = result.verdict != Verdict::skip && result.verdict != Verdict::error;
-            if (shows_it || (ran && result.known.empty() &&
-                             covers_kernel(fault, detail_text(result, kKernelDetail)) &&
-                             covers_case(fault, result.probe, result.params) &&
-                             meets_patterns(fault, result))) {
+            if (shows_it ||
+                (ran && result.known.empty() &&
+                 covers_kernel(fault, detail_text(result, kKernelDetail)) &&
+                 covers_case(fault, result.probe, result.params) && meets_patterns(fault, result) &&
+                 (!fault.shipped || report.is_shipped(result)) &&
+                 (!fault.seen || may_hold(*fault.seen, find_probe(result.probe), result.params,
+                                          environment_.device.value(), result.seen)))) {
                 ++fault_count.cases;
                 fault_count.reproduced += shows_it ? 1 : 0;
                 has_unexplained |= result.verdict == Verdict::fail;

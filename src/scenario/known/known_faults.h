@@ -1,8 +1,7 @@
 // The known faults, held against one stack and its results.
 #pragma once
 
-#include "model/result/environment.h"
-#include "model/result/result.h"
+#include "model/result/report.h"
 #include "scenario/case.h"
 #include "scenario/known/known_fault.h"
 
@@ -32,9 +31,12 @@ public:
     void explain(Result& result, bool shipped_scenario) const;
 
     // Each fault that showed, and each that some case which was right could have shown, whatever
-    // the component's version.
-    std::vector<KnownFaultCount> review(const std::vector<Result>& results) const;
+    // the component's version. A shipped entry's conditions are needed for its bug and are not
+    // enough, so only the shipped cases count as such, which were chosen to show it.
+    std::vector<KnownFaultCount> review(const Report& report) const;
 
+    // There must be one of that name.
+    const KnownFault& entry(const std::string& name) const;
     // The name that all entries of the same bug share.
     std::string bug_of(const std::string& name) const;
     std::vector<std::string> patterns_of(const std::string& name) const;

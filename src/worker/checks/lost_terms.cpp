@@ -3,6 +3,9 @@
 #include "model/data/product.h"
 #include "support/bisect.h"
 
+#include <cstring>
+#include <numeric>
+
 namespace culimit {
 namespace {
 
@@ -28,6 +31,68 @@ double first_wrong_value(const Content<Values>& content, const Check& check, Che
            static_cast<double>(unit_at(content, cell_at(content.view, first_bad)));
 }
 
+template <class Values>
+bool lacks_last_terms(const Content<Values>& shorter, u64 lost, u64 terms, const Check& check,
+                      Checker& checker, Observation& seen) {
+    if (checker.verify({{check.target.span, shorter}}).front().mismatches != 0) {
+        return false;
+    }
+    seen.details.emplace_back("missing_terms", static_cast<i64>(lost));
+    seen.details.emplace_back("lost_terms", static_cast<i64>(lost));
+    seen.reason += formatted(". Every element lacks the last {} of its {}", with_commas(lost),
+                             counted(terms, "term"));
+    return true;
+}
+
+// The indices and bits of some elements, from the first wrong one on and up to the last.
+std::vector<std::pair<i64, u64>> elements_near_wrong(const Check& check, Checker& checker,
+                                                     const Observation& seen) {
+    constexpr i64 kNear = 128;
+    const View& view = *view_of(check.target.source);
+    const u64 size = size_of(check.buffer->type);
+    const i64 count = std::min(kNear, seen.last_bad.value() - seen.first_bad.value() + 1);
+    std::vector<std::pair<i64, u64>> elements;
+    std::vector<u8> bytes(static_cast<u64>(count) * size);
+    for (const i64 first : {*seen.first_bad, *seen.last_bad + 1 - count}) {
+        checker.device().read(
+            bytes.data(), check.target.span.origin + first * static_cast<i64>(size), bytes.size());
+        for (i64 at = 0; at < count; ++at) {
+            if (cell_at(view, first + at).inside) {
+                std::memcpy(&elements.emplace_back(first + at, 0).second,
+                            &bytes[static_cast<u64>(at) * size], size);
+            }
+        }
+    }
+    return elements;
+}
+
+// A balanced sum does not grow with its length, so each likely length is tried in turn.
+template <class Values>
+void match_balanced_tail(Content<Values> content, const Check& check, Checker& checker,
+                         Observation& seen) {
+    constexpr u64 kLongestTail = 4096;
+    constexpr std::size_t kMostVerified = 8;
+    // Fewer would fit some length by chance.
+    constexpr i64 kFewestElements = 4;
+    const u64 terms = content.values.terms.count;
+    std::vector<u64> tails(
+        check.target.span.end >= kFewestElements ? std::min(terms - 1, kLongestTail) : 0);
+    std::iota(tails.begin(), tails.end(), 1);
+    tails.insert(tails.begin(), terms);
+    const std::vector<std::pair<i64, u64>> elements = elements_near_wrong(check, checker, seen);
+    std::size_t verified = 0;
+    for (const u64 lost : tails) {
+        content.values.terms.kept = terms - lost;
+        const bool fits = std::ranges::all_of(elements, [&](const auto& element) {
+            return compare_element(content, element.first, element.second).is_right;
+        });
+        if (fits && (lacks_last_terms(content, lost, terms, check, checker, seen) ||
+                     ++verified == kMostVerified)) {
+            return;
+        }
+    }
+}
+
 // `sign` is that of the terms.
 template <class Values>
 bool match_shorter_sum(Content<Values> content, u64 terms, double sign, const Check& check,
@@ -35,31 +100,14 @@ bool match_shorter_sum(Content<Values> content, u64 terms, double sign, const Ch
     const Cell cell = cell_at(content.view, seen.first_bad.value());
     const double actual = sign * first_wrong_value(content, check, checker, seen);
 
-    // The first length whose sum is `enough`, or else `terms`.
-    const auto shortest = [&](const auto& enough) {
-        const auto is_enough = [&](i64 length) {
-            const Values shorter = first_terms_of(content.values, static_cast<u64>(length));
-            return enough(sign * static_cast<double>(whole_at(shorter, cell)), actual);
-        };
-        return static_cast<u64>(bisect({-1, static_cast<i64>(terms)}, is_enough).bad);
+    const auto is_too_long = [&](i64 length) {
+        const Values shorter = first_terms_of(content.values, static_cast<u64>(length));
+        return sign * static_cast<double>(whole_at(shorter, cell)) > actual;
     };
-    // Where terms are zero, several lengths give the same sum.
-    const u64 fewest_kept = shortest(std::greater_equal{});
-    const u64 kept = std::max<u64>(shortest(std::greater{}), 1) - 1;
+    const auto kept =
+        static_cast<u64>(std::max<i64>(bisect({-1, static_cast<i64>(terms)}, is_too_long).good, 0));
     content.values = first_terms_of(content.values, kept);
-    if (checker.verify({{check.target.span, content}}).front().mismatches != 0) {
-        return false;
-    }
-    seen.details.emplace_back("missing_terms", static_cast<i64>(terms - kept));
-    seen.details.emplace_back("lost_terms", static_cast<i64>(terms - kept));
-    std::string lost = with_commas(terms - kept);
-    if (fewest_kept < kept) {
-        seen.details.emplace_back("most_lost_terms", static_cast<i64>(terms - fewest_kept));
-        lost += " to " + with_commas(terms - fewest_kept);
-    }
-    seen.reason +=
-        formatted(". Every element lacks the last {} of its {}", lost, counted(terms, "term"));
-    return true;
+    return lacks_last_terms(content, terms - kept, terms, check, checker, seen);
 }
 
 // A kernel takes its terms a tile at a time, and may lose a few neighbours in each.
@@ -72,7 +120,7 @@ void match_gaps_in_tiles(const Content<Product>& content, const Check& check, Ch
     const Cell cell = cell_at(content.view, seen.first_bad.value());
     const double actual = first_wrong_value(content, check, checker, seen);
     std::vector<std::array<u64, 3>> tried;
-    for (u64 tile = 256; tile >= 16 && whole.terms.log2_group_size == 0; tile /= 2) {
+    for (u64 tile = 256; tile >= 16; tile /= 2) {
         for (u64 first = 0; first < std::min(tile, whole.terms.count); ++first) {
             Content<Product> fewer = content;
             WeightSums& left = fewer.values.weights;
@@ -110,6 +158,14 @@ void look_for_lost_terms(const Check& check, Checker& checker, Observation& seen
     } else if (sparse != nullptr && sparse->values.transposed_rows == 0) {
         match_shorter_sum(*sparse, sparse->values.per_row, sparse->values.alpha < 0 ? -1 : 1, check,
                           checker, seen);
+    } else if (const auto* const balanced = std::get_if<Content<Balanced>>(&check.target.source)) {
+        match_balanced_tail(*balanced, check, checker, seen);
+    } else if (const auto* const fused = std::get_if<Content<Fused>>(&check.target.source);
+               fused != nullptr && fused->values.part == FusedPart::result) {
+        match_balanced_tail(*fused, check, checker, seen);
+    } else if (const auto* const rows =
+                   std::get_if<Content<SparseBalanced>>(&check.target.source)) {
+        match_balanced_tail(*rows, check, checker, seen);
     }
 }
 

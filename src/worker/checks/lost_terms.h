@@ -6,8 +6,7 @@
 namespace culimit {
 
 // Adds `missing_terms` to the details if every element lacks the same terms: its last ones, which
-// `lost_terms` then counts too, or a few of each tile. Where the data cannot tell the exact number,
-// those are the least, and `most_lost_terms` is the most.
+// `lost_terms` then counts too, or a few of each tile.
 void look_for_lost_terms(const Check& check, Checker& checker, Observation& seen);
 
 } // namespace culimit

@@ -1,5 +1,8 @@
 #include "worker/executor/library_steps.h"
 
+#include "model/lt_algorithm.h"
+#include "worker/libraries/algorithm_log.h"
+
 namespace culimit {
 
 CallRunner& LibrarySteps::start(std::string_view library) {
@@ -8,6 +11,29 @@ CallRunner& LibrarySteps::start(std::string_view library) {
     started_library_ = library;
     preparing_ = formatted("preparing the call of lib{}", library);
     return calls_;
+}
+
+void LibrarySteps::around_call(const std::function<void()>& work) {
+    const DeviceFacts& facts = state_.device.facts();
+    if (leftovers_ != nullptr) {
+        // Each block has an SM to itself, and there are enough for each SM to get one.
+        const auto bytes = static_cast<u32>(
+            facts.max_shared_opt_in.value_or(facts.max_shared_per_block.value_or(0)));
+        LaunchShape shape = linear_launch(2 * facts.multiprocessors * kSpanBlock, kSpanBlock);
+        shape.shared_bytes = bytes;
+        launch_on(state_.device, {"leave_in_shared", shape}, leftovers_->pattern,
+                  bytes / u32{sizeof(u64)});
+    }
+    if (algorithm_note_ == nullptr) {
+        work();
+        return;
+    }
+    const AlgorithmLog log(libraries_.load("cublasLt"));
+    work();
+    state_.details.emplace_back(kLoggedAlgorithmDetail, AlgorithmLog::last());
+    if (AlgorithmLog::last() != algorithm_note_->recorded) {
+        state_.details.emplace_back(kRecordedAlgorithmDetail, algorithm_note_->recorded);
+    }
 }
 
 void LibrarySteps::perform(const LibraryCall& call) {
@@ -19,7 +45,7 @@ void LibrarySteps::perform(const LibraryCall& call) {
     }
     const bool is_under_test = call.purpose == LibraryCall::Purpose::under_test;
     if (is_under_test && turn_ == nullptr) {
-        state_.run_timed({call.symbol, [this, &call] { calls_.run(call); }});
+        around_call([&] { state_.run_timed({call.symbol, [this, &call] { calls_.run(call); }}); });
         return;
     }
     const bool computes = is_under_test || call.purpose == LibraryCall::Purpose::for_comparison;
@@ -35,7 +61,7 @@ void LibrarySteps::perform(const LibraryCall& call) {
     }
     // The turn is free between the calls of a comparison, while their results are checked.
     is_under_test ? turn_->take(state_.breadcrumb) : turn_->borrow(state_.breadcrumb);
-    calls_.run(call);
+    is_under_test ? around_call([&] { calls_.run(call); }) : calls_.run(call);
     state_.device.synchronize();
     is_under_test ? turn_->end() : turn_->give_back();
 }

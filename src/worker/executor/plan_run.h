@@ -44,7 +44,8 @@ public:
 private:
     Observation conclusion() const;
 
-    void perform(const OneOf<LibraryCall, AllocateWorkspace, RequireCount, NoteDetail> auto& step) {
+    void perform(const OneOf<LibraryCall, AllocateWorkspace, LeaveInSharedMemory, RequireCount,
+                             NoteDetail, NoteAlgorithm> auto& step) {
         library_.perform(step);
     }
     void perform(const OneOf<Compile, RunTrial, VerifyTrial> auto& step) {

@@ -30,6 +30,7 @@ const std::vector<HostKernel>& host_kernels() {
                                                  CULIMIT_KERNEL(vector_add_float2),
                                                  CULIMIT_KERNEL(sweep_memory),
                                                  CULIMIT_KERNEL(rest),
+                                                 CULIMIT_KERNEL(leave_in_shared),
                                                  CULIMIT_KERNEL(fill_generated),
                                                  CULIMIT_KERNEL(verify_generated),
                                                  CULIMIT_KERNEL(fill_tensor),

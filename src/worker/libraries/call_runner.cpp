@@ -72,6 +72,9 @@ i64 CallRunner::number_in(const SlotValue& value) {
 }
 
 u8* CallRunner::address_of(const SlotValue& value) {
+    if (const auto* const operand = std::get_if<OperandAddress>(&plan_.slots[value.slot].initial)) {
+        set(value.slot, bits_of(*operand));
+    }
     return reinterpret_cast<u8*>(slots_.at(value.slot).data()) +
            value.element * plan_.slots[value.slot].bytes + value.offset;
 }

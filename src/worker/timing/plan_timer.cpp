@@ -2,6 +2,7 @@
 
 #include "support/clock.h"
 #include "support/median.h"
+#include "support/overloaded.h"
 #include "support/rounding.h"
 #include "worker/timing/sampler.h"
 #include "worker/timing/summary.h"
@@ -22,19 +23,36 @@ constexpr double kNoiseOfPowerLimit = 0.04;
 constexpr double kNoiseOfHostCopy = 0.25;
 constexpr double kNoiseOfOnePlace = 0.04;
 
-// The factors of an exact product are mostly zeros, on which a GPU is faster than on real data.
+bool is_factor(const Source& source) {
+    return std::visit(Overloaded{[](const Content<Factor>& /*factor*/) { return true; },
+                                 [](const Content<Balanced>& content) {
+                                     return content.values.part != ProductPart::result;
+                                 },
+                                 [](const Content<SparseBalanced>& content) {
+                                     return content.values.part != ProductPart::result;
+                                 },
+                                 [](const Content<Fused>& content) {
+                                     return content.values.part <= FusedPart::right;
+                                 },
+                                 [](const auto& /*other*/) { return false; }},
+                      source);
+}
+
+// The factors of an exact product are small whole numbers, on which a GPU is faster than on real
+// data.
 std::vector<Fill> random_factors_for(const Plan& plan) {
     constexpr double kLargestWhole = 127;
     const AxisPeriods never{divider(kLargestSize), divider(kLargestSize), divider(kLargestSize)};
     std::vector<Fill> fills;
     for (const Fill* const fill : plan.all<Fill>()) {
-        if (const auto* const factor = std::get_if<Content<Factor>>(&fill->source)) {
-            const Seeded values{factor->encoding.exponent_bits != 0 ? SeededKind::normal
-                                                                    : SeededKind::whole,
+        if (is_factor(fill->source)) {
+            const Buffer& buffer = plan.buffers[fill->buffer];
+            const Seeded values{is_floating(buffer.type) ? SeededKind::normal : SeededKind::whole,
                                 kLargestWhole, fills.size(), never};
             fills.push_back(
                 {fill->buffer, fill->count,
-                 Content<Seeded>{factor->view, factor->encoding, factor->gaps, false, values}});
+                 Content<Seeded>{*view_of(fill->source), traits_of(buffer.type).encoding,
+                                 buffer.canary, false, values}});
         }
     }
     return fills.size() > 1 ? fills : std::vector<Fill>{};

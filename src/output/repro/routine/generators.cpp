@@ -90,29 +90,39 @@ private:
                        "crossed_indices", "crossed_values"});
     }
 
+    static std::string text(TermSigns signs) {
+        return one_of(signs, "TermSigns", {"hashed", "summing_left", "summing_right"});
+    }
+    static std::string text(ProductPart part) {
+        return one_of(part, "ProductPart", {"left", "right", "result"});
+    }
+    static std::string text(ScaleMode mode) {
+        return one_of(mode, "ScaleMode", {"none", "tensor", "row", "vector", "block"});
+    }
+    static std::string text(Activation activation) {
+        return one_of(activation, "Activation", {"none", "relu", "gelu", "drelu", "dgelu"});
+    }
+    static std::string text(FusedPart part) {
+        return one_of(part, "FusedPart",
+                      {"left", "right", "addend", "bias", "left_scale", "right_scale", "alpha",
+                       "beta", "constant", "aux_in", "mask_in", "result", "aux", "mask",
+                       "sum_of_result", "sum_of_left", "sum_of_right"});
+    }
+
     std::string text(const Periodic& sequence) { return designated(sequence, {"period", "phase"}); }
     std::string text(const AxisPeriods& periods) {
         return designated(periods, {"rows", "columns", "batches"});
     }
     std::string text(const Addend& addend) {
-        return designated(addend, {"values", "row_step", "column_step", "in_place"});
+        return designated(addend, {"values", "row_step", "column_step", "batch_step", "in_place"});
     }
-    // These two are always given.
-    static std::string text(const OneOf<Terms, WeightSums> auto& /*given*/) { return {}; }
+    // These are always given.
+    static std::string text(const OneOf<Terms, WeightSums, Balance> auto& /*given*/) { return {}; }
 
     std::string declared(const Terms& terms) {
         draft_.listing.use("product.cuh");
-        const auto if_thinned = terms.log2_group_size != 0 ? std::nullopt : std::optional("");
-        return draft_.declare(
-            "Terms", array_.buffer.name + "_terms",
-            designated(terms,
-                       {{"count", ""},
-                        "weights",
-                        "log2_group_size",
-                        {"groups", if_thinned ? sized(of_.terms, terms.groups) : std::nullopt},
-                        {"salt", if_thinned},
-                        "fixed_count",
-                        "fixed"}));
+        return draft_.declare("Terms", array_.buffer.name + "_terms",
+                              designated(terms, {{"count", ""}, "weights"}));
     }
 
     std::string text(const Factor& factor) {
@@ -128,7 +138,76 @@ private:
                                     {"weights", sums},
                                     "alpha",
                                     "beta",
-                                    {"terms", ""}});
+                                    {"terms", ""},
+                                    "steps"});
+    }
+
+    std::string text(const BatchSteps& steps) { return designated(steps, {"left", "right"}); }
+
+    // `count` is the formula of its number of terms.
+    std::string declared(const Balance& terms, const Quantity& count) {
+        return draft_.declare("Balance", array_.buffer.name + "_terms",
+                              designated(terms, {{"count", sized(count, terms.count)},
+                                                 "salt",
+                                                 "top",
+                                                 "row_factors",
+                                                 "column_factors",
+                                                 "steps",
+                                                 "signs",
+                                                 "kept"}));
+    }
+
+    std::string text(const Balanced& values) {
+        draft_.listing.use("balanced.cuh");
+        return designated(values, {"part",
+                                   {"terms", declared(values.terms, of_.terms)},
+                                   "terms_are_rows",
+                                   "addend",
+                                   "alpha",
+                                   "beta"});
+    }
+
+    std::string text(const SparseBalanced& values) {
+        draft_.listing.use("sparse_balanced.cuh");
+        const Quantity band = of_.positions.over(of_.per_line);
+        const Quantity count =
+            values.transposed_rows != 0 ? of_.lines.plus(band).minus(1).over(band) : of_.per_line;
+        return designated(values, {"part",
+                                   {"terms", declared(values.terms, count)},
+                                   "columns",
+                                   {"transposed_rows", sized(of_.lines, values.transposed_rows)},
+                                   "addend",
+                                   "alpha",
+                                   "beta"});
+    }
+
+    std::string text(const FusedScalars& scalars) {
+        return designated(scalars, {"alpha", "beta", "left_unit", "addend_unit", "bias_unit"});
+    }
+    std::string text(const FusedScales& scales) {
+        return designated(scales, {"left", "right", "addend", "alpha_varies", "beta_varies"});
+    }
+    std::string text(const FusedErrors& errors) {
+        return designated(errors, {"of_sum", "of_addition", "relative", "absolute"});
+    }
+    std::string text(const FusedEpilogue& epilogue) {
+        return designated(epilogue, {"activation",
+                                     {"rows", sized("m", epilogue.rows)},
+                                     {"columns", sized("n", epilogue.columns)},
+                                     "bias_step",
+                                     "aux_step"});
+    }
+
+    std::string text(const Fused& values) {
+        draft_.listing.use("fused.cuh");
+        return designated(values, {"part",
+                                   {"terms", declared(values.terms, of_.terms)},
+                                   "addend",
+                                   "scalars",
+                                   "scales",
+                                   "epilogue",
+                                   "errors",
+                                   "factor"});
     }
 
     std::string text(const Ramp& ramp) {

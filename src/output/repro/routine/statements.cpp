@@ -1,6 +1,7 @@
 #include "output/repro/routine/statements.h"
 
 #include "output/repro/calls.h"
+#include "output/repro/initializer.h"
 #include "output/repro/routine/values.h"
 #include "support/overloaded.h"
 
@@ -127,12 +128,17 @@ private:
             if (!is_short) {
                 text.statements.push_back("int64_t at = " + index);
             }
+            if (!text.nan_condition.empty()) {
+                draft_.listing.use("routine_nans.h");
+                text.statements.push_back(formatted("if ({}) return expect_nan(\"{}\", {}, {})",
+                                                    text.nan_condition, name, text_of(at),
+                                                    array.read(at)));
+            }
             text.statements.push_back(
                 formatted("{}expect(\"{}\", {}, {}, {}{})",
                           text.condition.empty() ? "" : formatted("if ({}) ", text.condition), name,
-                          text_of(at),
-                          text.is_modulus ? modulus_text(array, array.own_cell()) : array.read(at),
-                          text.value, text.tolerance.empty() ? "" : ", " + text.tolerance));
+                          text_of(at), text.found.empty() ? array.read(at) : text.found, text.value,
+                          text.tolerance.empty() ? "" : ", " + text.tolerance));
             add(array.for_each(text.statements));
         }
         if (name == precautions_.watched_output) {
@@ -173,7 +179,7 @@ private:
         }
         draft_.listing.is_under_test = steps_[next_]->subject;
         for (const auto& [type, declarators] : by_type) {
-            add(formatted("{} {};", type, joined(declarators, ", ")));
+            add(formatted("{} {};", type, joined(declarators, type.ends_with('*') ? ", *" : ", ")));
         }
     }
 
@@ -208,6 +214,22 @@ private:
                           ? "malloc"
                           : formatted("allocate<{}>", element == "void" ? "char" : element),
                       count));
+        if (workspace.noise && has_leftovers()) {
+            add(formatted("FOR_EACH(({}) * {} / 8, 1, 1, ((u64*){})[i] = pattern_word({}, i));",
+                          count, workspace.element_bytes, pointer.name,
+                          leftovers(*workspace.noise)));
+        }
+    }
+
+    bool has_leftovers() const { return !plan_.all<LeaveInSharedMemory>().empty(); }
+
+    std::string leftovers(const Pattern& pattern) {
+        draft_.listing.use("routine_leftovers.h");
+        return draft_.declare("Pattern", "leftovers", initializer_of(pattern));
+    }
+
+    void print(const LeaveInSharedMemory& step) {
+        add(formatted("leave_in_shared_memory({});", leftovers(step.pattern)));
     }
 
     void print(const RequireCount& requirement) {
@@ -216,7 +238,9 @@ private:
     }
 
     // These belong to the control, or to the report.
-    static void print(const OneOf<RequireMismatch, ConcludeControl, NoteDetail> auto& /*step*/) {}
+    static void
+    print(const OneOf<RequireMismatch, ConcludeControl, NoteDetail, NoteAlgorithm> auto& /*step*/) {
+    }
 
     static void
     print(const OneOf<Compile, Launch, HostCall, Copy, Prefetch, RunTrial, Load, SuspectIfAlike,

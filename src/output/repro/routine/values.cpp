@@ -6,6 +6,14 @@
 namespace culimit {
 namespace {
 
+// Of an element that may be complex.
+std::string modulus_text(const Array& array, const Axes& cell) {
+    const std::string real = array.read(array.index(cell, 0));
+    return array.view.is_complex
+               ? formatted("hypot({}, {})", real, array.read(array.index(cell, 1)))
+               : formatted("fabs({})", real);
+}
+
 // The text of what `compact_cell` gives.
 Axes compact_axes(const Agreement& values, const Array& array) {
     const AxisPeriods& periods = values.start.periods;
@@ -50,7 +58,7 @@ ValueText agreement_text(const Agreement& values, const Array& array, const Arra
                                                            : reference.read(reference.index(cell));
     ValueText text{.value = expected,
                    .condition = defined_condition(values.defined, array),
-                   .is_modulus = values.defined.is_modulus};
+                   .found = values.defined.is_modulus ? modulus_text(array, array.own_cell()) : ""};
     if (values.bound != 0 && is_floating(array.buffer.type)) {
         // A run holds each period against its first, and that against the reference.
         const bool repeats = reference.index(cell) != reference.index(array.own_cell());
@@ -60,6 +68,28 @@ ValueText agreement_text(const Agreement& values, const Array& array, const Arra
                                    values.bound * (repeats ? 2 : 1), values.scale);
     }
     return text;
+}
+
+template <class Values> std::string unit_text(const Content<Values>& content) {
+    return content.view.is_complex
+               ? formatted(" * (part ? {} : {})", content.unit.imaginary, content.unit.real)
+               : "";
+}
+
+// Whether the cell is one of its NaNs. It is empty where it has none.
+std::string nan_condition(const Source& source, const Array& array, Draft& draft) {
+    const NanCells nans = nans_of(source);
+    std::vector<std::string> conditions;
+    for (const auto& [variable, place, count] :
+         {std::tuple("i", nans.row, array.counts().row),
+          std::tuple("j", nans.column, array.counts().column)}) {
+        if (place != kNoIndex) {
+            conditions.push_back(formatted(
+                "{} == {}", variable,
+                draft.sizes.text(draft.sizes.of(count.minus(1), static_cast<i64>(place)))));
+        }
+    }
+    return joined(conditions, nans.are_whole_lines ? " || " : " && ");
 }
 
 // None for poison.
@@ -88,14 +118,34 @@ std::optional<ValueText> content_text(const Source& source, const Array& array, 
                                                 ? at_cell("signal_cell") + ".inside"
                                                 : ""});
             },
+            [&](const Content<Fused>& content) {
+                if (content.before_call) {
+                    return starts_as_addend(content.values)
+                               ? Text(ValueText{at_cell("stored_addend") + unit_text(content)})
+                               : std::nullopt;
+                }
+                ValueText text{at_cell("fused_at") + ".value" + unit_text(content)};
+                if (content.values.errors.relative != 0) {
+                    text.tolerance = at_cell("fused_at") + ".error" + unit_text(content);
+                }
+                if (content.values.part == FusedPart::mask) {
+                    text.found =
+                        formatted("comparable({}, cell, {})", declare_values(source, array, draft),
+                                  array.read(array.index(array.own_cell())));
+                }
+                return Text(text);
+            },
             [&]<class Values>(const Content<Values>& content) {
-                const auto [real, imaginary] = content.unit;
-                const std::string unit =
-                    array.view.is_complex ? formatted(" * (part ? {} : {})", imaginary, real) : "";
-                return content.before_call && start_at(content.values, {}) == 0
-                           ? std::nullopt
-                           : Text(ValueText{at_cell(content.before_call ? "start_at" : "whole_at") +
-                                            unit});
+                if (content.before_call && start_at(content.values, {}) == 0) {
+                    return Text();
+                }
+                ValueText text{at_cell(content.before_call ? "start_at" : "whole_at") +
+                               unit_text(content)};
+                if (content.is_rounded && !content.before_call) {
+                    text.tolerance = formatted("{} * fabs(double({}))",
+                                               2 * roundoff_of(array.buffer.type), text.value);
+                }
+                return Text(text);
             },
             [](const OneOf<Pattern, Copied, Generated, UserFormula> auto& /*other*/) {
                 return Text();
@@ -106,21 +156,23 @@ std::optional<ValueText> content_text(const Source& source, const Array& array, 
 } // namespace
 
 std::optional<ValueText> value_before(const Fill& fill, Draft& draft) {
-    return content_text(fill.source, draft.array(fill.buffer), draft);
+    const Array& array = draft.array(fill.buffer);
+    std::optional<ValueText> text = content_text(fill.source, array, draft);
+    const std::string nans = nan_condition(fill.source, array, draft);
+    if (text && !nans.empty() && !array.buffer.operand.value().is_written) {
+        text->value = formatted("({} ? NAN : {})", nans, text->value);
+    }
+    return text;
 }
 
 ValueText value_after(const Verify& verify, Draft& draft) {
     const Array& array = draft.array(verify.buffer);
-    return verify.refers_to ? agreement_text(std::get<Content<Agreement>>(verify.expected).values,
-                                             array, draft.array(*verify.refers_to))
-                            : content_text(verify.expected, array, draft).value();
-}
-
-std::string modulus_text(const Array& array, const Axes& cell) {
-    const std::string real = array.read(array.index(cell, 0));
-    return array.view.is_complex
-               ? formatted("hypot({}, {})", real, array.read(array.index(cell, 1)))
-               : formatted("fabs({})", real);
+    ValueText text = verify.refers_to
+                         ? agreement_text(std::get<Content<Agreement>>(verify.expected).values,
+                                          array, draft.array(*verify.refers_to))
+                         : content_text(verify.expected, array, draft).value();
+    text.nan_condition = nan_condition(verify.expected, array, draft);
+    return text;
 }
 
 } // namespace culimit

@@ -14,15 +14,14 @@ struct ValueText {
     std::string tolerance;
     // Where only some elements have a value.
     std::string condition;
-    // Whether the element's modulus is what must have that value.
-    bool is_modulus = false;
+    // What must have that value, where that is not the element itself.
+    std::string found;
+    // Where some elements must be NaN instead.
+    std::string nan_condition;
 };
 
 // None where it starts as poison.
 std::optional<ValueText> value_before(const Fill& fill, Draft& draft);
 ValueText value_after(const Verify& verify, Draft& draft);
-
-// Of an element that may be complex.
-std::string modulus_text(const Array& array, const Axes& cell);
 
 } // namespace culimit

@@ -16,18 +16,36 @@ Scalar scalar_for(const Parameter& parameter, const Pick& pick,
     if (!pick.value) {
         return usual.value();
     }
-    if (parameter.kind == ParameterKind::choice) {
+    if (parameter.is_word()) {
         return std::string(parameter.choices[static_cast<std::size_t>(*pick.value)]);
     }
     if (parameter.kind == ParameterKind::flag) {
         return *pick.value != 0;
     }
+    if (parameter.allows_fractions && *pick.value % pick.multiple != 0) {
+        return static_cast<double>(*pick.value) / static_cast<double>(pick.multiple);
+    }
     if (!is_padded(parameter)) {
-        return *pick.value;
+        return *pick.value / (parameter.allows_fractions ? pick.multiple : 1);
+    }
+    if (*pick.value < 0) {
+        return i64{0};
     }
     const u64 least =
         round_up(static_cast<u64>(std::get<i64>(usual.value())), static_cast<u64>(pick.multiple));
     return static_cast<i64>(checked_add(least, static_cast<u64>(*pick.value * pick.multiple)));
+}
+
+// Gives the batch stride, and widens the leading dimension so that it holds a run of each matrix.
+i64 interleave(const Probe& routine, const BatchLayout& layout, i64 multiple,
+               Named<Scalar>& values) {
+    const i64 run =
+        std::get<i64>(default_value(routine, *routine.find(layout.leading), values).value());
+    const u64 step = round_up(static_cast<u64>(run), static_cast<u64>(multiple));
+    i64& leading = std::get<i64>(entry_named(values, layout.leading));
+    leading = std::max(leading, static_cast<i64>(checked_multiply(
+                                    step, static_cast<u64>(number_named(values, layout.count)))));
+    return static_cast<i64>(step);
 }
 
 Named<Scalar> values_of(const Call& call, std::optional<i64> stretched) {
@@ -39,8 +57,9 @@ Named<Scalar> values_of(const Call& call, std::optional<i64> stretched) {
         const Pick& pick = call.picks[at];
         const bool needs_default = !pick.value || is_padded(parameter);
         Scalar value =
-            stretched && at == call.stretch.value().parameter
-                ? *stretched
+            stretched && at == call.stretch.value().parameter ? *stretched
+            : parameter.batch_layout && pick.value == Pick::kInterleaved
+                ? interleave(*call.routine, *parameter.batch_layout, pick.multiple, values)
                 : scalar_for(parameter, pick,
                              needs_default ? default_value(*call.routine, parameter, values)
                                            : std::nullopt);
@@ -55,11 +74,14 @@ Named<Scalar> values_of(const Call& call, std::optional<i64> stretched) {
 
 // Gives whether it dropped any.
 bool drop_unused_picks(Call& call, const Named<Scalar>& values, const DeviceFacts& facts) {
-    const std::vector<std::string_view>& used =
-        call.routine->uses({values, facts, 0, std::nullopt, Guard::net});
+    const std::optional<UserCall> no_call;
+    const ProbeInput input{values, facts, 0, no_call, Guard::net};
+    const std::vector<std::string_view>& used = call.routine->uses(input);
     bool dropped = false;
     for (std::size_t at = 0; at < call.picks.size(); ++at) {
-        if (call.picks[at].value && !contains(used, call.routine->parameters[at].name)) {
+        const Parameter& parameter = call.routine->parameters[at];
+        if (call.picks[at].value &&
+            (!contains(used, parameter.name) || !parameter.applies_to(input))) {
             call.picks[at] = {};
             dropped = true;
         }
@@ -203,6 +225,10 @@ std::optional<PlannedCall> plan_call(Call& call, const DeviceFacts& facts) {
             values = values_of(call, std::nullopt);
         }
         std::optional<PlannedCall> made = planned(call, std::move(values), facts);
+        // Its earlier call would be as wide, and have no ring to save memory.
+        if (call.stretch && made->plan.routine().promise == Promise::same_bits) {
+            return std::nullopt;
+        }
         if (call.stretch && made->plan.routine().is_documented) {
             made = plan_stretch(call, *made, facts);
         }

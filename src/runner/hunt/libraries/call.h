@@ -10,9 +10,13 @@ namespace culimit {
 struct Pick {
     // With none it has its default. For a choice, the word's position. For a leading dimension or a
     // batch stride, how many times `multiple` is added to the default, once that is rounded up to
-    // it.
+    // it. A scalar that allows fractions is divided by `multiple`.
     std::optional<i64> value;
     i64 multiple = 1;
+
+    // Values for a batch stride that has a BatchLayout.
+    static constexpr i64 kSharedMatrix = -1;
+    static constexpr i64 kInterleaved = -2;
 
     bool operator==(const Pick& other) const = default;
 };

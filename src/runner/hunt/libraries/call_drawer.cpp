@@ -49,6 +49,11 @@ Pick CallDrawer::draw_stride(const Parameter& parameter) {
         const i64 increment = by_magnitude(4);
         return chance(50) ? Pick{} : Pick{chance(75) ? increment : -increment};
     }
+    if (parameter.batch_layout && chance(15)) {
+        return {parameter.batch_layout->leading.empty() || chance(40) ? Pick::kSharedMatrix
+                                                                      : Pick::kInterleaved,
+                alignment_};
+    }
     if (chance(parameter.role == ParameterRole::batch_stride ? 70 : 25)) {
         return {};
     }
@@ -59,6 +64,16 @@ Pick CallDrawer::draw_pick(const Parameter& parameter) {
     const auto unless_usual = [&](u64 percent, i64 value) {
         return chance(percent) ? Pick{} : Pick{value};
     };
+    if (parameter.role == ParameterRole::option || parameter.role == ParameterRole::check) {
+        // One that only some calls have is set in more of those.
+        const u64 usual = parameter.applies_if                     ? 55
+                          : parameter.role == ParameterRole::check ? 70
+                                                                   : 88;
+        return unless_usual(usual, parameter.is_word()
+                                       ? static_cast<i64>(below(parameter.choices.size()))
+                                   : parameter.default_value == "true" ? 0
+                                                                       : 1);
+    }
     if (parameter.kind == ParameterKind::choice) {
         const bool has_usual =
             parameter.default_value == "auto" || parameter.role == ParameterRole::layout;
@@ -71,8 +86,9 @@ Pick CallDrawer::draw_pick(const Parameter& parameter) {
     case ParameterRole::size:
         return unless_usual(parameter.is_required() ? 0 : 65, draw_size(parameter));
     case ParameterRole::layout:
-        return unless_usual(40,
-                            std::min(parameter.most, by_magnitude(parameter.most > 128 ? 10 : 7)));
+        return unless_usual(40, std::min(parameter.most, by_magnitude(parameter.most <= 128 ? 7
+                                                                      : chance(80)          ? 12
+                                                                                            : 17)));
     case ParameterRole::stride:
     case ParameterRole::batch_stride:
         return draw_stride(parameter);
@@ -81,7 +97,9 @@ Pick CallDrawer::draw_pick(const Parameter& parameter) {
     case ParameterRole::workspace:
         return unless_usual(65, chance(40) ? 0 : i64{1} << (10 + below(16)));
     case ParameterRole::scale:
-        return unless_usual(55, one_of(kScales));
+        return parameter.allows_fractions && chance(12)
+                   ? Pick{one_of(kScales) * 3, chance(50) ? 8 : 10}
+                   : unless_usual(55, one_of(kScales));
     case ParameterRole::rank:
         return unless_usual(20, 1 + static_cast<i64>(below(static_cast<u64>(
                                         std::min<i64>(parameter.most, chance(95) ? 7 : 31)))));
@@ -90,7 +108,30 @@ Pick CallDrawer::draw_pick(const Parameter& parameter) {
     }
 }
 
+Call CallDrawer::draw_in(const NarrowForm& form) {
+    constexpr i64 kAlignment = 16;
+    Call call{&routine_};
+    for (const Parameter& parameter : routine_.parameters) {
+        call.picks.push_back(parameter.is_required() ? Pick{kAlignment * by_magnitude(8)}
+                             : parameter.applies_if && parameter.role == ParameterRole::option
+                                 ? draw_pick(parameter)
+                                 : Pick{});
+    }
+    for (const auto& [name, word] : form.words) {
+        const Parameter& parameter = *routine_.find(name);
+        const std::vector<std::string_view>& choices = parameter.choices;
+        call.picks[routine_.position_of(parameter)] = {
+            parameter.kind == ParameterKind::flag ? i64{word == "true"}
+            : word == NarrowForm::kAnyChoice      ? static_cast<i64>(below(choices.size()))
+                                             : std::ranges::find(choices, word) - choices.begin()};
+    }
+    return call;
+}
+
 Call CallDrawer::draw() {
+    if (!routine_.narrow_forms.empty() && chance(25)) {
+        return draw_in(one_of(routine_.narrow_forms));
+    }
     alignment_ = one_of(kAlignments);
     Call call{&routine_};
     for (const Parameter& parameter : routine_.parameters) {

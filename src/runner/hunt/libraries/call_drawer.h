@@ -31,6 +31,7 @@ private:
     i64 by_magnitude(u64 largest_power);
     i64 draw_size(const Parameter& parameter);
     Pick draw_stride(const Parameter& parameter);
+    Call draw_in(const NarrowForm& form);
     Pick draw_pick(const Parameter& parameter);
     std::size_t shorten_others(Call& call, const std::vector<std::size_t>& candidates,
                                i64 longest_other);

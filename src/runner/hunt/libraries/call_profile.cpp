@@ -53,12 +53,16 @@ std::string kind_of_shape(const Call& call, const Preview& preview) {
                           *value % kTile == 1 ? "one over" : "uneven");
         }
         // A kernel mostly takes these as arguments, and branches on them.
-        if (value && (parameter.role == ParameterRole::scale ||
-                      (parameter.role == ParameterRole::layout &&
-                       parameter.kind == ParameterKind::choice && *value != 0))) {
+        if (value < 0 && parameter.batch_layout) {
+            settings += formatted(", {} {}", parameter.name,
+                                  value == Pick::kSharedMatrix ? "0" : "interleaves");
+        } else if (value && (parameter.role == ParameterRole::scale ||
+                             parameter.role == ParameterRole::option ||
+                             (parameter.role == ParameterRole::layout &&
+                              parameter.kind == ParameterKind::choice && *value != 0))) {
             settings += formatted(
                 ", {}{}", parameter.name,
-                parameter.is_word()
+                parameter.kind == ParameterKind::choice
                     ? "=" + std::string(parameter.choices[static_cast<std::size_t>(*value)])
                     : "");
         }
@@ -77,9 +81,29 @@ std::string_view proportions_of(const Shape& shape) {
                                                    : "square";
 }
 
+// Each check is made once for a kernel, and for each length of its sums. It is empty for a call
+// that has only the usual check.
+std::string kind_of_check(const Call& call, const Plan& plan) {
+    std::string text;
+    for (std::size_t at = 0; at < call.picks.size(); ++at) {
+        const Parameter& parameter = call.routine->parameters[at];
+        if (const i64 value = call.picks[at].value.value_or(0);
+            parameter.role == ParameterRole::check && value != 0 && text.empty()) {
+            text = formatted("{}={}", parameter.name,
+                             parameter.choices[static_cast<std::size_t>(value)]);
+        }
+    }
+    const Promise promise = plan.routine().promise;
+    return promise != Promise::precision && promise != Promise::same_bits
+               ? text
+               : formatted("{}, terms<4^{}", text,
+                           (std::bit_width(plan.routine().terms_covered.value_or(0)) + 1) / 2);
+}
+
 Aim aim_of(const Call& call, const Candidate& candidate) {
     if (!call.stretch) {
-        return {.text = kind_of_shape(call, candidate.preview)};
+        const std::string check = kind_of_check(call, candidate.plan);
+        return {.text = check.empty() ? kind_of_shape(call, candidate.preview) : "small, " + check};
     }
     const Stretch& stretch = *call.stretch;
     const Buffer& buffer = candidate.plan.buffers[stretch.operand];

@@ -7,11 +7,7 @@ namespace culimit {
 namespace {
 
 std::string setting_text(const std::string& name, const Scalar& value) {
-    const std::string* const word = std::get_if<std::string>(&value);
-    const i64* const number = std::get_if<i64>(&value);
-    return word != nullptr     ? formatted("{}={}", name, *word)
-           : number != nullptr ? formatted("{}={}", name, *number)
-                               : name;
+    return value == Scalar(true) ? name : formatted("{}={}", name, scalar_text(value));
 }
 
 // Such as "f16 into f32".
@@ -28,6 +24,9 @@ bool is_worth_naming(const Parameter& parameter, const Call& call, const Investi
     if (parameter.role == ParameterRole::interface || parameter.role == ParameterRole::type ||
         (call.stretch && parameter.name == call.stretched().name)) {
         return parameter.name == "compute_type";
+    }
+    if (parameter.role == ParameterRole::check) {
+        return true;
     }
     if (parameter.is_required()) {
         return !call.stretch || contains(found.needs, parameter.name);
