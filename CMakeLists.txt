@@ -86,6 +86,9 @@ if(CULIMIT_FUZZ)
   list(FILTER unfuzzed EXCLUDE REGEX
     "/src/runner/(record/|sanitizer/|skip_rules)|/src/worker/(host/|toolkit/|net_allocator)")
   list(REMOVE_ITEM core_sources ${unfuzzed})
+  # No input reaches the kernels, and the other is all spdlog.
+  set_property(SOURCE src/worker/host/host_kernels.cpp src/support/log.cpp APPEND PROPERTY
+    COMPILE_FLAGS -fno-sanitize=all)
 endif()
 add_library(culimit_core STATIC ${core_sources})
 target_link_libraries(culimit_core PUBLIC culimit_headers

@@ -6,7 +6,7 @@ install(DIRECTORY schemas scenarios operators examples known DESTINATION ${CMAKE
 install(PROGRAMS scripts/slurm scripts/fetch-cuda DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit)
 install(FILES packaging/culimit.bash RENAME culimit
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(DIRECTORY results/filings results/miscompiles results/reference results/torch results/values results/versions
+install(DIRECTORY results/filings results/miscompiles results/reference results/torch results/versions
         DESTINATION ${CMAKE_INSTALL_DATADIR}/culimit/results)
 install(FILES LICENSE NOTICE TYPE DOC)
 install(FILES docs/report.png DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)

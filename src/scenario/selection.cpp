@@ -60,6 +60,10 @@ Scenario read_scenario_file(const fs::path& file, const std::string& text) {
     return read_beside(target);
 }
 
+bool is_path(const std::string& name) {
+    return name.find_first_of("/.") != std::string::npos;
+}
+
 class Selection {
 public:
     // What the user has wins, so a suite that is shipped later takes no command away.
@@ -70,7 +74,8 @@ public:
             return one.name == built_in || is_in_suite(one, built_in);
         };
         const std::size_t first = scenarios_.size();
-        if (std::ranges::none_of(shipped_scenarios(), is_named)) {
+        // Reading the built-in ones takes a fifth of a short run.
+        if (is_path(name) || std::ranges::none_of(shipped_scenarios(), is_named)) {
             add_own(name);
         } else if (holds_scenarios(name)) {
             add_own(name);
@@ -95,7 +100,7 @@ private:
         std::error_code error;
         if (fs::is_directory(name, error)) {
             add_folder(name);
-        } else if (fs::exists(name, error) || name.find_first_of("/.") != std::string::npos) {
+        } else if (fs::exists(name, error) || is_path(name)) {
             add_file(name);
         } else {
             const std::vector<std::string> suites = suite_names();

@@ -34,6 +34,17 @@ TEST_F(HuntSafety, AFaultEndsItsKernelsCasesAndMaxFaultsEndTheHunt) {
     EXPECT_LE(count_of(report("on"), "fault"), 4);
 }
 
+TEST_F(HuntSafety, AGpuFaultThatIsHeardBetweenTurnsAccusesNoCall) {
+    use_lanes();
+    environment["FAKE_KERNEL"] = "verify_Product";
+    environment["FAKE_EFFECT"] = "fault";
+    EXPECT_EQ(hunt("", 30, {"gemv", "--max-faults", "1"}).code, 3);
+    const json saved = report();
+    EXPECT_EQ(count_of(saved, "fault"), 1);
+    EXPECT_TRUE(saved.value("findings", json::array()).empty());
+    EXPECT_TRUE(has(saved["cases"].dump(), "so the cause is not known"));
+}
+
 TEST_F(HuntSafety, AGpuFaultAmongManyCasesIsLaidOnItsOwnAndASeedStillGivesOneSequence) {
     use_lanes();
     const auto outcomes_of = [&](const char* run) {

@@ -65,6 +65,21 @@ TEST_F(Values, EachPartOfAFusedProductIsChecked) {
                     });
 }
 
+TEST_F(Values, AVersionThatHasNoScalesByRowOrBlockSkipsThem) {
+    const json cases = cases_of("lack_scale_modes", {"gemm-fused", "--filter", "*fp8-scales*"});
+    ASSERT_EQ(cases.size(), 4);
+    for (const json& one : cases) {
+        EXPECT_EQ(one["skip"], "unsupported");
+    }
+}
+
+TEST_F(Values, ShortSparseSumsFitTheirTypeWithAnyData) {
+    const Finished run = run_cases(
+        R"({"probe": "SpMV", "params": {"m": 930, "n": 30, "type": "bf16", "trans_a": true, "per_row": 30}})",
+        {"--repeat", "40"});
+    EXPECT_EQ(run.code, 0) << run.out;
+}
+
 TEST_F(Values, ARightLibraryKeepsEveryPromise) {
     expect_failures("", {"promises"}, [](const json&) { return false; });
 }

@@ -85,11 +85,12 @@ TEST_F(Workload, ALogAsPeopleSaveItGivesTheSameScenario) {
     const std::string chatter =
         "[2027-01-01 06:15:36][cublasLt][66][Api][cublasLtMatmulAlgoGetHeuristic] "
         "Adesc=[type=R_16BF]\nloss 0.3\n";
-    for (const std::string& log :
-         {chatter + one + chatter + other + one, one + other + one + other.substr(0, 200),
-          culimit::replaced(one + other + one, "\n", "\r\n"),
-          "\xEF\xBB\xBF" + one + "[rank1]: " + other + std::string(600000, '.') +
-              one.substr(0, one.size() - 1)}) {
+    const Words logs{chatter + one + chatter + other + one,
+                     one + other + one + other.substr(0, 200),
+                     culimit::replaced(one + other + one, "\n", "\r\n"),
+                     "\xEF\xBB\xBF" + one + "[rank1]: " + other + std::string(600000, '.') +
+                         one.substr(0, one.size() - 1)};
+    for (const std::string& log : logs) {
         EXPECT_EQ(record(log).code, 0);
         EXPECT_EQ(recorded(), clean);
     }
@@ -170,16 +171,20 @@ TEST_F(Workload, AComparisonWeighsEachCallByHowOftenItWasMade) {
             const double ms = one["weight"] == 1 ? once_ms : often_ms;
             one["timing"].update(
                 {{"min_ms", ms}, {"median_ms", ms}, {"max_ms", ms}, {"noise", 0.001}});
+            // As a card at its power limit reports, here with no effect on the time.
+            if (name == "old" && ms == once_ms) {
+                one["timing"]["throttled"] = {"power_cap"};
+            }
         }
         folder.write(name + "/report.json", recounted(run));
     };
     save("old", 1, 1);
-    save("slower", 1.1, 0.5);
+    save("slower", 1.1, 0.99);
     const Finished compared = culimit({"compare", "old", "slower", "--max-slowdown", "5%"});
     EXPECT_EQ(compared.code, 1);
-    EXPECT_TRUE(has(compared.out, "Your matrix multiplies take 9.4% longer"));
-    const json total =
-        json::parse(culimit({"compare", "old", "slower", "--json"}).out)["sets"][0]["total_times"][0];
+    EXPECT_TRUE(has(compared.out, "Your matrix multiplies take 9.9% longer"));
+    const json total = json::parse(
+        culimit({"compare", "old", "slower", "--json"}).out)["sets"][0]["total_times"][0];
     ASSERT_EQ(total["largest_changes"].size(), 1);
     EXPECT_EQ(total["largest_changes"][0]["id"], "workload/bf16-NT-16x8x40");
     EXPECT_TRUE(has(culimit({"compare", "old", "old"}).out, "as long, within the noise"));

@@ -17,6 +17,9 @@ constexpr int kTransposeA = 3;
 constexpr int kTransposeB = 4;
 
 int set(Object* object, int attribute, const void* value, std::size_t bytes) {
+    if (attribute > 30 && asked_to("lack_scale_modes")) {
+        return 7;
+    }
     std::memcpy(&((*object)[attribute] = 0), value, bytes);
     return 0;
 }

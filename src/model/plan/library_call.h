@@ -111,6 +111,8 @@ struct LibraryCall {
     Purpose purpose = Purpose::set_up;
     // Of a call under test: the heading in the library's manual that says what it must do.
     std::string manual_section;
+    // It sets an attribute that older versions lack, and refuse as an invalid value.
+    bool may_be_unknown = false;
 };
 
 // Points a slot at scratch memory, of at least one byte.

@@ -121,13 +121,14 @@ void add_weighted_total(Document& document, const TotalTime& total, const std::s
         return counted(static_cast<u64>(std::ceil(count.value_or(0))), "call");
     };
     double named_ms = 0;
-    Table table{{"Case", "Calls", "Before", "After", "Share of the change"}};
+    Table table{{"Case", "Calls", "Before", "After", "Change in the total"}};
     for (const TimeShare& share : total.largest_changes) {
         named_ms += share.change_ms();
         table.rows.push_back({share.id, formatted("{}", share.weight),
                               human_seconds(share.before_ms / 1000),
                               human_seconds(share.after_ms / 1000),
-                              formatted("{:.0f}%", 100 * share.change_ms() / change_ms)});
+                              (share.change_ms() > 0 ? "+" : "-") +
+                                  human_seconds(std::abs(share.change_ms()) / 1000)});
     }
     document.add(Heading{name.empty() ? "Your workload" : "Your workload in " + name, 3});
     document.add(Paragraph{

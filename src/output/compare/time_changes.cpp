@@ -40,6 +40,12 @@ std::string_view obstacle_between(const CaseDigest& before, const CaseDigest& af
                : "";
 }
 
+// A card near its power limit reports throttling now and then, mostly at no cost in time.
+bool was_slowed_by_throttling(const TimeDigest& time, const TimeDigest& other) {
+    return time.is_held_back_unlike(other) &&
+           time.median_ms > other.median_ms * (1 + kLeastRegression);
+}
+
 void add_to(TimeDigest& total, const TimeDigest& time, double weight) {
     total.median_ms += weight * time.median_ms;
     total.error_ms = std::hypot(total.error_ms, weight * time.error_ms);
@@ -64,7 +70,7 @@ void TimeJudge::hold_against(const std::string& id, const RunDigest& earlier,
     const TimeDigest& was = before.time.value();
     const TimeDigest& is = after.time.value();
     judge(change, was, is);
-    if (is.is_warm && !is.is_held_back_unlike(was) && !was.is_held_back_unlike(is)) {
+    if (is.is_warm && !was_slowed_by_throttling(is, was) && !was_slowed_by_throttling(was, is)) {
         Total& total = totals_[later.label];
         const double weight = after.weight.value_or(1);
         add_to(total.before, was, weight);

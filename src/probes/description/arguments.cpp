@@ -104,8 +104,10 @@ Argument in_turn(std::vector<Argument> arguments) {
             }
         }
     }
-    all.pass = [arguments = std::move(arguments)](CallBuilder& call) {
-        for (const Argument& one : arguments) {
+    // Shared, since a description is copied many times while it is put together.
+    all.pass = [shared = std::make_shared<const std::vector<Argument>>(std::move(arguments))](
+                   CallBuilder& call) {
+        for (const Argument& one : *shared) {
             one.pass(call);
         }
     };

@@ -57,8 +57,8 @@ bool hold_positive(const SparseFactors& of, ProductSpec spec, u64 per_row) {
     if (spec.terms > most_terms) {
         return false;
     }
-    // Made for twice as many, so that any pairing of weights is exact.
-    spec.terms = 2 * spec.terms + 1;
+    // Made for more, so that it is exact even where every term has the largest weight.
+    spec.terms = 3 * spec.terms + 7;
     const std::optional<PositiveProduct> dense = positive_product(spec);
     if (!dense) {
         return false;

@@ -287,6 +287,7 @@ void set_fusion_attributes(CallBuilder& call) {
             set_operation(call, attribute,
                           call.slot(formatted("{}_mode", name), "cublasLtMatmulMatrixScale_t",
                                     kScaleModes.at(static_cast<std::size_t>(mode)).constant));
+            std::get<LibraryCall>(call.plan.steps.back().action).may_be_unknown = true;
         }
     }
     for (const auto& [name, attribute] : kPointerAttributes) {

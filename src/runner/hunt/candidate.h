@@ -38,7 +38,7 @@ struct Profile {
     // False where its preview shows that a run would tell nothing.
     bool is_worth_running = true;
     // For its case in the report.
-    Named<Scalar> details = {};
+    Named<Scalar> details;
 };
 
 class Recipe;

@@ -17,7 +17,8 @@ std::vector<std::string_view> chosen_names(const std::vector<std::string>& names
         }
     }
     std::vector<std::string_view> chosen;
-    for (const std::string& name : names_workload(names) ? std::vector<std::string>{} : names) {
+    for (const std::string& name :
+         std::span(names).first(names_workload(names) ? 0 : names.size())) {
         try {
             chosen.push_back(names_operator_file(name)
                                  ? name

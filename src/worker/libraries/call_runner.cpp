@@ -39,7 +39,16 @@ void CallRunner::run(const LibraryCall& call) {
     } else if (call.purpose == LibraryCall::Purpose::clean_up) {
         clean_ups_.push_back({library, call.symbol, std::move(arguments)});
     } else if (call.purpose != LibraryCall::Purpose::set_stream || stream_ != 0) {
-        library.call(call.symbol, arguments);
+        try {
+            library.call(call.symbol, arguments);
+        } catch (const DeviceError& error) {
+            if (call.may_be_unknown && error.name.ends_with("INVALID_VALUE")) {
+                throw Unsupported(
+                    formatted("{}, since this version lacks that attribute", error.what()),
+                    kNotSupported);
+            }
+            throw;
+        }
     }
 }
 

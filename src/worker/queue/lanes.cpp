@@ -28,6 +28,17 @@ u64 previewers_for(u64 lanes) {
     return std::clamp<u64>(spare, 2, 3 + 2 * lanes);
 }
 
+// A GPU fault can be heard after the call that caused it has ended its turn, and by any plan.
+Execution run_beside_others(Executor& executor, const Plan& plan, Turn& turn) {
+    Execution execution = executor.run(plan, false, {}, &turn);
+    if (execution.hurt_device && !turn.is_held()) {
+        execution.harness_error = true;
+        execution.seen.reason +=
+            "; other cases ran beside it, and no call had its turn, so the cause is not known";
+    }
+    return execution;
+}
+
 } // namespace
 
 Lanes::Lanes(Device& device, Executor& executor, Libraries& libraries, Breadcrumb& breadcrumb,
@@ -152,7 +163,7 @@ void Lanes::keep_running_large() {
             // To load a kernel, the driver waits for the GPU and holds up the lanes meanwhile. So
             // previews wait for the end of this plan.
             std::unique_lock without_previews(default_stream_);
-            const Execution execution = beside_lanes->run(plan, false, {}, &turn);
+            const Execution execution = run_beside_others(*beside_lanes, plan, turn);
             without_previews.unlock();
             return execution.seen.outcome == Outcome::refused
                        ? run_on_device(plan, false, own, turn)
@@ -220,7 +231,7 @@ std::optional<Execution> Lanes::run(const QueuedJob& queued, const Plan& plan, E
             large_runs_.add(queued);
             return std::nullopt;
         }
-        execution = in_lane->run(plan, false, {}, &turn);
+        execution = run_beside_others(*in_lane, plan, turn);
         if (execution->seen.outcome != Outcome::refused) {
             return execution;
         }

@@ -60,6 +60,7 @@ public:
         }
     }
 
+    bool is_held() const { return is_held_; }
     bool is_anothers() const { return !is_held_ && turns_.is_taken; }
     double waited_s() const { return waited_s_; }
 
