@@ -17,6 +17,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 option(CULIMIT_TESTS "Build the tests" OFF)
 option(CULIMIT_FUZZ "Build everything under ASan and UBSan, and the fuzzers; needs Clang" OFF)
 option(CULIMIT_UNITY "Compile the files of each layer as one" ON)
+option(CULIMIT_FUZZ_BRIEFLY "Leave the dearest checks of pointers out of the fuzzers" OFF)
 option(CULIMIT_WERROR "Treat compiler warnings as errors" OFF)
 
 find_package(CUDAToolkit 12.0 REQUIRED)
@@ -43,6 +44,11 @@ if(CULIMIT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
                       -fsanitize-address-outline-instrumentation
                       -D_GLIBCXX_ASSERTIONS -gline-tables-only -ffunction-sections)
+  if(CULIMIT_FUZZ_BRIEFLY)
+    # These take a third of the build, and ASan sees most of what they would.
+    add_compile_options(-fno-sanitize=null,alignment,vptr,pointer-overflow,nonnull-attribute,function
+                        -fno-sanitize-address-use-after-scope)
+  endif()
   add_link_options(-fsanitize=address,undefined -Wl,--gc-sections)
 endif()
 
@@ -87,8 +93,8 @@ if(CULIMIT_FUZZ)
     "/src/runner/(record/|sanitizer/|skip_rules)|/src/worker/(host/|toolkit/|net_allocator)")
   list(REMOVE_ITEM core_sources ${unfuzzed})
   # No input reaches the kernels, and the other is all spdlog.
-  set_property(SOURCE src/worker/host/host_kernels.cpp src/support/log.cpp APPEND PROPERTY
-    COMPILE_FLAGS -fno-sanitize=all)
+  set_source_files_properties(src/worker/host/host_kernels.cpp src/support/log.cpp PROPERTIES
+    COMPILE_FLAGS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)
 endif()
 add_library(culimit_core STATIC ${core_sources})
 target_link_libraries(culimit_core PUBLIC culimit_headers

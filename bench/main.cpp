@@ -13,13 +13,14 @@ struct Part {
     std::vector<Figure> (*measure)(const Subject& subject);
 };
 
+// A child starts with the peak memory of this process, so the workload comes first.
 // The kernels come last: once this process has opened the GPU, it holds some of its memory.
 constexpr std::array kParts{
-    Part{"suites", measure_suites},     Part{"libraries", measure_libraries},
-    Part{"hunt", measure_hunt},         Part{"compiler", measure_compiler_hunt},
-    Part{"torch", measure_torch_hunt},  Part{"small", measure_small_cases},
-    Part{"loads", measure_loads},       Part{"recovery", measure_recovery},
-    Part{"workload", measure_workload}, Part{"kernels", measure_kernels}};
+    Part{"workload", measure_workload},      Part{"suites", measure_suites},
+    Part{"libraries", measure_libraries},    Part{"hunt", measure_hunt},
+    Part{"compiler", measure_compiler_hunt}, Part{"torch", measure_torch_hunt},
+    Part{"small", measure_small_cases},      Part{"loads", measure_loads},
+    Part{"recovery", measure_recovery},      Part{"kernels", measure_kernels}};
 
 std::string line_of(const Figure& figure) {
     const bool met =

@@ -2,6 +2,7 @@
 #include "reproducers.h"
 
 #include "probes/probe.h"
+#include "support/environment_variable.h"
 
 namespace {
 
@@ -126,6 +127,13 @@ protected:
 } // namespace
 
 TEST_P(Reproducer, BuildsWithNvcc) {
+    const auto probe_of = [](const Example& one) {
+        return json::parse(one.entry)["probe"].get<std::string>();
+    };
+    if (culimit::environment_variable("CULIMIT_TEST_THOROUGH").empty() &&
+        std::ranges::find(kExamples, probe_of(GetParam()), probe_of)->name != GetParam().name) {
+        GTEST_SKIP() << "only --thorough builds a second example of a probe with nvcc";
+    }
     build_with(test_toolkits()[0] + "/bin");
 }
 
