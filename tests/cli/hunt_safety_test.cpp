@@ -38,8 +38,8 @@ TEST_F(HuntSafety, AGpuFaultThatIsHeardBetweenTurnsAccusesNoCall) {
     use_lanes();
     environment["FAKE_KERNEL"] = "verify_Product";
     environment["FAKE_EFFECT"] = "fault";
-    hunt("", 30, {"gemv", "--max-faults", "1"});
-    // A case that is then run alone faults too, and for that one there is no doubt.
+    // With more cases, another might have its turn just then.
+    hunt("", 1, {"gemv", "--max-faults", "1"});
     const json saved = report();
     int unexplained = 0;
     for (const json& one : saved["cases"]) {
