@@ -32,7 +32,13 @@
 #include "sm_storage.cuh"
 #endif
 
-#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_burn)
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_collective)
+#include "collective_kernels.cuh"
+#endif
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_consensus)
+#include "consensus_kernel.cuh"
+#endif
+#if !defined(__CUDACC_RTC__) || defined(CULIMIT_WITH_burn) || defined(CULIMIT_WITH_consensus)
 #include "circulant_kernels.cuh"
 #include "multiply.cuh"
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800

@@ -31,6 +31,12 @@ target_link_libraries(fake_nvml PRIVATE fake_machine)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
 
+add_library(fake_nccl SHARED fake_driver/fake_nccl.cpp)
+target_link_libraries(fake_nccl PRIVATE culimit_headers fake_machine)
+target_compile_options(fake_nccl PRIVATE -O1)
+set_target_properties(fake_nccl PROPERTIES OUTPUT_NAME nccl SOVERSION 2
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
+
 # Stand-ins for cuBLAS and its kin: one library, under each of their names.
 find_library(OPENBLAS_LIBRARY openblas REQUIRED)
 find_path(OPENBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas REQUIRED)
@@ -90,7 +96,7 @@ target_compile_definitions(culimit-tests PRIVATE VALIJSON_USE_EXCEPTIONS=1)
 target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest)
 # Tests build several times faster unoptimized.
 target_compile_options(culimit-tests PRIVATE -O0)
-add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_toolkit fake_nvrtc
+add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_nccl fake_toolkit fake_nvrtc
   fake_runtime rows sizes)
 culimit_join_sources(culimit-tests fake_driver fake_toolkit)
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60

@@ -17,6 +17,8 @@ function showVerdict() {
         3 : [ 'error', 'Could not test' ]
     }[report.exit_code] ?? [ 'error', 'Interrupted' ];
     document.body.append(
+        element('p', {class : 'faint'}, report.subject),
+        report.card_verdict ? element('h1', {}, element('span', {class : state}, report.card_verdict), `; of its cases, ${report.summary}`) :
         report.exit_code === 0 && report.is_mostly_skipped
             ? element('h1', {class : 'known'}, report.summary)
             : element('h1', {}, element('span', {class : state}, word), `: ${report.summary}`),

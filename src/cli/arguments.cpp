@@ -62,6 +62,32 @@ void add_case_options(CLI::App& command, CaseArguments& cases) {
     add_python(command, cases.python, "python3");
 }
 
+void add_node(CLI::App& command, std::optional<std::string>& node) {
+    add_value(command, "--node", "NAME", node, parse_node,
+              "The machine's name (default: its host name)");
+}
+
+void add_spec(CLI::App& command, std::string& spec) {
+    command.add_option("--spec", spec, "What was ordered; a GPU or node that falls short is bad")
+        ->type_name("FILE");
+}
+
+void add_meeting_options(CLI::App& command, RunArguments& run) {
+    CLI::Option* const nodes =
+        command
+            .add_option(
+                "--nodes", run.nodes,
+                "Run the collectives across these nodes, each of which runs the same command")
+            ->type_name("NAME,...")
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->transform(trimmed);
+    command.add_option("--meet", run.meet, "A new folder that all the --nodes see")
+        ->type_name("DIR")
+        ->needs(nodes);
+    nodes->needs("--meet");
+}
+
 // What `run` and `hunt` share.
 void add_session_options(CLI::App& command, RunArguments& run) {
     add_repeatable(command, "--toolkit", "DIR|embedded", run.toolkits,
@@ -82,6 +108,7 @@ void add_session_options(CLI::App& command, RunArguments& run) {
                   : "End the run this long after its first case, and record what was not run");
     add_value(command, "--max-temperature", "CELSIUS", run.max_temperature_c, parse_celsius,
               "Stop the run if the GPU gets hotter");
+    add_node(command, run.node);
     command.add_flag("--strict", run.strict, "Let known faults fail the run");
     command.add_flag("--resume", run.resume,
                      "Finish the run in the folder that is named, or in --out");
@@ -100,8 +127,10 @@ void add_run_options(CLI::App& command, RunArguments& run) {
     add_repeatable(command, "--require", "GLOB", run.require,
                    "Exit 3 if a case whose id matches is skipped; repeatable");
     add_baseline(command, run.baseline);
+    add_spec(command, run.spec);
+    add_meeting_options(command, run);
     add_value(command, "--duration", "TIME", run.duration_s, parse_duration,
-              "The total time of the load tests (stress: 5m)");
+              "How long the load tests take in all (stress: 5m on one GPU)");
     add_value(command, "--repeat", "N", run.repeat, whole_number(1),
               "Run each case N times, with new data each time");
     command.add_flag("--sanitize{memcheck}", run.sanitize,
@@ -191,6 +220,12 @@ void add_info_options(CLI::App& command, InfoArguments& info) {
     add_repeatable(command, "--toolkit", "DIR", info.toolkits,
                    "Show this toolkit, and not those found; repeatable");
     command.add_flag("--json", info.json, "Print JSON");
+    command.add_flag("--strict", info.strict,
+                     "Exit as fleet does, so 0 only if the node is good; --spec implies it");
+    add_spec(command, info.spec);
+    command.add_option("--write-spec", info.written_spec, "Write a --spec that this node meets")
+        ->type_name("FILE");
+    add_node(command, info.node);
 }
 
 void add_format(CLI::App& command, std::string& format, const std::vector<std::string>& formats) {
@@ -224,6 +259,7 @@ void add_fleet_options(CLI::App& command, FleetArguments& fleet) {
     add_value(command, "--gpus-per-node", "N", fleet.gpus_per_node, whole_number(1),
               "How many each node must have (default: as many as most have)");
     add_baseline(command, fleet.baseline);
+    add_spec(command, fleet.spec);
 }
 
 void add_bisect_options(CLI::App& command, BisectArguments& bisect) {
@@ -311,7 +347,8 @@ Arguments parse_arguments(int count, const char* const* words) {
                 {.command = {dashes + (dashes != command.end() ? 1 : 0), command.end()}}, chosen);
     add_command(app, "list", "Show the suites, built-in scenarios and probes", add_list_options, {},
                 chosen);
-    add_command(app, "info", "Show the GPUs and their limits, the driver, and the toolkits found",
+    add_command(app, "info",
+                "Show the GPUs, the driver and the toolkits, and judge the node by its records",
                 add_info_options, {}, chosen);
     add_command(app, "compare", "Show what changed between runs", add_compare_options, {}, chosen);
     add_command(app, "fleet", "Say which GPUs and nodes of a cluster are not healthy",
@@ -320,7 +357,8 @@ Arguments parse_arguments(int count, const char* const* words) {
                 add_bisect_options, {.command = command}, chosen);
     add_command(app, "report", "Print a run as JUnit, Markdown or HTML", add_report_options, {},
                 chosen);
-    add_command(app, "bundle", "Pack a run's failures into bug reports with standalone reproducers",
+    add_command(app, "bundle",
+                "Pack a run's failures into bug reports, and a bad card's records for its vendor",
                 add_bundle_options, {}, chosen);
 
     try {

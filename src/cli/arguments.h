@@ -29,6 +29,11 @@ struct RunArguments {
     std::string out;
     std::vector<std::string> require;
     std::string baseline;
+    std::string spec;
+    std::optional<std::string> node;
+    // That share the collectives, and the folder in which they meet.
+    std::vector<std::string> nodes;
+    std::string meet;
     std::optional<u64> seed;
     std::optional<double> timeout_s;
     std::optional<double> budget_s;
@@ -84,6 +89,10 @@ struct ListArguments {
 struct InfoArguments {
     std::vector<std::string> toolkits;
     bool json = false;
+    bool strict = false;
+    std::string spec;
+    std::string written_spec;
+    std::optional<std::string> node;
 };
 
 struct CompareArguments {
@@ -99,6 +108,7 @@ struct FleetArguments {
     std::string format = "terminal";
     std::optional<u64> gpus_per_node;
     std::string baseline;
+    std::string spec;
 };
 
 struct BisectArguments {

@@ -26,9 +26,16 @@ int perform(const BundleArguments& arguments) {
     for (const auto& [folder, note] : bundle.notes) {
         console.line(Style::heading, folder, ": " + note);
     }
+    if (bundle.returns_card) {
+        console.line(Style::notice, kReturnFile,
+                     ": for the card's vendor. This bundle holds the card's identity: its serial "
+                     "number and UUID.");
+    }
     console.line(formatted(
-        "Bundle: {}. For each fault, paste its folder's ISSUE.md, and attach that folder's files.",
-        out.string()));
+        "Bundle: {}.{}", out.string(),
+        bundle.notes.empty()
+            ? ""
+            : " For each fault, paste its folder's ISSUE.md, and attach that folder's files."));
     return bundle.verified ? kExitPassed : kExitCouldNotTest;
 }
 

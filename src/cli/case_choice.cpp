@@ -1,6 +1,7 @@
 #include "cli/case_choice.h"
 
 #include "runner/hunt/targets.h"
+#include "runner/link_turns.h"
 #include "support/files.h"
 #include "support/rounding.h"
 
@@ -68,11 +69,15 @@ Toolkit compiling_toolkit(const std::string& name) {
                                named ? formatted("'{}' has none", name) : "none was found"));
 }
 
-bool calls_users_code(const std::vector<Scenario>& scenarios) {
-    return std::any_of(scenarios.begin(), scenarios.end(), [](const Scenario& scenario) {
+bool uses_probe(const std::vector<Scenario>& scenarios, std::string_view probe) {
+    return std::any_of(scenarios.begin(), scenarios.end(), [&](const Scenario& scenario) {
         return std::any_of(scenario.cases.begin(), scenario.cases.end(),
-                           [](const auto& spec) { return spec->call.has_value(); });
+                           [&](const auto& spec) { return spec->probe->name == probe; });
     });
+}
+
+bool calls_users_code(const std::vector<Scenario>& scenarios) {
+    return uses_probe(scenarios, kKernelProbe) || uses_probe(scenarios, kCallProbe);
 }
 
 WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& options,
@@ -120,7 +125,8 @@ std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const Dev
     return cases;
 }
 
-void share_duration(std::vector<Case>& cases, const SkipRules& skip_rules, double seconds) {
+void share_duration(std::vector<Case>& cases, const SkipRules& skip_rules, double seconds,
+                    u64 runs_side_by_side) {
     std::vector<Scalar*> durations;
     bool has_any = false;
     double total_s = 0;
@@ -131,7 +137,10 @@ void share_duration(std::vector<Case>& cases, const SkipRules& skip_rules, doubl
                 real_in(value) > 0) {
                 has_any = true;
                 if (!skip_rules.obstacle(one)) {
-                    total_s += real_in(*durations.emplace_back(&value));
+                    const u64 turns =
+                        company_for(one.job.probe) == Company::alone ? runs_side_by_side : 1;
+                    total_s +=
+                        static_cast<double>(turns) * real_in(*durations.emplace_back(&value));
                 }
             }
         }

@@ -21,6 +21,7 @@ std::optional<Toolkit> named_toolkit(const std::string& name);
 // CannotTest where there is no NVRTC.
 Toolkit compiling_toolkit(const std::string& name);
 
+bool uses_probe(const std::vector<Scenario>& scenarios, std::string_view probe);
 bool calls_users_code(const std::vector<Scenario>& scenarios);
 
 // What a worker must load for the scenarios, or for the hunt that the options ask for.
@@ -31,8 +32,9 @@ WorkerSetup setup_for(const std::vector<Scenario>& scenarios, const RunOptions& 
 std::vector<Case> choose_cases(const std::vector<Scenario>& scenarios, const DeviceFacts& facts,
                                const RunOptions& options);
 
-// Scales the durations of the cases that can run, so that together they take that long. Throws
-// InputError where no case has one.
-void share_duration(std::vector<Case>& cases, const SkipRules& skip_rules, double seconds);
+// Scales the durations of the cases that can run, so that together they take that long, with the
+// turns that the runs side by side take on their links. Throws InputError where no case has one.
+void share_duration(std::vector<Case>& cases, const SkipRules& skip_rules, double seconds,
+                    u64 runs_side_by_side);
 
 } // namespace culimit

@@ -1,11 +1,18 @@
 #include "cli/commands.h"
+#include "cli/node_records.h"
 #include "model/result/environment.h"
+#include "output/fleet/fleet_formats.h"
 #include "output/terminal/console.h"
+#include "output/terminal/records_text.h"
 #include "output/terminal/result_text.h"
+#include "output/terminal/sections.h"
 #include "runner/record/host_description.h"
 #include "runner/supervisor.h"
+#include "scenario/spec_reader.h"
 #include "support/json.h"
 #include "support/version.h"
+
+#include <future>
 
 namespace culimit {
 namespace {
@@ -25,7 +32,7 @@ struct FoundToolkit {
 struct Inventory {
     std::string version = culimit_version();
     std::string fatbin_compiler = "nvcc " + fatbin_compiler_version();
-    HostInfo host = describe_host();
+    HostInfo host;
     Named<std::string> variables = cuda_variables();
     std::optional<DriverInfo> driver;
     std::string gpu_error;
@@ -57,21 +64,21 @@ std::vector<std::string> library_names(const Toolkit& toolkit) {
     return names;
 }
 
-Inventory take_inventory(const std::vector<std::string>& named_toolkits) {
-    std::vector<Toolkit> toolkits =
-        named_toolkits.empty() ? find_toolkits() : std::vector<Toolkit>{};
-    std::transform(named_toolkits.begin(), named_toolkits.end(), std::back_inserter(toolkits),
-                   toolkit_at);
-    Stack gpus = ask_worker({.purpose = Purpose::describe_gpus});
-    Inventory inventory{
-        .driver = gpus.driver, .gpu_error = gpus.failure, .devices = std::move(gpus.devices)};
+// They are loaded side by side, while the GPUs are being read.
+std::vector<std::future<FoundToolkit>> load_toolkits(const std::vector<std::string>& named) {
+    std::vector<Toolkit> toolkits = named.empty() ? find_toolkits() : std::vector<Toolkit>{};
+    std::transform(named.begin(), named.end(), std::back_inserter(toolkits), toolkit_at);
+    std::vector<std::future<FoundToolkit>> loading;
+    loading.reserve(toolkits.size());
     for (const Toolkit& toolkit : toolkits) {
-        const Stack loaded = ask_worker({.purpose = Purpose::describe_toolkit,
-                                         .toolkit = toolkit,
-                                         .libraries = library_names(toolkit)});
-        inventory.toolkits.push_back({toolkit.root, loaded.built.components, loaded.failure});
+        loading.push_back(std::async(std::launch::async, [toolkit] {
+            const Stack loaded = ask_worker({.purpose = Purpose::describe_toolkit,
+                                             .toolkit = toolkit,
+                                             .libraries = library_names(toolkit)});
+            return FoundToolkit{toolkit.root, loaded.built.components, loaded.failure};
+        }));
     }
-    return inventory;
+    return loading;
 }
 
 void print_device(Console& console, std::size_t ordinal, const DeviceFacts& device) {
@@ -119,19 +126,70 @@ void print_inventory(const Inventory& inventory) {
     }
 }
 
+void print_records(const NodeRecords& records) {
+    Document document{node_verdict(records.fleet)};
+    Table gpus = records_table();
+    for (std::size_t at = 0; at < records.reports.size(); ++at) {
+        gpus.rows.push_back(
+            records_row(at, Card(records.reports[at]), records.gpu(at).assessment.health));
+    }
+    for (const auto& [heading, table] :
+         {std::pair("Records", gpus), std::pair("InfiniBand", ports_table(records.ports))}) {
+        if (!table.rows.empty()) {
+            document.add(Heading{heading});
+            document.add(table);
+        }
+    }
+    add_troubles(document, records.fleet, Length::full);
+    show_document(document, records.fleet.exit_code());
+}
+
+Json json_of(const Inventory& inventory, const NodeRecords& records) {
+    Json json = encode(inventory);
+    json.emplace("devices", Json::array());
+    json.emplace("toolkits", Json::array());
+    for (std::size_t at = 0; at < records.reports.size(); ++at) {
+        json["devices"][at]["health"] = encode(records.gpu(at).assessment);
+        json["devices"][at]["telemetry"] = encode(Card(records.reports[at]).telemetry);
+    }
+    json["health"] = encode(records.node().assessment);
+    json["infiniband"] = encode(records.ports);
+    if (records.logged_xids) {
+        json["kernel_log"] = encode(*records.logged_xids);
+    }
+    return json;
+}
+
 } // namespace
 
 int perform(const InfoArguments& arguments) {
-    const Inventory inventory = take_inventory(arguments.toolkits);
+    RunHead head{.spec = read_spec(arguments.spec)};
+    if (!arguments.written_spec.empty()) {
+        require_new_file(arguments.written_spec, "--write-spec");
+    }
+    std::vector<std::future<FoundToolkit>> toolkits = load_toolkits(arguments.toolkits);
+    Stack gpus = ask_worker({.purpose = Purpose::describe_gpus});
+    Inventory inventory{.host = describe_host(arguments.node.value_or("")),
+                        .driver = gpus.driver,
+                        .gpu_error = gpus.failure,
+                        .devices = std::move(gpus.devices)};
+    head.environment = {
+        .driver = inventory.driver, .host = inventory.host, .variables = inventory.variables};
+    const NodeRecords records(head, inventory.devices);
+    for (std::future<FoundToolkit>& toolkit : toolkits) {
+        inventory.toolkits.push_back(toolkit.get());
+    }
+
     if (arguments.json) {
-        Json json = encode(inventory);
-        json.emplace("devices", Json::array());
-        json.emplace("toolkits", Json::array());
-        print_text(dump(json, 2) + '\n');
+        print_text(dump(json_of(inventory, records), 2) + '\n');
     } else {
         print_inventory(inventory);
+        print_records(records);
     }
-    return kExitPassed;
+    if (!arguments.written_spec.empty()) {
+        replace_file(arguments.written_spec, spec_text_of(records));
+    }
+    return arguments.strict || head.spec ? records.fleet.exit_code() : kExitPassed;
 }
 
 } // namespace culimit

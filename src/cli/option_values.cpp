@@ -27,6 +27,16 @@ std::string parse_device(const std::string& text) {
     return name;
 }
 
+std::string parse_node(const std::string& text) {
+    constexpr std::size_t kLongestName = 255;
+    std::string name = trimmed(text);
+    if (name.empty() || name.size() > kLongestName || printable(name) != name) {
+        throw ValueError(
+            formatted("expected a name of 1 to {} printable characters", kLongestName));
+    }
+    return name;
+}
+
 double parse_slowdown(const std::string& text) {
     const bool is_factor = text.ends_with('x');
     const double number =

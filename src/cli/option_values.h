@@ -12,6 +12,7 @@ namespace culimit {
 std::function<u64(const std::string&)> whole_number(i64 least);
 
 std::string parse_device(const std::string& text);
+std::string parse_node(const std::string& text);
 
 // A share: "10%" and "10" are 0.1, and so is "1.1x".
 double parse_slowdown(const std::string& text);

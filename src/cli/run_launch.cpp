@@ -5,6 +5,7 @@
 #include "output/formats/report_formats.h"
 #include "output/terminal/hunt_display.h"
 #include "output/terminal/run_display.h"
+#include "runner/collective/collectives.h"
 #include "runner/hunt/hunt.h"
 #include "runner/hunt/operators/operator_search.h"
 #include "runner/hunt/targets.h"
@@ -23,8 +24,8 @@ namespace {
 
 class RunLaunch {
 public:
-    RunLaunch(RunRequest request, Budget& budget)
-        : request_(std::move(request)), budget_(budget), report_{request_.head},
+    RunLaunch(RunRequest request, Budget& budget, Meeting* meeting)
+        : request_(std::move(request)), budget_(budget), meeting_(meeting), report_{request_.head},
           supervisor_(setup_for(request_), [this] { while_waiting(); }) {}
 
     FinishedRun perform() {
@@ -49,13 +50,13 @@ private:
         const RunHead& head = report_.head;
         const KnownFaults known(request_.known_faults, head.environment);
         const SkipRules skip_rules{head.environment.device.value(), supervisor_.stack().toolkit,
-                                   head.options.safety, known};
+                                   head.options.safety, known, meeting_ != nullptr};
         std::vector<Case> cases =
             request_.scenarios.empty()
                 ? std::vector<Case>{}
                 : choose_cases(request_.scenarios, skip_rules.facts, head.options);
         if (head.options.duration_s) {
-            share_duration(cases, skip_rules, *head.options.duration_s);
+            share_duration(cases, skip_rules, *head.options.duration_s, request_.runs_side_by_side);
         }
         CodeBuilder kernels(skip_rules.toolkit, architecture_of(skip_rules.facts), head.options,
                             [this] { while_waiting(); });
@@ -63,7 +64,9 @@ private:
             return;
         }
         open_folder();
-        const RunContext context{supervisor_, head, skip_rules, kernels, request_.folder};
+        Collectives collectives(supervisor_, meeting_);
+        const RunContext context{supervisor_,     head,        skip_rules, kernels,
+                                 request_.folder, &collectives};
         Recorder recorder(report_, context,
                           request_.journal ? std::move(*request_.journal)
                                            : Journal::create(request_.folder / kJournalFile, head));
@@ -147,11 +150,13 @@ private:
     }
 
     Ending open_stack() {
-        Environment& environment =
-            report_.head.environment = {.host = describe_host(), .variables = cuda_variables()};
+        Environment& environment = report_.head.environment = {
+            .host = describe_host(report_.head.options.node), .variables = cuda_variables()};
         try {
             if (!request_.shared_lock.empty()) {
-                turns_.emplace(request_.shared_lock).take(false, [this] { while_waiting(); });
+                turns_.emplace(request_.shared_lock).take(Company::beside, [this] {
+                    while_waiting();
+                });
             }
             const Stack& stack = supervisor_.start();
             add_stack(environment, stack);
@@ -200,6 +205,10 @@ private:
         request_.earlier.head.options.hunt = report_.head.options.hunt;
         request_.earlier.head.warnings = report_.head.warnings;
         request_.earlier.head.baseline = report_.head.baseline;
+        request_.earlier.head.spec = report_.head.spec;
+        if (const std::string& node = report_.head.options.node; !node.empty()) {
+            request_.earlier.head.environment.host.name = request_.earlier.head.options.node = node;
+        }
         report_.head = request_.earlier.head;
     }
 
@@ -224,6 +233,7 @@ private:
     RunRequest request_;
     // A hunt never starts it, and ends itself between cases.
     Budget& budget_;
+    Meeting* meeting_;
     Console console_;
     Report report_;
     // It outlasts the worker, so that the next run to be alone finds this GPU free.
@@ -242,8 +252,8 @@ WorkerSetup setup_for(const RunRequest& request) {
     return setup;
 }
 
-FinishedRun launch_run(RunRequest request, Budget& budget) {
-    FinishedRun finished = RunLaunch(std::move(request), budget).perform();
+FinishedRun launch_run(RunRequest request, Budget& budget, Meeting* meeting) {
+    FinishedRun finished = RunLaunch(std::move(request), budget, meeting).perform();
     close_log();
     return finished;
 }

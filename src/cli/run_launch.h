@@ -8,6 +8,8 @@
 
 namespace culimit {
 
+class Meeting;
+
 struct FinishedRun {
     fs::path folder;
     Report report;
@@ -16,6 +18,7 @@ struct FinishedRun {
 WorkerSetup setup_for(const RunRequest& request);
 
 // Throws InputError and CannotTest.
-FinishedRun launch_run(RunRequest request, Budget& budget);
+// `meeting` is null where no other run shares its collectives.
+FinishedRun launch_run(RunRequest request, Budget& budget, Meeting* meeting = nullptr);
 
 } // namespace culimit

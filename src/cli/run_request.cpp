@@ -7,6 +7,7 @@
 #include "runner/record/saved_run.h"
 #include "scenario/case.h"
 #include "scenario/selection.h"
+#include "scenario/spec_reader.h"
 #include "support/clock.h"
 #include "support/version.h"
 
@@ -113,6 +114,7 @@ RunRequest make_request(const RunArguments& arguments, const fs::path& folder,
             throw InputError(formatted("--sanitize: {}", error.what()));
         }
     }
+    head.options.node = arguments.node.value_or(head.options.node);
     head.options.strict |= arguments.strict;
     if (!arguments.cases.known.empty()) {
         head.known_lists = read_known_lists(arguments.cases);
@@ -234,7 +236,11 @@ std::vector<RunRequest> make_requests(const RunArguments& arguments,
         }
     }
     const std::optional<Baseline> baseline = read_baseline(given.baseline);
+    const std::optional<Spec> spec = read_spec(given.spec);
     for (RunRequest& request : requests) {
+        if (spec) {
+            request.head.spec = spec;
+        }
         if (!gpus.empty()) {
             request.head.options.all_devices = true;
         }

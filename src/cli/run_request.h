@@ -26,6 +26,8 @@ struct RunRequest {
     std::optional<double> further_budget_s;
     // Where runs on other GPUs go on beside it: the file that they all lock.
     fs::path shared_lock;
+    // With this one.
+    u64 runs_side_by_side = 1;
 };
 
 inline constexpr std::string_view kAllDevices = "all";

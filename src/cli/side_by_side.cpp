@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <map>
+#include <set>
 #include <thread>
 
 namespace culimit {
@@ -37,9 +37,10 @@ namespace {
 
 } // namespace
 
-int run_side_by_side(const std::vector<std::function<int()>>& jobs) {
+JobsEnd run_side_by_side(const std::vector<std::function<int()>>& jobs) {
     const pid_t parent = getpid();
-    std::map<pid_t, FileDescriptor> outputs;
+    std::vector<FileDescriptor> outputs;
+    std::set<pid_t> running;
     for (const std::function<int()>& job : jobs) {
         FileDescriptor output(memfd_create("culimit-output", MFD_CLOEXEC));
         const pid_t child = output.get() >= 0 ? fork() : -1;
@@ -49,35 +50,35 @@ int run_side_by_side(const std::vector<std::function<int()>>& jobs) {
         if (child == 0) {
             become_job(job, parent, output.get());
         }
-        outputs.emplace(child, std::move(output));
+        outputs.push_back(std::move(output));
+        running.insert(child);
     }
     Console console;
-    int code = kExitPassed;
-    while (!outputs.empty()) {
+    JobsEnd end{kExitPassed};
+    while (!running.empty()) {
         console.status(
-            formatted("{} of {} done", jobs.size() - outputs.size(), counted(jobs.size(), "GPU")));
+            formatted("{} of {} done", jobs.size() - running.size(), counted(jobs.size(), "GPU")));
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
         try {
             stop_if_asked(kNever);
         } catch (const Stop& stop) {
-            std::for_each(outputs.begin(), outputs.end(),
-                          [&](const auto& running) { kill(running.first, stop.signal); });
+            std::ranges::for_each(running, [&](pid_t child) { kill(child, stop.signal); });
         }
-        for (const auto& [child, output] : outputs) {
+        for (const pid_t child : running) {
             if (is_suspended_child(child)) {
                 kill(child, SIGCONT);
             }
         }
         int status = 0;
-        if (const auto ended = outputs.extract(waitpid(-1, &status, WNOHANG))) {
-            console.status({});
-            write_all(STDOUT_FILENO,
-                      read_file(formatted("/proc/self/fd/{}", ended.mapped().get()), kGiB) + '\n');
-            code =
-                worse_exit_code(code, WIFEXITED(status) ? WEXITSTATUS(status) : kExitCouldNotTest);
+        if (running.erase(waitpid(-1, &status, WNOHANG)) != 0) {
+            end.exit_code = worse_exit_code(end.exit_code, WIFEXITED(status) ? WEXITSTATUS(status)
+                                                                             : kExitCouldNotTest);
         }
     }
-    return code;
+    for (const FileDescriptor& output : outputs) {
+        end.outputs.push_back(read_file(formatted("/proc/self/fd/{}", output.get()), kGiB));
+    }
+    return end;
 }
 
 } // namespace culimit

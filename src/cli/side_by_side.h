@@ -2,12 +2,19 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <vector>
 
 namespace culimit {
 
-// Each job returns an exit code, and what it prints is shown whole when it ends. A signal is passed
-// on to them all. Returns the code that stands for all.
-int run_side_by_side(const std::vector<std::function<int()>>& jobs);
+struct JobsEnd {
+    // It stands for all.
+    int exit_code;
+    // What each printed, in their order.
+    std::vector<std::string> outputs;
+};
+
+// Each job returns an exit code. A signal is passed on to them all.
+JobsEnd run_side_by_side(const std::vector<std::function<int()>>& jobs);
 
 } // namespace culimit

@@ -12,7 +12,9 @@
     PROBE(memory) \
     PROBE(burn) \
     PROBE(sm_storage) \
+    PROBE(consensus) \
     PROBE(link) \
+    PROBE(collective) \
     PROBE(copy) \
     PROBE(launch_limit) \
     ROUTINES(gemm) \

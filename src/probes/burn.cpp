@@ -1,5 +1,6 @@
 #include "model/plan/burn.h"
 
+#include "probes/burn_plan.h"
 #include "probes/description/cublas.h"
 #include "probes/load_parameters.h"
 
@@ -98,17 +99,7 @@ Plan plan_burn(const ProbeInput& input) {
     Burn burn{input.choice<BurnType>("type"), input.choice<Engine>("engine"), product_of(input),
               input.salt_for("sequences"), input.real("pulse")};
     Plan plan;
-    const auto add = [&](const char* name, ElementType type, u64 count) {
-        return plan.add({name, type, count * size_of(type), noise(input.salt_for(name))});
-    };
-    const u64 k = input.size("k");
-    burn.a = add("A", operand_type(burn.type), input.size("m") * k);
-    burn.b = add("B", operand_type(burn.type), input.size("n") * k);
-    burn.c = add("C", result_type(burn.type), input.size("m") * input.size("n"));
-    burn.sequences = add("sequences", ElementType::int64, 2 * k);
-    burn.answers = add("answers", result_type(burn.type), k);
-    burn.tile_makers = add("tile_makers", ElementType::uint32,
-                           input.size("m") / kBurnTile * (input.size("n") / kBurnTile));
+    add_burn_buffers(burn, plan, input);
     (burn.type == BurnType::fp8 ? add_cublas_lt_calls : add_cublas_calls)(burn, plan, input);
     Load load{std::nullopt, burn, input.size("passes"), input.real(kDurationParameter)};
     if (const u64 bytes = input.size("memory"); bytes != 0) {
@@ -120,6 +111,21 @@ Plan plan_burn(const ProbeInput& input) {
 }
 
 } // namespace
+
+void add_burn_buffers(Burn& burn, Plan& plan, const ProbeInput& input) {
+    const auto add = [&](const char* name, ElementType type, u64 count) {
+        return plan.add({name, type, count * size_of(type), noise(input.salt_for(name))});
+    };
+    const u64 m = burn.product.rows.count;
+    const u64 n = burn.product.columns.count;
+    const u64 k = burn.product.terms;
+    burn.a = add("A", operand_type(burn.type), m * k);
+    burn.b = add("B", operand_type(burn.type), n * k);
+    burn.c = add("C", result_type(burn.type), m * n);
+    burn.sequences = add("sequences", ElementType::int64, 2 * k);
+    burn.answers = add("answers", result_type(burn.type), k);
+    burn.tile_makers = add("tile_makers", ElementType::uint32, m / kBurnTile * (n / kBurnTile));
+}
 
 Probe burn_probe() {
     return {

@@ -45,6 +45,9 @@ Plan make_plan(const Job& job, const DeviceFacts& facts) {
     plan.tests_allocation = job.tests_allocation;
     plan.memory_limit = job.memory_limit;
     plan.timing = job.timing;
+    if (job.seat) {
+        std::get<Collective>(plan.steps.back().action).seat = *job.seat;
+    }
     if (job.under_sanitizer) {
         strip_for_sanitizer(plan);
     } else if (job.injection) {

@@ -19,6 +19,8 @@ struct Job {
     bool under_sanitizer = false;
     TimingBudget timing = {};
     RepeatControls controls = {};
+    // Of one rank of a collective.
+    std::optional<Seat> seat = std::nullopt;
 
     static void fields(auto& self, auto&& visit) {
         visit("probe", self.probe);
@@ -32,6 +34,7 @@ struct Job {
         visit("under_sanitizer", self.under_sanitizer);
         visit("timing", self.timing);
         visit("controls", self.controls);
+        visit("seat", self.seat);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "runner/attempts.h"
 
 #include "model/result/failure_groups.h"
+#include "runner/collective/collectives.h"
 #include "runner/diagnosis/diagnosis.h"
 #include "runner/record/run_folder.h"
 #include "runner/sanitizer/verdict.h"
@@ -122,7 +123,10 @@ Execution WorkerAttempts::attempt(const Case& tried, bool timed) {
 
 Execution WorkerAttempts::execute(const Case& tried, const Job& job, const Plan& plan,
                                   bool timed) const {
-    const auto& [supervisor, head, skip_rules, kernels, folder] = context_;
+    const auto& [supervisor, head, skip_rules, kernels, folder, collectives] = context_;
+    if (job.probe == kCollectiveProbe) {
+        return collectives->execute(job, timeout_of(tried));
+    }
     const std::optional<BuiltCall> built =
         job.call ? std::optional(kernels.build(tried)) : std::nullopt;
     const CallCode code = built ? built->code() : CallCode{};

@@ -21,6 +21,8 @@ public:
     virtual Execution attempt(const Case& tried, bool timed) = 0;
 };
 
+class Collectives;
+
 // What the cases of one run are run with.
 struct RunContext {
     Supervisor& supervisor;
@@ -29,6 +31,8 @@ struct RunContext {
     CodeBuilder& kernels;
     // The run's, for the code that a failing case compiled; empty where none is kept.
     fs::path folder;
+    // Null in a hunt.
+    Collectives* collectives = nullptr;
 };
 
 // The tries of one run of one case.

@@ -1,6 +1,7 @@
 #include "runner/bisection.h"
 
 #include "runner/attempts.h"
+#include "runner/collective/collectives.h"
 #include "runner/stop.h"
 #include "support/bisect.h"
 
@@ -93,7 +94,8 @@ Bracket narrow_failure(Bisection bisection, i64 likely_right, i64 failing) {
                                known};
     CodeBuilder kernels(stack.toolkit, architecture_of(skip_rules.facts), bisection.head.options,
                         [] { stop_if_asked(kNever); });
-    return Narrowing(bisection, {supervisor, bisection.head, skip_rules, kernels})
+    Collectives collectives(supervisor, nullptr);
+    return Narrowing(bisection, {supervisor, bisection.head, skip_rules, kernels, {}, &collectives})
         .from(likely_right, failing);
 }
 

@@ -8,18 +8,24 @@
 
 namespace culimit {
 
+// A run that awaits the others for a collective must not keep them from their turns.
+enum class Company { beside, alone, awaited };
+
+Company company_for(std::string_view probe);
+
 class LinkTurns {
 public:
     // Each run opens the same file. Throws CannotTest.
     explicit LinkTurns(const fs::path& lock_file);
 
-    // Waits until all other runs have ended or are waiting too, or until none of them is alone.
-    void take(bool alone, const std::function<void()>& while_waiting);
-    bool is_alone() const { return is_alone_; }
+    // To be alone, it waits until all other runs have ended or are waiting too. To be beside them,
+    // it waits until none is alone.
+    void take(Company company, const std::function<void()>& while_waiting);
+    Company company() const { return company_; }
 
 private:
     FileDescriptor lock_;
-    bool is_alone_ = false;
+    Company company_ = Company::awaited;
 };
 
 } // namespace culimit

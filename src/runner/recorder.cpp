@@ -2,6 +2,8 @@
 
 #include "runner/hunt/workload/exposure.h"
 #include "runner/record/findings_scenario.h"
+#include "runner/record/infiniband.h"
+#include "runner/record/kernel_log.h"
 #include "runner/record/report_text.h"
 #include "runner/record/saved_run.h"
 #include "runner/stop.h"
@@ -81,8 +83,12 @@ bool Recorder::carry_out(const std::function<void()>& work, Watcher watcher) {
 
 void Recorder::start_monitor() {
     if (const DeviceFacts& facts = context_.skip_rules.facts; facts.kind == DeviceKind::cuda) {
-        Telemetry& record = report_.telemetry ? *report_.telemetry : report_.telemetry.emplace();
-        monitor_.emplace(facts.uuid, record, start_s_, report_.head.options.max_temperature_c);
+        if (!report_.telemetry) {
+            add_host_records(report_.telemetry.emplace(), facts, read_logged_xids(),
+                             read_infiniband_ports());
+        }
+        monitor_.emplace(facts.uuid, *report_.telemetry, start_s_,
+                         report_.head.options.max_temperature_c);
     }
 }
 

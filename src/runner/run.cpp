@@ -1,6 +1,7 @@
 #include "runner/run.h"
 
 #include "runner/case_runner.h"
+#include "runner/collective/collectives.h"
 #include "runner/verdict.h"
 
 #include <unordered_map>
@@ -52,9 +53,11 @@ void Run::adopt(JournalContent earlier) {
 
 bool Run::carry_out(RunListener& listener, Budget& budget) {
     const auto run_cases = [&] {
+        Collectives& collectives = *recorder_.context().collectives;
         budget.start();
         const double deadline = budget.deadline();
         for (std::size_t position = 0; position < cases_.size(); ++position) {
+            collectives.reach(position, cases_[position].job.probe == kCollectiveProbe);
             if (results_[position].skip == SkipCause::not_reached) {
                 recorder_.keep_up();
                 stop_if_asked(deadline);
@@ -65,6 +68,7 @@ bool Run::carry_out(RunListener& listener, Budget& budget) {
             }
             listener.case_done(position);
         }
+        collectives.reach(cases_.size(), false);
     };
     return recorder_.carry_out(run_cases,
                                [&](const std::optional<Point>& card, const LoadProgress& load) {
@@ -73,11 +77,11 @@ bool Run::carry_out(RunListener& listener, Budget& budget) {
 }
 
 void Run::wait_for_turn(const Case& next, double deadline) {
-    if (const bool alone = next.job.probe == "link";
-        turns_ != nullptr && alone != turns_->is_alone()) {
+    const Company company = company_for(next.job.probe);
+    if (turns_ != nullptr && company != turns_->company()) {
         // Others will need this GPU while it waits.
         recorder_.context().supervisor.dismiss();
-        turns_->take(alone, [&] {
+        turns_->take(company, [&] {
             recorder_.keep_up();
             stop_if_asked(deadline);
         });
@@ -92,7 +96,10 @@ Result Run::run_one(std::size_t position) {
                      Execution::skipped({SkipCause::sweep_ended,
                                          formatted("its sweep was ended by {}", ended->second)}));
     }
-    if (std::optional<Skip> skip = context.supervisor.ensure_worker()) {
+    // A collective starts workers of its own.
+    if (std::optional<Skip> skip = next.job.probe != kCollectiveProbe
+                                       ? context.supervisor.ensure_worker()
+                                       : std::nullopt) {
         return judge(next, Execution::skipped(std::move(*skip)));
     }
     const bool faults_on_purpose = next.expects(Outcome::fault) || next.spec->may_fault ||

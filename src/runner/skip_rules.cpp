@@ -18,6 +18,12 @@ std::optional<Skip> SkipRules::obstacle(const Case& coming, const Plan& plan) co
     if (std::optional<Skip> skip = missing_library(plan.library())) {
         return skip;
     }
+    if (coming.job.probe == kCollectiveProbe && !has_company &&
+        parameter_named(coming.job.params, kRanksParameter) == Scalar(i64{0})) {
+        return Skip{SkipCause::unsupported,
+                    "a collective needs several GPUs and --device all, or 'ranks' that share one",
+                    true};
+    }
     if (plan.call() != nullptr && !plan.call()->is_kernel()) {
         if (std::string missing =
                 missing_compiler(plan.code().call, toolkit, architecture_of(facts));

@@ -12,6 +12,8 @@ struct SkipRules {
     const Toolkit& toolkit;
     const SafetyLimits& limits;
     const KnownFaults& known;
+    // Runs on other GPUs go on beside this one.
+    bool has_company = false;
 
     // But for a known fault of certain kernels only, which `hazard` tells of once they are known.
     std::optional<Skip> obstacle(const Case& coming, const Plan& plan) const;

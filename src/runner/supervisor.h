@@ -19,6 +19,13 @@ public:
     // `while_waiting` is called several times a second while a worker is busy, and may throw.
     Supervisor(WorkerSetup setup, std::function<void()> while_waiting)
         : setup_(std::move(setup)), while_waiting_(std::move(while_waiting)) {}
+    // For further workers on the stack that `model` has started, with more in their environment.
+    Supervisor(const Supervisor& model, Named<std::string> variables,
+               std::function<void()> while_waiting)
+        : setup_(model.setup_), while_waiting_(std::move(while_waiting)), stack_(model.stack_),
+          image_(model.image_) {
+        setup_.variables = std::move(variables);
+    }
 
     // Starts the first worker. Where it could not open the stack, `failure` says why.
     const Stack& start();

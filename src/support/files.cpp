@@ -72,12 +72,13 @@ bool write_all(int descriptor, std::string_view bytes) {
     return true;
 }
 
-void require_new_file(const fs::path& out) {
+void require_new_file(const fs::path& out, std::string_view flag) {
     std::error_code ignored;
     if (fs::exists(out, ignored) || !fs::is_directory(fs::absolute(out).parent_path(), ignored)) {
-        throw InputError(formatted("{}: {}; name another file with --out", out.string(),
+        throw InputError(formatted("{}: {}; name another file with {}", out.string(),
                                    fs::exists(out, ignored) ? "exists, and is never overwritten"
-                                                            : "its folder does not exist"));
+                                                            : "its folder does not exist",
+                                   flag));
     }
 }
 

@@ -41,8 +41,8 @@ std::vector<std::string> read_lines(const fs::path& path);
 // Returns false, with errno set, where not all could be written.
 bool write_all(int descriptor, std::string_view bytes);
 
-// For --out. Throws InputError where the file exists, or its folder does not.
-void require_new_file(const fs::path& out);
+// Throws InputError where the file exists, or its folder does not.
+void require_new_file(const fs::path& out, std::string_view flag = "--out");
 
 // A reader sees the old file or the new one, never a part. Throws CannotTest.
 void replace_file(const fs::path& path, std::string_view content);

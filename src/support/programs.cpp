@@ -33,7 +33,7 @@ std::string signal_name(int signal) {
     return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(signal);
 }
 
-WorkFolder::WorkFolder() : path_(fs::absolute(fs::temp_directory_path()) / "culimit-XXXXXX") {
+WorkFolder::WorkFolder(const fs::path& stem) : path_(fs::absolute(stem).string() + "-XXXXXX") {
     if (mkdtemp(path_.data()) == nullptr) {
         throw CannotTest(formatted("{}: cannot make the folder: {}", path_, system_error_text()));
     }

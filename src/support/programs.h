@@ -24,8 +24,8 @@ std::string signal_name(int signal);
 // A temporary one, which goes with all that it holds.
 class WorkFolder {
 public:
-    // Throws CannotTest, as `write` does.
-    WorkFolder();
+    // Throws CannotTest, as `write` does. Its path starts with `stem`.
+    explicit WorkFolder(const fs::path& stem = fs::temp_directory_path() / "culimit");
     WorkFolder(const WorkFolder&) = delete;
     WorkFolder& operator=(const WorkFolder&) = delete;
     ~WorkFolder();

@@ -48,6 +48,8 @@ struct WorkerSetup {
     bool has_peers = false;
     // The interpreter that is the worker for cases in Python.
     std::string python;
+    // For the worker to add to its environment.
+    Named<std::string> variables;
 
     static void fields(auto& self, auto&& visit) {
         visit("has_peers", self.has_peers);
@@ -60,6 +62,7 @@ struct WorkerSetup {
         visit("built", self.built);
         visit("sanitizes", self.sanitizes);
         visit("request", self.request);
+        visit("variables", self.variables);
     }
 };
 

@@ -152,6 +152,9 @@ int worker_main(PythonCallback python) {
         return kExitCouldNotTest;
     }
     const auto setup = from_json_text<WorkerSetup>(message->text);
+    for (const auto& [name, value] : setup.variables) {
+        setenv(name.c_str(), value.c_str(), 1); // NOLINT(concurrency-mt-unsafe): none reads it yet.
+    }
     if (setup.purpose == Purpose::compile) {
         breadcrumb.enter("compiling", Site::host_code, false);
         answer_compile(setup, channel);

@@ -76,6 +76,10 @@ json shrunk(const std::string& scenario, int load_s) {
             params.update({{"bytes", "64KiB"}, {"hold", "1ms"}});
         } else if (one["probe"] == "link") {
             params.update({{"bytes", "1MiB"}, {"passes", 10}});
+        } else if (one["probe"] == "consensus") {
+            params.update({{"steps", 1}, {"burn", 128}});
+        } else if (one["probe"] == "collective") {
+            params["elements"] = 1000;
         } else if (one["probe"] == "burn") {
             params.update({{"m", 128},
                            {"n", 128},
@@ -127,9 +131,15 @@ protected:
         if (suite == "full links") {
             stress["cases"].back()["params"].update({{"bytes", "64MiB"}, {"passes", 2}});
         }
+        const json collectives = shrunk("collective", 0)["cases"];
+        stress["cases"].insert(stress["cases"].end(), collectives.begin(), collectives.end());
         folder.write("stress", stress.dump());
-        return accept(kStress + everywhere + (suite == "stress" ? "" : " --filter */links"),
-                      "stress");
+        // A collective comes with a case that shows each GPU by itself.
+        const std::string filter = suite == "stress" ? ""
+                                   : suite.starts_with("op=")
+                                       ? " --filter */hold --filter */sustained/" + suite
+                                       : " --filter */" + (suite == "full links" ? "links" : suite);
+        return accept(kStress + everywhere + filter, "stress");
     }
 
     json fleet() { return json::parse(culimit({"fleet", "runs", "--format", "json"}).out); }
@@ -145,17 +155,24 @@ protected:
         for (const auto& [name, value] : variables.items()) {
             environment[name] = value;
         }
+        if (defect.contains("logged_xid")) {
+            folder.write("kernel.log", culimit::formatted("NVRM: Xid (PCI:0000:0{}:00): {}, text",
+                                                          last, defect["logged_xid"].get<int>()));
+            environment["CULIMIT_KERNEL_LOG"] = "kernel.log";
+        }
         use_fake_driver();
         use_machine(GetParam(), changes);
     }
 
     void expect_blamed(const json& entry, const json& defect) {
         EXPECT_EQ(entry["health"], defect["health"]) << entry.dump(1);
-        EXPECT_TRUE(has(entry["reasons"].dump(), defect.value("reason", "")));
+        EXPECT_TRUE(has(entry["reasons"].dump(),
+                        culimit::replaced(defect.value("reason", ""), "LAST", last_gpu)));
         EXPECT_TRUE(has(entry["next"].dump(), defect.value("advice", "")));
     }
 
     const json machine = machine_named(GetParam());
+    const std::string last_gpu = culimit::formatted("GPU-a{}", machine["gpus"].get<int>() - 1);
     // A slice cannot show that the card is good.
     const std::string sound_health = has_reading(machine, "mig_instances") ? "untested" : "good";
 };
@@ -197,10 +214,9 @@ TEST_P(Machines, ASoundOneIsNeverAccusedAndEachDefectIsCaughtInItsPart) {
         } else {
             ASSERT_EQ(judged["gpus"].size(), machine["gpus"]);
         }
-        const std::string last = culimit::formatted("GPU-a{}", machine["gpus"].get<int>() - 1);
         for (const json& gpu : judged["gpus"]) {
             if (blamed == "all" ||
-                (blamed == "gpu" && gpu["uuid"].get<std::string>().starts_with(last))) {
+                (blamed == "gpu" && gpu["uuid"].get<std::string>().starts_with(last_gpu))) {
                 expect_blamed(gpu, defect);
             } else {
                 EXPECT_EQ(gpu["health"], sound_health) << gpu.dump(1);

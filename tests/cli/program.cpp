@@ -154,6 +154,10 @@ std::string ProgramTest::rendered(const std::string& file) {
 
 void ProgramTest::use_fake_driver() {
     environment["LD_LIBRARY_PATH"] = build_folder() / "fake-driver";
+    environment["FAKE_NCCL_FOLDER"] = folder.path();
+    // The records of the machine that runs the tests must not count.
+    environment.emplace("CULIMIT_KERNEL_LOG", "/dev/null");
+    environment["CULIMIT_SYSFS"] = folder.path() / "sys";
     device_flags = {"--toolkit", "embedded"};
 }
 

@@ -51,7 +51,7 @@ TEST_F(Toolkits, EachCompilesEveryKernelAndGetsItsOwnReport) {
         {"probe": "SpMV", "params": {"m": "2^36", "n": 8, "index": "i64"}},
         {"probe": "gemm", "params": {"api": "cublaslt", "m": "2^36", "n": 8, "k": 8}},
         {"probe": "copy", "params": {"bytes": "2^40"}}, {"probe": "burn", "params": {"memory": "2^40"}},
-        {"probe": "sm_storage", "expect": "fault"},
+        {"probe": "sm_storage", "expect": "fault"}, {"probe": "consensus", "expect": "fault"}, {"probe": "collective"},
         {"probe": "operator", "expect": "fault",
          "params": {"python": "empty.py", "function": "f", "axis": "N", "length": 99}},
         {"probe": "call", "params": {"library": "librows.so", "function": "right"}, "expect": "fault"})",

@@ -3,6 +3,7 @@
 
 #include "fake.h"
 #include "kernels/circulant.cuh"
+#include "kernels/consensus.cuh"
 #include "kernels/encoding.cuh"
 #include "kernels/word_pattern.cuh"
 
@@ -66,20 +67,41 @@ void store_without_inverting(const LaunchShape& /*shape*/, void** arguments, u64
     std::iota(sms + first, sms + end, static_cast<u32>(first));
 }
 
+void sign_without_working(const LaunchShape& /*shape*/, void** arguments, u64 first, u64 end) {
+    const auto work = argument_at<ConsensusWork>(arguments, 1);
+    std::fill(argument_at<Signature*>(arguments, 0) + first * kConsensusBlock,
+              argument_at<Signature*>(arguments, 0) + end * kConsensusBlock,
+              Signature{work.salt, 0, work.steps});
+    for (u64 block = first; block < end; ++block) {
+        argument_at<BlockStamp*>(arguments, 2)[block] = {1, static_cast<u32>(block)};
+    }
+}
+
 } // namespace
+
+void fake::spoil_weak_sm(void** arguments) {
+    static long launches = 0;
+    const Gpu gpu{own_device};
+    const long sm = setting("FAKE_WEAK_SM", gpu.number("weak_sm") ? gpu.whole("weak_sm") : -1);
+    if (sm < 0 || argument_at<ConsensusWork>(arguments, 1).unit != Unit::f64 ||
+        (gpu.is("weak_only_once") && launches++ != 0)) {
+        return;
+    }
+    argument_at<Signature*>(arguments, 0)[sm * kConsensusBlock + 40].parity ^= u64{1} << 50;
+}
 
 const HostKernel* fake::stand_in_kernel(std::string_view name) {
     constexpr long kMostSmsInFull = 8;
-    static const std::vector<HostKernel> kernels{{"multiply_tf32", multiply_tiles<4, 8>},
-                                                 {"multiply_f16", multiply_tiles<2, 5>},
-                                                 {"multiply_bf16", multiply_tiles<2, 8>},
-                                                 {"multiply_fp8", multiply_tiles<1, 4>},
-                                                 {"hold_in_shared", store_without_inverting},
-                                                 {"hold_in_registers", store_without_inverting}};
+    static const std::vector<HostKernel> kernels{
+        {"multiply_tf32", multiply_tiles<4, 8>},       {"multiply_f16", multiply_tiles<2, 5>},
+        {"multiply_bf16", multiply_tiles<2, 8>},       {"multiply_fp8", multiply_tiles<1, 4>},
+        {"compute_alike", sign_without_working},       {"hold_in_shared", store_without_inverting},
+        {"hold_in_registers", store_without_inverting}};
     const Gpu gpu{own_device};
     // The fatbin's code for sm_80 is what an sm_89 gets, and it has no FP8.
     if ((name == "multiply_fp8" && gpu.whole("architecture") == 89) ||
-        (name.starts_with("hold_in") && gpu.whole("multiprocessors") <= kMostSmsInFull)) {
+        ((name.starts_with("hold_in") || name == "compute_alike") &&
+         gpu.whole("multiprocessors") <= kMostSmsInFull)) {
         return nullptr;
     }
     const auto found = std::ranges::find(kernels, name, &HostKernel::name);

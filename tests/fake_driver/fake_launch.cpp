@@ -179,6 +179,9 @@ FAKE_CALL(cuLaunchKernel, const HostKernel* kernel, unsigned grid_x, unsigned gr
         const FaultTrap trap;
         kernel->run(shape, arguments);
     }
+    if (kernel->name == "compute_alike") {
+        fake::spoil_weak_sm(arguments);
+    }
     return CUDA_SUCCESS;
 }
 
@@ -200,6 +203,15 @@ FAKE_CALL(cuOccupancyMaxPotentialClusterSize) {
 FAKE_CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor) {
     return CUDA_ERROR_NOT_SUPPORTED;
 }
+
+// NOLINTBEGIN(readability-identifier-naming): for the stand-in for NCCL, in the style of the rest.
+extern "C" int* fakeOwnDevice() {
+    return &fake::own_device;
+}
+extern "C" double* fakeLinkSeconds() {
+    return &fake::link_seconds;
+}
+// NOLINTEND(readability-identifier-naming)
 
 FAKE_CALL(cuEventCreate, Event** event, unsigned /*flags*/) {
     const std::lock_guard held(fake::driver_lock);

@@ -65,6 +65,14 @@ int nvmlDeviceGetTemperature(long card, int /*sensor*/, unsigned* celsius) {
     return give(card, "temperature_c", celsius);
 }
 
+int nvmlDeviceGetTemperatureThreshold(long card, int threshold, unsigned* celsius) {
+    return threshold == 2 ? give(card, "max_memory_temperature_c", celsius) : kNotSupported;
+}
+
+int nvmlDeviceGetFanSpeed(long card, unsigned* percent) {
+    return give(card, "fan_percent", percent);
+}
+
 int nvmlDeviceGetPowerUsage(long card, unsigned* milliwatts) {
     return gpu_of(card).is("lost") ? kGpuIsLost : give(card, "power_w", milliwatts, 1000);
 }

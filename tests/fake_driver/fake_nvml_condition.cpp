@@ -108,8 +108,10 @@ int nvmlDeviceGetGpuFabricInfoV(long card, unsigned* info) {
 
 // An unsigned int fills only half of a field's value.
 int nvmlDeviceGetFieldValues(long card, int /*count*/, unsigned* field) {
-    const std::map<unsigned, const char*> keys{
-        {213, "successful_recoveries"}, {214, "failed_recoveries"}, {230, "recovery_action"}};
+    const std::map<unsigned, const char*> keys{{82, "memory_temperature_c"},
+                                               {213, "successful_recoveries"},
+                                               {214, "failed_recoveries"},
+                                               {230, "recovery_action"}};
     field[6] = field[0] == 230 ? 1 : 3;
     field[7] = static_cast<unsigned>(
         keys.contains(field[0]) ? give(card, keys.at(field[0]), &field[8]) : kNotSupported);

@@ -1,4 +1,5 @@
-// Any log is an InputError, or becomes a scenario that can be read.
+// Any log is an InputError, or becomes a scenario that can be read. Any kernel log is read.
+#include "runner/record/kernel_log.h"
 #include "scenario/case.h"
 #include "scenario/workload/workload.h"
 #include "tests/temporary_folder.h"
@@ -8,6 +9,7 @@
 using namespace culimit;
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+    xids_in_log({data, size}, 1000);
     const TemporaryFolder folder;
     std::ofstream(folder.path() / "log") << std::string_view(data, size);
     LogReader logs;

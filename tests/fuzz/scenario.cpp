@@ -1,5 +1,6 @@
-// Any file is cases with their plans, or an InputError.
+// Any file is cases with their plans, or a spec, or an InputError.
 #include "scenario/case.h"
+#include "scenario/spec_reader.h"
 #include "scenario/sweep.h"
 #include "worker/host/host_device.h"
 
@@ -18,6 +19,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         });
         check_without_device({scenario});
         expand({scenario}, facts);
+    } catch (const InputError&) {
+        // Refused, as it may be.
+    }
+    try {
+        parse_spec({data, size}, "spec.json");
     } catch (const InputError&) {
         // Refused, as it may be.
     }

@@ -1,6 +1,7 @@
 #include "model/health/card.h"
 
 #include "model/health/rates.h"
+#include "model/plan/consensus.h"
 
 namespace culimit {
 namespace {
@@ -21,11 +22,12 @@ bool has_count(const Telemetry& telemetry, std::string_view name) {
 
 } // namespace
 
-Card::Card(const Report& run, const Baseline* other_baseline)
+Card::Card(const Report& run, const Standards& standards)
     : report(run), facts(or_empty(run.head.environment.device)), telemetry(or_empty(run.telemetry)),
       board(or_empty(telemetry.board)),
-      baseline(other_baseline == nullptr && run.head.baseline ? &*run.head.baseline
-                                                              : other_baseline),
+      spec(standards.spec != nullptr ? *standards.spec : or_empty(run.head.spec)),
+      baseline(standards.baseline == nullptr && run.head.baseline ? &*run.head.baseline
+                                                                  : standards.baseline),
       kind(kind_of_card(facts.name)) {}
 
 bool Card::was_reached() const {
@@ -75,8 +77,9 @@ bool Card::has_read_repairs() const {
 }
 
 bool is_load(const Result& result) {
-    return contains(std::array<std::string_view, 4>{"memory", "burn", "sm_storage", "link"},
-                    result.probe);
+    return contains(
+        std::to_array<std::string_view>({"memory", "burn", "sm_storage", kConsensusProbe, "link"}),
+        result.probe);
 }
 
 bool is_sustained_load(const Result& result) {
@@ -89,6 +92,11 @@ bool is_peer_copy(const Result& result, const Card& card) {
     return result.probe == "link" && word_in(result.params, "to") == "peers" &&
            ((head.options.all_devices && head.environment.visible_gpus > 1U) ||
             std::ranges::any_of(or_empty(result.seen.load).links, is_to_peer));
+}
+
+bool joins_gpus(const Result& result) {
+    const std::optional<CollectiveFigures>& figures = or_empty(result.seen.load).collective;
+    return figures && figures->ranks == figures->gpus && !result.inject && result.expect.empty();
 }
 
 bool is_librarys_burn(const Result& result) {

@@ -8,15 +8,21 @@ namespace culimit {
 
 inline constexpr int kAmpere = 80;
 
+// What a card is held against, in place of those that its run was given.
+struct Standards {
+    const Baseline* baseline = nullptr;
+    const Spec* spec = nullptr;
+};
+
 struct Card {
-    // The run's own baseline counts unless another is given.
-    explicit Card(const Report& run, const Baseline* other_baseline = nullptr);
+    explicit Card(const Report& run, const Standards& standards = {});
 
     const Report& report;
     // These are empty where the run has none.
     const DeviceFacts& facts;
     const Telemetry& telemetry;
     const Board& board;
+    const Spec& spec;
     const Baseline* baseline;
     CardKind kind;
 
@@ -43,12 +49,14 @@ struct Card {
     bool has_read_repairs() const;
 };
 
-// Of the probes memory, burn, sm_storage and link.
+// Of the probes memory, burn, sm_storage, consensus and link.
 bool is_load(const Result& result);
 // One that is to go on for a time, as those of `stress` and `prolog` are.
 bool is_sustained_load(const Result& result);
 // Between this GPU and others.
 bool is_peer_copy(const Result& result, const Card& card);
+// A collective that was tried, with a GPU for each rank, and with no fault injected or expected.
+bool joins_gpus(const Result& result);
 // Whether it is culimit's own work, and written to be right on any sound card.
 bool tests_the_card(const Result& result);
 // It went by way of cuBLAS, or would have.

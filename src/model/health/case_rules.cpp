@@ -86,7 +86,22 @@ const std::vector<FailureRule> kFailureRules{
      [](const Failure& one) { return one.is_of_card_or_driver(); }},
 };
 
+const Rule kFailedCollectiveRule{"In the GPU's own report: a collective between GPUs goes wrong. "
+                                 "The verdict on its [node](#collectives) says more.",
+                                 Health::untested, Remedy::isolate_nccl};
+
 } // namespace
+
+void add_collective_signs(Signs& signs, const Card& card) {
+    const auto failed = std::ranges::find_if(card.report.cases, [](const Result& result) {
+        return joins_gpus(result) && !result.is_right();
+    });
+    if (failed != card.report.cases.end()) {
+        signs.push_back(kFailedCollectiveRule.sign(
+            formatted("{} went wrong in this GPU, another, a link or NCCL: {}", failed->id,
+                      failed->seen.reason)));
+    }
+}
 
 void add_case_signs(Signs& signs, const Card& card) {
     Signs found;
@@ -112,13 +127,16 @@ void add_case_signs(Signs& signs, const Card& card) {
 }
 
 RuleSection case_rules() {
-    return {
+    RuleSection section{
         "Results",
-        "A *test of the card* is a case of `memory`, `burn`, `sm_storage`, `link`, `vector_add` "
+        "A *test of the card* is a case of `memory`, `burn`, `sm_storage`, `consensus`, `link`, "
+        "`vector_add` "
         "or `grid`. For each case, the first rule that holds counts. Injected errors and your "
         "own cases with an `expect` do not count, and neither do failures of a library routine "
         "or of your own code.",
         rules_in(kFailureRules)};
+    section.rules.push_back(kFailedCollectiveRule);
+    return section;
 }
 
 } // namespace culimit

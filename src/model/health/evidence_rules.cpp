@@ -106,7 +106,9 @@ bool is_readable_slice(const Card& card) {
 const HealthChecks<Card> kEvidenceChecks{
     {{"No case gave a right result.", Health::untested, Remedy::run_stress},
      [](const Card& card) {
-         return std::ranges::none_of(card.report.cases, &Result::is_right)
+         // A collective that went wrong has rules of its own.
+         return std::ranges::none_of(card.report.cases, &Result::is_right) &&
+                        std::ranges::none_of(card.report.cases, joins_gpus)
                     ? "no case gave a right result"
                     : "";
      }},
@@ -118,6 +120,9 @@ const HealthChecks<Card> kEvidenceChecks{
     {{"A test of all free memory finds that other programs hold more than half of it.",
       Health::untested, Remedy::check_sharing},
      taken_memory},
+};
+
+const HealthChecks<Card> kReadingChecks{
     {{"The card keeps records of ECC errors or remapped rows, and they could not be read. A "
       "GeForce keeps none.",
       Health::untested, Remedy::check_nvml},
@@ -154,8 +159,12 @@ void add_evidence_signs(Signs& signs, const Card& card) {
     add_signs(signs, kEvidenceChecks, card);
 }
 
+void add_unread_record_signs(Signs& signs, const Card& card) {
+    add_signs(signs, kReadingChecks, card);
+}
+
 RuleSection evidence_rules() {
-    return {"Missing evidence", "", rules_in(kStartChecks, kEvidenceChecks)};
+    return {"Missing evidence", "", rules_in(kStartChecks, kEvidenceChecks, kReadingChecks)};
 }
 
 } // namespace culimit

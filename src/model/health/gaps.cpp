@@ -56,6 +56,21 @@ Gaps gaps_of(const Card& card) {
         card.has_wired_nvlinks() && !telemetry.nvlinks && (has_peers || card.is_slice()),
         {"NVLinks"});
     add(Uncovered::peer_copies, has_peers && !has_copied_to_peers, {"copies between GPUs"});
+    add(Uncovered::collectives, has_peers && std::ranges::none_of(card.report.cases, joins_gpus),
+        {"collectives"});
+    return gaps;
+}
+
+Gaps recorded_gaps_of(const Card& card) {
+    Gaps gaps = gaps_of(card);
+    for (const Uncovered tested : {Uncovered::memory, Uncovered::sustained_load, Uncovered::xids,
+                                   Uncovered::peer_copies, Uncovered::collectives}) {
+        gaps.erase(tested);
+    }
+    gaps.emplace(Uncovered::any_test, Gap{"any test"});
+    if (contains(card.telemetry.unavailable, kKernelLogReading)) {
+        gaps.emplace(Uncovered::kernel_log, Gap{"the kernel log"});
+    }
     return gaps;
 }
 

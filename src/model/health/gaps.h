@@ -18,6 +18,9 @@ enum class Uncovered {
     sensors,
     nvlinks,
     peer_copies,
+    collectives,
+    any_test,
+    kernel_log,
 };
 
 struct Gap {
@@ -30,6 +33,8 @@ struct Gap {
 using Gaps = std::map<Uncovered, Gap>;
 
 Gaps gaps_of(const Card& card);
+// Of a verdict by its records alone.
+Gaps recorded_gaps_of(const Card& card);
 
 // Leaves in `gaps` what another run of the same GPU did not cover either.
 void keep_common_gaps(Gaps& gaps, const Gaps& other);

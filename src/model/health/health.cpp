@@ -9,6 +9,12 @@ namespace {
 Signs signs_of(const Card& card) {
     Signs signs = own_signs_of(card);
     add_peer_signs(signs, card);
+    if (card.was_reached()) {
+        add_collective_signs(signs, card);
+    }
+    if (card.was_reached() && !card.report.head.options.all_devices) {
+        add_ordered_node_signs(signs, card);
+    }
     return signs;
 }
 
@@ -46,8 +52,17 @@ Signs own_signs_of(const Card& card) {
         add_start_signs(signs, card);
         return signs;
     }
-    for (const auto add : {add_case_signs, add_evidence_signs, add_record_signs, add_xid_signs,
-                           add_throttle_signs, add_link_signs, add_rate_signs}) {
+    add_case_signs(signs, card);
+    add_evidence_signs(signs, card);
+    std::ranges::move(recorded_signs_of(card), std::back_inserter(signs));
+    add_rate_signs(signs, card);
+    return signs;
+}
+
+Signs recorded_signs_of(const Card& card) {
+    Signs signs;
+    for (const auto add : {add_unread_record_signs, add_record_signs, add_xid_signs,
+                           add_throttle_signs, add_link_signs, add_spec_signs}) {
         add(signs, card);
     }
     return signs;
@@ -68,14 +83,15 @@ int exit_code_for(const Signs& signs) {
 
 int health_exit_code(const Report& report) {
     const int code = exit_code_for(signs_of(Card(report)));
-    return code == kExitFailed || std::ranges::any_of(report.cases, is_sustained_load)
+    return code == kExitFailed || report.head.spec ||
+                   std::ranges::any_of(report.cases, is_sustained_load)
                ? code
                : kExitPassed;
 }
 
 std::vector<RuleSection> rules_of_a_run() {
-    return {case_rules(),     evidence_rules(), record_rules(), xid_rules(),
-            throttle_rules(), link_rules(),     peer_rules(),   rate_rules()};
+    return {case_rules(), evidence_rules(), record_rules(), xid_rules(), throttle_rules(),
+            link_rules(), peer_rules(),     rate_rules(),   spec_rules()};
 }
 
 } // namespace culimit

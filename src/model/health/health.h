@@ -33,10 +33,13 @@ Assessment assess(const Report& report);
 // judge.
 Signs own_signs_of(const Card& card);
 
+// The part of those that takes no test.
+Signs recorded_signs_of(const Card& card);
+
 // For the signs that a command answers for: 1 for one that is `bad`, and 3 where evidence is
 // missing that could have been had.
 int exit_code_for(const Signs& signs);
-// Only a run that sets out to load a card answers for what it leaves untested.
+// Only a run that sets out to load a card, or has a spec, answers for what it leaves untested.
 int health_exit_code(const Report& report);
 
 // The rules that judge one run.

@@ -17,7 +17,9 @@ std::string narrow_pcie(const Card& card) {
     const PcieLink best = card.telemetry.best_pcie.value_or(PcieLink{});
     const PcieLink seen = card.telemetry.pcie_under_load.value_or(best);
     const u64 width = std::min(best.width, card.kind.pcie_width.value_or(best.width));
-    return !card.has_c2c() && (seen.generation < best.generation || seen.width < width)
+    return !card.has_c2c() &&
+                   ((seen.generation < best.generation && !card.spec.pcie_generation()) ||
+                    (seen.width < width && !card.spec.pcie_width()))
                ? formatted("the PCIe link ran at gen {} x{} under load, and can do gen {} x{}",
                            seen.generation, seen.width, best.generation, best.width)
                : "";
@@ -46,7 +48,7 @@ bool is_on_whole_baseboard(const Card& card) {
 CardFinder inactive_nvlinks(bool (*counts)(const Card& card)) {
     return [=](const Card& card) {
         const Nvlinks links = card.telemetry.nvlinks.value_or(Nvlinks{});
-        return links.lost == 0 &&
+        return links.lost == 0 && !card.spec.nvlinks &&
                        links.active <
                            std::min(links.total, card.kind.nvlinks.value_or(links.total)) &&
                        counts(card)

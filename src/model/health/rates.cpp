@@ -1,5 +1,8 @@
 #include "model/health/rates.h"
 
+#include "model/plan/collective.h"
+#include "model/plan/consensus.h"
+
 #include <cmath>
 
 namespace culimit {
@@ -15,6 +18,11 @@ constexpr u64 kFewestCopies = 10;
 bool holds(const Result& result) {
     const std::string pattern = word_in(result.params, "pattern");
     return number_parameter_of(result, "hold") > 0 && (pattern == "hold" || pattern == "all");
+}
+
+// The others wait for the host's count of the votes, or for other ranks.
+bool waits_only_for_its_gpu(const Result& result) {
+    return result.probe != kConsensusProbe && result.probe != kCollectiveProbe;
 }
 
 // The sizes in memory follow what is free, which differs a little from card to card.
@@ -105,11 +113,12 @@ bool is_busy_throughout(const Result& result) {
 
 bool is_steady(const Result& result) {
     return result.seen.load && result.seen.load->seconds >= kSettledSeconds &&
-           is_busy_throughout(result) && number_parameter_of(result, "memory") == 0;
+           is_busy_throughout(result) && number_parameter_of(result, "memory") == 0 &&
+           waits_only_for_its_gpu(result);
 }
 
 bool has_sound_rate(const Result& result) {
-    if (!result.is_right() || !result.seen.load) {
+    if (!result.is_right() || !result.seen.load || !waits_only_for_its_gpu(result)) {
         return false;
     }
     const double shortest =

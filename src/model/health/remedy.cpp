@@ -25,7 +25,8 @@ std::string_view advice_for(Remedy remedy) {
         return "Take the node out of service, restart it, and test it again. If this comes back, "
                "check the card's seating and power, and send the report to the vendor.";
     case Remedy::replace:
-        return "Take the GPU out of service. If another GPU passes the same run, send the report "
+        return "Take the GPU out of service. If another GPU passes the same run, send what "
+               "'culimit bundle' writes "
                "and the output of nvidia-bug-report.sh to the vendor.";
     case Remedy::check_cooling:
         return "Check the fans, the airflow and the heat sink.";
@@ -68,10 +69,20 @@ std::string_view advice_for(Remedy remedy) {
         return "Bring the node to the same driver and firmware as the rest, unless the difference "
                "is meant.";
     case Remedy::align_settings:
-        return "Give the GPU the same settings as the rest with nvidia-smi, unless the difference "
+        return "Give the GPU the same settings as the rest, or the spec's, with nvidia-smi, unless "
+               "the difference "
                "is meant.";
     case Remedy::check_order:
         return "Hold the card against what was ordered, and send the report to the vendor.";
+    case Remedy::check_infiniband:
+        return "Look at the port with ibstat, and check its cable, its switch port and the subnet "
+               "manager.";
+    case Remedy::check_network:
+        return "Check the node's NVLinks or network adapters and their cables, and that GPUDirect "
+               "RDMA works. NCCL_DEBUG=INFO writes NCCL's choices to run.log.";
+    case Remedy::isolate_nccl:
+        return "Read run.log of the GPU that is named, and run the collective on another node with "
+               "the same NCCL, to tell the node from the library.";
     }
     return {};
 }

@@ -33,6 +33,9 @@ enum class Remedy {
     align_software,
     align_settings,
     check_order,
+    check_infiniband,
+    check_network,
+    isolate_nccl,
 };
 
 std::string_view advice_for(Remedy remedy);

@@ -1,4 +1,4 @@
-// What held the card's clocks down.
+// How hot the card got, and what held its clocks down.
 #include "model/health/counts.h"
 #include "model/health/rule_tables.h"
 
@@ -25,6 +25,23 @@ bool is_passing_slowdown(const Card& card, u64 readings) {
     return readings == 1 && !contains(card.telemetry.points.back().throttled, "hw_slowdown");
 }
 
+constexpr double kHotWithoutFanC = 80;
+
+std::string hot_memory(const Card& card) {
+    const double celsius = card.telemetry.extremes().memory_temperature_c.value_or(0);
+    const double limit = card.board.max_memory_temperature_c.value_or(0);
+    return limit > 0 && celsius >= limit
+               ? formatted("its memory reached {} C, and the limit is {} C", celsius, limit)
+               : "";
+}
+
+std::string idle_fans(const Card& card) {
+    const Point most = card.telemetry.extremes();
+    return most.fan_percent == 0 && most.temperature_c >= kHotWithoutFanC
+               ? formatted("its fans stood still at {} C", most.temperature_c.value_or(0))
+               : "";
+}
+
 const HealthChecks<Card> kThrottleChecks{
     {{"The node's power brake slows the GPU.", Health::bad, Remedy::check_power},
      throttled("power_brake", "the node's power brake slowed the GPU")},
@@ -40,6 +57,12 @@ const HealthChecks<Card> kThrottleChecks{
     {{"The driver slows the GPU for heat.", Health::watch, Remedy::check_cooling},
      throttled("sw_thermal", "the driver slowed the GPU for heat",
                [](const Card& card, u64 /*readings*/) { return !card.kind.is_laptop; })},
+    {{"The memory reaches the highest temperature that the card allows it.", Health::watch,
+      Remedy::check_cooling},
+     hot_memory},
+    {{formatted("The GPU reaches {} C, and its fans never turn.", kHotWithoutFanC), Health::watch,
+      Remedy::check_cooling},
+     idle_fans},
     {{"The driver slows a laptop's GPU for heat, as it is meant to.", Health::good},
      throttled("sw_thermal", "the driver held the laptop's GPU at its thermal limit",
                [](const Card& card, u64 /*readings*/) { return card.kind.is_laptop; })},
@@ -52,7 +75,7 @@ void add_throttle_signs(Signs& signs, const Card& card) {
 }
 
 RuleSection throttle_rules() {
-    return {"Throttling", "", rules_in(kThrottleChecks)};
+    return {"Heat and throttling", "", rules_in(kThrottleChecks)};
 }
 
 } // namespace culimit

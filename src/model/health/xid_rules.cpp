@@ -111,7 +111,28 @@ std::string xids_listed(XidKind kind, Health health) {
     return joined(parts, ", ");
 }
 
+// The GPU may have been reset since. If it still needs that, its other records say so.
+Sign sign_of_earlier(const LoggedXid& logged, std::string_view whose) {
+    const XidEntry entry = entry_of(logged.xid);
+    const bool counts = entry.kind == XidKind::hardware || entry.health == Health::bad;
+    return {
+        counts ? Health::watch : Health::good,
+        formatted("{}Xid {} ({}) is {}", whose, logged.xid, entry.meaning, logged.occurrences()),
+        counts ? Remedy::read_kernel_log : Remedy::none};
+}
+
 } // namespace
+
+void add_signs_of_gone_gpus(Signs& signs, const std::vector<LoggedXid>& logged,
+                            const std::vector<DeviceFacts>& gpus) {
+    for (const LoggedXid& xid : logged) {
+        if (std::ranges::none_of(
+                gpus, [&](const DeviceFacts& gpu) { return xid.is_of(gpu.pci_bus_id); })) {
+            signs.push_back(
+                sign_of_earlier(xid, formatted("for {}, which CUDA does not show, ", xid.bus)));
+        }
+    }
+}
 
 void add_xid_signs(Signs& signs, const Card& card) {
     std::map<u64, std::vector<const Xid*>> counting;
@@ -132,6 +153,9 @@ void add_xid_signs(Signs& signs, const Card& card) {
                        first.during.empty() ? "" : ", during " + first.during),
              entry.remedy});
     }
+    for (const LoggedXid& logged : card.telemetry.earlier_xids) {
+        signs.push_back(sign_of_earlier(logged, ""));
+    }
 }
 
 RuleSection xid_rules() {
@@ -141,8 +165,8 @@ RuleSection xid_rules() {
     return {
         "Xids",
         "Xid errors are judged by [NVIDIA's "
-        "catalogue](https://docs.nvidia.com/deploy/xid-errors/analyzing-xid-catalog.html). culimit "
-        "sees only those that occur during the run. No program can cause an error of the hardware, "
+        "catalogue](https://docs.nvidia.com/deploy/xid-errors/analyzing-xid-catalog.html). "
+        "No program can cause an error of the hardware, "
         "so those always count. The others are ignored if they follow a deliberate GPU fault, one "
         "in a library or your own kernel, or a display's watchdog.",
         {listed(XidKind::hardware, Health::bad, "An error of the hardware"),
@@ -153,7 +177,11 @@ RuleSection xid_rules() {
          {"culimit does not know the Xid.", kUnlistedXid.health},
          {"The catalogue blames a program, which may be another user's, or says to ignore it, as "
           "for Xid 13, 31, 43, 45 and 121.",
-          XidEntry{}.health}}};
+          XidEntry{}.health},
+         {"The [kernel log](stress.md#telemetry) has an earlier error of the hardware, or one that "
+          "needs a reset.",
+          Health::watch},
+         {"It has any other Xid from before the run.", Health::good}}};
 }
 
 } // namespace culimit

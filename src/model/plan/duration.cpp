@@ -77,6 +77,9 @@ double estimate_seconds(const Plan& plan, const DeviceFacts& facts) {
     for (const Launch* const launch : plan.all<Launch>()) {
         seconds += estimate_seconds(*launch, facts);
     }
+    for (const Collective* const collective : plan.all<Collective>()) {
+        seconds += collective->seconds;
+    }
     for (const Load* const load : plan.all<Load>()) {
         seconds += estimate_seconds(*load, facts);
     }

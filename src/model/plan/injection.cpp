@@ -12,7 +12,8 @@ bool checks_values(const Step& step) {
                : std::holds_alternative<VerifyThreadSums>(step.action) ||
                      std::holds_alternative<VerifyTrial>(step.action) ||
                      std::holds_alternative<TestProgram>(step.action) ||
-                     std::holds_alternative<Load>(step.action);
+                     std::holds_alternative<Load>(step.action) ||
+                     std::holds_alternative<Collective>(step.action);
 }
 
 void require_inside(u64 index, u64 count) {
@@ -60,8 +61,14 @@ void inject(Plan& plan, const Injection& injection) {
         require_inside(injection.index.value(), compiler::kInputs);
         test->corrupt = injection.index;
     } else if (Load* const load = std::get_if<Load>(&check->action)) {
-        require_inside(injection.index.value(), plan.buffers[load->output()].capacity());
+        // That of a consensus is an SM's number, which only the device can tell.
+        if (!load->consensus) {
+            require_inside(injection.index.value(), plan.buffers[load->output()].capacity());
+        }
         load->corrupt = injection.index;
+    } else if (Collective* const collective = std::get_if<Collective>(&check->action)) {
+        require_inside(injection.index.value(), collective->received_elements());
+        collective->corrupt = injection.index;
     } else {
         // A grid has no buffer: its output elements are the threads' answers.
         require_inside(injection.index.value(), std::get<VerifyThreadSums>(check->action).threads);

@@ -1,8 +1,10 @@
-// Sustained work, as data: a test of memory, a burn, both by turns, or a test of links.
+// Sustained work, as data: a test of memory, a test of links, a consensus, or a burn, which may
+// take turns with the first or the last.
 #pragma once
 
 #include "kernels/circulant.cuh"
 #include "kernels/word_pattern.cuh"
+#include "model/plan/consensus.h"
 #include "model/plan/library_call.h"
 
 #include <optional>
@@ -99,6 +101,7 @@ struct Load {
     // The element of `output` that is corrupted once on purpose.
     std::optional<u64> corrupt;
     std::optional<LinkTest> link = std::nullopt;
+    std::optional<Consensus> consensus = std::nullopt;
 
     BufferId output() const {
         return burn ? burn->c : link ? link->returned : memory.value().buffer;

@@ -29,6 +29,9 @@ std::string missing_feature(const Plan& plan, const DeviceFacts& facts) {
                    ? "the host device cannot run a user's kernel"
                    : formatted("the host device cannot run lib{}", plan.library());
     }
+    if (facts.kind == DeviceKind::host && !plan.all<Collective>().empty()) {
+        return "the host device cannot run libnccl";
+    }
     const bool maps_by_hand = plan.guard != Guard::canary && plan.guard != Guard::none;
     const std::string_view need =
         plan.guard == Guard::net ? "a range of aliases" : "an unmapped range";

@@ -8,6 +8,7 @@
 #include "model/device/memory.h"
 #include "model/device/transfer.h"
 #include "model/operators/steps.h"
+#include "model/plan/collective.h"
 #include "model/plan/library_call.h"
 #include "model/plan/load.h"
 #include "model/result/outcome.h"
@@ -156,11 +157,12 @@ struct Corrupt {
 struct Crash {};
 struct Hang {};
 
-using Action = std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall,
-                            AllocateWorkspace, LeaveInSharedMemory, RequireCount, NoteDetail,
-                            NoteAlgorithm, RunTrial, Load, Verify, SuspectIfAlike, RequireMismatch,
-                            ConcludeControl, StartSmallRun, VerifyThreadSums, VerifyTrial,
-                            TestProgram, SearchPrograms, TestOperator, Corrupt, Crash, Hang>;
+using Action =
+    std::variant<Fill, Compile, Launch, HostCall, Copy, Prefetch, LibraryCall, AllocateWorkspace,
+                 LeaveInSharedMemory, RequireCount, NoteDetail, NoteAlgorithm, RunTrial, Load,
+                 Collective, Verify, SuspectIfAlike, RequireMismatch, ConcludeControl,
+                 StartSmallRun, VerifyThreadSums, VerifyTrial, TestProgram, SearchPrograms,
+                 TestOperator, Corrupt, Crash, Hang>;
 
 struct Step {
     Action action;

@@ -1,6 +1,7 @@
 // What was seen when a plan ran, before anyone has asked whether it should have been.
 #pragma once
 
+#include "model/result/collective_figures.h"
 #include "model/result/outcome.h"
 #include "model/result/sanitizer_report.h"
 #include "model/user_code/loaded_file.h"
@@ -133,8 +134,12 @@ struct LoadFigures {
     std::optional<double> gb_per_s;
     // Of the device's total.
     std::optional<double> share_of_memory;
-    // Those that a test of their storage reached.
+    // Those that a test of their storage, or of their consensus, reached.
     std::optional<u64> multiprocessors;
+    // Of a consensus.
+    std::vector<std::string> units;
+    std::optional<double> results_per_s;
+    std::optional<CollectiveFigures> collective;
     std::vector<LinkFigures> links;
     std::vector<PeerFigures> peers;
     // Where it found errors: the rounds of checks that found none.
@@ -152,6 +157,9 @@ struct LoadFigures {
         visit("gb_per_s", self.gb_per_s);
         visit("share_of_memory", self.share_of_memory);
         visit("multiprocessors", self.multiprocessors);
+        visit("units", self.units);
+        visit("results_per_s", self.results_per_s);
+        visit("collective", self.collective);
         visit("links", self.links);
         visit("peers", self.peers);
         visit("right_rounds", self.right_rounds);

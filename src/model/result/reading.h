@@ -15,6 +15,9 @@ struct Point {
     std::optional<double> memory_mhz;
     // Such as "power_cap".
     std::vector<std::string> throttled;
+    // Only some cards have these.
+    std::optional<double> memory_temperature_c;
+    std::optional<double> fan_percent;
 
     static void fields(auto& self, auto&& visit) {
         visit("t_s", self.t_s);
@@ -23,6 +26,8 @@ struct Point {
         visit("sm_mhz", self.sm_mhz);
         visit("memory_mhz", self.memory_mhz);
         visit("throttled", self.throttled);
+        visit("memory_temperature_c", self.memory_temperature_c);
+        visit("fan_percent", self.fan_percent);
     }
 };
 
@@ -64,6 +69,8 @@ struct Board {
     std::optional<bool> mig;
     std::optional<bool> c2c;
     std::optional<bool> fabric;
+    // Above it, the card slows down.
+    std::optional<double> max_memory_temperature_c;
 
     static void fields(auto& self, auto&& visit) {
         visit("serial", self.serial);
@@ -75,6 +82,7 @@ struct Board {
         visit("mig", self.mig);
         visit("c2c", self.c2c);
         visit("fabric", self.fabric);
+        visit("max_memory_temperature_c", self.max_memory_temperature_c);
     }
 };
 

@@ -138,6 +138,10 @@ struct Summary {
 
     bool is_mostly_skipped() const { return skip > pass + fail + known + error; }
 
+    void add(const Summary& other) {
+        *this = {pass + other.pass, fail + other.fail, known + other.known, skip + other.skip,
+                 error + other.error};
+    }
     void count(Verdict verdict) {
         ++*std::array{&pass, &fail, &known, &skip, &error}.at(static_cast<std::size_t>(verdict));
     }

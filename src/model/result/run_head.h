@@ -5,6 +5,7 @@
 #include "model/result/baseline.h"
 #include "model/result/environment.h"
 #include "model/result/sanitizer_report.h"
+#include "model/result/spec.h"
 #include "model/scenario_source.h"
 
 namespace culimit {
@@ -48,6 +49,8 @@ struct RunOptions {
     std::optional<HuntOptions> hunt;
     // True where it is one of the runs of --device all.
     std::optional<bool> all_devices;
+    // In place of the host's name.
+    std::string node;
 
     std::string interpreter() const { return python.empty() ? "python3" : python; }
 
@@ -66,6 +69,7 @@ struct RunOptions {
         SafetyLimits::fields(self.safety, visit);
         visit("hunt", self.hunt);
         visit("all_devices", self.all_devices);
+        visit("node", self.node);
     }
 };
 
@@ -81,6 +85,7 @@ struct RunHead {
     // The user's lists of known faults.
     std::vector<ScenarioSource> known_lists;
     std::optional<Baseline> baseline;
+    std::optional<Spec> spec;
     // Of the scenarios.
     std::vector<std::string> warnings;
 
@@ -95,6 +100,7 @@ struct RunHead {
         visit("scenarios", self.scenarios);
         visit("known_lists", self.known_lists);
         visit("baseline", self.baseline);
+        visit("spec", self.spec);
         visit("warnings", self.warnings);
     }
 };

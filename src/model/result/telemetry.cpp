@@ -21,10 +21,32 @@ void merge(Point& point, const Point& other) {
         return left && right ? std::min(left, right) : std::max(left, right);
     };
     point.temperature_c = std::max(point.temperature_c, other.temperature_c);
+    point.memory_temperature_c = std::max(point.memory_temperature_c, other.memory_temperature_c);
+    point.fan_percent = std::max(point.fan_percent, other.fan_percent);
     point.power_w = std::max(point.power_w, other.power_w);
     point.sm_mhz = lower(point.sm_mhz, other.sm_mhz);
     point.memory_mhz = lower(point.memory_mhz, other.memory_mhz);
     add_missing(point.throttled, other.throttled);
+}
+
+Point Telemetry::extremes() const {
+    Point most;
+    for (const Point& point : points) {
+        merge(most, point);
+    }
+    return most;
+}
+
+void add_host_records(Telemetry& telemetry, const DeviceFacts& gpu,
+                      const std::optional<std::vector<LoggedXid>>& logged,
+                      std::vector<InfinibandPort> ports) {
+    telemetry.infiniband = std::move(ports);
+    if (!logged) {
+        telemetry.unavailable.emplace_back(kKernelLogReading);
+        return;
+    }
+    std::ranges::copy_if(*logged, std::back_inserter(telemetry.earlier_xids),
+                         [&](const LoggedXid& xid) { return xid.is_of(gpu.pci_bus_id); });
 }
 
 void Telemetry::add(const Point& point) {

@@ -1,6 +1,8 @@
 // A run's telemetry, as its report has it. Its size does not grow with the run's length.
 #pragma once
 
+#include "model/device/facts.h"
+#include "model/result/host_records.h"
 #include "model/result/reading.h"
 
 namespace culimit {
@@ -44,6 +46,9 @@ struct Telemetry {
     // Of all, listed or not.
     std::optional<u64> xid_count;
     std::vector<Xid> xids;
+    // These two are as the run began. The ports are the node's.
+    std::vector<LoggedXid> earlier_xids;
+    std::vector<InfinibandPort> infiniband;
     // Each point stands for this long, with the highest temperature and power, the lowest clocks
     // and every throttle reason.
     double interval_s = 0.125;
@@ -51,6 +56,8 @@ struct Telemetry {
 
     void add(const Point& point);
     void add(Xid xid);
+    // One point that stands for all.
+    Point extremes() const;
 
     static void fields(auto& self, auto&& visit) {
         visit("error", self.error);
@@ -68,10 +75,17 @@ struct Telemetry {
         visit("remap_failed", self.remap_failed);
         visit("xid_count", self.xid_count);
         visit("xids", self.xids);
+        visit("earlier_xids", self.earlier_xids);
+        visit("infiniband", self.infiniband);
         visit("interval_s", self.interval_s);
         visit("points", self.points);
     }
 };
+
+// `logged` has the Xids of every GPU, and is none where the kernel log cannot be read.
+void add_host_records(Telemetry& telemetry, const DeviceFacts& gpu,
+                      const std::optional<std::vector<LoggedXid>>& logged,
+                      std::vector<InfinibandPort> ports);
 
 // Widens `point` to stand for `other` too.
 void merge(Point& point, const Point& other);

@@ -1,6 +1,8 @@
 #include "output/bundle/bundle.h"
 
 #include "model/case_id.h"
+#include "model/health/health.h"
+#include "output/bundle/card_return.h"
 #include "output/bundle/case_files.h"
 #include "output/bundle/choice.h"
 #include "output/bundle/issue.h"
@@ -63,8 +65,11 @@ public:
     }
 
     Bundle make() {
-        for (const Filing& filing : choose_filings(run_.report, faults_, options_.cases)) {
-            add_folder(filing);
+        const bool returns_card = is_card_to_return();
+        if (!returns_card || !faults_.all().empty()) {
+            for (const Filing& filing : choose_filings(run_.report, faults_, options_.cases)) {
+                add_folder(filing);
+            }
         }
         Bundle bundle{.verified = !options_.verify || verify()};
         Table index{{"Folder", "Fault"}};
@@ -76,6 +81,13 @@ public:
                  folder.files ? folder.files->files : Named<std::string>{}) {
                 bundle.files.emplace_back(formatted("{}/{}", folder.name, path), content);
             }
+        }
+        if (returns_card) {
+            index.rows.insert(index.rows.begin(),
+                              {std::string(kReturnFile),
+                               "The card itself. This file holds its serial number and UUID."});
+            bundle.files.emplace_back(kReturnFile, return_text());
+            bundle.returns_card = true;
         }
         std::set<std::string_view> sweeps;
         for (const FilingFolder& folder : folders_) {
@@ -96,6 +108,24 @@ public:
     }
 
 private:
+    // One that is only to be watched is left out of a bundle of bugs.
+    bool is_card_to_return() const {
+        const Health health = assess(run_.report).health;
+        return options_.cases.empty() && Card(run_.report).was_reached() &&
+               (health == Health::bad || (health == Health::watch && faults_.all().empty()));
+    }
+
+    std::string return_text() const {
+        std::vector<FiledTest> tests;
+        for (const FilingFolder& folder : folders_) {
+            if (const Result& result = *folder.filing.example.result;
+                folder.files && (is_load(result) || tests_the_card(result)) && !result.inject) {
+                tests.push_back({run_.shown_of(result), folder.name, folder.files->commands});
+            }
+        }
+        return as_markdown(card_return(run_.report, run_.shown, tests));
+    }
+
     std::string folder_of(const Filing& filing) const {
         // A user's name for a fault may have no letter that a folder can keep.
         const std::string name = filing.fault != nullptr && filing.fault->is_known

@@ -7,6 +7,8 @@
 
 namespace culimit {
 
+inline constexpr std::string_view kReturnFile = "CARD.md";
+
 struct BundleOptions {
     // As choose_filings takes them.
     std::vector<std::string> cases;
@@ -25,6 +27,7 @@ struct Bundle {
     Named<std::string> notes;
     // Whether every reproducer that was tried ended as its case did.
     bool verified = true;
+    bool returns_card = false;
 };
 
 // Throws InputError.

@@ -76,7 +76,8 @@ public:
         }
         if (result_.probe == kOperatorProbe) {
             add_operator_script(title);
-        } else if (!result_.inject && made_.plan.all<SearchPrograms>().empty()) {
+        } else if (!result_.inject && made_.plan.all<SearchPrograms>().empty() &&
+                   result_.probe != kCollectiveProbe) {
             // A batch of programs has none, but each program that it shrank can have one.
             made_.plan.call() != nullptr&& made_.plan.call()->kind == CodeKind::python
                 ? add_script()

@@ -60,6 +60,13 @@ Redactor::Redactor(const Report& report, const std::string& log, bool keep_ident
                          {environment_variable("USER"), "USER"},
                          {environment_variable("LOGNAME"), "USER"},
                          {"/root", "~"}};
+        for (const Result& result : report.cases) {
+            const std::optional<LoadFigures>& load = result.seen.load;
+            for (const std::string& node :
+                 load && load->collective ? load->collective->nodes : std::vector<std::string>{}) {
+                add_missing(replacements_, {{node, "HOST"}});
+            }
+        }
         learn_homes(to_json_text(report.head));
         learn_homes(log.substr(0, kMiB));
     }

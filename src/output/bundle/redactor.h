@@ -5,7 +5,7 @@
 
 namespace culimit {
 
-// Host names, user names, home paths and UUIDs. culimit records no serial number.
+// Host names, user names, home paths, UUIDs and the serial number.
 class Redactor {
 public:
     // Learns the names from the run, its log, and the user who is asking.

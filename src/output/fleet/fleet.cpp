@@ -74,6 +74,18 @@ void conclude(FleetNode& node) {
 
 } // namespace
 
+const std::vector<LinkFigures>& FleetGpu::peer_links() const {
+    const auto found =
+        std::ranges::find_if(runs, [](const SurveyedRun* run) { return !run->peer_links.empty(); });
+    return (found != runs.end() ? **found : latest()).peer_links;
+}
+
+const SurveyedRun& FleetGpu::telling_run() const {
+    return **std::ranges::max_element(runs, {}, [](const SurveyedRun* run) {
+        return std::pair(assess(run->signs).health, run->figures.rates.size());
+    });
+}
+
 std::vector<const FleetGpu*> Fleet::gpus() const {
     std::vector<const FleetGpu*> all;
     for (const FleetNode& node : nodes) {
@@ -126,6 +138,7 @@ Fleet judge_fleet(const Survey& surveyed, std::optional<u64> gpus_per_node) {
     }
     compare_gpus(fleet);
     compare_nodes(fleet, gpus_per_node);
+    judge_collectives(fleet);
     std::for_each(fleet.nodes.begin(), fleet.nodes.end(), conclude);
     std::sort(fleet.nodes.begin(), fleet.nodes.end(),
               [](const FleetNode& left, const FleetNode& right) {

@@ -19,6 +19,10 @@ struct FleetGpu {
     bool is_gone = false;
 
     const SurveyedRun& latest() const { return *runs.front(); }
+    // Of the latest run that has any.
+    const std::vector<LinkFigures>& peer_links() const;
+    // The one that says the most about it: the worst, and of those the longest.
+    const SurveyedRun& telling_run() const;
 };
 
 struct NodeCount {
@@ -75,6 +79,8 @@ Fleet judge_fleet(const Survey& surveyed, std::optional<u64> gpus_per_node);
 void count_gpus(FleetNode& node, u64 unreadable_reports);
 void compare_gpus(Fleet& fleet);
 void compare_nodes(Fleet& fleet, std::optional<u64> gpus_per_node);
+void judge_collectives(Fleet& fleet);
+RuleSection collective_rules();
 RuleSection like_gpu_rules();
 RuleSection node_rules();
 

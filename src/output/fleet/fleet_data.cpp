@@ -22,7 +22,7 @@ Json entry_of(const FleetGpu& gpu) {
     entry["pci_bus_id"] = run.facts.pci_bus_id;
     entry["driver"] = run.driver;
     entry["board"] = encode(run.board);
-    entry["peer_links"] = encode(run.peer_links);
+    entry["peer_links"] = encode(gpu.peer_links());
     if (gpu.slowest_share) {
         entry["slowest_share_of_median"] = rounded(*gpu.slowest_share, 4);
     }

@@ -1,6 +1,7 @@
 // The fleet's page, which has no script.
 #include "model/health/rates.h"
 #include "output/fleet/fleet_formats.h"
+#include "output/fleet/troubles.h"
 
 #include <cmath>
 #include <map>
@@ -16,12 +17,67 @@ std::string cell(Health health, const std::string& hint) {
                      kMarks.at(static_cast<std::size_t>(health)));
 }
 
-std::string hint_of(const std::string& name, const Assessment& assessment) {
-    return formatted("{}: {}{}{}", name, name_of(assessment.health),
-                     assessment.reasons.empty() ? "" : "; ", joined(assessment.reasons, "; "));
+// A file's name may hold anything, so all but the plainest characters are encoded.
+std::string linked(const std::string& markup, const FleetGpu& gpu, const fs::path& folder) {
+    const fs::path page = gpu.telling_run().file.parent_path() / kReportPageFile;
+    std::error_code ignored;
+    std::string address;
+    for (const char letter : fs::proximate(page, folder, ignored).string()) {
+        const auto byte = static_cast<u8>(letter);
+        address += std::isalnum(byte) != 0 ||
+                           std::string_view("/.-_").find(letter) != std::string_view::npos
+                       ? std::string(1, letter)
+                       : formatted("%{:02X}", byte);
+    }
+    return fs::exists(page, ignored) ? formatted(R"(<a href="{}">{}</a>)", address, markup)
+                                     : markup;
 }
 
-std::string map_of(const Fleet& fleet) {
+// The first, cut short, with all of them a click away.
+std::string folded_reasons(const std::vector<std::string>& reasons) {
+    constexpr std::size_t kLongest = 90;
+    const std::string& first = reasons.front();
+    if (reasons.size() == 1 && first.size() <= kLongest) {
+        return markup_escaped(first);
+    }
+    std::string items;
+    for (const std::string& reason : reasons) {
+        items += formatted("<li>{}</li>", markup_escaped(reason));
+    }
+    const std::size_t clause = std::min(first.find(": "), first.find(" (the "));
+    return formatted(
+        "<details><summary>{}{}</summary><ul>{}</ul></details>",
+        markup_escaped(first.size() <= kLongest ? first
+                       : clause <= kLongest     ? first.substr(0, clause)
+                                            : cut_to(first, first.rfind(' ', kLongest)) + "..."),
+        reasons.size() > 1 ? formatted(", and {} more", reasons.size() - 1) : "", items);
+}
+
+std::string troubles_table(const Fleet& fleet, const fs::path& folder) {
+    std::string rows;
+    for (const auto& [node, gpu, assessment] : troubles_of(fleet)) {
+        rows +=
+            formatted(R"(<tr><td class="{0}">{0}</td><td>{1}</td><td>{2}</td><td>{3}</td></tr>)",
+                      name_of(assessment.health), markup_escaped(node),
+                      gpu != nullptr
+                          ? linked(markup_escaped(short_uuid(gpu->latest().uuid)), *gpu, folder)
+                          : "",
+                      folded_reasons(assessment.reasons)) +
+            '\n';
+    }
+    return rows.empty()
+               ? ""
+               : R"(<h2>What to look at</h2><table class="troubles"><tr><th>Health</th><th>Node</th><th>GPU</th><th>Why</th></tr>)" +
+                     rows + "</table>\n";
+}
+
+std::string hint_of(const std::string& name, const Assessment& assessment) {
+    return formatted("{}: {}{}{}", name, name_of(assessment.health),
+                     assessment.reasons.empty() ? "" : "; ",
+                     assessment.reasons.empty() ? "" : assessment.reasons.front());
+}
+
+std::string map_of(const Fleet& fleet, const fs::path& folder) {
     // A mistyped --gpus-per-node must not fill the page.
     constexpr u64 kMostCells = 128;
     std::string text = R"(<h2>Nodes and their GPUs</h2><p class="legend faint">)";
@@ -34,7 +90,8 @@ std::string map_of(const Fleet& fleet) {
             R"(<div><span class="{}" title="{}">{}</span>)", name_of(node.assessment.health),
             markup_escaped(hint_of(node.name, node.assessment)), markup_escaped(node.name));
         for (const FleetGpu& gpu : node.gpus) {
-            text += cell(gpu.assessment.health, hint_of(gpu.latest().uuid, gpu.assessment));
+            text += linked(cell(gpu.assessment.health, hint_of(gpu.latest().uuid, gpu.assessment)),
+                           gpu, folder);
         }
         for (u64 at = node.gpus.size(); at < std::min(node.expected_gpus, kMostCells); ++at) {
             text += "<b>&#9633;</b>";
@@ -83,12 +140,12 @@ std::string histogram_of(const Spread& spread) {
 
 } // namespace
 
-std::string fleet_html(const Fleet& fleet) {
+std::string fleet_html(const Fleet& fleet, const Document& document, const fs::path& folder) {
     std::string spreads;
     for (const Spread& spread : fleet.spreads) {
         spreads += histogram_of(spread);
     }
-    return as_html(fleet_document(fleet, Length::full), map_of(fleet),
+    return as_html(document, map_of(fleet, folder) + troubles_table(fleet, folder),
                    spreads.empty()
                        ? ""
                        : R"(<h2>The distribution of each rate</h2><div class="spreads">)" +

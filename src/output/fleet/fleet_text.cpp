@@ -1,5 +1,6 @@
 #include "model/health/rates.h"
 #include "output/fleet/fleet_formats.h"
+#include "output/fleet/troubles.h"
 #include "output/terminal/health_text.h"
 
 #include <map>
@@ -32,7 +33,8 @@ std::vector<std::string> gaps_in(const std::vector<const FleetGpu*>& gpus) {
     return texts;
 }
 
-std::string title_of(const Fleet& fleet) {
+// Such as "1 bad, 7 good".
+std::string health_counts(const Fleet& fleet) {
     std::map<Health, u64, std::greater<>> counts;
     for (const FleetGpu* const gpu : fleet.gpus()) {
         ++counts[gpu->assessment.health];
@@ -42,78 +44,22 @@ std::string title_of(const Fleet& fleet) {
     for (const auto& [health, count] : counts) {
         parts.push_back(formatted("{} {}", with_commas(count), name_of(health)));
     }
+    return joined(parts, ", ");
+}
+
+std::string title_of(const Fleet& fleet) {
     const auto troubled =
         std::count_if(fleet.nodes.begin(), fleet.nodes.end(),
                       [](const FleetNode& node) { return node.assessment.health != Health::good; });
     return formatted(
         "{} on {}{}{}{}{}{}", counted(fleet.gpus().size(), "GPU"),
-        counted(fleet.nodes.size(), "node"), parts.empty() ? "" : ": ", joined(parts, ", "),
+        counted(fleet.nodes.size(), "node"), fleet.gpus().empty() ? "" : ": ", health_counts(fleet),
         troubled != 0 ? formatted("; {} to look at", counted(static_cast<u64>(troubled), "node"))
                       : "",
         fleet.unreadable.empty()
             ? ""
             : formatted("; {} not read", counted(fleet.unreadable.size(), "report")),
         coverage_remark(gaps_in(fleet.gpus())));
-}
-
-struct Trouble {
-    std::string node;
-    std::string gpu;
-    Assessment assessment;
-};
-
-std::vector<Trouble> troubles_of(const Fleet& fleet, Length length) {
-    // As much as --device needs.
-    constexpr std::size_t kShortUuid = 12;
-    std::vector<Trouble> all;
-    for (const FleetNode& node : fleet.nodes) {
-        all.push_back({node.name, "", assess(node.signs)});
-        for (const FleetGpu& gpu : node.gpus) {
-            all.push_back({node.name,
-                           gpu.latest().uuid.substr(0, length == Length::brief ? kShortUuid
-                                                                               : std::string::npos),
-                           gpu.assessment});
-        }
-    }
-    for (const SurveyedRun* const run : fleet.unreadable) {
-        if (run->node.empty()) {
-            all.push_back({"", "", assess({{Health::untested, run->error, Remedy::run_stress}})});
-        }
-    }
-    std::erase_if(all, [](const Trouble& one) { return one.assessment.health == Health::good; });
-    std::stable_sort(all.begin(), all.end(), [](const Trouble& left, const Trouble& right) {
-        return left.assessment.health > right.assessment.health;
-    });
-    return all;
-}
-
-void add_troubles(Document& document, const Fleet& fleet, Length length) {
-    const bool is_brief = length == Length::brief;
-    Table table{{"Health", "Node", "GPU", "Why"}};
-    std::vector<std::string> steps;
-    const std::vector<Trouble> troubles = troubles_of(fleet, length);
-    for (const Trouble& one : troubles) {
-        const std::vector<std::string>& reasons = one.assessment.reasons;
-        table.rows.push_back(
-            {std::string(name_of(one.assessment.health)), one.node, one.gpu,
-             is_brief && reasons.size() > 1
-                 ? formatted("{}; and {} more", reasons.front(), reasons.size() - 1)
-                 : joined(reasons, "; ")});
-        add_missing(steps, one.assessment.next);
-    }
-    if (table.rows.empty()) {
-        return;
-    }
-    document.add(Heading{"What to look at"});
-    document.add_table(std::move(table), is_brief ? kMostBriefRows : kMostFullRows);
-    steps.resize(std::min(steps.size(), is_brief ? kMostBriefSteps : kMostFullRows));
-    for (const std::string& step : steps) {
-        document.add(Paragraph{"Next: " + step});
-    }
-    // They must not be lost among the rows that were cut.
-    if (is_brief && troubles.size() > kMostBriefRows && !fleet.unreadable.empty()) {
-        document.add(Paragraph{fleet.unreadable.front()->error});
-    }
 }
 
 Table spread_table(const Fleet& fleet) {
@@ -127,11 +73,54 @@ Table spread_table(const Fleet& fleet) {
     return table;
 }
 
+} // namespace
+
+std::string node_verdict(const Fleet& fleet) {
+    const FleetNode& node = fleet.nodes.front();
+    return formatted("Node {}: {}, with {}{}{}{}", node.name, name_of(node.assessment.health),
+                     counted(node.gpus.size(), "GPU"), node.gpus.empty() ? "" : ": ",
+                     health_counts(fleet), coverage_remark(gaps_in(fleet.gpus())));
+}
+
+void add_troubles(Document& document, const Fleet& fleet, Length length) {
+    const bool is_brief = length == Length::brief;
+    Table table{{"Health", "Node", "GPU", "Why"}};
+    std::vector<std::string> steps;
+    const std::vector<Trouble> troubles = troubles_of(fleet);
+    for (const Trouble& one : troubles) {
+        const std::vector<std::string>& reasons = one.assessment.reasons;
+        table.rows.push_back(
+            {std::string(name_of(one.assessment.health)), one.node,
+             one.gpu == nullptr ? ""
+             : is_brief         ? short_uuid(one.gpu->latest().uuid)
+                                : one.gpu->latest().uuid,
+             is_brief && reasons.size() > 1
+                 ? formatted("{}; and {} more", reasons.front(), reasons.size() - 1)
+                 : joined(reasons, "; ")});
+        add_missing(steps, one.assessment.next);
+    }
+    if (!table.rows.empty() && length != Length::page) {
+        document.add(Heading{"What to look at"});
+        document.add_table(std::move(table), is_brief ? kMostBriefRows : kMostFullRows);
+    }
+    steps.resize(std::min(steps.size(), is_brief ? kMostBriefSteps : kMostFullRows));
+    for (const std::string& step : steps) {
+        document.add(Paragraph{"Next: " + step});
+    }
+    // They must not be lost among the rows that were cut.
+    if (is_brief && troubles.size() > kMostBriefRows && !fleet.unreadable.empty()) {
+        document.add(Paragraph{fleet.unreadable.front()->error});
+    }
+    for (const std::string& note : fleet.notes) {
+        document.add(Paragraph{"Note: " + note});
+    }
+}
+
 void add_matrix(Document& document, const FleetNode& node) {
     std::map<std::pair<std::string, std::string>, std::string> cells;
     std::vector<std::string> places;
     for (const FleetGpu& gpu : node.gpus) {
-        for (const LinkFigures& link : gpu.latest().peer_links) {
+        for (const LinkFigures& link : gpu.peer_links()) {
             cells[{link.from, link.to}] =
                 formatted("{:.1f}{}", link.out_gb_per_s, link.direct == true ? "" : "*");
             add_missing(places, {link.from, link.to});
@@ -153,15 +142,10 @@ void add_matrix(Document& document, const FleetNode& node) {
     }
 }
 
-} // namespace
-
 Document fleet_document(const Fleet& fleet, Length length) {
     Document document{title_of(fleet)};
     add_troubles(document, fleet, length);
-    for (const std::string& note : fleet.notes) {
-        document.add(Paragraph{"Note: " + note});
-    }
-    if (length == Length::full && !fleet.spreads.empty()) {
+    if (length != Length::brief && !fleet.spreads.empty()) {
         document.add(Heading{"Rates"});
         document.add_table(spread_table(fleet), kMostFullRows);
     }

@@ -15,6 +15,8 @@ using LikeGpus = std::vector<FleetGpu*>;
 // A figure of a GPU that should be no lower than that of its peers.
 struct Trait {
     Rule rule;
+    // Then it is held against that instead.
+    bool (*is_ordered)(const Spec& spec);
     // 0 where it is not known.
     double (*value)(const SurveyedRun& run);
     // Of a value, to stand in "it has ..., where its peers have ...".
@@ -28,11 +30,13 @@ struct Trait {
 
 const std::vector<Trait> kTraits{
     {{"ECC is off, and is on in its peers.", Health::watch, Remedy::align_settings},
+     [](const Spec& spec) { return spec.ecc.has_value(); },
      [](const SurveyedRun& run) { return run.facts.ecc ? *run.facts.ecc ? 2.0 : 1.0 : 0.0; },
      [](double value) { return std::string(value == 2 ? "ECC on" : "ECC off"); }},
     {{"Its power limit is lower than that of its peers with the same default. A limit that all "
       "share is a note.",
       Health::watch, Remedy::align_settings},
+     [](const Spec& spec) { return spec.power_limit_w.has_value(); },
      [](const SurveyedRun& run) { return run.kind.is_laptop ? 0 : run.power_limit_w.value_or(0); },
      [](double watts) { return "a power limit of " + rate_text(watts, "W"); },
      [](const SurveyedRun& run) {
@@ -42,6 +46,7 @@ const std::vector<Trait> kTraits{
     {{"Its default power limit is lower than that of its peers with the same part number, except "
       "on a GeForce.",
       Health::watch, Remedy::align_software},
+     [](const Spec& spec) { return spec.power_limit_w.has_value(); },
      [](const SurveyedRun& run) {
          return run.kind.is_geforce ? 0 : run.board.default_power_limit_w.value_or(0);
      },
@@ -49,22 +54,27 @@ const std::vector<Trait> kTraits{
      [](const SurveyedRun& run) { return run.board.part; },
      0.01},
     {{"It has fewer SMs.", Health::watch, Remedy::check_order},
+     [](const Spec& spec) { return spec.multiprocessors.has_value(); },
      [](const SurveyedRun& run) { return static_cast<double>(run.facts.multiprocessors); },
      [](double count) { return formatted("{} SMs", count); }},
     // Drivers keep different amounts for themselves, and ECC takes some of GDDR memory.
     {{"It has over 2% less memory than its peers with the same ECC mode.", Health::watch,
       Remedy::check_order},
+     [](const Spec& spec) { return spec.memory.has_value(); },
      [](const SurveyedRun& run) { return static_cast<double>(run.facts.total_memory); },
      [](double bytes) { return human_bytes(static_cast<u64>(bytes)) + " of memory"; },
      [](const SurveyedRun& run) { return std::string(run.facts.ecc == true ? "on" : "off"); },
      0.02},
     {{"Its slot allows only an older PCIe generation.", Health::watch, Remedy::check_slot},
+     [](const Spec& spec) { return spec.pcie_generation().has_value(); },
      [](const SurveyedRun& run) { return static_cast<double>(run.best_pcie.generation); },
      [](double generation) { return formatted("PCIe gen {}", generation); }},
     {{"Its slot allows fewer PCIe lanes.", Health::watch, Remedy::check_slot},
+     [](const Spec& spec) { return spec.pcie_width().has_value(); },
      [](const SurveyedRun& run) { return static_cast<double>(run.best_pcie.width); },
      [](double lanes) { return formatted("PCIe x{}", lanes); }},
     {{"It has fewer active NVLinks than most.", Health::watch, Remedy::check_nvlink},
+     [](const Spec& spec) { return spec.nvlinks.has_value(); },
      [](const SurveyedRun& run) {
          return run.has_readings ? static_cast<double>(run.figures.active_nvlinks + 1) : 0;
      },
@@ -91,7 +101,8 @@ const Rule kOddVbiosRule{
 void compare_trait(const Trait& trait, const LikeGpus& gpus) {
     std::map<std::string, std::pair<LikeGpus, std::vector<double>>> groups;
     for (FleetGpu* const gpu : gpus) {
-        if (const double value = trait.value(gpu->latest()); value > 0) {
+        if (const double value = trait.value(gpu->latest());
+            value > 0 && !trait.is_ordered(gpu->latest().spec)) {
             auto& [members, values] =
                 groups[trait.group != nullptr ? trait.group(gpu->latest()) : ""];
             members.push_back(gpu);

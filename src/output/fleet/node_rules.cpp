@@ -1,4 +1,5 @@
 // Whether each node has all its GPUs, has tested them all lately, and has the fleet's driver.
+#include "model/health/rule_tables.h"
 #include "output/fleet/fleet.h"
 #include "output/fleet/votes.h"
 #include "support/median.h"
@@ -12,7 +13,7 @@ constexpr i64 kStaleDays = 30;
 struct NodeCase {
     const FleetNode& node;
     const NodeCount& count;
-    // By --gpus-per-node, and not by most nodes.
+    // By --gpus-per-node or a spec, and not by most nodes.
     bool is_stated;
     // Reports that cannot be read, and whose node is not known.
     u64 stray_reports;
@@ -64,12 +65,13 @@ const HealthChecks<NodeCase> kNodeChecks{
                                 counted(one.count.present, "GPU"), one.count.most_seen)
                     : "";
      }},
-    {{"It has fewer GPUs than `--gpus-per-node`.", Health::bad, Remedy::check_node},
+    {{"It has fewer GPUs than `--gpus-per-node`, or without that flag than the `--spec`.",
+      Health::bad, Remedy::check_node},
      [](const NodeCase& one) {
          return one.is_short() && !one.may_own_strays() && one.is_stated ? one.shortage() : "";
      }},
-    {{"That flag is not given, and it has fewer GPUs than most nodes with its model.",
-      Health::watch, Remedy::check_node},
+    {{"Neither is given, and it has fewer GPUs than most nodes with its model.", Health::watch,
+      Remedy::check_node},
      [](const NodeCase& one) {
          return one.is_short() && !one.may_own_strays() && !one.is_stated ? one.shortage() : "";
      }},
@@ -142,9 +144,15 @@ void compare_nodes(Fleet& fleet, std::optional<u64> gpus_per_node) {
     const auto strays =
         static_cast<u64>(std::ranges::count(fleet.unreadable, "", &SurveyedRun::node));
     for (FleetNode& node : fleet.nodes) {
-        node.expected_gpus = gpus_per_node.value_or(sizes[model_of(node)].leader().first);
+        const SurveyedRun none;
+        const SurveyedRun& latest = node.latest != nullptr ? *node.latest : none;
+        const std::optional<u64> stated = gpus_per_node ? gpus_per_node : latest.spec.gpus;
+        node.expected_gpus = stated.value_or(sizes[model_of(node)].leader().first);
         add_signs(node.signs, kNodeChecks,
-                  {node, node.count, gpus_per_node.has_value(), strays, drivers[model_of(node)]});
+                  {node, node.count, stated.has_value(), strays, drivers[model_of(node)]});
+        if (latest.was_reached) {
+            add_infiniband_signs(node.signs, latest.infiniband, latest.spec);
+        }
     }
     for (const auto& [model, votes] : drivers) {
         note_if_mixed(fleet.notes, votes, "driver of the nodes with the " + model);

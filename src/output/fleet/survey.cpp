@@ -32,44 +32,33 @@ SeenGpus gpus_seen_by(const Card& card) {
     return seen;
 }
 
-SurveyedRun survey_report(const fs::path& file, const Baseline* baseline) {
-    const Report report = load_report(file);
-    const Card card(report, baseline);
-    const Environment& environment = report.head.environment;
-    const std::string& asked = report.head.options.device;
-    SurveyedRun run{
-        .file = file,
-        .node = environment.host.name,
-        .uuid = !environment.device
-                    ? (asked.starts_with("GPU-") || asked.starts_with("MIG-") ? asked : "")
-                : card.facts.uuid.empty() ? card.facts.name
-                                          : card.facts.uuid,
-        .started_s = seconds_since_1970(report.head.started),
-        .driver = environment.driver.value_or(DriverInfo{}).version,
-        .facts = card.facts,
-        .kind = card.kind,
-        .was_reached = card.was_reached(),
-        .is_slice = card.is_slice(),
-        .has_readings = !card.telemetry.points.empty(),
-        .board = card.board,
-        .power_limit_w = card.telemetry.power_limit_w,
-        .best_pcie = card.has_c2c() ? PcieLink{} : card.telemetry.best_pcie.value_or(PcieLink{}),
-        .seen = gpus_seen_by(card),
-        .signs = own_signs_of(card),
-        .gaps = gaps_of(card),
-        .figures = figures_of(card),
-        .peers = peer_record_of(card)};
+CollectiveRecord collective_record_of(const Result& result) {
+    constexpr double kShortestComparedSeconds = 1;
+    const LoadFigures& load = result.seen.load.value();
+    const CollectiveFigures& figures = load.collective.value();
+    return {result.id,
+            result.bytes,
+            figures,
+            load.seconds >= kShortestComparedSeconds ? figures.bus_gb_per_s.value_or(0) : 0,
+            result.is_right() ? "" : result.seen.reason,
+            result.seen.outcome == Outcome::wrong_result ||
+                result.seen.outcome == Outcome::out_of_bounds};
+}
+
+Named<std::string> first_failures_of(const Report& report) {
+    constexpr std::size_t kMostKept = 20;
+    const std::vector<const Result*> missing = report.missing_required();
+    Named<std::string> failures;
     for (const Result& result : report.cases) {
-        if (const std::optional<LoadFigures>& load = result.seen.load) {
-            std::copy_if(load->links.begin(), load->links.end(), std::back_inserter(run.peer_links),
-                         [](const LinkFigures& link) { return link.direct.has_value(); });
-            if (is_steady(result) && !run.is_slice && load->mean_power_w &&
-                load->max_temperature_c) {
-                run.heats.push_back({result.id, *load->mean_power_w, *load->max_temperature_c});
-            }
+        const bool has_failed = result.verdict == Verdict::fail ||
+                                result.verdict == Verdict::error ||
+                                (result.verdict == Verdict::known && report.head.options.strict);
+        if (failures.size() < kMostKept && (has_failed || contains(missing, &result))) {
+            failures.emplace_back(result.id, (has_failed ? "" : "required, but skipped: ") +
+                                                 result.seen.reason);
         }
     }
-    return run;
+    return failures;
 }
 
 // scripts/slurm leaves NODE/, NODE.txt and NODE.exit for each node.
@@ -128,7 +117,53 @@ void place_unreadable(std::vector<SurveyedRun>& runs) {
 
 } // namespace
 
-Survey survey(const std::vector<std::string>& folders, const Baseline* baseline) {
+SurveyedRun survey_card(const Card& card) {
+    const Report& report = card.report;
+    const Environment& environment = report.head.environment;
+    const std::string& asked = report.head.options.device;
+    SurveyedRun run{
+        .node = environment.host.name,
+        .uuid = !environment.device
+                    ? (asked.starts_with("GPU-") || asked.starts_with("MIG-") ? asked : "")
+                : card.facts.uuid.empty() ? card.facts.name
+                                          : card.facts.uuid,
+        .started_s = seconds_since_1970(report.head.started),
+        .driver = environment.driver.value_or(DriverInfo{}).version,
+        .facts = card.facts,
+        .kind = card.kind,
+        .was_reached = card.was_reached(),
+        .is_slice = card.is_slice(),
+        .has_readings = !card.telemetry.points.empty(),
+        .board = card.board,
+        .power_limit_w = card.telemetry.power_limit_w,
+        .best_pcie = card.has_c2c() ? PcieLink{} : card.telemetry.best_pcie.value_or(PcieLink{}),
+        .seen = gpus_seen_by(card),
+        .signs = own_signs_of(card),
+        .gaps = gaps_of(card),
+        .figures = figures_of(card),
+        .peers = peer_record_of(card),
+        .infiniband = card.telemetry.infiniband,
+        .spec = card.spec,
+        .highest = card.telemetry.extremes(),
+        .cases = report.summary(),
+        .failures = first_failures_of(report)};
+    for (const Result& result : report.cases) {
+        if (joins_gpus(result)) {
+            run.collectives.push_back(collective_record_of(result));
+        }
+        if (const std::optional<LoadFigures>& load = result.seen.load) {
+            std::copy_if(load->links.begin(), load->links.end(), std::back_inserter(run.peer_links),
+                         [](const LinkFigures& link) { return link.direct.has_value(); });
+            if (is_steady(result) && !run.is_slice && load->mean_power_w &&
+                load->max_temperature_c) {
+                run.heats.push_back({result.id, *load->mean_power_w, *load->max_temperature_c});
+            }
+        }
+    }
+    return run;
+}
+
+Survey survey(const std::vector<std::string>& folders, const Standards& standards) {
     // Each holds a whole report for a moment.
     constexpr unsigned kMostReaders = 8;
     Survey found;
@@ -160,7 +195,10 @@ Survey survey(const std::vector<std::string>& folders, const Baseline* baseline)
         SurveyedRun& run = found.runs[at];
         try {
             if (run.error.empty()) {
-                run = survey_report(run.file, baseline);
+                const fs::path file = run.file;
+                const Report report = load_report(file);
+                run = survey_card(Card(report, standards));
+                run.file = file;
             }
         } catch (const InputError& error) {
             run.error = error.what();

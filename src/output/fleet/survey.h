@@ -26,6 +26,16 @@ struct LoadHeat {
     double temperature_c = 0;
 };
 
+struct CollectiveRecord {
+    std::string id;
+    u64 bytes = 0;
+    CollectiveFigures figures;
+    // 0 where it was too brief to compare.
+    double sound_bus_gb_per_s = 0;
+    std::string failure;
+    bool is_wrong = false;
+};
+
 struct SurveyedRun {
     fs::path file;
     // Where this is set, so is only the node, and only if the runs beside it tell.
@@ -53,6 +63,13 @@ struct SurveyedRun {
     std::vector<LoadHeat> heats;
     PeerRecord peers;
     std::vector<LinkFigures> peer_links;
+    std::vector<CollectiveRecord> collectives;
+    std::vector<InfinibandPort> infiniband;
+    Spec spec;
+    Point highest;
+    Summary cases;
+    // The first few that failed, or that were required and skipped, with their reasons.
+    Named<std::string> failures;
 };
 
 struct Survey {
@@ -62,6 +79,12 @@ struct Survey {
 };
 
 // Throws InputError where a folder is missing, or none holds a sign of a node.
-Survey survey(const std::vector<std::string>& folders, const Baseline* baseline);
+Survey survey(const std::vector<std::string>& folders, const Standards& standards);
+SurveyedRun survey_card(const Card& card);
+
+// As much of it as --device needs.
+inline std::string short_uuid(const std::string& uuid) {
+    return uuid.substr(0, 12);
+}
 
 } // namespace culimit

@@ -1,12 +1,14 @@
 #include "output/formats/health_rules_page.h"
 
+#include "model/health/rule_tables.h"
 #include "output/fleet/fleet.h"
 
 namespace culimit {
 
 std::string health_rules_markdown() {
     std::vector<RuleSection> sections = rules_of_a_run();
-    sections.insert(sections.end(), {like_gpu_rules(), node_rules()});
+    sections.insert(sections.end(),
+                    {like_gpu_rules(), node_rules(), collective_rules(), infiniband_rules()});
     std::vector<std::string> parts;
     for (const auto& [title, introduction, rules] : sections) {
         std::string part = formatted("## {}\n\n{}{}| If | Health |\n|---|---|\n", title,

@@ -13,6 +13,11 @@ std::string report_markdown(const Report& report);
 // One file, which loads nothing from outside.
 std::string report_html(const Report& report);
 
+// Such as "The card is bad", where that is why the run did not pass; otherwise empty.
+std::string card_verdict_of(const Report& report);
+// That, and how its cases went.
+std::string verdict_line_of(const Report& report);
+
 // Parts that a bug filing has too.
 Table environment_table(const Report& report);
 // What was expected and what happened, the right neighbour, and how often.

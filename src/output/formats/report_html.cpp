@@ -34,14 +34,34 @@ Json table_data(const Table& table) {
     return {{"header", table.header}, {"rows", table.rows}};
 }
 
+// Such as "NVIDIA H200 in node7".
+std::string subject_of(const Report& report) {
+    const Environment& environment = report.head.environment;
+    return formatted("{} in {}", environment.device ? environment.device->name : "No device",
+                     environment.host.name);
+}
+
+std::vector<Row> identity_and_versions(const Report& report) {
+    const Card card(report);
+    std::vector<Row> rows = environment_table(report).rows;
+    if (!card.facts.uuid.empty()) {
+        rows.insert(rows.begin(),
+                    {"Card", formatted("{}, at {}", card.facts.uuid, card.facts.pci_bus_id)});
+    }
+    rows.insert(rows.begin(), {"Host", report.head.environment.host.name});
+    return rows;
+}
+
 Json page_data(const Report& report) {
     Json data{
         {"summary", headline_of(report)},
+        {"card_verdict", card_verdict_of(report)},
         {"exit_code", report.exit_code()},
         {"is_mostly_skipped", !report.hunt && report.summary().is_mostly_skipped()},
         {"stopped", report.ending.stopped},
         {"caveats", caveats_of(report)},
-        {"environment", environment_table(report).rows},
+        {"environment", identity_and_versions(report)},
+        {"subject", subject_of(report)},
         {"command", joined(report.head.command, " ")},
         {"device", encode(report.head.environment.device.value_or(DeviceFacts{}))},
         {"limits", table_data(limits_as_table(report))},
@@ -96,7 +116,7 @@ std::string report_html(const Report& report) {
     return formatted(R"(<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>culimit: {0}</title>
+<title>{7}: {0}</title>
 <style>
 {1}</style>
 <body><noscript>culimit: {0}. The rest of this page needs JavaScript.</noscript>
@@ -105,9 +125,10 @@ std::string report_html(const Report& report) {
 {3}{4}{5}{6}</script>
 </html>
 )",
-                     headline_of(report), embedded_file("page.css").content, data,
-                     embedded_file("elements.js").content, embedded_file("charts.js").content,
-                     embedded_file("timeline.js").content, embedded_file("report.js").content);
+                     markup_escaped(verdict_line_of(report)), embedded_file("page.css").content,
+                     data, embedded_file("elements.js").content, embedded_file("charts.js").content,
+                     embedded_file("timeline.js").content, embedded_file("report.js").content,
+                     markup_escaped(subject_of(report)));
 }
 
 } // namespace culimit

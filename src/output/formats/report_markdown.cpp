@@ -81,6 +81,25 @@ void add_failure(Document& document, const Report& report, const FailureGroup& g
 
 } // namespace
 
+std::string card_verdict_of(const Report& report) {
+    if (report.exit_code() == kExitPassed || report.exit_code() >= kExitSignalBase) {
+        return {};
+    }
+    const Assessment assessment = assess(report);
+    const Summary counts = report.summary();
+    const bool explains_exit =
+        assessment.health == Health::bad ||
+        (assessment.health == Health::untested && report.telemetry && !report.has_failed_case() &&
+         counts.error == 0 && health_exit_code(report) != kExitPassed);
+    return explains_exit ? formatted("The card is {}", name_of(assessment.health)) : "";
+}
+
+std::string verdict_line_of(const Report& report) {
+    const std::string card = card_verdict_of(report);
+    return card.empty() ? headline_of(report)
+                        : formatted("{}; of its cases, {}", card, headline_of(report));
+}
+
 Table environment_table(const Report& report) {
     const RunHead& head = report.head;
     const Environment& environment = head.environment;
@@ -179,7 +198,7 @@ Document runs_document(const std::vector<std::string>& labels, const ReportReade
 }
 
 std::string report_markdown(const Report& report) {
-    Document document{"culimit: " + headline_of(report)};
+    Document document{"culimit: " + verdict_line_of(report)};
     if (!report.ending.stopped.empty()) {
         document.add(Paragraph{"The run is incomplete: " + report.ending.stopped});
     }

@@ -136,6 +136,26 @@ void print_products(const Burn& burn, Listing& listing) {
     }
 }
 
+void print_votes(const Consensus& test, Listing& listing) {
+    listing.use("consensus_vote.h");
+    const std::string signatures = listing.buffer_name(test.signatures);
+    const std::string stamps = listing.buffer_name(test.stamps);
+    for (const Unit unit : test.units) {
+        for (const BufferId buffer : {test.signatures, test.stamps}) {
+            listing.require(formatted("cudaMemset({}, 0, {})", listing.buffer_name(buffer),
+                                      listing.plan.buffers[buffer].bytes));
+        }
+        print_launch(test.launch(),
+                     {signatures,
+                      formatted("ConsensusWork{{Unit::{}, {}, {} + pass * kConsensusBlock, kNoSm}}",
+                                name_of(unit), test.steps, initializer_of(test.salt)),
+                      stamps},
+                     listing);
+        listing.line(formatted("wrong = wrong || sms_disagree({}, {}, {}, \"{}\");", signatures,
+                               stamps, test.blocks, name_of(unit)));
+    }
+}
+
 } // namespace
 
 void print_load(const Load& load, Listing& listing) {
@@ -158,6 +178,9 @@ void print_load(const Load& load, Listing& listing) {
     }
     if (load.link) {
         print_round_trips(*load.link, listing);
+    }
+    if (load.consensus) {
+        print_votes(*load.consensus, listing);
     }
     listing.close_block();
 }

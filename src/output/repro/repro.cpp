@@ -8,6 +8,11 @@
 namespace culimit {
 namespace {
 
+bool uses_own_tensor_kernels(const Load* load) {
+    return load->consensus || (load->burn && load->burn->engine != Engine::cublas &&
+                               uses_tensor_cores(load->burn->type));
+}
+
 std::string includes_of(const Listing& listing) {
     std::vector<std::string> headers{"algorithm", "cmath",      "cstdint", "cstdio", "cstdlib",
                                      "cstring",   "functional", "string",  "vector"};
@@ -76,8 +81,8 @@ std::string header_comment(std::string_view title, const Reproducer& reproducer)
 Reproducer print_reproducer(const ReproRequest& request) {
     const Plan& plan = request.plan;
     Reproducer made{.nvcc_arguments = {"-std=c++17", architecture_option(request.architecture)}};
-    if (request.architecture == kHopper && plan.burn() != nullptr &&
-        plan.burn()->engine != Engine::cublas && uses_tensor_cores(plan.burn()->type)) {
+    if (request.architecture == kHopper &&
+        std::ranges::any_of(plan.all<Load>(), uses_own_tensor_kernels)) {
         // With -arch, nvcc would also make PTX for plain sm_90.
         made.nvcc_arguments.back() = "-gencode=arch=compute_90a,code=sm_90a";
     }

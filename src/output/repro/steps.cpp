@@ -207,11 +207,11 @@ private:
                                 initializer_of(index_sums(0, static_cast<i64>(sums.threads)))));
     }
 
-    // A case with an injected fault has no reproducer, and a routine or a program has one of
-    // another kind.
+    // A case with an injected fault or several ranks has no reproducer, and a routine or a program
+    // has one of another kind.
     static void print(const OneOf<Corrupt, Crash, Hang, TestProgram, SearchPrograms, TestOperator,
-                                  AllocateWorkspace, LeaveInSharedMemory, RequireCount, NoteDetail,
-                                  NoteAlgorithm, RequireMismatch> auto& /*other*/) {
+                                  Collective, AllocateWorkspace, LeaveInSharedMemory, RequireCount,
+                                  NoteDetail, NoteAlgorithm, RequireMismatch> auto& /*other*/) {
         throw std::logic_error("this step cannot be printed");
     }
 

@@ -34,6 +34,15 @@ std::string links_text(const std::vector<LinkFigures>& links) {
                            links.size() > 1 ? formatted(", the slowest of {}", links.size()) : "");
 }
 
+std::string collective_text(const std::optional<CollectiveFigures>& figures) {
+    if (!figures || !figures->bus_gb_per_s) {
+        return {};
+    }
+    return formatted("busbw {}, algbw {}, {} on {}", figure(figures->bus_gb_per_s, "GB/s"),
+                     figure(figures->algorithm_gb_per_s, "GB/s"), counted(figures->ranks, "rank"),
+                     counted(figures->gpus, "GPU"));
+}
+
 std::string links_line(const Telemetry& telemetry) {
     const std::optional<PcieLink>& pcie = telemetry.pcie_under_load;
     const std::optional<Nvlinks>& nvlinks = telemetry.nvlinks;
@@ -44,15 +53,13 @@ std::string links_line(const Telemetry& telemetry) {
 }
 
 std::string extremes_line(const Telemetry& telemetry) {
-    Point most;
-    for (const Point& point : telemetry.points) {
-        merge(most, point);
-    }
-    const std::string highest =
-        listed({figure(most.temperature_c, "C"),
-                figure(most.power_w, "W") + (most.power_w && telemetry.power_limit_w
-                                                 ? " of " + figure(telemetry.power_limit_w, "W")
-                                                 : "")});
+    const Point most = telemetry.extremes();
+    const std::string highest = listed(
+        {figure(most.temperature_c, "C"), figure(most.memory_temperature_c, "C in the memory"),
+         figure(most.power_w, "W") + (most.power_w && telemetry.power_limit_w
+                                          ? " of " + figure(telemetry.power_limit_w, "W")
+                                          : ""),
+         most.fan_percent ? formatted("{}% of the fans' speed", *most.fan_percent) : ""});
     return listed(
         {highest.empty() ? "" : "up to " + highest,
          most.throttled.empty() ? "" : "throttled by " + joined(most.throttled, " and ")});
@@ -89,7 +96,7 @@ Table load_table(const std::vector<Result>& results) {
     Table table{{"Case", "Time", "Rate", "Power and heat"}};
     for (const Result& result : results) {
         const std::optional<LoadFigures>& load = result.seen.load;
-        if (!load || (load->seconds < 1 && load->share_of_memory < 0.5)) {
+        if (!load || (load->seconds < 1 && load->share_of_memory < 0.5 && !load->collective)) {
             continue;
         }
         const Scalar* const engine = find_named(result.seen.details, "engine");
@@ -99,7 +106,11 @@ Table load_table(const std::vector<Result>& results) {
              listed({figure(load->tflop_per_s, is_own ? "TFLOP/s without cuBLAS" : "TFLOP/s"),
                      figure(load->gb_per_s, "GB/s"), share(load->share_of_memory, "the memory"),
                      load->multiprocessors ? counted(*load->multiprocessors, "SM") : "",
-                     links_text(load->links)}),
+                     load->results_per_s
+                         ? formatted("{} at {:.3g} results/s", counted(load->units.size(), "unit"),
+                                     *load->results_per_s)
+                         : "",
+                     links_text(load->links), collective_text(load->collective)}),
              listed({figure(load->mean_power_w, "W"),
                      share(load->share_of_power_limit, "the limit"),
                      figure(load->max_temperature_c, "C")})});

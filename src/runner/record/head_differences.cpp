@@ -14,6 +14,8 @@ Json binding_part(RunHead head) {
     head.scenarios.clear();
     head.known_lists.clear();
     head.baseline.reset();
+    head.spec.reset();
+    head.options.node.clear();
     head.warnings.clear();
     head.options.max_temperature_c.reset();
     if (std::optional<HuntOptions>& hunt = head.options.hunt) {

@@ -11,7 +11,7 @@ namespace culimit {
 namespace {
 
 constexpr std::array kPrefixes{"CUDA_",  "CUBLAS", "CUSPARSE_", "CUSOLVER",
-                               "CUFFT_", "NVRTC_", "__NV"};
+                               "CUFFT_", "NVRTC_", "NCCL_",     "__NV"};
 constexpr std::array kWholeNames{"LD_LIBRARY_PATH", "LD_PRELOAD", "NVIDIA_VISIBLE_DEVICES",
                                  "NVIDIA_TF32_OVERRIDE", "NVIDIA_DRIVER_CAPABILITIES"};
 
@@ -29,10 +29,10 @@ std::string system_value(const fs::path& file, std::string_view key, char separa
 
 } // namespace
 
-HostInfo describe_host() {
+HostInfo describe_host(const std::string& name) {
     utsname system{};
     uname(&system);
-    return {.name = system.nodename,
+    return {.name = name.empty() ? system.nodename : name,
             .os = system_value("/etc/os-release", "PRETTY_NAME=", '='),
             .kernel = formatted("{} {}", system.sysname, system.release),
             .architecture = system.machine,

@@ -39,7 +39,7 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code, Turn
     // Outlives the handlers, which wait for the device: no kernel may be left using its buffers.
     PlanRun run(plan, code,
                 {device_checker_, host_checker_, libraries_, workspaces_, breadcrumb_, *functions_,
-                 bench_, operators_},
+                 bench_, operators_, nccl_},
                 turn);
     Execution execution;
     breadcrumb_.in_small_run = false;

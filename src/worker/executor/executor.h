@@ -5,6 +5,7 @@
 #include "model/result/observation.h"
 #include "worker/breadcrumb.h"
 #include "worker/checks/checker.h"
+#include "worker/collective/nccl.h"
 #include "worker/compiler/bench.h"
 #include "worker/libraries/libraries.h"
 #include "worker/libraries/workspaces.h"
@@ -41,6 +42,7 @@ private:
     compiler::Bench bench_;
     FrameworkHeap heap_;
     OperatorCalls operators_;
+    std::optional<Nccl> nccl_;
 };
 
 } // namespace culimit

@@ -20,6 +20,7 @@ struct WorkerResources {
     UserFunctions& functions;
     compiler::Bench& bench;
     OperatorCalls& operators;
+    std::optional<Nccl>& nccl;
 };
 
 class PlanRun {
@@ -29,7 +30,7 @@ public:
           library_(state_, kept.libraries, kept.workspaces, turn),
           compiler_(state_, kept.libraries), programs_(state_, kept.bench, turn),
           users_code_(state_, code, kept.functions, kept.operators.heap()),
-          load_(state_, kept.libraries, library_), operators_(state_, kept.operators) {}
+          load_(state_, kept.libraries, library_, kept.nccl), operators_(state_, kept.operators) {}
 
     // Runs every step and checks every guard zone. Throws DeviceError, CheckerFailed, Unsupported,
     // NoAddresses and Skipped.
@@ -54,7 +55,7 @@ private:
     void perform(const OneOf<TestProgram, SearchPrograms> auto& step) { programs_.perform(step); }
     void perform(const OneOf<HostCall, SuspectIfAlike> auto& step) { users_code_.perform(step); }
     void perform(const TestOperator& test) { operators_.perform(test); }
-    void perform(const Load& load) { load_.perform(load); }
+    void perform(const OneOf<Load, Collective> auto& load) { load_.perform(load); }
     void perform(const Fill& fill) { state_.fill(fill); }
     void perform(const Launch& launch);
     void perform(const Copy& copy);

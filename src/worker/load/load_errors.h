@@ -3,14 +3,14 @@
 
 #include "kernels/error_log.cuh"
 #include "model/plan/plan.h"
-#include "model/result/observation.h"
 #include "worker/checks/checker.h"
+#include "worker/load/load_findings.h"
 
 #include <set>
 
 namespace culimit {
 
-class LoadErrors {
+class LoadErrors final : public LoadFindings {
 public:
     LoadErrors(Checker& checker, const Buffer& buffer, u8* data);
 
@@ -30,10 +30,10 @@ public:
     // The host reads one element back that the kernels have passed.
     void read_back(i64 index, u64 expected, std::string place);
 
-    u64 checked() const { return checked_; }
-    u64 mismatches() const { return seen_.mismatches.value_or(0); }
-    u64 right_rounds() const { return rounds_ - bad_rounds_; }
-    std::optional<Observation> finding() const;
+    u64 checked() const override { return checked_; }
+    u64 mismatches() const override { return seen_.mismatches.value_or(0); }
+    u64 right_rounds() const override { return rounds_ - bad_rounds_; }
+    std::optional<Observation> finding() const override;
 
     // The SM that made an element, where the checking kernel cannot tell.
     std::function<u32(i64 index)> sm_of;

@@ -22,7 +22,7 @@ public:
     // The last checks, where none has failed. Throws Unsupported.
     virtual void finish() {}
 
-    virtual const LoadErrors& errors() const = 0;
+    virtual const LoadFindings& errors() const = 0;
     // So far.
     virtual double operations() const { return 0; }
     virtual double bytes_moved() const { return 0; }

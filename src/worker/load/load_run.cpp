@@ -29,7 +29,9 @@ void LoadRun::run() {
     }
     seconds_ = elapsed_s();
     if (errors() == 0 && !progress_.is_asked_to_end()) {
-        parts_.front()->finish();
+        for (const auto& part : parts_) {
+            part->finish();
+        }
     }
 }
 

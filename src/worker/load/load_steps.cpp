@@ -1,6 +1,7 @@
 #include "worker/load/load_steps.h"
 
 #include "worker/load/burn_run.h"
+#include "worker/load/consensus_run.h"
 #include "worker/load/link_run.h"
 #include "worker/load/load_run.h"
 #include "worker/load/memory_run.h"
@@ -12,9 +13,11 @@ void LoadSteps::perform(const Load& load) {
     std::vector<std::unique_ptr<LoadPart>> parts;
     if (load.burn) {
         auto burn = std::make_unique<BurnRun>(*load.burn, state_.checker, state_.plan,
-                                              state_.buffers.allocations, load.corrupt);
+                                              state_.buffers.allocations,
+                                              load.consensus ? std::nullopt : load.corrupt);
         const Engine asked = load.burn->engine;
-        const std::string_view library = load.burn->products.front().library;
+        const std::string_view library =
+            asked == Engine::own ? "" : load.burn->products.front().library;
         const bool by_cublas =
             asked == Engine::cublas || (asked == Engine::either && libraries_.has(library));
         if (by_cublas) {
@@ -41,9 +44,14 @@ void LoadSteps::perform(const Load& load) {
         parts.push_back(std::make_unique<LinkRun>(*load.link, state_.checker, state_.plan,
                                                   state_.buffers.allocations, load.corrupt));
     }
-    state_.begin(load.burn   ? "multiplying and checking"
-                 : load.link ? "copying and checking"
-                             : "testing the memory",
+    if (load.consensus) {
+        parts.push_back(
+            std::make_unique<ConsensusRun>(load, state_.device, state_.buffers.allocations));
+    }
+    state_.begin(load.consensus ? "comparing the SMs"
+                 : load.burn    ? "multiplying and checking"
+                 : load.link    ? "copying and checking"
+                                : "testing the memory",
                  Site::device);
     LoadRun run(load, std::move(parts), state_.breadcrumb.load_progress);
     run.run();

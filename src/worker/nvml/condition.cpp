@@ -6,6 +6,7 @@ namespace {
 
 constexpr int kCorruptInforom = 14;
 constexpr int kResetRequired = 16;
+constexpr int kMemoryThreshold = 2;
 
 struct RepairStatus {
     u32 version = nvml_version_of<RepairStatus>(1);
@@ -57,6 +58,8 @@ void Nvml::add_board(Reading& reading) const {
         board.default_power_limit_w = *milliwatts / 1000.0;
     }
     board.max_sm_mhz = get<u32>("nvmlDeviceGetMaxClockInfo", kSmClock);
+    board.max_memory_temperature_c =
+        get<u32>("nvmlDeviceGetTemperatureThreshold", kMemoryThreshold);
     // The later modes are those of a vGPU's host.
     if (const auto mode = get<u32>("nvmlDeviceGetVirtualizationMode")) {
         board.virtualization = *mode == 1   ? Virtualization::pass_through

@@ -7,6 +7,7 @@ namespace {
 
 constexpr int kGpuSensor = 0;
 constexpr int kMemoryClock = 2;
+constexpr u32 kMemoryTemperatureField = 82;
 constexpr u64 kXidEvents = 0x8;
 
 // The other reasons are idleness and settings.
@@ -97,6 +98,11 @@ Reading Nvml::read(bool with_counts) const {
     point.power_w = figure("power", get<u32>("nvmlDeviceGetPowerUsage"), 1000);
     point.sm_mhz = figure("sm_clock", get<u32>("nvmlDeviceGetClockInfo", kSmClock));
     point.memory_mhz = figure("memory_clock", get<u32>("nvmlDeviceGetClockInfo", kMemoryClock));
+    // A card that has no such sensor may give 0.
+    if (const u64 celsius = read_field(kMemoryTemperatureField).value_or(0); celsius != 0) {
+        point.memory_temperature_c = celsius;
+    }
+    point.fan_percent = get<u32>("nvmlDeviceGetFanSpeed");
     read_throttling(reading);
     if (with_counts) {
         reading.power_limit_w =

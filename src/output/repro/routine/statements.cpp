@@ -243,9 +243,9 @@ private:
     }
 
     static void
-    print(const OneOf<Compile, Launch, HostCall, Copy, Prefetch, RunTrial, Load, SuspectIfAlike,
-                      StartSmallRun, VerifyThreadSums, VerifyTrial, TestProgram, SearchPrograms,
-                      TestOperator, Corrupt, Crash, Hang> auto& /*step*/) {
+    print(const OneOf<Compile, Launch, HostCall, Copy, Prefetch, RunTrial, Load, Collective,
+                      SuspectIfAlike, StartSmallRun, VerifyThreadSums, VerifyTrial, TestProgram,
+                      SearchPrograms, TestOperator, Corrupt, Crash, Hang> auto& /*step*/) {
         throw std::logic_error("a routine's plan has no such step");
     }
 
