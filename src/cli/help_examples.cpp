@@ -11,10 +11,12 @@ struct HelpExample {
 };
 
 constexpr auto kHelpExamples = std::to_array<HelpExample>({
-    {"info", "Show the GPUs, the driver and the toolkits"},
+    {"info", "Show the GPUs, the driver, the toolkits and the node's records"},
     {"info --json", "The same, for a script"},
+    {"info --write-spec order.json", "Describe this node, to hold others against it"},
     {"run quick", "Test GPU 0 in a few seconds"},
     {"run stress --duration 1h", "Burn the card in, and judge its health"},
+    {"run stress --device all", "Accept a whole node"},
     {"run mine.json --out r1", "Run your own scenario"},
     {"run quick --device host", "Try culimit on the CPU, with no GPU"},
     {"run --resume r1", "Finish a run that was interrupted"},
@@ -34,6 +36,7 @@ constexpr auto kHelpExamples = std::to_array<HelpExample>({
     {"compare old new", "Show what changed between two runs"},
     {"compare old new --max-slowdown 10%", "Count a slowdown as a regression too"},
     {"fleet runs --gpus-per-node 8", "Find the bad GPUs of a cluster"},
+    {"fleet runs --spec order.json", "Hold each node against what was ordered"},
     {"fleet runs --format html", "Print the same as a web page"},
     {"bisect r1 mine/spmm --out pair", "Find the size at which a case starts to fail"},
     {"report r1 --format junit", "Print a run for a CI system"},

@@ -154,7 +154,8 @@ Execution WorkerAttempts::execute(const Case& tried, const Job& job, const Plan&
     } else if (!folder.empty()) {
         save_code(folder, code_stem(tried.id),
                   {{"ptx", execution.ptx}, {"cubin", execution.cubin}});
-        save_code(folder, code_stem(tried.id), execution.kept_code);
+        save_code(folder, code_stem(tried.id),
+                  {execution.kept_code.begin(), execution.kept_code.end()});
     }
     return execution;
 }

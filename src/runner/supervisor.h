@@ -32,7 +32,7 @@ public:
 
     const Stack& stack() const { return stack_; }
     // The built-in kernels, as the driver was given them.
-    const std::string& image() const { return image_; }
+    std::string_view image() const { return code_of(stack_.built, image_); }
 
     // Replaces a worker that has gone. Gives a skip where others have left it no memory, and throws
     // CannotTest where the device is lost.

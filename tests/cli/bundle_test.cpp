@@ -14,7 +14,7 @@ TEST_F(Bundle, AThousandFailuresGiveOneReproducerAndAnInjectedOneNone) {
               "README.md\nreport.json\n01-s-many/ISSUE.md\n01-s-many/scenario.json\n01-s-many/"
               "kernels.fatbin\n"
               "01-s-many/repro.cu\n02-s-crash/ISSUE.md\n02-s-crash/scenario.json\n02-s-crash/"
-              "backtrace.txt\nrun.log\n");
+              "backtrace.txt\nCARD.md\nrun.log\n");
     const std::string issue = folder.read("b/01-s-many/ISSUE.md");
     EXPECT_FALSE(has(issue, "s/crash"));
     for (const char* const part : {"1,000 cases went wrong in this way", "driver 999.1.2",

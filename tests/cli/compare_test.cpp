@@ -276,7 +276,7 @@ TEST_F(Compare, AllGpusRunSideBySideAndOneBadGpuStopsNoOther) {
     const Finished run =
         culimit({"run", "s.json", "--device", "all", "--toolkit", "embedded", "--out", "all"});
     EXPECT_EQ(run.code, 3);
-    EXPECT_TRUE(has(run.out, "no case ran: cannot open GPU 1"));
+    EXPECT_TRUE(has(run.out, "GPU-a1a1a1a1  the run could not begin: cannot open GPU 1"));
     EXPECT_EQ(verdicts("all/gpu-a0a0a0a0-a0a0-a0a0-a0a0-a0a0a0a0a0a0-embedded"),
               "pass:ok pass:ok pass:refused");
     EXPECT_EQ(verdicts("all/gpu-a2a2a2a2-a2a2-a2a2-a2a2-a2a2a2a2a2a2-embedded"),

@@ -39,7 +39,7 @@ TEST_F(Links, EachPairOfGpusIsInTheMatrixAndEachTakesItsTurnAlone) {
         {"--device", "all"});
     EXPECT_EQ(run.code, 0) << run.out << run.err;
     EXPECT_TRUE(has(run.out, "From \\ to  cuda:0"));
-    EXPECT_TRUE(has(run.out, "3 GPUs on 1 node: 3 good"));
+    EXPECT_TRUE(has(run.out, ": good, with 3 GPUs: 3 good"));
     EXPECT_FALSE(has(run.out, "tests only 1"));
     std::string pairs;
     const json fleet = json::parse(culimit({"fleet", "run", "--format", "json"}).out);
@@ -59,7 +59,7 @@ TEST_F(Links, ADeadGpuAndASlowOneAreEachBlamedAndTheRestAreNot) {
     const Finished run =
         run_cases(R"({"probe": "link", "params": {"to": "peers", "bytes": "1MiB", "passes": 10}})",
                   {"--device", "all"});
-    EXPECT_TRUE(has(run.out, "4 GPUs on 1 node: 2 watch, 2 good"));
+    EXPECT_TRUE(has(run.out, ": watch, with 4 GPUs: 2 watch, 2 good"));
     EXPECT_TRUE(
         has(run.out, "GPU-a2a2a2a2  copies between cuda:2 and cuda:0, cuda:1 ran at 5 GB/s"));
     EXPECT_TRUE(has(run.out, "Its other peers were sound, so suspect cuda:3"));

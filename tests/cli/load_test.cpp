@@ -119,11 +119,11 @@ TEST_F(Load, DurationIsSharedAmongTheCasesThatCanRun) {
     EXPECT_TRUE(has(none.err, "none of these cases has a 'duration'"));
 }
 
-TEST_F(Load, TheStressSuiteTakesFiveMinutes) {
+TEST_F(Load, TheStressSuiteTakesFiveMinutesOnOneGpu) {
     const json sized = json::parse(culimit({"check", "stress", "--device", "host", "--json"}).out);
     double seconds = 0;
     for (const json& one : sized["cases"]) {
-        seconds += one["params"]["duration"].get<double>();
+        seconds += one["probe"] != "collective" ? one["params"]["duration"].get<double>() : 0;
     }
     EXPECT_EQ(seconds, 300);
 }

@@ -192,7 +192,7 @@ TEST_P(Machines, ASoundOneIsNeverAccusedAndEachDefectIsCaughtInItsPart) {
         const Finished run = run_suite(suite, suite == std::string("stress") ? 1 : 0);
         EXPECT_EQ(run.code, 0) << run.out << run.err;
     }
-    for (const std::filesystem::path& run : culimit::glob_in(folder.path(), "runs/*/*")) {
+    for (const std::filesystem::path& run : culimit::glob_in(folder.path(), "runs/*/gpu-*")) {
         const json health = report(run.lexically_relative(folder.path()))["health"];
         EXPECT_EQ(health["status"], sound_health) << run << health.dump(1);
     }

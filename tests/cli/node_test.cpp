@@ -120,7 +120,7 @@ TEST_F(Node, ACardWithNoFailedCaseCanBeReturned) {
     log_xid(0, 64);
     EXPECT_EQ(run_cases(one_launch, {"--node", "rack7"}).code, 1);
     EXPECT_TRUE(has(folder.read("run/report.html"),
-                    "<title>Fake GPU in rack7: The card is bad; of its cases, 1 passed</title>"));
+                    "<title>Fake GPU 0 in rack7: The card is bad; of its cases, 1 passed</title>"));
     EXPECT_TRUE(has(culimit({"bundle", "run"}).out, "This bundle holds the card's identity"));
     const std::string text =
         culimit::replaced(shell("unzip -p run/bundle.zip CARD.md").out, "\\", "");
@@ -156,9 +156,10 @@ TEST_F(Node, HasOneScreenAndOnePageAndTakesItsDuration) {
            {"probe": "link", "params": {"bytes": 4096, "duration": "1h"}})",
         {"--device", "all", "--duration", "50ms", "--node", "<b>"});
     EXPECT_EQ(run.code, 1);
-    EXPECT_LE(std::ranges::count(run.out, '\n'), 12) << run.out;
-    EXPECT_LT(run.out.find("GPU-a0a0a0a0  Fake GPU  good"),
-              run.out.find("GPU-a1a1a1a1  Fake GPU  bad"));
+    EXPECT_LE(std::ranges::count(run.out, '\n'), 15) << run.out;
+    ASSERT_TRUE(has(run.out, "GPU-a1a1a1a1  cuda:1  Fake GPU 1  bad"));
+    EXPECT_LT(run.out.find("GPU-a0a0a0a0  cuda:0  Fake GPU 0  good"),
+              run.out.find("GPU-a1a1a1a1  cuda:1  Fake GPU 1  bad"));
     EXPECT_TRUE(has(run.out, "Node <b>: bad, with 3 GPUs: 1 bad, 2 good"));
 
     const std::string bad = "gpu-a1a1a1a1-a1a1-a1a1-a1a1-a1a1a1a1a1a1-embedded";

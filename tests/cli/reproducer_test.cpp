@@ -64,7 +64,7 @@ const std::vector<Example> kExamples{
     {"burn_in_fp8", burn_by("cublas", "fp8"), kDroppedTerm, "C: 16384 of 16384"},
     {"sm_storage", R"({"probe": "sm_storage"})", idle("hold_in_shared"), "memory: "},
     {"consensus",
-     R"({"probe": "consensus", "params": {"steps": 1, "burn": 128}})",
+     R"({"probe": "consensus", "params": {"steps": 1, "burn": 0}})",
      {{"FAKE_WEAK_SM", "2"}},
      "f64: thread 40 of SM 2"},
     {"link_to_host",
@@ -169,10 +169,10 @@ using Reproducers = ReproducerTest;
 
 TEST_F(Reproducers, EveryProbeThatIsNoRoutineHasAnExample) {
     for (const culimit::Probe& probe : culimit::all_probes()) {
-        // Only nvcc builds a program's, in compiler_hunt_test.cpp, and a batch of programs has
-        // none. An operator's is a script, which tests/torch runs.
+        // Only nvcc builds a program's, in compiler_hunt_test.cpp, and a batch of programs or a
+        // collective has none. An operator's is a script, which tests/torch runs.
         if (probe.name == culimit::kProgramProbe || probe.name == culimit::kProgramsProbe ||
-            probe.name == culimit::kOperatorProbe) {
+            probe.name == culimit::kOperatorProbe || probe.name == culimit::kCollectiveProbe) {
             continue;
         }
         EXPECT_TRUE(probe.kernels == "content" ||

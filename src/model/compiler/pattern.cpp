@@ -249,9 +249,9 @@ Pattern parse_pattern(std::string_view text) {
 void check_names(const Pattern& pattern) {
     for (const Pattern::Node& node : pattern.parts) {
         for (const std::string& stem : node.stems) {
-            if (std::ranges::none_of(all_operations(), [&](const Operation& one) {
-                    return names({{stem}, node.types}, one);
-                })) {
+            const Pattern::Node alone{{stem}, node.types};
+            if (std::ranges::none_of(all_operations(),
+                                     [&](const Operation& one) { return names(alone, one); })) {
                 throw ValueError(formatted("in the pattern: '{}' fits no operation{}", stem,
                                            node.types.empty() ? "" : " of its types"));
             }

@@ -65,8 +65,8 @@ void add_repetition(Document& document, const Card& card, const std::vector<File
     for (const FiledTest& test : tests) {
         document.add(Heading{"The failing test " + test.result.id});
         document.add(Verbatim{evidence_lines(test.result)});
-        document.add(
-            Paragraph{formatted("To repeat it, run one of these in the folder {}:", test.folder)});
+        document.add(Paragraph{formatted(
+            "To repeat it, choose the card, and run either test in the folder {}:", test.folder)});
         std::vector<std::string> lines = test.commands;
         lines.insert(lines.begin(), "export CUDA_VISIBLE_DEVICES=" + shell_quoted(card.facts.uuid));
         document.add(Verbatim{std::move(lines)});

@@ -10,7 +10,7 @@ Table gpu_table(const FleetNode& node) {
     const auto figure = [](const std::optional<double>& value, std::string_view unit) {
         return value ? rate_text(*value, unit) : "";
     };
-    Table table{{"GPU", "Model", "Health", "Heat", "Power", "Cases"}};
+    Table table{{"GPU", "CUDA", "Model", "Health", "Heat", "Power", "Cases"}};
     for (const FleetGpu& gpu : node.gpus) {
         Point highest;
         Summary cases;
@@ -18,8 +18,8 @@ Table gpu_table(const FleetNode& node) {
             merge(highest, run->highest);
             cases.add(run->cases);
         }
-        table.rows.push_back({short_uuid(gpu.latest().uuid), gpu.latest().facts.name,
-                              std::string(name_of(gpu.assessment.health)),
+        table.rows.push_back({short_uuid(gpu.latest().uuid), gpu.latest().peers.place,
+                              gpu.latest().facts.name, std::string(name_of(gpu.assessment.health)),
                               figure(highest.temperature_c, "C"), figure(highest.power_w, "W"),
                               describe(cases)});
     }
@@ -48,6 +48,7 @@ void add_failures(Document& document, const FleetNode& node) {
     if (!failures.empty()) {
         document.add(Heading{"Cases that did not pass"});
         document.add_table(std::move(table), kMostFailures);
+        document.title += "; some cases did not pass";
     }
 }
 
@@ -86,6 +87,7 @@ Document node_document(const Fleet& fleet, Length length) {
     }
     const FleetNode& node = fleet.nodes.front();
     Document document{node_verdict(fleet)};
+    document.add(Heading{"GPUs"});
     document.add(gpu_table(node));
     add_matrix(document, node);
     add_collectives(document, node);

@@ -19,9 +19,15 @@ void Rank::while_waiting() {
 void Rank::begin(const Job& job, const Plan& plan, double timeout_s) {
     result_.reset();
     heartbeats_ = 0;
-    // In this thread, since a worker ends with the thread that started it.
-    if (std::optional<Skip> skip = supervisor_.ensure_worker()) {
-        result_ = Execution::skipped(std::move(*skip));
+    try {
+        // In this thread, since a worker ends with the thread that started it.
+        if (std::optional<Skip> skip = supervisor_.ensure_worker()) {
+            result_ = Execution::skipped(std::move(*skip));
+            return;
+        }
+    } catch (const CannotTest& error) {
+        // A GPU in exclusive mode takes one rank, and is not lost for that.
+        result_ = {.seen = {.reason = error.what()}, .harness_error = true};
         return;
     }
     has_started_ = true;

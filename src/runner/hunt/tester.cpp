@@ -95,7 +95,8 @@ Result Tester::run_by_itself(const Candidate& candidate, u64 pass) {
     Result result = recorder_.watch(candidate.id, context_.skip_rules.faults_knowingly(job), [&] {
         Execution execution = context_.supervisor.execute({job, false}, {}, make_plan(job, facts()),
                                                           timeout_of(context_));
-        save_code(context_.folder, code_stem(candidate.id), execution.kept_code);
+        save_code(context_.folder, code_stem(candidate.id),
+                  {execution.kept_code.begin(), execution.kept_code.end()});
         return judge_run(candidate, std::move(execution));
     });
     log_line(formatted("attempt {}: {} in {} ms", to_json_text(job.params),

@@ -47,7 +47,8 @@ std::string code_stem(std::string_view id, std::string_view entry) {
     return formatted("case-{:016x}", derive_salt(0, formatted("{}{}", id, entry)));
 }
 
-void save_code(const fs::path& folder, std::string_view stem, const Named<std::string>& kinds) {
+void save_code(const fs::path& folder, std::string_view stem,
+               const Named<std::string_view>& kinds) {
     for (const auto& [kind, code] : kinds) {
         if (!code.empty()) {
             make_folder(folder / kCodeFolder);

@@ -14,7 +14,7 @@ inline constexpr std::string_view kBuiltInCode = "kernels";
 // kernel of a sweep.
 std::string code_stem(std::string_view id, std::string_view entry = {});
 // Each kind, such as "ptx", that is not empty. Throws CannotTest.
-void save_code(const fs::path& folder, std::string_view stem, const Named<std::string>& kinds);
+void save_code(const fs::path& folder, std::string_view stem, const Named<std::string_view>& kinds);
 
 // Text as part of a folder's name: "NVIDIA H100 PCIe" becomes "nvidia-h100-pcie".
 std::string folder_label(std::string_view text);

@@ -72,7 +72,7 @@ private:
 // The context, module and events last as long as the worker does.
 class CudaDevice final : public Device {
 public:
-    CudaDevice(int ordinal, std::vector<int> peers, DeviceFacts facts, const std::string& image)
+    CudaDevice(int ordinal, std::vector<int> peers, DeviceFacts facts, const char* image)
         : ordinal_(ordinal), peers_(std::move(peers)), facts_(std::move(facts)),
           device_(open_context(ordinal, context_)), allocator_(device_, facts_.virtual_memory) {
         load_kernels(image);
@@ -213,10 +213,10 @@ public:
 
 private:
     // All at once: loaded lazily, a kernel would need memory just when a case has taken it all.
-    void load_kernels(const std::string& image) {
+    void load_kernels(const char* image) {
         CUmodule module = nullptr;
         try {
-            driver().module_load(&module, image.c_str());
+            driver().module_load(&module, image);
             std::vector<std::string_view> names = names_of_each(host_kernels());
             names.insert(names.end(), kGpuOnlyKernels.begin(), kGpuOnlyKernels.end());
             for (const std::string_view listed : names) {
@@ -265,7 +265,7 @@ void prepare_context(int ordinal) noexcept {
 }
 
 std::unique_ptr<Device> open_cuda_device(int ordinal, std::vector<int> peers, DeviceFacts facts,
-                                         const std::string& image) {
+                                         const char* image) {
     return std::make_unique<CudaDevice>(ordinal, std::move(peers), std::move(facts), image);
 }
 

@@ -62,11 +62,14 @@ std::string misfit(const Toolkit& toolkit, const KernelTarget& target) {
 KernelImage embedded_image() {
     return {{.kernels = KernelSource::embedded,
              .compiler = "nvcc " + fatbin_compiler_version(),
-             .code = "fatbin"},
-            std::string(embedded_file("kernels.fatbin").content)};
+             .code = "fatbin"}};
 }
 
 } // namespace
+
+std::string_view code_of(const ToolkitInfo& info, const std::string& bytes) {
+    return info.kernels == KernelSource::embedded ? embedded_file("kernels.fatbin").content : bytes;
+}
 
 KernelImage build_kernels(const Toolkit& toolkit, const KernelTarget& target) {
     if (const std::string reason = misfit(toolkit, target); !reason.empty()) {

@@ -8,10 +8,14 @@ namespace culimit {
 
 struct KernelImage {
     ToolkitInfo info;
+    // Empty for the embedded fatbin, which is large, and which every process has.
     std::string bytes;
     // What the bytes were made from, where NVRTC made them.
     std::string ptx;
 };
+
+// What the driver is given. A NUL follows it.
+std::string_view code_of(const ToolkitInfo& info, const std::string& bytes);
 
 // What the kernels have to run on.
 struct KernelTarget {
