@@ -32,7 +32,8 @@ constexpr std::string_view kLoads = R"({"cases": [
     {"probe": "memory", "params": {"pattern": "random", "duration": "3s"}},
     {"probe": "burn", "params": {"engine": "cublas", "duration": "10s"}, "sweep": {"type": ["f32", "bf16", "fp8"]}},
     {"probe": "burn", "params": {"engine": "own", "duration": "10s"}, "sweep": {"type": ["f32", "bf16"]}},
-    {"probe": "link", "params": {"duration": "2s"}}]})";
+    {"probe": "link", "params": {"duration": "2s"}},
+    {"probe": "consensus", "params": {"duration": "5s"}, "sweep": {"burn": [0, 8192]}}]})";
 
 // A line of cuBLASLt's log for a weight's gradient, of one of four shapes, at addresses of its own.
 std::string lora_call(u64 call) {
@@ -280,7 +281,10 @@ std::vector<Figure> measure_loads(const Subject& subject) {
         {"own burn in bf16, of the power limit", 100 * load(5).share_of_power_limit.value_or(0),
          "%", 95, true},
         {"copy to the host", load(6).links.at(0).out_gb_per_s, "GB/s", 40, true},
-        {"copy from the host", load(6).links.at(0).in_gb_per_s, "GB/s", 40, true}};
+        {"copy from the host", load(6).links.at(0).in_gb_per_s, "GB/s", 40, true},
+        {"results that the SMs vote on", load(7).results_per_s.value_or(0) / 1e9, "10^9/s", 2500,
+         true},
+        {"the same, between burns", load(8).results_per_s.value_or(0) / 1e9, "10^9/s", 1100, true}};
 }
 
 std::vector<Figure> measure_recovery(const Subject& subject) {

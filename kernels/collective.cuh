@@ -23,7 +23,7 @@ struct CollectiveData {
     u64 offset;
 };
 
-inline constexpr i64 kCollectiveElementsPerThread = 16;
+inline constexpr u64 kCollectiveElementsPerThread = 16;
 
 CULIMIT_FUNCTION u64 random_of_rank(const CollectiveData& data, u64 rank, u64 position) {
     return scramble(scramble(data.salt + (rank << 44) + position));

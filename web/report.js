@@ -18,8 +18,10 @@ function showVerdict() {
     }[report.exit_code] ?? [ 'error', 'Interrupted' ];
     document.body.append(
         element('p', {class : 'faint'}, report.subject),
-        report.card_verdict ? element('h1', {}, element('span', {class : state}, report.card_verdict), `; of its cases, ${report.summary}`) :
-        report.exit_code === 0 && report.is_mostly_skipped
+        report.card_verdict
+            ? element('h1', {}, element('span', {class : state}, report.card_verdict),
+                      `; of its cases, ${report.summary}`)
+        : report.exit_code === 0 && report.is_mostly_skipped
             ? element('h1', {class : 'known'}, report.summary)
             : element('h1', {}, element('span', {class : state}, word), `: ${report.summary}`),
         report.stopped ? element('p', {class : 'known'}, `Incomplete: ${report.stopped}`) : '',

@@ -20,9 +20,8 @@ std::optional<Skip> SkipRules::obstacle(const Case& coming, const Plan& plan) co
     }
     if (coming.job.probe == kCollectiveProbe && !has_company &&
         parameter_named(coming.job.params, kRanksParameter) == Scalar(i64{0})) {
-        return Skip{SkipCause::unsupported,
-                    "a collective needs several GPUs and --device all, or 'ranks' that share one",
-                    true};
+        return Skip{SkipCause::no_rank,
+                    "it needs several GPUs and --device all, or 'ranks' that share one"};
     }
     if (plan.call() != nullptr && !plan.call()->is_kernel()) {
         if (std::string missing =

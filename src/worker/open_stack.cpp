@@ -69,8 +69,7 @@ void open_gpu(const WorkerSetup& setup, Breadcrumb& breadcrumb, OpenStack& open)
     breadcrumb.enter("opening the GPU", Site::host_code, false);
     context_maker.join();
     try {
-        open.device =
-            open_cuda_device(ordinal, peers, facts, code_of(stack.built, open.image).data());
+        open.device = open_cuda_device(ordinal, peers, facts, code_of(stack.built, open.image));
     } catch (const KernelsRejected& error) {
         throw CannotTest(explain_rejection(stack.built, target, error.what()));
     } catch (const DeviceError& error) {

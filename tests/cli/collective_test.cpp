@@ -144,7 +144,9 @@ TEST_F(Collectives, ANodeThatNeverComesOrIsKilledIsNamed) {
     EXPECT_EQ(lonely.code, 3);
     EXPECT_TRUE(has(lonely.out, "n9 never arrived: its run did not start within 3 s"));
     EXPECT_TRUE(has(finish(survivor).out, "GPU-a0a0a0a0 of n3 has shown no sign of life for 3 s"));
-    EXPECT_EQ(nodes_of_fleet(), "n3:watch n1:untested n2:untested");
+    EXPECT_EQ(nodes_of_fleet(), "n1:untested n2:untested n3:untested");
+    EXPECT_FALSE(has(fleet["nodes"][1]["reasons"].dump(), "no sign of life"));
+    EXPECT_TRUE(has(fleet["nodes"][2]["reasons"].dump(), "no sign of life"));
     EXPECT_TRUE(has(finish(start_node(1, "n1,n9", "absent")).err, "name a new folder"));
     EXPECT_TRUE(has(finish(start_node(4, "n1,n9", "other")).err, "'n4', is not among them"));
 }

@@ -2,6 +2,7 @@
 
 namespace culimit {
 
+// NOLINTNEXTLINE(readability-function-size): it is a table.
 std::string_view advice_for(Remedy remedy) {
     switch (remedy) {
     case Remedy::none:

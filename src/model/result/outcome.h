@@ -46,14 +46,15 @@ enum class SkipCause {
     no_limit,
     not_reached,
     address_space,
-    inconclusive
+    inconclusive,
+    no_rank
 };
 
 constexpr auto names_of(SkipCause /*tag*/) {
     return std::to_array<std::string_view>({"memory", "host_memory", "max_memory", "max_managed",
                                             "allow_faults", "watchdog", "unsupported", "no_library",
                                             "sweep_ended", "no_limit", "not_reached",
-                                            "address_space", "inconclusive"});
+                                            "address_space", "inconclusive", "no_rank"});
 }
 
 struct Skip {

@@ -15,6 +15,7 @@ bool is_left_out_by_default(SkipCause cause, const RunHead& head) {
     switch (cause) {
     case SkipCause::allow_faults:
     case SkipCause::watchdog:
+    case SkipCause::no_rank:
         return true;
     case SkipCause::max_managed:
         return head.options.safety.max_managed == SafetyLimits{}.max_managed;

@@ -11,9 +11,12 @@ const Rule kWrongCollectiveRule{
     "A collective gives wrong results among the node's own GPUs, or in every pair that it is in.",
     Health::bad, Remedy::isolate_nccl};
 const Rule kUnfinishedCollectiveRule{
-    "A collective does not finish, and the node is to blame: it is alone in it, or its rank died, "
-    "lagged or never came, or it is in no sound pair.",
+    "A collective crashes, hangs or gets an error from NCCL, and the node is alone in it, has the "
+    "rank that died or lagged, or is in no sound pair.",
     Health::watch, Remedy::isolate_nccl};
+const Rule kUnattendedCollectiveRule{
+    "One of its runs never comes to a collective, or is stopped or killed during it.",
+    Health::untested, Remedy::check_node};
 const Rule kSlowCollectiveRule{
     formatted("A collective's bus bandwidth is {:.0f}% or more under the upper quartile of like "
               "nodes or pairs, and the node is in no sound pair.",
@@ -50,13 +53,18 @@ struct Group {
 };
 
 void add_record(Group& group, const CollectiveRecord& record, const SurveyedRun& run) {
-    if (record.is_wrong && !group.is_wrong()) {
+    if (!record.failure.empty()) {
+        const bool is_wrong =
+            record.outcome == Outcome::wrong_result || record.outcome == Outcome::out_of_bounds;
+        const Sign sign =
+            is_wrong ? kWrongCollectiveRule.sign(formatted("{} gave wrong results on {}: {}",
+                                                           group.title(), short_uuid(run.uuid),
+                                                           record.failure))
+                     : (record.outcome == Outcome::not_run ? kUnattendedCollectiveRule
+                                                           : kUnfinishedCollectiveRule)
+                           .sign(formatted("{} did not finish: {}", group.title(), record.failure));
         group.trouble =
-            kWrongCollectiveRule.sign(formatted("{} gave wrong results on {}: {}", group.title(),
-                                                short_uuid(run.uuid), record.failure));
-    } else if (!record.failure.empty() && !group.trouble) {
-        group.trouble = kUnfinishedCollectiveRule.sign(
-            formatted("{} did not finish: {}", group.title(), record.failure));
+            group.trouble && group.trouble->health >= sign.health ? group.trouble : sign;
     }
     add_missing(group.suspects, record.figures.suspects);
     if (const double rate = record.sound_bus_gb_per_s; rate > 0) {
@@ -168,8 +176,8 @@ RuleSection collective_rules() {
             "A [collective](cluster.md#collectives) needs all of its GPUs, so its failure is laid "
             "on a node and on no one GPU. A pair of nodes is *sound* if all its collectives were "
             "right and none was slow. Ranks that share a GPU test only NCCL, and do not count.",
-            {kWrongCollectiveRule, kUnfinishedCollectiveRule, kSlowCollectiveRule,
-             kUnplacedCollectiveRule}};
+            {kWrongCollectiveRule, kUnfinishedCollectiveRule, kUnattendedCollectiveRule,
+             kSlowCollectiveRule, kUnplacedCollectiveRule}};
 }
 
 } // namespace culimit

@@ -41,8 +41,7 @@ CollectiveRecord collective_record_of(const Result& result) {
             figures,
             load.seconds >= kShortestComparedSeconds ? figures.bus_gb_per_s.value_or(0) : 0,
             result.is_right() ? "" : result.seen.reason,
-            result.seen.outcome == Outcome::wrong_result ||
-                result.seen.outcome == Outcome::out_of_bounds};
+            result.seen.outcome};
 }
 
 Named<std::string> first_failures_of(const Report& report) {

@@ -32,8 +32,9 @@ struct CollectiveRecord {
     CollectiveFigures figures;
     // 0 where it was too brief to compare.
     double sound_bus_gb_per_s = 0;
+    // Where it was not right.
     std::string failure;
-    bool is_wrong = false;
+    Outcome outcome = Outcome::ok;
 };
 
 struct SurveyedRun {

@@ -17,6 +17,7 @@ Row records_row(std::size_t number, const Card& card, Health health) {
         return value ? formatted("{:.0f}{}", *value, unit) : "-";
     };
     std::vector<std::string> xids;
+    xids.reserve(seen.earlier_xids.size());
     for (const LoggedXid& xid : seen.earlier_xids) {
         xids.push_back(std::to_string(xid.xid));
     }

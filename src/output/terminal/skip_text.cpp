@@ -20,7 +20,8 @@ constexpr std::array kHeadings{"too little device memory",
                                "searches that found no limit",
                                "not reached",
                                "too little address space",
-                               "their result cannot be judged"};
+                               "their result cannot be judged",
+                               "collectives that need other GPUs"};
 static_assert(kHeadings.size() == names_of(SkipCause{}).size());
 
 // The values of one axis at these cases, in order, each once.

@@ -69,8 +69,8 @@ Execution Collectives::meet_and_run(const Job& job, double timeout_s) {
         const Seating seating = seat(job, *arrivals);
         if (seating.first_own == seating.end_own) {
             return Execution::skipped(
-                {SkipCause::unsupported,
-                 formatted("its {} are on other GPUs", counted(seating.ranks, "rank")), true});
+                {SkipCause::no_rank,
+                 formatted("its {} are on other GPUs", counted(seating.ranks, "rank"))});
         }
         figures.ranks = seating.ranks;
         figures.gpus = seating.members.size();

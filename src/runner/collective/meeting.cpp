@@ -38,6 +38,7 @@ Meeting::Meeting(Party party)
               !sleeper.wait_for(lock, stop, kPulseInterval, [&] { return stop.stop_requested(); }));
       }) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): text that is not UTF-8 is replaced, and not refused.
 Meeting::~Meeting() {
     pulse_ = {};
     own_.has_left = true;
@@ -146,7 +147,8 @@ Meeting::gather(Arrival own, double patience_s, const std::function<void()>& wai
             if (const Alarm* const raised = std::get_if<Alarm>(&answer)) {
                 return *raised;
             }
-            if ((arrivals[member] = std::get<Arrival>(answer)).digest != own.digest) {
+            arrivals[member] = std::get<Arrival>(answer);
+            if (arrivals[member].digest != own.digest) {
                 return raise({formatted("{} and {} were given different scenarios or seeds",
                                         name_of_member(party_.self), name_of_member(member))});
             }

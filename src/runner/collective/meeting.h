@@ -107,7 +107,7 @@ public:
     fs::path file_of_gathering(std::string_view ending) const;
     std::optional<Alarm> alarm() const;
     // Gives the one that counts, which may be another's.
-    Alarm raise(const Alarm& alarm) const;
+    Alarm raise(const Alarm& raised) const;
     // An alarm for those of them that have shown no sign of life for so long.
     std::optional<Alarm> find_silent(const std::vector<Member>& members, double patience_s);
     // Whether each has left, or has been seen alive at that time or later.

@@ -5,41 +5,68 @@
 #include "support/files.h"
 #include "support/log.h"
 
-#include <cstdio>
+#include <charconv>
+#include <cmath>
 #include <map>
 #include <sys/klog.h>
 
 namespace culimit {
 
+namespace {
+
+// Takes `before` and then a number from the front of the text.
+template <class Number, class... Base>
+std::optional<Number> take_number(std::string_view& text, std::string_view before, Base... base) {
+    Number number{};
+    const auto [end, error] =
+        text.starts_with(before)
+            ? std::from_chars(text.begin() + before.size(), text.end(), number, base...)
+            : std::from_chars_result{text.begin(), std::errc::invalid_argument};
+    text = {end, text.end()};
+    return error == std::errc{} ? std::optional(number) : std::nullopt;
+}
+
+// As in "PCI:0000:3b:00): 79, pid=...". Old drivers leave out "PCI:", and under MIG the instance
+// follows the address.
+std::optional<LoggedXid> xid_at_start_of(std::string_view text) {
+    const auto domain = take_number<u32>(text, text.starts_with("PCI:") ? "PCI:" : "", 16);
+    const auto bus = take_number<u32>(text, ":", 16);
+    const auto device = take_number<u32>(text, ":", 16);
+    text.remove_prefix(std::min(text.find(')'), text.size()));
+    const auto xid = take_number<u32>(text, "): ");
+    return domain && bus && device && xid
+               ? std::optional(
+                     LoggedXid{formatted("{:04x}:{:02x}:{:02x}", *domain, *bus, *device), *xid})
+               : std::nullopt;
+}
+
+// The kernel starts a line with "<4>[  812.500000]".
+std::optional<u64> uptime_at_start_of(std::string_view line) {
+    const bool is_kernels = take_number<u32>(line, "<") && line.starts_with(">[");
+    line.remove_prefix(std::min(line.find_first_not_of(">[ "), line.size()));
+    return is_kernels ? take_number<u64>(line, "") : std::nullopt;
+}
+
+} // namespace
+
 std::vector<LoggedXid> xids_in_log(std::string_view log, std::optional<double> uptime_s) {
-    // As in "<4>[ 812.5] NVRM: Xid (PCI:0000:3b:00): 79, pid=...". Old drivers leave out "PCI:",
-    // and under MIG the instance follows the address.
     constexpr std::string_view kMark = "NVRM: Xid (";
-    constexpr std::size_t kLongestPart = 96;
     std::map<std::pair<std::string, u64>, LoggedXid> found;
-    for (std::size_t at = log.find(kMark); at != std::string_view::npos;
-         at = log.find(kMark, at + 1)) {
-        const std::string_view rest = log.substr(at + kMark.size(), kLongestPart);
-        const std::string line = replaced(std::string(rest.substr(0, rest.find('\n'))), "PCI:", "");
-        const std::size_t close = line.find("): ");
-        unsigned domain = 0;
-        unsigned bus = 0;
-        unsigned device = 0;
-        unsigned xid = 0;
-        if (close == std::string::npos ||
-            std::sscanf(line.c_str(), "%8x:%2x:%2x", &domain, &bus, &device) != 3 ||
-            std::sscanf(&line[close], "): %4u", &xid) != 1) {
+    while (!log.empty()) {
+        const std::string_view line = log.substr(0, log.find('\n'));
+        log.remove_prefix(std::min(line.size() + 1, log.size()));
+        const std::size_t at = line.find(kMark);
+        const std::optional<LoggedXid> xid = at != std::string_view::npos
+                                                 ? xid_at_start_of(line.substr(at + kMark.size()))
+                                                 : std::nullopt;
+        if (!xid) {
             continue;
         }
-        const std::string address = formatted("{:04x}:{:02x}:{:02x}", domain, bus, device);
-        LoggedXid& entry = found.try_emplace({address, xid}, LoggedXid{address, xid}).first->second;
+        LoggedXid& entry = found.try_emplace({xid->bus, xid->xid}, *xid).first->second;
         ++entry.count;
-        const std::string_view before =
-            log.substr(at - std::min(at, kLongestPart), std::min(at, kLongestPart));
-        const std::string start(before.substr(before.rfind('\n') + 1));
-        if (double logged_s = 0;
-            uptime_s && std::sscanf(start.c_str(), "<%*1u>[%20lf", &logged_s) == 1) {
-            entry.seconds_ago = std::round(std::max(0.0, *uptime_s - logged_s));
+        if (const std::optional<u64> logged_s = uptime_at_start_of(line); logged_s && uptime_s) {
+            entry.seconds_ago =
+                std::round(std::max(0.0, *uptime_s - static_cast<double>(*logged_s)));
         }
     }
     std::vector<LoggedXid> xids;

@@ -51,7 +51,7 @@ private:
 
     template <class... Arguments>
     void launch(const char* kernel, const Span& span, Arguments... arguments) {
-        const auto threads = static_cast<u64>(ceil_div(span.end, kCollectiveElementsPerThread));
+        const u64 threads = ceil_div(static_cast<u64>(span.end), kCollectiveElementsPerThread);
         launch_on(device_, {kernel, linear_launch(threads, kSpanBlock)}, span, arguments...);
     }
 

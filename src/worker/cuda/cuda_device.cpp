@@ -265,8 +265,9 @@ void prepare_context(int ordinal) noexcept {
 }
 
 std::unique_ptr<Device> open_cuda_device(int ordinal, std::vector<int> peers, DeviceFacts facts,
-                                         const char* image) {
-    return std::make_unique<CudaDevice>(ordinal, std::move(peers), std::move(facts), image);
+                                         std::string_view image) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `code_of` has a NUL after it.
+    return std::make_unique<CudaDevice>(ordinal, std::move(peers), std::move(facts), image.data());
 }
 
 } // namespace culimit

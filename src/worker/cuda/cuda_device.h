@@ -15,6 +15,6 @@ void prepare_context(int ordinal) noexcept;
 
 // `image` is a cubin, PTX or fatbin of the built-in kernels. Throws CannotTest with the cause.
 std::unique_ptr<Device> open_cuda_device(int ordinal, std::vector<int> peers, DeviceFacts facts,
-                                         const char* image);
+                                         std::string_view image);
 
 } // namespace culimit
