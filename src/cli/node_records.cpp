@@ -22,7 +22,7 @@ template <class Get> auto least_of(const NodeRecords& records, Get get) {
 }
 
 // The fastest of its ports, which are those for the GPUs where it has several kinds.
-std::optional<Spec::Infiniband> infiniband_of(const std::vector<InfinibandPort>& ports) {
+std::optional<OrderedPorts> infiniband_of(const std::vector<InfinibandPort>& ports) {
     std::map<double, u64> active;
     for (const InfinibandPort& port : ports) {
         if (port.state == PortState::active) {
@@ -31,7 +31,7 @@ std::optional<Spec::Infiniband> infiniband_of(const std::vector<InfinibandPort>&
     }
     return active.empty()
                ? std::nullopt
-               : std::optional(Spec::Infiniband{active.rbegin()->second, active.rbegin()->first});
+               : std::optional(OrderedPorts{active.rbegin()->second, active.rbegin()->first});
 }
 
 } // namespace

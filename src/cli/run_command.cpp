@@ -13,7 +13,6 @@
 
 #include <sys/mman.h>
 
-#include <map>
 #include <span>
 
 namespace culimit {

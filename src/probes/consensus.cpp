@@ -70,10 +70,12 @@ Probe consensus_probe() {
                           std::move(units)),
          number_parameter("steps", "8192",
                           "The sets of operands that each thread draws in one launch.", 1, 1 << 16),
-         number_parameter("burn", "8192",
-                          "The order of the matrices that are multiplied for half of the "
-                          "time, to keep the card hot. It is a power of two, or 0 for no burn.",
-                          0, 32768),
+         number_parameter(
+             "burn",
+             "if(device.multiprocessors >= 64, 8192, if(device.multiprocessors >= 16, 4096, 1024))",
+             "The order of the matrices that are multiplied for half of the "
+             "time, to keep the card hot. It is a power of two, or 0 for no burn.",
+             0, 32768),
          passes_parameter("The minimum number of launches for each unit."),
          load_duration_parameter()},
         plan_consensus,

@@ -79,7 +79,7 @@ Spec parse_spec(std::string_view text, const std::string& file) {
     }
     if (const JsonNode* const ports = root.find("infiniband")) {
         ports->allow_only({"ports", "gbit_per_s"});
-        Spec::Infiniband& ordered = spec.infiniband.emplace();
+        OrderedPorts& ordered = spec.infiniband.emplace();
         ordered.ports = count_in(*ports, "ports", 0, kMany).value_or(ordered.ports);
         if (const JsonNode* const rate = ports->find("gbit_per_s")) {
             ordered.gbit_per_s = amount_in(*rate, "", 1, kMany).to_double();

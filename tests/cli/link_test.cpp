@@ -62,7 +62,8 @@ TEST_F(Links, ADeadGpuAndASlowOneAreEachBlamedAndTheRestAreNot) {
     EXPECT_TRUE(has(run.out, ": watch, with 4 GPUs: 2 watch, 2 good"));
     EXPECT_TRUE(
         has(run.out, "GPU-a2a2a2a2  copies between cuda:2 and cuda:0, cuda:1 ran at 5 GB/s"));
-    EXPECT_TRUE(has(run.out, "Its other peers were sound, so suspect cuda:3"));
+    EXPECT_TRUE(has(shell("cat run/gpu-a0*/output.txt").out,
+                    "Its other peers were sound, so suspect cuda:3"));
 }
 
 TEST_F(Links, WrongCopiesStillCountOnceTheNodeHasMoreGpus) {

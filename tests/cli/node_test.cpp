@@ -73,7 +73,7 @@ TEST_F(Node, ASpecReplacesGuessesAndWhatCannotBeReadDoesNotMeetIt) {
     use_machine("bridged-pair",
                 R"({"each": {"1": {"power_limit_w": 250, "active_nvlinks": 6}}})"_json);
     EXPECT_EQ(info({"--strict"}).code, 1);
-    folder.write("spec.json", R"({"power_limit_w": 250, "nvlinks": 6})");
+    folder.write("spec.json", R"({"power_limit_w": 250, "nvlinks": 6, "model": "h100\u00a0PCIe"})");
     EXPECT_EQ(info({"--spec", "spec.json"}).code, 0);
 
     use_machine("plain", {{"power_limit_w", nullptr}});

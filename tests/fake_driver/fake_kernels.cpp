@@ -1,10 +1,12 @@
-// Stand-ins for the kernels that a CPU cannot run, or runs too slowly for a real card's SMs.
+// Stand-ins for the kernels that a CPU cannot run, or runs too slowly.
 #include "fake_kernels.h"
 
 #include "fake.h"
 #include "kernels/circulant.cuh"
 #include "kernels/consensus.cuh"
 #include "kernels/encoding.cuh"
+#include "kernels/span.cuh"
+#include "kernels/tally.cuh"
 #include "kernels/word_pattern.cuh"
 
 #include <algorithm>
@@ -67,6 +69,35 @@ void store_without_inverting(const LaunchShape& /*shape*/, void** arguments, u64
     std::iota(sms + first, sms + end, static_cast<u32>(first));
 }
 
+// Guard zones take most of the tests' time. A whole tile that is right is only counted here, and
+// any other goes to the real kernel.
+void verify_right_tiles_quickly(const LaunchShape& shape, void** arguments, u64 first, u64 end) {
+    static const HostKernel& real = *find_host_kernel("verify_pattern");
+    constexpr i64 kTileBytes = kSpanBlock * kVerifyChunksPerThread * kChunkBytes;
+    const auto span = argument_at<Span>(arguments, 0);
+    const auto pattern = argument_at<Pattern>(arguments, 1);
+    const u64 count = u64{kTileBytes} >> span.log2_element_size;
+    for (u64 block = first; block < end; ++block) {
+        const i64 start = tile_start(span, static_cast<i64>(block), kVerifyChunksPerThread);
+        const auto index = static_cast<u64>(start >> span.log2_element_size);
+        const bool is_plain =
+            holds_chunks(span, start, kTileBytes) && index >> 32 == (index + count) >> 32;
+        u64 differences = 0;
+        for (i64 offset = start; is_plain && offset < start + kTileBytes; offset += 8) {
+            differences |= at_offset<u64>(span, offset) ^ pattern_word(pattern, offset >> 3);
+        }
+        if (!is_plain || differences != 0) {
+            real.run_blocks(shape, arguments, block, block + 1);
+            continue;
+        }
+        Tally& tally = argument_at<Tally*>(arguments, 2)[block % kTallyStripes];
+        std::atomic_ref(tally.count) += count;
+        std::atomic_ref(tally.low_word_sum) +=
+            (index & 0xffffffffU) * count + count * (count - 1) / 2;
+        std::atomic_ref(tally.high_word_sum) += (index >> 32) * count;
+    }
+}
+
 void sign_without_working(const LaunchShape& /*shape*/, void** arguments, u64 first, u64 end) {
     const auto work = argument_at<ConsensusWork>(arguments, 1);
     std::fill(argument_at<Signature*>(arguments, 0) + first * kConsensusBlock,
@@ -92,11 +123,14 @@ void fake::spoil_weak_sm(void** arguments) {
 
 const HostKernel* fake::stand_in_kernel(std::string_view name) {
     constexpr long kMostSmsInFull = 8;
-    static const std::vector<HostKernel> kernels{
-        {"multiply_tf32", multiply_tiles<4, 8>},       {"multiply_f16", multiply_tiles<2, 5>},
-        {"multiply_bf16", multiply_tiles<2, 8>},       {"multiply_fp8", multiply_tiles<1, 4>},
-        {"compute_alike", sign_without_working},       {"hold_in_shared", store_without_inverting},
-        {"hold_in_registers", store_without_inverting}};
+    static const std::vector<HostKernel> kernels{{"multiply_tf32", multiply_tiles<4, 8>},
+                                                 {"multiply_f16", multiply_tiles<2, 5>},
+                                                 {"multiply_bf16", multiply_tiles<2, 8>},
+                                                 {"multiply_fp8", multiply_tiles<1, 4>},
+                                                 {"verify_pattern", verify_right_tiles_quickly},
+                                                 {"compute_alike", sign_without_working},
+                                                 {"hold_in_shared", store_without_inverting},
+                                                 {"hold_in_registers", store_without_inverting}};
     const Gpu gpu{own_device};
     // The fatbin's code for sm_80 is what an sm_89 gets, and it has no FP8.
     if ((name == "multiply_fp8" && gpu.whole("architecture") == 89) ||

@@ -17,7 +17,7 @@ TEST(Spec, IsReadAsPeopleTypeIt) {
     EXPECT_EQ(spec.power_limit_w, 700);
     EXPECT_EQ(spec.pcie_generation(), 5);
     EXPECT_EQ(spec.pcie_width(), 16);
-    EXPECT_EQ(spec.infiniband.value_or(Spec::Infiniband{0}).ports, 1);
+    EXPECT_EQ(spec.infiniband.value_or(OrderedPorts{0}).ports, 1);
     EXPECT_FALSE(spec.ecc || spec.nvlinks || spec.multiprocessors);
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 struct NodePorts {
     const std::vector<InfinibandPort>& all;
-    const std::optional<Spec::Infiniband>& order;
+    const std::optional<OrderedPorts>& order;
 
     // Whether more than half of the ports of its kind are so.
     template <class Test> bool most_like(const InfinibandPort& port, Test test) const {
@@ -38,7 +38,7 @@ struct NodePorts {
 };
 
 std::string short_of_order(const NodePorts& ports) {
-    const Spec::Infiniband order = ports.order.value_or(Spec::Infiniband{0});
+    const OrderedPorts order = ports.order.value_or(OrderedPorts{0});
     const auto falls_short = [&](const InfinibandPort& port) {
         return port.state != PortState::active || port.gbit_per_s < order.gbit_per_s;
     };

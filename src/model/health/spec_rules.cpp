@@ -65,8 +65,8 @@ const std::vector<OrderedAmount> kOrderedAmounts{
 };
 
 const Rule kOtherModelRule{
-    "It is another model. Letter case, spaces and the word NVIDIA do not count.", Health::bad,
-    Remedy::check_order};
+    "It is another model. Letter case, spaces, punctuation and the word NVIDIA do not count.",
+    Health::bad, Remedy::check_order};
 const Rule kFallsShortRule{
     "It has less memory, fewer SMs or active NVLinks, a lower power limit, ECC off, or an older or "
     "narrower PCIe link. The link is taken under load, if the run had any.",
@@ -77,7 +77,9 @@ const Rule kTooFewGpusRule{"For a run on one GPU: its node has fewer GPUs.", Hea
                            Remedy::check_node};
 
 std::string plain_model(const std::string& name) {
-    return replaced(replaced(lowered(name), "nvidia", ""), " ", "");
+    std::string plain = replaced(lowered(name), "nvidia", "");
+    std::erase_if(plain, [](char letter) { return std::isalnum(static_cast<u8>(letter)) == 0; });
+    return plain;
 }
 
 } // namespace

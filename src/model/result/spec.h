@@ -8,39 +8,39 @@
 
 namespace culimit {
 
+struct OrderedPcie {
+    std::optional<u64> generation;
+    std::optional<u64> width;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("generation", self.generation);
+        visit("width", self.width);
+    }
+};
+
+struct OrderedPorts {
+    u64 ports = 1;
+    std::optional<double> gbit_per_s;
+
+    static void fields(auto& self, auto&& visit) {
+        visit("ports", self.ports);
+        visit("gbit_per_s", self.gbit_per_s);
+    }
+};
+
 struct Spec {
-    struct Pcie {
-        std::optional<u64> generation;
-        std::optional<u64> width;
-
-        static void fields(auto& self, auto&& visit) {
-            visit("generation", self.generation);
-            visit("width", self.width);
-        }
-    };
-
-    struct Infiniband {
-        u64 ports = 1;
-        std::optional<double> gbit_per_s;
-
-        static void fields(auto& self, auto&& visit) {
-            visit("ports", self.ports);
-            visit("gbit_per_s", self.gbit_per_s);
-        }
-    };
-
     std::optional<u64> gpus;
     std::string model;
     std::optional<u64> memory;
     std::optional<u64> multiprocessors;
     std::optional<bool> ecc;
     std::optional<double> power_limit_w;
-    std::optional<Pcie> pcie;
+    std::optional<OrderedPcie> pcie;
     std::optional<u64> nvlinks;
-    std::optional<Infiniband> infiniband;
+    std::optional<OrderedPorts> infiniband;
 
-    std::optional<u64> pcie_generation() const { return pcie.value_or(Pcie{}).generation; }
-    std::optional<u64> pcie_width() const { return pcie.value_or(Pcie{}).width; }
+    std::optional<u64> pcie_generation() const { return pcie.value_or(OrderedPcie{}).generation; }
+    std::optional<u64> pcie_width() const { return pcie.value_or(OrderedPcie{}).width; }
 
     static void fields(auto& self, auto&& visit) {
         visit("gpus", self.gpus);
