@@ -136,8 +136,8 @@ TEST_F(Collectives, ANodeThatNeverComesOrIsKilledIsNamed) {
     const pid_t waiting = start_node(1, "n1,n9", "absent");
     const pid_t survivor = start_node(2, "n2,n3", "killed");
     const pid_t killed = start_node(3, "n2,n3", "killed");
-    ASSERT_TRUE(
-        eventually([&] { return !culimit::glob_in(folder.path(), "nccl-*-[3-9]-1").empty(); }));
+    ASSERT_TRUE(eventually(
+        [&] { return !culimit::glob_in(folder.path(), "nccl-*-*[0-9][0-9]-1").empty(); }));
     kill(killed, SIGKILL);
     finish(killed);
     const Finished lonely = finish(waiting);
