@@ -5,6 +5,8 @@
 #include "runner/record/host_description.h"
 #include "runner/record/run_folder.h"
 
+#include <set>
+
 namespace culimit {
 namespace {
 

@@ -2,6 +2,8 @@
 #include "model/health/rates.h"
 #include "output/fleet/fleet.h"
 
+#include <set>
+
 namespace culimit {
 namespace {
 
