@@ -1,6 +1,5 @@
-# Asked for 3.25, Debian 12's FindCUDAToolkit fails on a toolkit that has no nvToolsExt.
 cmake_minimum_required(VERSION 3.24)
-project(culimit VERSION 0.1.0 LANGUAGES CXX)
+project(culimit VERSION 0.2.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,22 +19,23 @@ option(CULIMIT_UNITY "Compile the files of each layer as one" ON)
 option(CULIMIT_FUZZ_BRIEFLY "Leave the dearest checks of pointers out of the fuzzers" OFF)
 option(CULIMIT_WERROR "Treat compiler warnings as errors" OFF)
 
-find_package(CUDAToolkit 12.0 REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
-# Statically, so that the binary needs only the C library.
-find_library(FFI_LIBRARY libffi.a REQUIRED)
-find_library(MINIZIP_LIBRARY libminizip.a REQUIRED)
-find_library(ZLIB_STATIC_LIBRARY libz.a REQUIRED)
+include(cmake/Dependencies.cmake)
 
+# The host's answers must not depend on its processor: on Arm, GCC fuses products and sums, and
+# char is unsigned.
+add_compile_options(-ffp-contract=off -fsigned-char)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers
                     $<$<BOOL:${CULIMIT_WERROR}>:-Werror>)
 # GCC 12 sees uninitialized members in moves of a std::variant, and overlaps in string joins.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
+# From version 13 on, it sees dangling references in RapidJSON's iterators, and overruns in fmt's buffers.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  add_compile_options(-Wno-dangling-reference)
+  set_source_files_properties(src/support/text.cpp src/support/log.cpp PROPERTIES COMPILE_OPTIONS
+    "-Wno-array-bounds;-Wno-stringop-overflow")
+endif()
+# It collects garbage often by default, which takes a tenth of its time on a joined layer.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=2000000>")
 # Joined files are included, and GCC takes an included file for a header.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wunused-const-variable=2;-Wno-subobject-linkage>")
 
@@ -63,28 +63,24 @@ file(GLOB data_files CONFIGURE_DEPENDS scenarios/*.json scenarios/*/* known/*.js
 if(CULIMIT_FUZZ)
   # The fuzzers start no device.
   file(CONFIGURE OUTPUT kernels.fatbin CONTENT "")
+  set(newest_architecture 0)
 else()
   culimit_fatbin(${PROJECT_BINARY_DIR}/kernels.fatbin ${kernel_files})
 endif()
 culimit_embed(${PROJECT_BINARY_DIR}/embedded_files.cpp
               ${kernel_files} ${data_files} ${PROJECT_BINARY_DIR}/kernels.fatbin)
 
-# Only headers are taken from these packages: spdlog's own targets would link libfmt.so.
 add_library(culimit_headers INTERFACE)
 target_include_directories(culimit_headers INTERFACE src ${PROJECT_SOURCE_DIR})
-target_include_directories(culimit_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS} ${RAPIDJSON_INCLUDE_DIR}
-  $<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>
-  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(culimit_headers SYSTEM INTERFACE ${CUDA_HEADERS} ${header_folders})
 target_compile_definitions(culimit_headers INTERFACE SPDLOG_FMT_EXTERNAL)
-target_link_libraries(culimit_headers INTERFACE
-  CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(culimit_headers INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
 # Apart from the rest, which then does not wait for nvcc.
 add_library(culimit_embedded STATIC ${PROJECT_BINARY_DIR}/embedded_files.cpp)
 target_link_libraries(culimit_embedded PRIVATE culimit_headers)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 if(CULIMIT_FUZZ)
   # The fuzzers run no case, so they need little of two layers that are slow to compile.
   set(unfuzzed ${core_sources})
@@ -96,12 +92,32 @@ if(CULIMIT_FUZZ)
   set_source_files_properties(src/worker/host/host_kernels.cpp src/support/log.cpp PROPERTIES
     COMPILE_FLAGS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)
 endif()
-add_library(culimit_core STATIC ${core_sources})
+add_library(culimit_core STATIC)
 target_link_libraries(culimit_core PUBLIC culimit_headers
   ${FFI_LIBRARY} ${MINIZIP_LIBRARY} ${ZLIB_STATIC_LIBRARY} INTERFACE culimit_embedded)
-target_precompile_headers(culimit_core PRIVATE cmake/precompiled.h)
+
+# culimit_layers(TARGET LEVEL REGEX) takes the sources that match, to be optimized at that level.
+macro(culimit_layers target level regex)
+  set(own_sources ${core_sources})
+  list(FILTER own_sources INCLUDE REGEX "${regex}")
+  list(REMOVE_ITEM core_sources ${own_sources})
+  add_library(${target} OBJECT ${own_sources})
+  target_link_libraries(${target} PRIVATE culimit_headers)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+  if(NOT CULIMIT_UNITY)
+    target_precompile_headers(${target} PRIVATE cmake/precompiled.h)
+  endif()
+  list(APPEND layer_targets ${target})
+endmacro()
+# The build's time goes into optimizing, so each layer gets only as much as its speed needs.
+culimit_layers(culimit_commands -Og "/src/cli/")
+culimit_layers(culimit_wording -Og "/src/(output/|support/log)")
+culimit_layers(culimit_computing -O2 "/src/(support/|model/|worker/host/host_kernels)")
+culimit_layers(culimit_steering -O1 ".")
+target_link_libraries(culimit_core PRIVATE culimit_wording culimit_computing culimit_steering)
 set_property(SOURCE src/support/version.cpp PROPERTY COMPILE_DEFINITIONS
-  "CULIMIT_VERSION=\"${PROJECT_VERSION}\"" "CULIMIT_NVCC_VERSION=\"${CUDAToolkit_VERSION}\""
+  "CULIMIT_VERSION=\"${PROJECT_VERSION}\"" "CULIMIT_NVCC_VERSION=\"${nvcc_version}\""
+  CULIMIT_NEWEST_ARCHITECTURE=${newest_architecture}
   "CULIMIT_HOST_COMPILER=\"${CMAKE_CXX_COMPILER_ID} C++ ${CMAKE_CXX_COMPILER_VERSION}\"")
 # Only these two call into fmt. Its definitions would slow the compiler and the linter in every file.
 set_source_files_properties(src/support/text.cpp src/support/log.cpp PROPERTIES
@@ -110,13 +126,19 @@ set_source_files_properties(src/support/text.cpp src/support/log.cpp PROPERTIES
 set_source_files_properties(src/worker/host/host_kernels.cpp PROPERTIES COMPILE_OPTIONS
   -fno-strict-aliasing)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-add_executable(culimit ${cli_sources})
-target_link_libraries(culimit PRIVATE culimit_core)
+# culimit_program(NAME OBJECTS) links those objects last, since the linker keeps the first copy of an
+# inline function, and the first should be the most optimized.
+function(culimit_program name objects)
+  add_executable(${name} $<TARGET_OBJECTS:culimit_computing> $<TARGET_OBJECTS:culimit_steering>
+                 $<TARGET_OBJECTS:culimit_wording> $<TARGET_OBJECTS:${objects}>)
+  target_link_libraries(${name} PRIVATE culimit_core)
+endfunction()
+
+culimit_program(culimit culimit_commands)
 # Parts of libstdc++ that are never called would ask for a newer C library.
 target_link_options(culimit PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
 if(NOT CULIMIT_FUZZ)
-  culimit_make_loadable(culimit culimit_core culimit_embedded)
+  culimit_make_loadable(culimit ${layer_targets} culimit_embedded)
 endif()
 
 add_executable(culimit-benchmark
@@ -124,7 +146,7 @@ add_executable(culimit-benchmark
 target_link_libraries(culimit-benchmark PRIVATE culimit_core)
 target_link_options(culimit-benchmark PRIVATE -static-libstdc++ -static-libgcc)
 
-culimit_join_sources(culimit_core culimit culimit-benchmark)
+culimit_join_sources(${layer_targets} culimit-benchmark)
 
 include(cmake/Package.cmake)
 

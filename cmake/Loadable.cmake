@@ -17,7 +17,7 @@ function(culimit_make_loadable program)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=Scrt1.o
                   OUTPUT_VARIABLE start_up OUTPUT_STRIP_TRAILING_WHITESPACE)
   target_link_options(${program} PRIVATE
-    -shared ${start_up} -Wl,--entry=_start,--undefined=program_interpreter
+    -shared ${start_up} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/init_array.ld -Wl,--entry=_start,--undefined=program_interpreter
     -Wl,--no-undefined,--version-script=${exports})
   foreach(target ${program} ${ARGN})
     # Each thread of a host kernel reads its thread-local index, which is otherwise a call.

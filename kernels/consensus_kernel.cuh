@@ -25,7 +25,9 @@ extern "C" __global__ void CULIMIT_BOUNDS(kConsensusBlock, 1)
         CULIMIT_UNIT(integer)
         CULIMIT_UNIT(conversions)
 #ifdef __CUDA_ARCH__
+#if __CUDA_ARCH__ >= 530
         CULIMIT_UNIT(f16)
+#endif
         CULIMIT_UNIT(special)
         CULIMIT_UNIT(shuffles)
     case Unit::atomics:

@@ -81,11 +81,17 @@ struct Half {
         return value;
     }
 #else
+#ifdef __aarch64__
+    // On Arm, C++ has _Float16 only from GCC 13 on.
+    using HostHalf = __fp16;
+#else
+    using HostHalf = _Float16;
+#endif
     static Bits encode(Value value) {
-        return same_bits<Bits>(static_cast<_Float16>(value));
+        return same_bits<Bits>(static_cast<HostHalf>(value));
     }
     static Value decode(Bits bits) {
-        return same_bits<_Float16>(bits);
+        return same_bits<HostHalf>(bits);
     }
 #endif
 };

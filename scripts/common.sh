@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
 # The tests hold the routines' descriptions against these.
 math_libraries=(cublas cusparse cusolver cufft)
+build_libraries=(libcli11-dev nlohmann-json3-dev libspdlog-dev libfmt-dev rapidjson-dev libffi-dev libminizip-dev zlib1g-dev)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -81,7 +82,7 @@ install_wheels() {
     python3 -m pip install -q --only-binary :all: --target "$folder" \
         "cuda-toolkit[$(IFS=, && echo "${parts[*]}")]==13.0.*" >&2 ||
         die "Could not fetch it. Install CUDA 12.0 or later, and for an unusual place set CUDA_HOME."
-    # CMake knows a toolkit by this name, and a wheel cannot hold a link.
+    # nvcc links with these names, and a wheel cannot hold a link.
     ln -s libcudart.so.13 "$cuda_root/lib/libcudart.so"
     ln -s lib "$cuda_root/lib64"
     printf '%s\n' "${parts[@]}" >"$folder/.packages"
@@ -111,12 +112,11 @@ provide_cuda() {
     fi
 }
 
-# configure [CMAKE OPTION...], with the CUDA of cuda_major where that is set.
+# configure [CMAKE OPTION...]
 configure() {
-    install_packages g++ ninja-build cmake libcli11-dev nlohmann-json3-dev libspdlog-dev libfmt-dev \
-        rapidjson-dev libffi-dev libminizip-dev zlib1g-dev
-    provide_cuda "${cuda_major:-}"
-    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING -DCUDAToolkit_ROOT="$cuda_root" "$@" >&2
+    install_packages g++ ninja-build cmake "${build_libraries[@]}"
+    provide_cuda
+    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING -DCULIMIT_NVCC="$cuda_root/bin/nvcc" "$@" >&2
 }
 
 # configure_with_tests [CMAKE OPTION...]

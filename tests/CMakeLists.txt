@@ -4,7 +4,7 @@ include(GoogleTest)
 # clang-tidy looks for it above each joined unit.
 configure_file(.clang-tidy .clang-tidy COPYONLY)
 foreach(header cublas_v2.h cusparse.h cusolverDn.h cufftXt.h)
-  find_file(HEADER_${header} ${header} PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
+  find_file(HEADER_${header} ${header} PATHS ${CUDA_HEADERS} NO_DEFAULT_PATH)
   if(NOT HEADER_${header})
     message(FATAL_ERROR "The tests need ${header}, which the CUDA toolkit lacks. Install its math libraries.")
   endif()
@@ -59,7 +59,6 @@ add_library(fake_runtime STATIC fake_nvcc/runtime.cpp)
 target_link_libraries(fake_runtime PRIVATE culimit_headers)
 set_target_properties(fake_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
 configure_file(fake_nvcc/nvcc.in nvcc.in @ONLY)
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/fake-toolkit/bin/nvcc
   INPUT ${CMAKE_CURRENT_BINARY_DIR}/nvcc.in USE_SOURCE_PERMISSIONS)
@@ -90,15 +89,17 @@ foreach(library rows sizes)
 endforeach()
 
 file(GLOB test_sources CONFIGURE_DEPENDS unit/*.cpp cli/*.cpp routines/*.cpp)
-add_executable(culimit-tests ${test_sources})
-target_include_directories(culimit-tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
-target_compile_definitions(culimit-tests PRIVATE VALIJSON_USE_EXCEPTIONS=1)
-target_link_libraries(culimit-tests PRIVATE culimit_core GTest::gtest)
+add_library(test_objects OBJECT ${test_sources})
+target_include_directories(test_objects SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
+target_compile_definitions(test_objects PRIVATE VALIJSON_USE_EXCEPTIONS=1)
+target_link_libraries(test_objects PRIVATE culimit_headers GTest::gtest)
 # Tests build several times faster unoptimized.
-target_compile_options(culimit-tests PRIVATE -O0)
+target_compile_options(test_objects PRIVATE -O0)
+culimit_program(culimit-tests test_objects)
+target_link_libraries(culimit-tests PRIVATE GTest::gtest)
 add_dependencies(culimit-tests culimit fake_driver fake_nvml fake_nccl fake_toolkit fake_nvrtc
   fake_runtime rows sizes)
-culimit_join_sources(culimit-tests fake_driver fake_toolkit)
+culimit_join_sources(test_objects fake_driver fake_toolkit)
 gtest_discover_tests(culimit-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60
   NO_PRETTY_VALUES TEST_FILTER -Large*:Gpu* PROPERTIES TIMEOUT 900)
 # These take much of the machine's memory, or of the GPU's.

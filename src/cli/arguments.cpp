@@ -199,7 +199,7 @@ void add_record_options(CLI::App& command, RecordArguments& record) {
 void add_list_options(CLI::App& command, ListArguments& list) {
     CLI::Option* const json = command.add_flag("--json", list.json, "Print JSON");
     CLI::Option* const markdown =
-        command.add_flag("--markdown", list.markdown, "Print the reference page")->excludes(json);
+        command.add_flag("--markdown", list.markdown, "Print Markdown")->excludes(json);
     CLI::Option* const schema =
         command.add_flag("--schema", list.schema, "Print the JSON Schema of scenario files")
             ->excludes(json)
@@ -209,9 +209,10 @@ void add_list_options(CLI::App& command, ListArguments& list) {
             ->excludes(json)
             ->excludes(markdown)
             ->excludes(schema);
-    command.add_option("probe", list.name, "Show the parameters of this probe or routine")
+    command
+        .add_option("name", list.name,
+                    "Show this probe, routine or known bug, or all 'bugs' or 'operations'")
         ->excludes(json)
-        ->excludes(markdown)
         ->excludes(schema)
         ->excludes(health);
 }
@@ -345,8 +346,8 @@ Arguments parse_arguments(int count, const char* const* words) {
     add_command(app, "record", "Write the matrix multiplies of the command after -- as a scenario",
                 add_record_options,
                 {.command = {dashes + (dashes != command.end() ? 1 : 0), command.end()}}, chosen);
-    add_command(app, "list", "Show the suites, built-in scenarios and probes", add_list_options, {},
-                chosen);
+    add_command(app, "list", "Show the suites, built-in scenarios, probes and known bugs",
+                add_list_options, {}, chosen);
     add_command(app, "info",
                 "Show the GPUs, the driver and the toolkits, and judge the node by its records",
                 add_info_options, {}, chosen);

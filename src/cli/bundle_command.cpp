@@ -35,7 +35,7 @@ int perform(const BundleArguments& arguments) {
         "Bundle: {}.{}", out.string(),
         bundle.notes.empty()
             ? ""
-            : " For each fault, paste its folder's ISSUE.md, and attach that folder's files."));
+            : " For each bug, paste its folder's ISSUE.md, and attach that folder's files."));
     return bundle.verified ? kExitPassed : kExitCouldNotTest;
 }
 

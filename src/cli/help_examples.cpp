@@ -33,6 +33,8 @@ constexpr auto kHelpExamples = std::to_array<HelpExample>({
     {"check standard --cases", "Show each case's id and size"},
     {"list", "Show what can be run"},
     {"list gemm", "Show the parameters of one routine"},
+    {"list bugs", "Show the known bugs, by who will meet them"},
+    {"list cublaslt-lost-tail", "Show one bug, with its fix and a workaround"},
     {"compare old new", "Show what changed between two runs"},
     {"compare old new --max-slowdown 10%", "Count a slowdown as a regression too"},
     {"fleet runs --gpus-per-node 8", "Find the bad GPUs of a cluster"},

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "output/faults/bug_catalogue.h"
 #include "output/formats/health_rules_page.h"
 #include "output/terminal/console.h"
 #include "scenario/scenario_schema.h"
@@ -56,7 +57,7 @@ std::vector<std::string_view> checks_of(const Probe& routine) {
 std::string routine_table() {
     std::string table = "\n## Library routines\n\n`culimit list NAME` shows every parameter of a "
                         "routine, with its meaning and its "
-                        "default. [Checks](checks.md) says how results are checked.\n\n"
+                        "default.\n\n"
                         "| Routine | Library | What it does | Types | Required sizes | Checks "
                         "|\n|---|---|---|---|---|---|\n";
     for (const Probe& probe : all_probes()) {
@@ -97,13 +98,12 @@ std::string as_json() {
 }
 
 std::string as_markdown() {
-    std::string page = "# Probes\n\nA probe is a kind of test that a [scenario](scenarios.md) can "
+    std::string page = "# Probes\n\nA probe is a kind of test that a scenario can "
                        "use. This page lists the built-in scenarios, and then each probe's "
                        "parameters. `culimit list --markdown` prints it.\n\n"
                        "## Scenarios\n\n| Scenario | Suites | What it tests |\n|---|---|---|\n";
     for (const Scenario& scenario : shipped_scenarios()) {
-        page += formatted("| [`{}`](../scenarios/{}) | {} | {} |\n", scenario.name,
-                          scenario.source.file, joined(suites_of(scenario), ", "),
+        page += formatted("| `{}` | {} | {} |\n", scenario.name, joined(suites_of(scenario), ", "),
                           scenario.description);
     }
     for (const Probe& probe : all_probes()) {
@@ -154,12 +154,38 @@ void print_operations() {
     print_text(text);
 }
 
-void print_named(const std::string& name) {
-    try {
-        Console console;
-        print_probe(find_probe(name), console);
-    } catch (const ValueError& error) {
-        throw InputError(error.what());
+void print_document(const Document& document, bool in_markdown) {
+    if (in_markdown) {
+        print_text(as_markdown(document));
+        return;
+    }
+    Console console;
+    console.line(Style::heading, document.title);
+    for (const std::string& line : as_plain_lines(document)) {
+        console.line(line);
+    }
+}
+
+void print_named(const std::string& name, bool in_markdown) {
+    const std::string word = lowered(trimmed(name));
+    if (word == "bugs") {
+        print_document(bug_catalogue(in_markdown), in_markdown);
+    } else if (const std::optional<Document> page = bug_page(word)) {
+        print_document(*page, in_markdown);
+    } else if (in_markdown) {
+        throw InputError("--markdown takes no name, 'bugs' or the name of a bug; this is an " +
+                         unknown_bug(word));
+    } else if (word == "operations") {
+        print_operations();
+    } else {
+        try {
+            Console console;
+            print_probe(find_probe(name), console);
+        } catch (const ValueError& error) {
+            // Every bug's name has a dash, and no probe's has.
+            throw InputError(word.find('-') == std::string::npos ? error.what()
+                                                                 : unknown_bug(word));
+        }
     }
 }
 
@@ -187,15 +213,16 @@ void print_list() {
                                    probe.summary));
         }
     }
+    console.line();
+    console.line(Style::heading, "Known bugs",
+                 ": 'culimit list bugs' names them, and 'culimit list NAME' shows one");
 }
 
 } // namespace
 
 int perform(const ListArguments& arguments) {
-    if (lowered(trimmed(arguments.name)) == "operations") {
-        print_operations();
-    } else if (!arguments.name.empty()) {
-        print_named(arguments.name);
+    if (!arguments.name.empty()) {
+        print_named(arguments.name, arguments.markdown);
     } else if (arguments.schema) {
         print_text(scenario_schema());
     } else if (arguments.health) {

@@ -56,7 +56,7 @@ std::optional<Skip> SkipRules::hazard(const Job& coming, const Plan& plan,
         return std::nullopt;
     }
     return Skip{SkipCause::allow_faults,
-                formatted("it needs --allow-faults, for the known fault '{}': {}", fault->name,
+                formatted("it needs --allow-faults, for the known fault '{}': {}", fault->cause(),
                           fault->note)};
 }
 

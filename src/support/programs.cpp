@@ -7,8 +7,6 @@
 #include <array>
 #include <fstream>
 
-#include <cstring>
-
 namespace culimit {
 
 ProgramEnd run_program(const std::vector<std::string>& words, const fs::path& folder) {
@@ -29,8 +27,14 @@ ProgramEnd run_program(const std::vector<std::string>& words, const fs::path& fo
 }
 
 std::string signal_name(int signal) {
-    const char* const name = sigabbrev_np(signal);
-    return name != nullptr ? std::string("SIG") + name : "signal " + std::to_string(signal);
+    // sigabbrev_np has them only from glibc 2.32 on. The numbers are the same on x86 and Arm.
+    static constexpr std::array kNames{
+        "HUP",  "INT",  "QUIT", "ILL",    "TRAP",   "ABRT",  "BUS",  "FPE",  "KILL", "USR1", "SEGV",
+        "USR2", "PIPE", "ALRM", "TERM",   "STKFLT", "CHLD",  "CONT", "STOP", "TSTP", "TTIN", "TTOU",
+        "URG",  "XCPU", "XFSZ", "VTALRM", "PROF",   "WINCH", "POLL", "PWR",  "SYS"};
+    return signal >= 1 && signal <= std::ssize(kNames)
+               ? formatted("SIG{}", kNames.at(static_cast<std::size_t>(signal - 1)))
+               : formatted("signal {}", signal);
 }
 
 WorkFolder::WorkFolder(const fs::path& stem) : path_(fs::absolute(stem).string() + "-XXXXXX") {

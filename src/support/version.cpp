@@ -10,6 +10,10 @@ std::string fatbin_compiler_version() {
     return CULIMIT_NVCC_VERSION;
 }
 
+int newest_fatbin_architecture() {
+    return CULIMIT_NEWEST_ARCHITECTURE;
+}
+
 std::string host_compiler_version() {
     return CULIMIT_HOST_COMPILER;
 }

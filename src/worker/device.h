@@ -123,6 +123,9 @@ public:
     Device& operator=(const Device&) = delete;
     virtual ~Device() = default;
 
+    // Throws NeedsToolkit if it has none of culimit's kernels, and so can run no case.
+    virtual void require_kernels() const {}
+
     virtual const DeviceFacts& facts() const = 0;
     // Gives back the memory that it has kept from earlier cases, but for what these will take.
     virtual void make_room(const std::vector<MemoryRequest>& coming) = 0;

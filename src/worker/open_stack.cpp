@@ -71,7 +71,11 @@ void open_gpu(const WorkerSetup& setup, Breadcrumb& breadcrumb, OpenStack& open)
     try {
         open.device = open_cuda_device(ordinal, peers, facts, code_of(stack.built, open.image));
     } catch (const KernelsRejected& error) {
-        throw CannotTest(explain_rejection(stack.built, target, error.what()));
+        if (stack.built.kernels != KernelSource::embedded ||
+            target.architecture / 10 <= newest_fatbin_architecture() / 10) {
+            throw CannotTest(explain_rejection(stack.built, target, error.what()));
+        }
+        open.device = open_cuda_device(ordinal, peers, facts, {});
     } catch (const DeviceError& error) {
         stack.lacks_memory = error.kind == DeviceError::Kind::out_of_memory;
         throw CannotTest(

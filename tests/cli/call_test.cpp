@@ -136,7 +136,7 @@ TEST_F(Call, BisectFindsThePairAndItsBundleReproducesIt) {
     EXPECT_TRUE(has(bisect.out, "rows = 65,537 always fails"));
     shell("rm librows.so");
     const Finished bundled = culimit({"bundle", "pair", "--out", "b.zip", "--verify"});
-    EXPECT_TRUE(has(bundled.out, "the fault reproduces"))
+    EXPECT_TRUE(has(bundled.out, "the bug reproduces"))
         << bundled.err << shell("unzip -p b.zip '*/ISSUE.md'").out;
     shell("unzip -q b.zip -d b && mv b/01-* b/case");
     culimit({"run", "b/case/scenario.json", "--device", "host", "--out", "again"});

@@ -67,11 +67,14 @@ TEST_F(Commands, ListAndInfoNeedNoGpu) {
 }
 
 TEST_F(Commands, GeneratedFilesAreCurrent) {
-    for (const auto& [flag, file] : {std::pair("--markdown", "docs/probes.md"),
-                                     std::pair("--schema", "schemas/scenario.schema.json")}) {
-        EXPECT_TRUE(culimit({"list", flag}).out == culimit::read_file(file, culimit::kMiB))
-            << "run: build/culimit list " << flag << " > " << file;
+    for (const auto& [words, file] :
+         {std::pair(Words{"list", "bugs", "--markdown"}, "known/README.md"),
+          std::pair(Words{"list", "--schema"}, "schemas/scenario.schema.json")}) {
+        EXPECT_TRUE(culimit(words).out == culimit::read_file(file, culimit::kMiB))
+            << "run: build/culimit " << culimit::joined(words, " ") << " > " << file;
     }
+    EXPECT_TRUE(has(culimit({"list", "--markdown"}).out, "| `per_thread` | 1 to 1,048,576 |"));
+    EXPECT_TRUE(has(culimit({"list", "--health"}).out, "| The InfoROM is corrupt. | `bad` |"));
 }
 
 TEST_F(Commands, ShippedFilesMeetTheirSchemas) {

@@ -57,6 +57,18 @@ TEST_F(Driver, StartUpErrorsAreExplainedAndNothingMovesToTheCpu) {
                     "no NVIDIA driver is installed, or it cannot be loaded"));
 }
 
+TEST_F(Driver, AGpuThatIsNewerThanTheKernelsSkipsEveryCaseAndIsUntested) {
+    environment["FAKE_ARCHITECTURE"] = "200";
+    environment["FAKE_MODULE_ERROR"] = "209";
+    const Finished run = culimit({"run", "quick", "--toolkit", "embedded", "--out", "run"});
+    EXPECT_EQ(run.code, 3) << run.out << run.err;
+    EXPECT_TRUE(has(run.out, "this GPU (sm_200) is newer than culimit's kernels"));
+    EXPECT_EQ(run.err, "");
+    const json saved = report();
+    EXPECT_EQ(saved["summary"]["skip"], saved["cases"].size());
+    EXPECT_EQ(saved["health"]["status"], "untested");
+}
+
 TEST_F(Driver, AGpuIsChosenByNumberOrUuid) {
     environment["FAKE_DEVICES"] = "3";
     run_with("", "", kSweep, {"--device", "GPU-a2a2"});

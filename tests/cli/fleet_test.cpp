@@ -109,6 +109,16 @@ TEST_F(Cluster, PlantedFaultsAreNamedAndNothingElse) {
     }
 }
 
+TEST_F(Cluster, TheManualShowsWhatItPrints) {
+    add_nodes(16, 8);
+    add_gpu(3, 7, [](json& report) { slow_down(report, 4, 0.86); });
+    add_gpu(9, 2, [](json& report) { report["telemetry"]["remap_failed"] = true; });
+    EXPECT_EQ(shell("rm -r runs/n12/gpu4").code, 0);
+    const std::string printed = culimit({"fleet", "runs", "--gpus-per-node", "8"}).out;
+    EXPECT_TRUE(has(culimit::read_file("docs/accept.md", culimit::kMiB),
+                    "$ culimit fleet runs --gpus-per-node 8\n" + printed + "```"));
+}
+
 TEST_F(Cluster, TenPercentSlowerInAnyOneLoadIsWatch) {
     for (int gpu = 0; gpu < 11; ++gpu) {
         add_gpu(0, gpu,

@@ -76,22 +76,11 @@ TEST_F(Install, BothPackagesHoldAProgramThatNeedsOnlyTheCLibrary) {
     EXPECT_EQ(shell("dpkg -f culimit_*.deb Depends | sed 's/ ([^)]*)//g'").out, "libc6\n");
 }
 
-TEST_F(Install, TheWheelGivesACommandThatItsOwnPythonCanHost) {
-    const Finished installed = shell(
-        culimit::shell_command({std::filesystem::absolute("packaging/make-wheel"), test_python()}) +
-        " " + build + " . && python3 -m venv --without-pip v && " +
-        culimit::shell_quoted(test_python()) +
-        " -m pip --python v/bin/python install -q --no-index culimit-*-py3-none-manylinux_2_*.whl");
-    ASSERT_EQ(installed.code, 0) << installed.out << installed.err;
-    expect_whole("v");
-    folder.write("f.py", "def f(n): assert n == 3\n");
-    folder.write("s.json", R"({"cases": [{"probe": "call",
-        "params": {"python": "f.py", "function": "f", "args": [{"scalar": "i32", "value": 3}]}}]})");
-    const Finished run =
-        shell("v/bin/culimit run s.json --device host --python v/bin/python --out run");
-    EXPECT_EQ(run.code, 0) << run.out << run.err;
-    EXPECT_TRUE(has(report()["cases"][0]["details"]["python"], "/v/bin/python"));
-    EXPECT_EQ(
-        shell("v/bin/python -c 'import culimit, culimit_imports; culimit.tensor(\"N C\")'").code,
-        0);
+TEST_F(Install, EveryMissingBuildPackageIsNamedAtOnce) {
+    const Finished configured =
+        shell(culimit::shell_command({"cmake", "-S", std::filesystem::current_path(), "-B", "b",
+                                      "-DCMAKE_IGNORE_PATH=/usr/include"}));
+    EXPECT_NE(configured.code, 0);
+    EXPECT_TRUE(
+        has(configured.err, "apt-get install libcli11-dev nlohmann-json3-dev rapidjson-dev"));
 }

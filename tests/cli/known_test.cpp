@@ -153,7 +153,12 @@ TEST_F(Known, ALostTailIsNamedInASumThatIsTooLongForPositiveTerms) {
         const Finished run = run_cases(
             R"({"probe": "gemm", "params": {"type": "f16", "m": 8, "n": 1, "k": 14088}})");
         EXPECT_EQ(run.code, 1);
-        EXPECT_EQ(run.out.find("'cublas-lost-tail'") != std::string::npos, is_named) << run.out;
+        EXPECT_EQ(run.out.find("'cublaslt-lost-tail'") != std::string::npos, is_named) << run.out;
+        // The entry that it met is only another way to that bug.
+        EXPECT_FALSE(has(run.out, "cublas-lost-tail"));
+        EXPECT_EQ(run.out.find("It is fixed in CUDA 13.4 Update 1.\n    workaround: pad k") !=
+                      std::string::npos,
+                  is_named);
     }
 }
 
@@ -227,5 +232,5 @@ TEST_F(Known, OnCublas12TheIllegalAccessOfAWideProductWithAVectorIsNotRun) {
     EXPECT_TRUE(has(cases[0]["reason"],
                     "needs --allow-faults, for the known fault 'cublaslt-vector-illegal-access'"));
     EXPECT_TRUE(has(cases[1]["reason"],
-                    "needs --allow-faults, for the known fault 'cublas-gemv-illegal-access'"));
+                    "needs --allow-faults, for the known fault 'cublaslt-vector-illegal-access'"));
 }

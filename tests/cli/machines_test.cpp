@@ -180,8 +180,7 @@ protected:
 } // namespace
 
 TEST(MachineCommands, AreThoseOfTheManual) {
-    const std::string manual = culimit::read_file("docs/new-gpu.md", culimit::kMiB) +
-                               culimit::read_file("docs/cluster.md", culimit::kMiB);
+    const std::string manual = culimit::read_file("docs/accept.md", culimit::kMiB);
     for (const std::string& command : {kStandard, kStress, kProlog}) {
         EXPECT_TRUE(has(manual, "culimit " + command + " --"));
     }

@@ -34,7 +34,7 @@ std::string culimit_path();
 // The roots of real toolkits: those of CULIMIT_TEST_TOOLKITS, or else the first found.
 Words test_toolkits();
 
-// One that has NumPy and wheel, as scripts/test makes it: CULIMIT_TEST_PYTHON, or else python3.
+// One that has NumPy and pytest, as scripts/test makes it: CULIMIT_TEST_PYTHON, or else python3.
 std::string test_python();
 
 // It builds a reproducer for the CPU.

@@ -165,8 +165,7 @@ TEST_F(Python, AFileOfAPackageImportsAsItDoesForItsUserAndIsBundledWithItsModule
     shell("rm -r pkg");
     const Finished bundled = culimit({"bundle", "run", "--out", "b.zip", "--verify"});
     const std::string all = shell("unzip -p b.zip").out;
-    EXPECT_TRUE(has(bundled.out, "the fault reproduces"))
-        << shell("unzip -p b.zip '*/ISSUE.md'").out;
+    EXPECT_TRUE(has(bundled.out, "the bug reproduces")) << shell("unzip -p b.zip '*/ISSUE.md'").out;
     EXPECT_FALSE(has(all, "PROPRIETARY"));
     EXPECT_FALSE(has(all, "are missing"));
     shell("unzip -q b.zip -d b");

@@ -191,8 +191,11 @@ TEST_F(Reproducers, VerifyConfirmsAFaultAndSaysSoWhenItHasGone) {
     EXPECT_EQ(run_cases(gemm_by("cublaslt")).code, 1);
     const Finished confirmed = culimit({"bundle", "run", "--verify"});
     EXPECT_EQ(confirmed.code, 0) << confirmed.out << confirmed.err;
+    const std::string issue = shell("unzip -p run/bundle.zip '*/ISSUE.md'").out;
+    EXPECT_TRUE(has(issue, "run 5 times, and exited 1 each time: the bug reproduces"));
+    EXPECT_TRUE(has(issue, "| How often | Always, in 6 runs of the case and its reproducer."));
     EXPECT_TRUE(
-        has(shell("unzip -p run/bundle.zip '*/ISSUE.md'").out, "exited 1: the fault reproduces"));
+        has(issue, "| ldb is at least 4, the length of a stored column or row of B. | ldb = 4 |"));
     environment.erase("FAKE_BLAS");
     EXPECT_EQ(culimit({"bundle", "run", "--verify", "--out", "gone.zip"}).code, 3);
     EXPECT_TRUE(has(shell("unzip -p gone.zip '*/ISSUE.md'").out,

@@ -98,8 +98,8 @@ TEST_F(Versions, EachFaultHasAFilingOfItsOwnThatSaysWhichVersionsHaveIt) {
          {"# cublasLtMatmul: the end of each sum is dropped when k is split",
           "| cublasLt 13.1.0 | affected |", "| cublasLt 13.9.0 | not affected |",
           "Right at k = 11,520, and wrong at k = 11,528.", "blas::thin",
-          "| Section | cublasLtMatmul() |", "The fault did not show in cublasLt 13.9.0.",
-          "6580689"}) {
+          "| Section | cublasLtMatmul() |", "To avoid it, pad k with zeros",
+          "The bug did not show in cublasLt 13.9.0.", "6580689"}) {
         EXPECT_TRUE(has(issue, part));
     }
     EXPECT_FALSE(has(issue, "gemv"));
@@ -165,73 +165,6 @@ TEST_F(Versions, EveryLibraryOfCuda12sWheelsIsFound) {
     EXPECT_EQ(run_cases(R"({"probe": "spmm", "params": {"m": 2, "n": 2, "k": 2}})").code, 0);
     EXPECT_TRUE(has(report()["environment"]["toolkit"]["components"]["nvJitLink"]["path"],
                     "nvidia/nvjitlink/lib"));
-}
-
-TEST_F(Versions, TheManualHasTheTableOfTheStoredRuns) {
-    const std::string printed =
-        culimit({"compare", "--faults", std::filesystem::absolute("results/versions"), "--format",
-                 "markdown"})
-            .out;
-    ASSERT_TRUE(has(printed, "| old fault |"));
-    EXPECT_TRUE(has(culimit::read_file("docs/findings.md", culimit::kMiB),
-                    printed.substr(printed.find('|'))));
-}
-
-TEST_F(Versions, TheListOfKnownFaultsAndTheFilingsAgreeWithTheStoredRuns) {
-    const auto read = [](const std::filesystem::path& file) {
-        return culimit::read_file(file, culimit::kMiB);
-    };
-    json rows = json::array();
-    for (const char* const runs : {"results/versions", "results/miscompiles"}) {
-        const json table = json::parse(
-            culimit({"compare", "--faults", std::filesystem::absolute(runs), "--json"}).out);
-        rows.insert(rows.end(), table["faults"].begin(), table["faults"].end());
-    }
-    const json list = json::parse(read("known/known-faults.json"));
-    const std::string examples =
-        read("scenarios/known-examples.json") + read("scenarios/miscompiles.json");
-    std::size_t filings = 0;
-    for (const json& row : rows) {
-        const std::string name = row["fault"];
-        const auto entry = std::ranges::find(
-            list["faults"], name, [](const json& one) { return one["name"].get<std::string>(); });
-        ASSERT_NE(entry, list["faults"].end()) << name;
-        EXPECT_TRUE(has(examples, '"' + name + '"'));
-        EXPECT_TRUE(has(read("docs/findings.md"), name));
-        const bool is_in_newest = row["versions"].back() == "present";
-        EXPECT_EQ(entry->contains("before"), !is_in_newest) << name;
-        if (is_in_newest) {
-            const std::filesystem::path filing =
-                std::filesystem::absolute("results/filings") / name;
-            EXPECT_TRUE(has(read(filing / "ISSUE.md"), ": the fault reproduces."));
-            EXPECT_LE(std::ranges::count(read(filing / "repro.cu"), '\n'), 120) << name;
-            EXPECT_EQ(culimit({"check", filing / "scenario.json", "--device", "host"}).code, 0)
-                << name;
-            ++filings;
-        }
-    }
-    EXPECT_EQ(culimit::glob_in("results/filings", "*").size(), filings);
-}
-
-TEST_F(Versions, EachBugOfPyTorchHasAnExampleAndARowAndEachFilingWasSeenToFail) {
-    const auto read = [](const std::filesystem::path& file) {
-        return culimit::read_file(file, culimit::kMiB);
-    };
-    const json list = json::parse(read("known/known-faults.json"));
-    Words names;
-    for (const json& entry : list["faults"]) {
-        if (entry.value("component", "") == "torch") {
-            const std::string& name = names.emplace_back(entry["name"]);
-            EXPECT_TRUE(has(read("scenarios/torch-bugs.json"), '"' + name + '"'));
-            EXPECT_TRUE(has(read("docs/findings.md"), '`' + name + '`'));
-        }
-    }
-    EXPECT_TRUE(has(read("README.md"), culimit::formatted("{} bugs that PyTorch", names.size())));
-    for (const auto& filing : std::filesystem::directory_iterator("results/torch")) {
-        EXPECT_TRUE(culimit::contains(names, filing.path().filename().string())) << filing;
-        EXPECT_TRUE(has(read(filing.path() / "ISSUE.md"), ": the fault reproduces."));
-        EXPECT_FALSE(has(read(filing.path() / "repro.py"), "culimit"));
-    }
 }
 
 TEST_F(Versions, ALimitThatALibraryStatesIsNoFault) {

@@ -214,7 +214,7 @@ TEST_F(Workload, AHuntNamesTheBugTheSizesTheFixAndAWorkaround) {
     EXPECT_EQ(done.code, 1);
     for (const char* const part : {"Bugs that this workload can meet",
                                    "cublaslt-lost-tail: ", "workload/bf16-NT-8x8x1152 at k = ",
-                                   "It is fixed in cublasLt 13.8.", "Workaround: pad k"}) {
+                                   "It is fixed in CUDA 13.4 Update 1.", "Workaround: pad k"}) {
         EXPECT_TRUE(has(done.out, part));
     }
     const json calls = report()["coverage"]["exposures"].at(0)["calls"];

@@ -91,7 +91,7 @@ def test_a_script_shows_its_failure_and_passes_once_that_is_mended(tmp_path):
         ("in_sum", "grad:w"),
     ]
     bundled = run_culimit("bundle", tmp_path / "run", "--verify", "--out", tmp_path / "b.zip")
-    assert bundled.stdout.count("the fault reproduces") == 3, bundled.stdout
+    assert bundled.stdout.count("the bug reproduces") == 3, bundled.stdout
     with zipfile.ZipFile(tmp_path / "b.zip") as bundle:
         scripts = [bundle.read(name).decode() for name in bundle.namelist() if "repro.py" in name]
     for script in scripts:

@@ -135,11 +135,10 @@ void add_record_signs(Signs& signs, const Card& card) {
 }
 
 RuleSection record_rules() {
-    return {
-        "Error records",
-        "These come from [NVML](stress.md#telemetry). The limits for retired pages and for rows "
-        "with uncorrected errors follow NVIDIA's; the rest are culimit's own.",
-        rules_in(kRecordChecks)};
+    return {"Error records",
+            "These come from NVML. The limits for retired pages and for rows "
+            "with uncorrected errors follow NVIDIA's; the rest are culimit's own.",
+            rules_in(kRecordChecks)};
 }
 
 } // namespace culimit

@@ -126,7 +126,7 @@ void add_ordered_node_signs(Signs& signs, const Card& card) {
 
 RuleSection spec_rules() {
     return {"The order",
-            "These apply with a [`--spec`](cluster.md#what-was-ordered). Each key that it gives "
+            "These apply with a `--spec`. Each key that it gives "
             "replaces the rules that guess at the same thing from the model or from other GPUs.",
             {kOtherModelRule, kFallsShortRule, kUnreadOrderRule, kTooFewGpusRule}};
 }

@@ -178,7 +178,7 @@ RuleSection xid_rules() {
          {"The catalogue blames a program, which may be another user's, or says to ignore it, as "
           "for Xid 13, 31, 43, 45 and 121.",
           XidEntry{}.health},
-         {"The [kernel log](stress.md#telemetry) has an earlier error of the hardware, or one that "
+         {"The kernel log has an earlier error of the hardware, or one that "
           "needs a reset.",
           Health::watch},
          {"It has any other Xid from before the run.", Health::good}}};

@@ -29,6 +29,8 @@ struct OperandLayout {
     std::vector<Spacing> spacings;
     // The parameter that counts its matrices, if it has one.
     std::string_view batches;
+    // The smallest legal leading dimension, if it has one.
+    std::optional<i64> least_stride;
 };
 
 // What a reproducer needs beside a View, to lay an operand out by the names of its sizes.

@@ -31,6 +31,8 @@ constexpr auto names_of(Promise /*tag*/) {
 struct RoutineSubject {
     // False for a call that the library's manual does not promise to support.
     bool is_documented = true;
+    // What the manual asks of this kind of call in particular.
+    std::vector<std::string_view> rules;
     Promise promise = Promise::result;
     CheckKind check = CheckKind::exact;
     // What its outputs must agree with, in words, where they have no formula.

@@ -34,6 +34,11 @@ struct Limit {
     }
 };
 
+struct Repeats {
+    u64 runs = 0;
+    u64 failed = 0;
+};
+
 struct Result {
     std::string id;
     std::string scenario;

@@ -72,7 +72,7 @@ public:
             }
         }
         Bundle bundle{.verified = !options_.verify || verify()};
-        Table index{{"Folder", "Fault"}};
+        Table index{{"Folder", "Bug"}};
         for (const FilingFolder& folder : folders_) {
             index.rows.push_back({folder.name, folder.title});
             bundle.notes.emplace_back(folder.name, folder.remark());
@@ -167,6 +167,7 @@ private:
         for (FilingFolder& folder : folders_) {
             if (folder.files && folder.files->reproducer) {
                 requests.push_back(*folder.files->reproducer);
+                requests.back().repeats = !folder.filing.example.result->runs;
                 places.push_back(&folder.verification);
             }
         }
@@ -188,10 +189,11 @@ private:
         });
         std::optional<KnownFault> entry;
         if (example.entry != nullptr) {
-            // Either may be from a list of the user's.
+            // It may be from a list of the user's.
             entry = *example.entry;
-            entry->note = run_.redactor(faults_.cause_of(*entry).note);
-            entry->source = run_.redactor(faults_.cause_of(*entry).source);
+            for (std::string* const text : {&entry->note, &entry->source, &entry->workaround}) {
+                *text = run_.redactor(*text);
+            }
         }
         Verification verification = folder.verification;
         verification.finding = folder.remark();

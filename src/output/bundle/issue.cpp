@@ -3,6 +3,7 @@
 #include "model/compiler/kernel_source.h"
 #include "model/result/kernel_names.h"
 #include "model/result/preview.h"
+#include "output/bundle/requirements.h"
 #include "output/formats/report_formats.h"
 #include "output/repro/miscompile.h"
 #include "output/terminal/result_text.h"
@@ -35,16 +36,17 @@ void add_what_happens(Document& issue, const IssueFacts& facts) {
                            ? "Not known, since the call could not be captured in a graph."
                            : std::string(kernels)});
     }
-    add_failure_facts(table, facts.report, facts.group);
+    add_failure_facts(table, facts.report, facts.group, facts.verification.repeats);
     issue.add(std::move(table));
     if (const compiler::Program* const program = program_in(facts)) {
         issue.add(Verbatim{source_lines(*program)});
     }
     Result plain = result;
-    // The note of a known fault stands above.
+    // The note of a known bug stands above, and its workaround below.
     plain.seen.reason = plain.seen.reason.substr(0, plain.seen.reason.find(kKnownFaultLead));
     std::erase_if(plain.seen.details, [](const auto& detail) {
-        return detail.first == kKernelDetail || detail.first == "call";
+        return detail.first == kKernelDetail || detail.first == "call" ||
+               detail.first == kWorkaroundDetail;
     });
     issue.add(Verbatim{evidence_lines(plain)});
 }
@@ -82,9 +84,8 @@ void add_versions(Document& issue, const IssueFacts& facts) {
             sentences.push_back(formatted("Versions of {} before {} are thought to be free of it.",
                                           entry->component, entry->from));
         }
-        if (!entry->before.empty()) {
-            sentences.push_back(
-                formatted("It is thought to be fixed in {} {}.", entry->component, entry->before));
+        if (!entry->fixed_in.empty()) {
+            sentences.push_back(formatted("It is thought to be fixed in {}.", entry->fixed_in));
         }
     }
     sentences.emplace_back(facts.stacks.size() > 1 || !sentences.empty()
@@ -109,9 +110,7 @@ void add_legality(Document& issue, const IssueFacts& facts) {
                                          library_facts(call->library).manual)},
                     {{"Section", call->manual_section}}});
     if (facts.plan->routine().is_documented) {
-        issue.add(Paragraph{"The arguments meet the requirements of that section, each fits the "
-                            "type of its parameter, and "
-                            "every operand lies within its allocation."});
+        issue.add(requirements_met(*facts.plan));
     }
 }
 
@@ -142,7 +141,9 @@ void add_workarounds(Document& issue, const IssueFacts& facts) {
     constexpr std::size_t kMostSettings = 8;
     const Result& failure = *facts.group.example;
     const bool is_call = facts.plan != nullptr && facts.plan->call_under_test() != nullptr;
-    if ((!is_call && program_in(facts) == nullptr) || failure.seen.outcome == Outcome::ok) {
+    const std::string listed = facts.entry != nullptr ? facts.entry->workaround : "";
+    if ((!is_call && program_in(facts) == nullptr && listed.empty()) ||
+        failure.seen.outcome == Outcome::ok) {
         return;
     }
     const Named<Scalar> failing = without_defaults(failure.probe, failure.params);
@@ -161,8 +162,11 @@ void add_workarounds(Document& issue, const IssueFacts& facts) {
         sentences.push_back(formatted("At the same sizes, the call was right with {}.",
                                       joined(settings, ", and with ")));
     }
-    if (const std::string_view way = detail_text(failure, kWorkaroundDetail); !way.empty()) {
+    if (const std::string_view way = detail_text(failure, kWorkaroundDetail);
+        !way.empty() && way != listed) {
         sentences.push_back(formatted("This gave the right answer: {}.", way));
+    } else if (!listed.empty()) {
+        sentences.insert(sentences.begin(), formatted("To avoid it, {}.", listed));
     }
     std::vector<std::string> versions;
     for (std::size_t at = 0; facts.row != nullptr && at < facts.stacks.size(); ++at) {
@@ -171,7 +175,7 @@ void add_workarounds(Document& issue, const IssueFacts& facts) {
         }
     }
     if (!versions.empty()) {
-        sentences.push_back(formatted("The fault did not show in {}.", joined(versions, " or ")));
+        sentences.push_back(formatted("The bug did not show in {}.", joined(versions, " or ")));
     }
     issue.add(Heading{"Workarounds"});
     issue.add(Paragraph{
@@ -205,8 +209,8 @@ Document issue_of(const IssueFacts& facts) {
     if (library_of(facts).empty() && facts.group.example->probe != kOperatorProbe &&
         (facts.plan == nullptr || facts.plan->call() == nullptr)) {
         issue.add(
-            Paragraph{"For a fault of the driver or the GPU, please add NVIDIA's own log. Soon "
-                      "after the fault, run this, and attach the "
+            Paragraph{"For a bug of the driver or the GPU, please add NVIDIA's own log. Soon "
+                      "after the failure, run this, and attach the "
                       "nvidia-bug-report.log.gz that it writes. That file names the machine."});
         issue.add(Verbatim{{"sudo nvidia-bug-report.sh"}});
     }

@@ -1,6 +1,7 @@
 #include "output/bundle/verification.h"
 
 #include "runner/record/host_description.h"
+#include "support/clock.h"
 #include "support/environment_variable.h"
 #include "support/programs.h"
 #include "support/threads.h"
@@ -16,6 +17,14 @@ constexpr int kExitOfSetUp = 2;
 // As timeout(1) gives it.
 constexpr int kExitOfTimeout = 124;
 constexpr int kExitOfSanitizerFailure = 255;
+constexpr u64 kMostRuns = 5;
+constexpr double kRepeatingSeconds = 20;
+
+// Such a run says nothing of the bug.
+bool is_void(int code) {
+    return code == kExitOfSetUp || code == kExitOfTimeout || code == kExitOfNotFound ||
+           code == kExitOfSanitizerFailure;
+}
 
 int run_in(const WorkFolder& folder, std::vector<std::string> words,
            std::vector<std::string>& output) {
@@ -106,7 +115,7 @@ public:
             result.agrees = reproducer.crashes_compiler && code > kExitSignalBase &&
                             code <= kExitSignalBase + SIGSYS;
             result.finding =
-                result.agrees ? formatted("The compiler died of {}: the fault reproduces.",
+                result.agrees ? formatted("The compiler died of {}: the bug reproduces.",
                                           signal_name(code - kExitSignalBase))
                 : code == kExitOfNotFound
                     ? formatted("It is untried: there was no {} to build it.", reproducer.compiler)
@@ -125,18 +134,41 @@ public:
             return {formatted("{}It was not run, since it would fault or hang the GPU.",
                               is_script ? "" : "It builds. ")};
         }
-        Verification result;
         const bool case_was_ok = request.outcome == Outcome::ok;
-        const int code = run_in(folder, in_setting(request.command, is_script), result.output);
-        const bool is_void = code == kExitOfSetUp || code == kExitOfTimeout ||
-                             code == kExitOfNotFound || code == kExitOfSanitizerFailure;
-        result.agrees = !is_void && (code == 0) == case_was_ok;
+        // The others may fault the GPU each time.
+        const bool repeats = request.repeats && (request.outcome == Outcome::wrong_result ||
+                                                 request.outcome == Outcome::refused ||
+                                                 request.outcome == Outcome::crash);
+        const double until_s = running_seconds() + kRepeatingSeconds;
+        Verification result;
+        int shown_code = 0;
+        do {
+            std::vector<std::string> output;
+            const int code = run_in(folder, in_setting(request.command, is_script), output);
+            if (is_void(code) && result.repeats.runs != 0) {
+                break;
+            }
+            // The first failure is the evidence.
+            if (shown_code == 0) {
+                shown_code = code;
+                result.output = std::move(output);
+            }
+            result.repeats.runs += is_void(code) ? 0U : 1U;
+            result.repeats.failed += is_void(code) || code == 0 ? 0U : 1U;
+        } while (repeats && !is_void(shown_code) && result.repeats.runs < kMostRuns &&
+                 running_seconds() < until_s);
+        const auto [runs, failed] = result.repeats;
+        result.agrees = runs != 0 && (failed == 0) == case_was_ok;
         result.finding =
-            formatted("It was {}run, and exited {}: {}", is_script ? "" : "built and ", code,
-                      is_void          ? "it could not be tried there."
+            formatted("It was {}run{}, and exited {}{}: {}", is_script ? "" : "built and ",
+                      runs > 1 ? formatted(" {} times", runs) : "", shown_code,
+                      runs <= 1            ? ""
+                      : failed % runs == 0 ? " each time"
+                                           : formatted(" in {} of them", failed),
+                      runs == 0        ? "it could not be tried there."
                       : !result.agrees ? "that is NOT how the case ended."
                       : case_was_ok    ? "all was right, as in the case."
-                                       : "the fault reproduces.");
+                                       : "the bug reproduces.");
         return result;
     }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/result/environment.h"
-#include "model/result/outcome.h"
+#include "model/result/result.h"
 #include "output/repro/repro.h"
 #include "worker/toolkit/toolkit.h"
 
@@ -14,6 +14,8 @@ struct Verification {
     std::vector<std::string> output;
     // Whether it ended as the case did: wrong where that was, and right where that was.
     bool agrees = false;
+    // How often it was run, and how often it went wrong.
+    Repeats repeats;
 };
 
 struct VerifyRequest {
@@ -22,6 +24,8 @@ struct VerifyRequest {
     std::vector<std::string> command;
     // Of its case.
     Outcome outcome;
+    // Whether a failure is run several times, since its case was not.
+    bool repeats = false;
 };
 
 struct VerifyPlace {

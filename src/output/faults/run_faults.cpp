@@ -4,6 +4,7 @@
 #include "scenario/defaults.h"
 #include "scenario/known/known_faults.h"
 #include "scenario/one_case/one_case.h"
+#include "support/version.h"
 
 namespace culimit {
 namespace {
@@ -58,7 +59,10 @@ RunFaults::RunFaults(const Report& report) : report_(report) {
     const KnownFaults known(entries_, report.head.environment);
     for (const FailureGroup& group : groups) {
         for (const Result* const result : group.members) {
-            const KnownFault* const matched = match_anew(*result, known, report.head);
+            const bool has_todays_name =
+                !result->known.empty() && report.head.version == culimit_version();
+            const KnownFault* const matched =
+                has_todays_name ? nullptr : match_anew(*result, known, report.head);
             const std::string name =
                 matched != nullptr ? matched->name : result->known + result->like;
             const auto listed = std::ranges::find(entries_, name, &KnownFault::name);
@@ -75,9 +79,10 @@ RunFaults::RunFaults(const Report& report) : report_(report) {
         }
     }
     for (RunFault& fault : faults_) {
-        std::ranges::stable_sort(fault.cases, {}, [](const FaultCase& one) {
-            return std::pair(one.entry != nullptr && !one.entry->same_as.empty(),
-                             one.result->bytes);
+        std::ranges::stable_sort(fault.cases, {}, [&](const FaultCase& one) {
+            const bool is_listed = one.entry != nullptr;
+            return std::tuple(!is_listed || one.result->id != cause_of(*one.entry).example,
+                              is_listed && !one.entry->same_as.empty(), one.result->bytes);
         });
     }
 }

@@ -16,13 +16,14 @@ struct RunFault {
     // The name of a known fault's cause. For any other, what its failures share.
     std::string key;
     bool is_known = false;
-    // The first is the best example: one of the cause's own entry, and then the smallest.
+    // The first is the best example: the one that the list names, one of the cause's own entry,
+    // and then the smallest.
     std::vector<FaultCase> cases;
     // It also counts those of a hunt that are not kept as examples.
     u64 count = 0;
 };
 
-// Failures are matched anew, so that a report of an earlier release gets today's names. All that it
+// The failures of another release are matched anew, so that they get today's names. All that it
 // gives points into the report and into itself.
 class RunFaults {
 public:

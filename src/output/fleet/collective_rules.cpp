@@ -175,7 +175,7 @@ void judge_collectives(Fleet& fleet) {
 
 RuleSection collective_rules() {
     return {"Collectives",
-            "A [collective](cluster.md#collectives) needs all of its GPUs, so its failure is laid "
+            "A collective needs all of its GPUs, so its failure is laid "
             "on a node and on no one GPU. A pair of nodes is *sound* if all its collectives were "
             "right and none was slow. Ranks that share a GPU test only NCCL, and do not count.",
             {kWrongCollectiveRule, kUnfinishedCollectiveRule, kUnattendedCollectiveRule,

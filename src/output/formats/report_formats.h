@@ -21,7 +21,8 @@ std::string verdict_line_of(const Report& report);
 // Parts that a bug filing has too.
 Table environment_table(const Report& report);
 // What was expected and what happened, the right neighbour, and how often.
-void add_failure_facts(Table& facts, const Report& report, const FailureGroup& group);
+void add_failure_facts(Table& facts, const Report& report, const FailureGroup& group,
+                       Repeats of_reproducer = {});
 
 // For several runs, whose reports are read one at a time, by their positions.
 using ReportReader = std::function<Report(std::size_t)>;

@@ -13,14 +13,15 @@ namespace {
 constexpr std::size_t kMostRows = 30;
 constexpr std::size_t kMostFailures = 25;
 
-std::string how_often(const Result& result) {
-    if (!result.runs) {
-        return "Run once.";
-    }
-    return result.failed_runs == result.runs
-               ? formatted("Always, in {}.", counted(*result.runs, "run"))
-               : formatted("{} in {}.", counted(result.failed_runs.value_or(0), "time"),
-                           with_commas(*result.runs));
+std::string how_often(const Result& result, Repeats more) {
+    const u64 runs = result.runs.value_or(1) + more.runs;
+    const u64 failed = result.failed_runs.value_or(result.runs ? 0 : 1) + more.failed;
+    const std::string_view with = more.runs != 0 ? " of the case and its reproducer" : "";
+    return runs == 1 ? "Run once."
+           : failed == runs
+               ? formatted("Always, in {}{}.", counted(runs, "run"), with)
+               : formatted("{} in {}{}.", counted(failed, "time"),
+                           more.runs != 0 ? counted(runs, "run") : with_commas(runs), with);
 }
 
 Table scenario_table(const Report& report) {
@@ -137,7 +138,8 @@ Table environment_table(const Report& report) {
     return table;
 }
 
-void add_failure_facts(Table& facts, const Report& report, const FailureGroup& group) {
+void add_failure_facts(Table& facts, const Report& report, const FailureGroup& group,
+                       Repeats of_reproducer) {
     const Result& result = *group.example;
     const Finding* const finding = finding_of(report, result);
     facts.rows.push_back({"Expected", result.expect.empty()
@@ -157,10 +159,10 @@ void add_failure_facts(Table& facts, const Report& report, const FailureGroup& g
                  ? formatted("Right with {}.", neighbour_text(*finding))
                  : "No nearby size passed in this run; culimit bisect looks for one."});
         facts.rows.push_back(
-            {"How often",
-             how_often(result) + (group.cases > 1 ? formatted(" {} went wrong in this way.",
-                                                              counted(group.cases, "case"))
-                                                  : "")});
+            {"How often", how_often(result, of_reproducer) +
+                              (group.cases > 1 ? formatted(" {} went wrong in this way.",
+                                                           counted(group.cases, "case"))
+                                               : "")});
     }
 }
 

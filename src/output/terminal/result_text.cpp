@@ -1,5 +1,6 @@
 #include "output/terminal/result_text.h"
 
+#include "model/compiler/steps.h"
 #include "scenario/defaults.h"
 
 namespace culimit {
@@ -113,8 +114,14 @@ std::vector<std::string> evidence_lines(const Result& result) {
     lines.insert(lines.begin(),
                  formatted("{}: {}", name_of(result.seen.outcome), result.seen.reason));
     lines.push_back(formatted("{} with {}", result.probe, assignments(telling_params(result))));
-    if (!result.seen.details.empty()) {
-        lines.push_back("seen: " + assignments(result.seen.details));
+    Named<Scalar> details = result.seen.details;
+    if (std::erase_if(details, [](const auto& one) { return one.first == kWorkaroundDetail; }) !=
+        0) {
+        lines.insert(lines.end() - 1,
+                     formatted("workaround: {}", detail_text(result, kWorkaroundDetail)));
+    }
+    if (!details.empty()) {
+        lines.push_back("seen: " + assignments(details));
     }
     lines.insert(lines.end(), result.seen.traceback.begin(), result.seen.traceback.end());
     if (result.inject) {

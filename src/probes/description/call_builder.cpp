@@ -65,6 +65,10 @@ void CallBuilder::place(const std::vector<Operand>& described) {
             buffer.operand = {shape, size_of(type), access != Access::in,
                               operand.spacings(shape, input),
                               operand.batch.parameter_in(input.params)};
+            if (!operand.stride.empty() && !operand.stride_is_increment && !operand.own_shape &&
+                !operand.is_broadcast(input)) {
+                buffer.operand->least_stride = operand.least_stride(input);
+            }
         }
         operands.push_back({operand, access, type, shape, plan.add(std::move(buffer)), gaps});
         operands.back().is_shared = operand.is_shared(input);

@@ -46,6 +46,11 @@ SlotValue workspace_by(const std::string& function, CallBuilder& call) {
     return call.allocate_asked_workspace(bytes);
 }
 
+// Some routines have no choice of it.
+bool names_32_bit_index(const ProbeInput& input) {
+    return input.has("index") && has_32_bit_index(input);
+}
+
 } // namespace
 
 Routine cusparse(std::string_view name, std::string_view suffix,
@@ -58,6 +63,8 @@ Routine cusparse(std::string_view name, std::string_view suffix,
                            return has_32_bit_index(input) ? "the index type; use i64" : "";
                        },
                    .signature = sparse_handle()}
+        .states(names_32_bit_index,
+                "With 32-bit indices, each size and leading dimension is under 2^31.")
         .parameters({type_parameter("type", "f32", "Element type.", std::move(types))});
 }
 

@@ -78,6 +78,11 @@ bool is_past_32_bits(const Plan& plan) {
 Plan plan_of(const Routine& routine, const std::vector<Parameter>& table, const ProbeInput& input) {
     validate(routine, table, input, routine.narrow_interface(input));
     Plan plan{.subject = RoutineSubject{routine.is_documented(input)}};
+    for (const auto& [holds, rule] : routine.stated_rules) {
+        if (holds(input)) {
+            plan.routine().rules.push_back(rule);
+        }
+    }
     for (const auto& [each, factors] : routine.slow_parts) {
         double seconds = each;
         for (const Quantity& factor : factors) {
@@ -131,7 +136,13 @@ Routine& Routine::documented_if(Condition holds) {
     return *this;
 }
 
+Routine& Routine::states(Condition holds, std::string_view rule) {
+    stated_rules.emplace_back(std::move(holds), rule);
+    return *this;
+}
+
 Routine& Routine::with_aligned_pointers() {
+    states(always, "Each pointer of a batch is aligned, to 16 bytes at most.");
     return documented_if([operands = signature.operands](const ProbeInput& input) {
         return std::ranges::all_of(operands, [&](const Operand& operand) {
             const Shape shape = operand.shape(input);

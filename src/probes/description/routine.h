@@ -41,6 +41,8 @@ struct Routine {
     Routine& require(Condition holds, std::string_view mistake);
     // What the manual promises to support. A scenario may go beyond it, but a hunt does not.
     Routine& documented_if(Condition holds);
+    // For a bug report: what the manual asks of the documented calls for which that holds.
+    Routine& states(Condition holds, std::string_view rule);
     // The manual asks that each pointer in an array be aligned, to 16 bytes at most.
     Routine& with_aligned_pointers();
     Routine& exact(ExactCheck check);
@@ -83,6 +85,7 @@ struct Routine {
     Argument signature = in_turn({});
 
     std::vector<std::pair<Condition, std::string_view>> requirements;
+    std::vector<std::pair<Condition, std::string_view>> stated_rules;
     Condition is_documented = always;
     ExactCheck exact_check;
     // That of its library, for every call that rounds.

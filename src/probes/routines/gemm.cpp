@@ -49,7 +49,15 @@ Routine with_gemm_check(Routine routine, std::string_view out, const TypeRule& s
         .promises(Promise::nan_input, gemm_passes_nan)
         .promises(Promise::same_bits, both(both(has_floating_type, equals("pointer_mode", "host")),
                                            std::not_fn(is_fused)))
-        .documented_if(gemm_is_documented);
+        .documented_if(gemm_is_documented)
+        .states(both(equals("type", "i8"), std::not_fn(equals("api", "cublaslt"))),
+                "With int8, A and B are aligned to 4 bytes, and lda and ldb are multiples of 4. "
+                "Nothing is asked of k.")
+        .states(both(equals("type", "i8"), equals("api", "cublaslt")),
+                "With int8, only A is transposed, and m, k, the leading dimensions and the "
+                "addresses are multiples of 4.")
+        .states(has_fp8_factors, "With FP8, only A is transposed, and m, k, the leading dimensions "
+                                 "and the addresses of the matrices are multiples of 16.");
 }
 
 Routine cublas_gemm(const Operand& a, const Operand& b, const Operand& c) {

@@ -47,8 +47,8 @@ std::optional<LeftOut> FaultPolicy::obstacle(const Candidate& candidate,
     if (const KnownFault* const bug =
             preview.is_unsupported ? nullptr
                                    : rules_.known.hazard(job, &plan, preview.kernel_text())) {
-        if (!allows_faults() || (!accepts_faults && contains(shown_bugs_, bug->name))) {
-            return LeftOut{job.probe, SkipCause::allow_faults, bug->name, 1,
+        if (!allows_faults() || (!accepts_faults && contains(shown_bugs_, bug->cause()))) {
+            return LeftOut{job.probe, SkipCause::allow_faults, bug->cause(), 1,
                            allows_faults()
                                ? "the known bug has been shown once, and would fault the GPU again"
                                : "the known bug would fault the GPU, which needs --allow-faults"};

@@ -126,8 +126,7 @@ std::optional<bool> truth_of(const Expression& condition, const Probe& probe,
 
 } // namespace
 
-Expression parse_condition(std::string_view text, const Probe& probe, bool sees_result) {
-    Expression condition = parse_expression(text);
+void check_condition(const Expression& condition, const Probe& probe, bool sees_result) {
     const std::vector<std::string> known = known_names(probe, sees_result);
     for (const std::string& name : names_in(condition)) {
         if (!contains(known, name)) {
@@ -137,7 +136,6 @@ Expression parse_condition(std::string_view text, const Probe& probe, bool sees_
         }
     }
     check_words(condition, probe);
-    return condition;
 }
 
 bool holds(const Expression& condition, const Probe& probe, const Named<Scalar>& params,

@@ -8,8 +8,8 @@
 
 namespace culimit {
 
-// Throws ValueError, also for a name or a quoted word that the probe does not have.
-Expression parse_condition(std::string_view text, const Probe& probe, bool sees_result);
+// Throws ValueError for a name or a quoted word that the probe does not have.
+void check_condition(const Expression& condition, const Probe& probe, bool sees_result);
 
 // A condition that needs a value which is absent, or that cannot be worked out, does not hold.
 // Without the case's `plan`, it makes one if it needs the measure of an operand.

@@ -58,15 +58,20 @@ Expectation read_symptom(const JsonNode& entry) {
     return symptom;
 }
 
-// Its names must be known to each of the probes.
-std::optional<Expression>
-read_condition(const JsonNode* node, const std::vector<const Probe*>& probes, bool sees_result) {
-    std::optional<Expression> condition;
-    for (std::size_t at = 0; node != nullptr && at < probes.size(); ++at) {
-        condition = node->place.blame(
-            [&] { return parse_condition(node->scalar(), *probes[at], sees_result); });
+// Its names must be known to each of the probes. Every run reads the shipped list, so a test checks
+// those of that one instead.
+std::optional<Expression> read_condition(const JsonNode* node, const KnownFault& fault,
+                                         bool sees_result) {
+    if (node == nullptr) {
+        return std::nullopt;
     }
-    return condition;
+    return node->place.blame([&] {
+        Expression condition = parse_expression(node->scalar());
+        for (std::size_t at = 0; !fault.shipped && at < fault.probes.size(); ++at) {
+            check_condition(condition, *fault.probes[at], sees_result);
+        }
+        return condition;
+    });
 }
 
 std::vector<const Probe*> read_probes(const JsonNode& node) {
@@ -102,10 +107,60 @@ void read_miscompile(const JsonNode& entry, KnownFault& fault) {
     }
 }
 
-KnownFault read_entry(const JsonNode& entry, bool shipped) {
-    entry.allow_only({"name", "same_as", "title", "probe", "component", "from", "before", "seen_in",
-                      "outcome", "error", "when", "seen", "kernel", "pattern", "tested_on",
-                      "caught_by_net", "note", "workaround", "source"});
+struct Release {
+    std::string name;
+    Named<std::string> versions;
+};
+
+std::vector<Release> read_releases(const JsonNode* list) {
+    std::vector<Release> releases;
+    for (const JsonNode* const item :
+         list != nullptr ? list->one_or_many() : std::vector<const JsonNode*>{}) {
+        Release& release = releases.emplace_back(Release{item->require("name").string()});
+        for (const JsonNode& member : item->members()) {
+            if (member.key != "name") {
+                release.versions.emplace_back(member.key, trimmed(member.scalar()));
+            }
+        }
+    }
+    return releases;
+}
+
+void read_versions(const JsonNode& entry, const std::vector<Release>& releases, KnownFault& fault) {
+    fault.from = read_version(entry, entry.find("from"));
+    fault.before = read_version(entry, entry.find("before"));
+    fault.fixed_in = trimmed(optional_text(entry, "fixed_in"));
+    if (fault.fixed_in.empty() && !fault.before.empty() && fault.same_as.empty()) {
+        fault.fixed_in = formatted("{} {}", fault.component, fault.before);
+    }
+    if (const JsonNode* const versions = entry.find("seen_in")) {
+        for (const JsonNode* const node : versions->one_or_many()) {
+            const std::string& version = fault.seen_in.emplace_back(read_version(entry, node));
+            const auto release = std::ranges::find_if(releases, [&](const Release& one) {
+                return contains(one.versions, std::pair(lowered(fault.component), version));
+            });
+            fault.releases.push_back(release != releases.end()
+                                         ? release->name
+                                         : formatted("{} {}", fault.component, version));
+        }
+    }
+}
+
+void inherit(const KnownFault& bug, KnownFault& way) {
+    way.note = way.note.empty() ? bug.note : formatted("{} {}", bug.note, way.note);
+    for (const auto member : {&KnownFault::title, &KnownFault::fixed_in, &KnownFault::workaround,
+                              &KnownFault::source}) {
+        if ((way.*member).empty()) {
+            way.*member = bug.*member;
+        }
+    }
+}
+
+KnownFault read_entry(const JsonNode& entry, const std::vector<Release>& releases, bool shipped) {
+    entry.allow_only({"name",    "same_as",  "title",      "probe",     "component",     "from",
+                      "before",  "fixed_in", "seen_in",    "outcome",   "error",         "when",
+                      "seen",    "kernel",   "pattern",    "tested_on", "caught_by_net", "note",
+                      "example", "memory",   "workaround", "source"});
     const JsonNode& probe = entry.require("probe");
     const JsonNode* const component = entry.find("component");
     KnownFault fault{.name = trimmed(entry.require("name").string()),
@@ -113,19 +168,23 @@ KnownFault read_entry(const JsonNode& entry, bool shipped) {
                      .title = optional_text(entry, "title"),
                      .probes = read_probes(probe),
                      .component = component != nullptr ? read_component(*component) : "",
-                     .from = read_version(entry, entry.find("from")),
-                     .before = read_version(entry, entry.find("before")),
                      .symptom = read_symptom(entry),
-                     .note = entry.require("note").string(),
+                     .example = trimmed(optional_text(entry, "example")),
                      .workaround = optional_text(entry, "workaround"),
                      .source = optional_text(entry, "source"),
                      .shipped = shipped};
-    fault.when = read_condition(entry.find("when"), fault.probes, false);
-    fault.seen = read_condition(entry.find("seen"), fault.probes, true);
-    if (const JsonNode* const versions = entry.find("seen_in")) {
-        for (const JsonNode* const version : versions->one_or_many()) {
-            fault.seen_in.push_back(read_version(entry, version));
+    fault.when = read_condition(entry.find("when"), fault, false);
+    fault.seen = read_condition(entry.find("seen"), fault, true);
+    fault.note =
+        fault.same_as.empty() ? entry.require("note").string() : optional_text(entry, "note");
+    read_versions(entry, releases, fault);
+    if (const JsonNode* const memory = entry.find("memory")) {
+        const i64 bytes =
+            memory->place.blame([&] { return evaluate_constant(memory->scalar()).to_integer(); });
+        if (bytes < 0) {
+            memory->place.fail("a size cannot be negative");
         }
+        fault.memory = bytes;
     }
     if (const JsonNode* const kernels = entry.find("kernel")) {
         for (const JsonNode* const kernel : kernels->one_or_many()) {
@@ -141,9 +200,7 @@ KnownFault read_entry(const JsonNode& entry, bool shipped) {
     return fault;
 }
 
-} // namespace
-
-std::vector<KnownFault> read_known_faults(const std::vector<ScenarioSource>& users_lists) {
+std::vector<KnownFault> read_lists(const std::vector<ScenarioSource>& users_lists) {
     std::vector<ScenarioSource> lists = users_lists;
     lists.push_back({std::string(kShippedKnownFaults),
                      std::string(embedded_file(kShippedKnownFaults).content), true});
@@ -151,9 +208,10 @@ std::vector<KnownFault> read_known_faults(const std::vector<ScenarioSource>& use
     Named<Place> places;
     for (const ScenarioSource& list : lists) {
         const JsonNode root = parse_json(list.text, list.file);
-        root.allow_only({"description", "faults"});
+        root.allow_only({"description", "releases", "faults"});
+        const std::vector<Release> releases = read_releases(root.find("releases"));
         for (const JsonNode* const entry : root.require("faults").one_or_many()) {
-            KnownFault fault = read_entry(*entry, list.shipped);
+            KnownFault fault = read_entry(*entry, releases, list.shipped);
             const Place* const earlier = find_named(places, fault.name);
             if (fault.name.empty() || (earlier != nullptr && !list.shipped)) {
                 entry->place.fail(earlier == nullptr ? "its name is empty"
@@ -167,7 +225,7 @@ std::vector<KnownFault> read_known_faults(const std::vector<ScenarioSource>& use
             }
         }
     }
-    for (const KnownFault& fault : faults) {
+    for (KnownFault& fault : faults) {
         const auto same = std::ranges::find(faults, fault.cause(), &KnownFault::name);
         if (same == faults.end() ||
             (!fault.same_as.empty() && !fault.shipped && !same->same_as.empty())) {
@@ -179,8 +237,22 @@ std::vector<KnownFault> read_known_faults(const std::vector<ScenarioSource>& use
                                  "'same_as' must name an entry that has none itself, and '{}' has",
                                  fault.same_as));
         }
+        if (&*same != &fault) {
+            inherit(*same, fault);
+        }
     }
     return faults;
+}
+
+} // namespace
+
+std::vector<KnownFault> read_known_faults(const std::vector<ScenarioSource>& users_lists) {
+    if (!users_lists.empty()) {
+        return read_lists(users_lists);
+    }
+    // A comparison asks once for each of its runs.
+    static const std::vector<KnownFault> shipped = read_lists({});
+    return shipped;
 }
 
 } // namespace culimit

@@ -10,7 +10,9 @@ inline constexpr std::string_view kDriverComponent = "driver";
 
 struct KnownFault {
     std::string name;
-    // The entry of the same defect, where this one is another way to reach it.
+    // The entry of the same bug, where this one is another way to reach it. Its note then follows
+    // that entry's, and it has that entry's title, fix, workaround and source unless it gives its
+    // own.
     std::string same_as;
     // Its condition and its effect, for a title after the name of the call.
     std::string title;
@@ -20,8 +22,11 @@ struct KnownFault {
     std::string component;
     std::string from;
     std::string before;
-    // The component's versions in which it has been seen.
+    // The release that users should move to, such as "CUDA 13.2"; empty where none is known.
+    std::string fixed_in;
+    // The component's versions in which it has been seen, and the releases that have those.
     std::vector<std::string> seen_in;
+    std::vector<std::string> releases;
     Expectation symptom;
     // Of the parameters, and so known before a case runs.
     std::optional<Expression> when;
@@ -36,12 +41,16 @@ struct KnownFault {
     // Whether the guard net catches its stray accesses, so that it then does not fault the device.
     bool caught_by_net = false;
     std::string note;
-    // What was seen to avoid it, for a failure that names nothing itself.
+    // The id of a built-in case: the most ordinary call that is known to show it.
+    std::string example;
+    // What that case takes, where its plan cannot tell.
+    std::optional<u64> memory;
+    // What avoids it, for a failure that names nothing itself.
     std::string workaround;
     std::string source;
     bool shipped = false;
 
-    // The name that all entries of one defect share.
+    // The name that all entries of one bug share.
     const std::string& cause() const { return same_as.empty() ? name : same_as; }
 };
 

@@ -140,15 +140,20 @@ std::string KnownFaults::note_for(const KnownFault& fault) const {
         // A wheel's version can end in such as "+cu130".
         return (version.substr(0, version.find('+')) + '.').starts_with(seen + '.');
     });
-    return is_untested_here(fault)
-               ? formatted("{} It had not been tested on sm_{} before.", fault.note,
-                           architecture_of(environment_.device.value()))
-           : !covers_version(fault)
-               ? formatted("{} It {}, so it fails.", fault.note, range_remark(fault))
-           : was_seen || fault.seen_in.empty()
-               ? fault.note
-               : formatted("{} It had not been seen in {} {} before.", fault.note, fault.component,
-                           version);
+    if (is_untested_here(fault)) {
+        return formatted("{} It had not been tested on sm_{} before.", fault.note,
+                         architecture_of(environment_.device.value()));
+    }
+    if (!covers_version(fault)) {
+        return formatted("{} It {}, so it fails.", fault.note, range_remark(fault));
+    }
+    std::string note = fault.note;
+    if (!was_seen && !fault.seen_in.empty()) {
+        note += formatted(" It had not been seen in {} {} before.", fault.component, version);
+    }
+    return !fault.fixed_in.empty() ? formatted("{} It is fixed in {}.", note, fault.fixed_in)
+           : fault.shipped         ? note + " No version is known to fix it."
+                                   : note;
 }
 
 const KnownFault& KnownFaults::entry(const std::string& name) const {
@@ -160,13 +165,18 @@ std::string KnownFaults::bug_of(const std::string& name) const {
     return found != faults_.end() ? found->cause() : name;
 }
 
-std::vector<std::string> KnownFaults::patterns_of(const std::string& name) const {
-    const auto found = std::ranges::find(faults_, name, &KnownFault::name);
-    return found != faults_.end() ? found->patterns : std::vector<std::string>{};
+std::vector<std::string> KnownFaults::patterns_of(const std::string& bug) const {
+    std::vector<std::string> patterns;
+    for (const KnownFault& fault : faults_) {
+        if (fault.cause() == bug) {
+            add_missing(patterns, fault.patterns);
+        }
+    }
+    return patterns;
 }
 
 std::string KnownFaults::likeness_to(const std::string& name) const {
-    return formatted("{}'{}', which {}", kLikeFaultLead, name, range_remark(entry(name)));
+    return formatted("{}'{}', which {}", kLikeFaultLead, bug_of(name), range_remark(entry(name)));
 }
 
 void KnownFaults::explain(Result& result, bool shipped_scenario) const {
@@ -179,44 +189,63 @@ void KnownFaults::explain(Result& result, bool shipped_scenario) const {
         result.seen.reason += likeness_to(fault->name);
         return;
     }
-    result.known = fault->name;
+    result.known = fault->cause();
     if (!fault->workaround.empty() && detail_text(result, kWorkaroundDetail).empty()) {
         result.seen.details.emplace_back(kWorkaroundDetail, fault->workaround);
     }
-    result.seen.reason += formatted("{}'{}': {}", kKnownFaultLead, fault->name, note_for(*fault));
+    result.seen.reason +=
+        formatted("{}'{}': {}", kKnownFaultLead, fault->cause(), note_for(*fault));
     if (!covers_kernel(*fault, detail_text(result, kKernelDetail))) {
         result.seen.reason += " The kernel's name could not be read, so that was not compared.";
     }
     result.verdict = shipped_scenario || !fault->shipped ? Verdict::known : Verdict::fail;
 }
 
+bool KnownFaults::could_have_shown(const KnownFault& fault, const Result& result,
+                                   const Report& report) const {
+    return covers_kernel(fault, detail_text(result, kKernelDetail)) &&
+           covers_case(fault, result.probe, result.params) && meets_patterns(fault, result) &&
+           (!fault.shipped || report.is_shipped(result)) &&
+           (!fault.seen || may_hold(*fault.seen, find_probe(result.probe), result.params,
+                                    environment_.device.value(), result.seen));
+}
+
 std::vector<KnownFaultCount> KnownFaults::review(const Report& report) const {
-    std::vector<KnownFaultCount> fault_counts;
+    Named<std::vector<const KnownFault*>> bugs;
     for (const KnownFault& fault : faults_) {
-        KnownFaultCount fault_count{fault.name, fault.note, fault.source};
+        entry_named(bugs, fault.cause()).push_back(&fault);
+    }
+    std::vector<std::string> shown;
+    shown.reserve(report.cases.size());
+    for (const Result& result : report.cases) {
+        const std::string name = result.known + result.like;
+        shown.push_back(name.empty() ? name : bug_of(name));
+    }
+    std::vector<KnownFaultCount> counts;
+    for (const auto& [bug, entries] : bugs) {
+        KnownFaultCount count{bug, entry(bug).note, entry(bug).source};
         bool has_unexplained = false;
-        for (const Result& result : report.cases) {
-            const bool shows_it = result.known == fault.name || result.like == fault.name;
+        for (std::size_t at = 0; at < shown.size(); ++at) {
+            const Result& result = report.cases[at];
             const bool ran = result.verdict != Verdict::skip && result.verdict != Verdict::error;
-            if (shows_it ||
-                (ran && result.known.empty() &&
-                 covers_kernel(fault, detail_text(result, kKernelDetail)) &&
-                 covers_case(fault, result.probe, result.params) && meets_patterns(fault, result) &&
-                 (!fault.shipped || report.is_shipped(result)) &&
-                 (!fault.seen || may_hold(*fault.seen, find_probe(result.probe), result.params,
-                                          environment_.device.value(), result.seen)))) {
-                ++fault_count.cases;
-                fault_count.reproduced += shows_it ? 1 : 0;
+            if (shown[at] == bug) {
+                const KnownFault* const way = count.reproduced++ == 0 ? match(result) : nullptr;
+                count.note = way != nullptr ? note_for(*way) : count.note;
+                ++count.cases;
+            } else if (ran && result.known.empty() &&
+                       std::ranges::any_of(entries, [&](const KnownFault* fault) {
+                           return could_have_shown(*fault, result, report);
+                       })) {
+                ++count.cases;
                 has_unexplained |= result.verdict == Verdict::fail;
             }
         }
         // Beside a failure of one of its cases, it cannot be said to have gone.
-        if (fault_count.reproduced != 0 || (fault_count.cases != 0 && !has_unexplained)) {
-            fault_count.note = fault_count.reproduced != 0 ? note_for(fault) : fault.note;
-            fault_counts.push_back(std::move(fault_count));
+        if (count.reproduced != 0 || (count.cases != 0 && !has_unexplained)) {
+            counts.push_back(std::move(count));
         }
     }
-    return fault_counts;
+    return counts;
 }
 
 } // namespace culimit

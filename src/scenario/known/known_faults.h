@@ -26,11 +26,12 @@ public:
     // comes before any other.
     const KnownFault* match(const Result& result) const;
 
-    // Explains a failure that matches. Within the entry's range, its verdict becomes `known` if its
-    // scenario is a shipped one, or the entry is the user's own.
+    // Names the bug of a failure that matches, whichever of its entries that is. Within the entry's
+    // range, its verdict becomes `known` if its scenario is a shipped one, or the entry is the
+    // user's own.
     void explain(Result& result, bool shipped_scenario) const;
 
-    // Each fault that showed, and each that some case which was right could have shown, whatever
+    // Each bug that showed, and each that some case which was right could have shown, whatever
     // the component's version. A shipped entry's conditions are needed for its bug and are not
     // enough, so only the shipped cases count as such, which were chosen to show it.
     std::vector<KnownFaultCount> review(const Report& report) const;
@@ -39,7 +40,8 @@ public:
     const KnownFault& entry(const std::string& name) const;
     // The name that all entries of the same bug share.
     std::string bug_of(const std::string& name) const;
-    std::vector<std::string> patterns_of(const std::string& name) const;
+    // Of all its entries.
+    std::vector<std::string> patterns_of(const std::string& bug) const;
     // What `explain` ends the reason of a failure with, where it finds it `like` that entry.
     std::string likeness_to(const std::string& name) const;
 
@@ -50,8 +52,11 @@ private:
     bool covers_version(const KnownFault& fault) const;
     // Such as "was thought fixed in cublas 13.7".
     std::string range_remark(const KnownFault& fault) const;
-    // Its note, and what is unexpected about meeting it in this version.
+    // Its note, what is unexpected about meeting it in this version, and its fix.
     std::string note_for(const KnownFault& fault) const;
+    // Of a case that ran and matched no entry.
+    bool could_have_shown(const KnownFault& fault, const Result& result,
+                          const Report& report) const;
     bool covers_case(const KnownFault& fault, std::string_view probe, const Named<Scalar>& params,
                      const Plan* plan = nullptr) const;
 

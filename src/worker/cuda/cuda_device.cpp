@@ -75,7 +75,9 @@ public:
     CudaDevice(int ordinal, std::vector<int> peers, DeviceFacts facts, const char* image)
         : ordinal_(ordinal), peers_(std::move(peers)), facts_(std::move(facts)),
           device_(open_context(ordinal, context_)), allocator_(device_, facts_.virtual_memory) {
-        load_kernels(image);
+        if (image != nullptr) {
+            load_kernels(image);
+        }
         add_kernel_limits(facts_, kernels_, device_);
         std::size_t free = 0;
         std::size_t total = 0;
@@ -87,6 +89,12 @@ public:
         : ordinal_(first->ordinal_), facts_(first->facts_), context_(first->context_),
           device_(first->device_), allocator_(device_, facts_.virtual_memory),
           kernels_(first->kernels_) {}
+
+    void require_kernels() const override {
+        if (kernels_.empty()) {
+            throw newer_than_kernels("the driver cannot load them");
+        }
+    }
 
     std::unique_ptr<Device> open_lane() override {
         auto lane = std::make_unique<CudaDevice>(this);
@@ -136,6 +144,10 @@ public:
         if (found == kernels_.end() && kernel == "multiply_fp8") {
             throw NeedsToolkit("culimit's own burn in fp8 needs Hopper, or another GPU with FP8 "
                                "and kernels from CUDA 12.4 or later that were compiled for it");
+        }
+        if (found == kernels_.end() && contains(kGpuOnlyKernels, kernel)) {
+            // They came from the PTX of an older family.
+            throw newer_than_kernels("they lack " + kernel);
         }
         if (found == kernels_.end()) {
             throw std::runtime_error("the kernels that were built for this run lack " + kernel);
@@ -212,6 +224,13 @@ public:
     }
 
 private:
+    NeedsToolkit newer_than_kernels(std::string_view effect) const {
+        return NeedsToolkit(
+            formatted("this GPU (sm_{}) is newer than culimit's kernels, and {}. Name "
+                      "a toolkit that knows it, or only its NVRTC, with --toolkit DIR",
+                      architecture_of(facts_), effect));
+    }
+
     // All at once: loaded lazily, a kernel would need memory just when a case has taken it all.
     void load_kernels(const char* image) {
         CUmodule module = nullptr;

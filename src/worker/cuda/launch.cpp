@@ -57,8 +57,9 @@ void launch_function(CUfunction function, const LaunchShape& shape, void** argum
 
 void add_kernel_limits(DeviceFacts& facts, const Functions& kernels, CUdevice device) {
     int threads = 0;
-    driver().function_get(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-                          kernels.at("use_registers"));
+    if (const auto heavy = kernels.find("use_registers"); heavy != kernels.end()) {
+        driver().function_get(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, heavy->second);
+    }
     facts.max_threads_with_registers = static_cast<u64>(threads);
 
     const auto cluster = kernels.find("use_cluster");
@@ -67,7 +68,7 @@ void add_kernel_limits(DeviceFacts& facts, const Functions& kernels, CUdevice de
     int cooperates = 0;
     int resident = 0;
     driver().device_attribute(&cooperates, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, device);
-    if (cooperates != 0) {
+    if (cooperates != 0 && kernels.contains("use_cooperative")) {
         driver().resident_blocks(&resident, kernels.at("use_cooperative"), kCooperativeBlock, 0);
     }
     facts.max_cooperative_blocks = static_cast<u64>(resident) * facts.multiprocessors;

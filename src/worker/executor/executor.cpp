@@ -44,6 +44,7 @@ Execution Executor::run(const Plan& plan, bool timed, const CallCode& code, Turn
     Execution execution;
     breadcrumb_.in_small_run = false;
     try {
+        device_.require_kernels();
         execution.seen = run.check();
         if (timed && execution.seen.outcome == Outcome::ok) {
             execution.seen.timing = run.time();

@@ -72,7 +72,7 @@ private:
         const SkipRules& rules = recorder_->context().skip_rules;
         if (const KnownFault* const bug =
                 tester_->policy.allows_faults() ? nullptr : rules.known.hazard(job)) {
-            coverage().leave_out({test.function, SkipCause::allow_faults, bug->name, 1,
+            coverage().leave_out({test.function, SkipCause::allow_faults, bug->cause(), 1,
                                   "the known bug would fault the GPU, which needs --allow-faults"});
             return std::nullopt;
         }

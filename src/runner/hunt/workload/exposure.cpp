@@ -11,11 +11,9 @@ Exposure exposure_to(const Result& failure, const HuntRecord& hunt, const KnownF
     if (failure.known.empty()) {
         return {.title = hunt.finding_for(failure, trigger_of(failure)).title};
     }
-    const KnownFault& own = known.entry(failure.known);
-    const KnownFault& bug = known.entry(own.cause());
-    return {bug.name, bug.title.empty() ? bug.note : bug.title,
-            own.before.empty() ? "" : formatted("{} {}", own.component, own.before),
-            own.workaround.empty() ? bug.workaround : own.workaround};
+    const KnownFault& bug = known.entry(failure.known);
+    return {bug.name, bug.title.empty() ? bug.note : bug.title, bug.fixed_in,
+            std::string(detail_text(failure, kWorkaroundDetail))};
 }
 
 } // namespace
