@@ -16,8 +16,8 @@ CALL = (
     "Adesc=[type=R_16BF rows=64 cols={k} ld=64] B=0X20000 Bdesc=[type=R_16BF rows={k} cols={n} "
     "ld={k}] C=0X30000 Cdesc=[type=R_16BF rows=64 cols={n} ld=64] D=0X30000 "
     "Ddesc=[type=R_16BF rows=64 cols={n} ld=64] computeDesc=[computeType=COMPUTE_32F "
-    "scaleType=R_32F] workSpace=0X40000 workSpaceSizeInBytes=33554432 beta=0 outOfPlace=0 "
-    "stream=0X0\n"
+    "scaleType=R_32F] algo=[algoId=66 tile=MATMUL_TILE_64x8] workSpace=0X40000 "
+    "workSpaceSizeInBytes=33554432 beta=0 outOfPlace=0 stream=0X0\n"
 )
 OPERATOR = """
 @culimit.operator(x=culimit.tensor("N C"), sizes={{"C": 128}}, types=["bf16"])

@@ -135,7 +135,7 @@ private:
 
     // A sweep rightly takes the place of a var.
     void check_clashes(const CaseSpec& spec, const Setting& user) {
-        for (const std::string& name : names_in(user.expression)) {
+        for (const std::string& name : names_in(user.expression())) {
             const Setting* const var = find_named(vars_, name);
             const Setting* const parameter = find_named(spec.settings, name);
             if (contains(spec.hidden_parameters, name)) {
@@ -167,7 +167,7 @@ private:
                 if (setting->is_default || (is_var(owner) && !used.contains(owner))) {
                     continue;
                 }
-                for (const std::string& name : names_in(setting->expression)) {
+                for (const std::string& name : names_in(setting->expression())) {
                     mentioned_.insert(name);
                     if (!spec.where || setting != &*spec.where || !contains(varied, name)) {
                         used.insert(name);

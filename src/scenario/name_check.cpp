@@ -22,7 +22,7 @@ Named<const Setting*> all_settings(const CaseSpec& spec) {
     Named<const Setting*> settings;
     const auto add_each = [&](const auto& some, std::string_view name = {}) {
         for (const Setting& setting : some) {
-            if (setting.expression.kind != Expression::Kind::constant) {
+            if (setting.expression().kind != Expression::Kind::constant) {
                 settings.emplace_back(name, &setting);
             }
         }
@@ -101,7 +101,7 @@ std::vector<std::string> resolve_names(CaseSpec& spec, const Named<Setting>& sce
     Named<const Setting*> settings = all_settings(spec);
     for (std::size_t at = 0; at < settings.size(); ++at) {
         const Setting& user = *settings[at].second;
-        for (const std::string& name : names_in(user.expression)) {
+        for (const std::string& name : names_in(user.expression())) {
             if (contains(used, name)) {
                 continue;
             }

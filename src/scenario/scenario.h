@@ -15,11 +15,21 @@ inline constexpr u64 kLargestScenarioFile = 16 * kMiB;
 
 // One expression of the file.
 struct Setting {
+    Setting() : Setting({}, {}, {}) {}
+    Setting(Place its_place, std::string as_written, Expression parsed)
+        : place(std::move(its_place)), written(std::move(as_written)),
+          expression_(std::make_shared<const Expression>(std::move(parsed))) {}
+
+    const Expression& expression() const { return *expression_; }
+
     Place place;
     std::string written;
-    Expression expression;
     // The probe gave it, and not the file.
     bool is_default = false;
+
+private:
+    // A workload has thousands of cases, each with dozens of the same defaults.
+    std::shared_ptr<const Expression> expression_;
 };
 
 struct SweepRange {

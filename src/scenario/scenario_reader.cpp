@@ -8,6 +8,7 @@
 #include "scenario/user_code/call_reader.h"
 
 #include <filesystem>
+#include <unordered_map>
 
 namespace culimit {
 namespace {
@@ -218,15 +219,28 @@ void use_keys(const CaseSpec& spec, Expression& default_value) {
     }
 }
 
+// Each is parsed once.
+const Setting& default_setting(const Parameter& parameter) {
+    thread_local std::unordered_map<const Parameter*, Setting> parsed;
+    if (!parsed.contains(&parameter)) {
+        parsed.emplace(&parameter, make_setting({}, parameter.default_value, &parameter));
+    }
+    return parsed.at(&parameter);
+}
+
 void add_defaults(CaseSpec& spec) {
+    spec.settings.reserve(spec.settings.size() + spec.probe->parameters.size());
     for (const Parameter& parameter : spec.probe->parameters) {
         if (is_unset(spec, parameter) && !parameter.is_required()) {
-            const Place place{
-                spec.place.file, spec.place.line,
-                formatted("{}: the default of '{}'", spec.place.path, parameter.name)};
-            Setting setting = make_setting(place, parameter.default_value, &parameter);
+            Setting setting = default_setting(parameter);
+            if (!spec.hidden_parameters.empty()) {
+                Expression expression = setting.expression();
+                use_keys(spec, expression);
+                setting = {{}, setting.written, std::move(expression)};
+            }
+            setting.place = {spec.place.file, spec.place.line,
+                             formatted("{}: the default of '{}'", spec.place.path, parameter.name)};
             setting.is_default = true;
-            use_keys(spec, setting.expression);
             spec.settings.emplace_back(spec.key_of(parameter.name), std::move(setting));
         }
     }

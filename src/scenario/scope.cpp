@@ -15,14 +15,14 @@ bool is_literal(const Expression& expression) {
 
 Number Scope::number(const Setting& setting) {
     return setting.place.blame([&] {
-        return as_number(
-            evaluate(setting.expression, [&](const std::string& name) { return value_of(name); }));
+        return as_number(evaluate(setting.expression(),
+                                  [&](const std::string& name) { return value_of(name); }));
     });
 }
 
 i64 Scope::integer(const Setting& setting) {
     const Number value = number(setting);
-    if (!value.is_whole() && is_literal(setting.expression)) {
+    if (!value.is_whole() && is_literal(setting.expression())) {
         setting.place.fail(formatted("{} is not a whole number", setting.written));
     }
     return setting.place.blame([&] { return value.to_integer(); });
@@ -54,7 +54,7 @@ Value Scope::fact(const std::string& name) {
 
 Value Scope::parameter_value(const Parameter& parameter, const Setting& setting) {
     if (parameter.is_word() || parameter.kind == ParameterKind::duration) {
-        return setting.expression.constant;
+        return setting.expression().constant;
     }
     if (parameter.allows_fractions) {
         const Number any = number(setting);

@@ -45,7 +45,7 @@ Number seconds_of(const std::string& written) {
 }
 
 Setting beside(const Setting& centre, int offset) {
-    if (const std::optional<i64> value = plain_integer(centre)) {
+    if (const std::optional<i64> value = plain_integer(centre.written)) {
         return make_setting(centre.place, formatted("{}", i128{*value} + offset));
     }
     Setting near = make_setting(centre.place, formatted("({}){:+}", centre.written, offset));
@@ -114,10 +114,10 @@ Setting read_setting(const JsonNode& node, const Parameter* parameter) {
     return make_setting(node.place, node.scalar(), parameter);
 }
 
-std::optional<i64> plain_integer(const Setting& setting) {
+std::optional<i64> plain_integer(std::string_view written) {
     i64 value = 0;
-    const char* const end = setting.written.data() + setting.written.size();
-    const auto [stop, error] = std::from_chars(setting.written.data(), end, value);
+    const char* const end = written.data() + written.size();
+    const auto [stop, error] = std::from_chars(written.data(), end, value);
     return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
 }
 

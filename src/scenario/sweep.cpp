@@ -71,9 +71,9 @@ private:
 
 bool has_names(const SweepAxis& axis) {
     const SweepRange* const range = std::get_if<SweepRange>(&axis.values);
-    return range != nullptr &&
-           !(names_in(range->from.expression).empty() && names_in(range->to.expression).empty() &&
-             names_in(range->step.expression).empty());
+    return range != nullptr && !(names_in(range->from.expression()).empty() &&
+                                 names_in(range->to.expression()).empty() &&
+                                 names_in(range->step.expression()).empty());
 }
 
 // The axes before `free_from` are walked, since a later range may depend on them.

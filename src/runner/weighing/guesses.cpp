@@ -19,7 +19,7 @@ bool has_declined(const Observation& seen) {
 const UserArgument* swept_buffer(const Case& tried) {
     for (const UserArgument& one : tried.job.call.value().arguments) {
         if (one.count &&
-            std::ranges::any_of(names_in(first_axis_of(tried, one).expression), is_name) &&
+            std::ranges::any_of(names_in(first_axis_of(tried, one).expression()), is_name) &&
             one.data != DataKind::random) {
             return &one;
         }
@@ -33,7 +33,7 @@ Case at_first_values(Case tried, const DeviceFacts& facts) {
     for (std::size_t axis = 0; axis + 1 < spec->sweep.size(); ++axis) {
         const auto* const values = std::get_if<std::vector<Setting>>(&spec->sweep[axis].values);
         if (const std::optional<i64> first =
-                values != nullptr ? plain_integer(values->front()) : std::nullopt) {
+                values != nullptr ? plain_integer(values->front().written) : std::nullopt) {
             try {
                 tried = case_with(tried, spec->sweep[axis].name, *first, facts).value_or(tried);
             } catch (const InputError&) {

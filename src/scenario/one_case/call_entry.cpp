@@ -9,7 +9,7 @@ namespace culimit {
 Json as_written(const JsonNode& node) {
     using Kind = JsonNode::Kind;
     if (node.kind != Kind::list && node.kind != Kind::object) {
-        const std::optional<i64> plain = plain_integer({.written = node.text});
+        const std::optional<i64> plain = plain_integer(node.text);
         return node.kind == Kind::boolean           ? Json(node.flag())
                : node.kind == Kind::number && plain ? Json(*plain)
                                                     : Json(node.text);
@@ -49,7 +49,7 @@ Json call_entry(const CaseSpec& spec, const Named<Scalar>& values, const std::st
         // What depends on no other of its numbers is fixed, a fact of the device too. A fraction
         // stays exact.
         const std::vector<std::string> names =
-            setting != nullptr ? names_in(setting->expression) : std::vector<std::string>{};
+            setting != nullptr ? names_in(setting->expression()) : std::vector<std::string>{};
         const bool follows = std::any_of(names.begin(), names.end(), is_name) ||
                              (setting != nullptr && std::holds_alternative<double>(value));
         entry[parameter != nullptr ? "params" : "vars"][name] =

@@ -46,7 +46,7 @@ bool divides(const Expression& expression) {
 // 1 / n would silently be 0.
 Setting read_real(const JsonNode& node) {
     Setting setting = read_setting(node);
-    if (divides(setting.expression)) {
+    if (divides(setting.expression())) {
         node.place.fail("'/' rounds down in a scenario; for a fraction write 0.25 or n^-1, and for "
                         "a whole quotient make it a var");
     }
@@ -173,7 +173,7 @@ private:
                                  : is_given("stream") ? read_stream(node, leaf)
                                                       : read_struct(node, leaf);
         if (const JsonNode* const align = node.find("align")) {
-            const i64 bytes = plain_integer(read_setting(*align)).value_or(0);
+            const i64 bytes = plain_integer(read_setting(*align).written).value_or(0);
             if (bytes < 1 || bytes > kLargestAlignment ||
                 !std::has_single_bit(static_cast<u64>(bytes))) {
                 align->place.fail(

@@ -6,11 +6,11 @@ namespace {
 // The names that a setting follows from, and that follow from no other. To change one further down
 // would leave the call's other numbers behind.
 void add_roots(const Setting& setting, const Case& original, std::vector<std::string>& roots) {
-    for (const std::string& name : names_in(setting.expression)) {
+    for (const std::string& name : names_in(setting.expression())) {
         const Setting* const fixed = find_named(original.point, name) != nullptr
                                          ? nullptr
                                          : find_named(original.spec->settings, name);
-        if (fixed != nullptr && std::ranges::any_of(names_in(fixed->expression), is_name)) {
+        if (fixed != nullptr && std::ranges::any_of(names_in(fixed->expression()), is_name)) {
             add_roots(*fixed, original, roots);
         } else if (is_name(name)) {
             add_missing(roots, {name});

@@ -40,7 +40,7 @@ std::optional<ShortCase> with_numbers_replaced(const Case& large, const UserArgu
 }
 
 bool has_written_size(const Case& large, const UserArgument& output) {
-    return std::ranges::none_of(names_in(first_axis_of(large, output).expression), is_name);
+    return std::ranges::none_of(names_in(first_axis_of(large, output).expression()), is_name);
 }
 
 } // namespace

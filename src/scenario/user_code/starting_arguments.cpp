@@ -266,7 +266,7 @@ void name_each(std::vector<ParameterOutline>& parameters, const std::string& ste
 } // namespace
 
 Json expression_json(const std::string& written) {
-    const std::optional<i64> plain = plain_integer({.written = written});
+    const std::optional<i64> plain = plain_integer(written);
     return plain ? Json(*plain) : Json(written);
 }
 
