@@ -52,7 +52,8 @@ conda_install() {
     ! holds_packages "$folder" "$@" || return 0
     say "Fetching $* from conda-forge"
     rm -rf "$folder"
-    "$(conda_program)" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2
+    "$(conda_program)" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >&2 ||
+        die "Could not fetch them."
     printf '%s\n' "$@" >"$folder/.packages"
 }
 
