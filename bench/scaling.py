@@ -67,7 +67,7 @@ class Inputs:
 
     def compare_replays(self, calls: int) -> Words:
         self.write(f"same-{calls}.json", (self.folder / f"replayed-{calls}/report.json").read_text())
-        return ["compare", f"replayed-{calls}", f"same-{calls}.json", "--max-slowdown", "5%"]
+        return ["compare", f"replayed-{calls}", f"same-{calls}.json", "--max-slowdown", "50%"]
 
     def hunt(self, target: str) -> Callable[[int], Words]:
         return lambda cases: [

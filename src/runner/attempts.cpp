@@ -27,8 +27,9 @@ TimingBudget timing_budget(const Case& timed, double timeout_s) {
         std::min(1.0, (is_built_in ? 6 : 100) / static_cast<double>(timed.cases_in_scenario));
     // The repeats count toward the time-out.
     const double spare_ms = timeout_s * 1000 / 20;
-    return {std::min(spare_ms, kLongestMs * share * share),
-            is_built_in ? TimingBudget{}.longest_call_ms : spare_ms};
+    // A recorded workload is there to be timed, so its total stays the same.
+    const double own_ms = kLongestMs * share * (timed.spec->weight ? 1 : share);
+    return {std::min(spare_ms, own_ms), is_built_in ? TimingBudget{}.longest_call_ms : spare_ms};
 }
 
 // For the report, and for a bundle.

@@ -154,6 +154,7 @@ TEST_F(Known, ALostTailIsNamedInASumThatIsTooLongForPositiveTerms) {
             R"({"probe": "gemm", "params": {"type": "f16", "m": 8, "n": 1, "k": 14088}})");
         EXPECT_EQ(run.code, 1);
         EXPECT_EQ(run.out.find("'cublaslt-lost-tail'") != std::string::npos, is_named) << run.out;
+        EXPECT_EQ(run.out.find("drops the last terms"), run.out.rfind("drops the last terms"));
         // The entry that it met is only another way to that bug.
         EXPECT_FALSE(has(run.out, "cublas-lost-tail"));
         EXPECT_EQ(run.out.find("It is fixed in CUDA 13.4 Update 1.\n    workaround: pad k") !=

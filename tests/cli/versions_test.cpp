@@ -169,11 +169,11 @@ TEST_F(Versions, EveryLibraryOfCuda12sWheelsIsFound) {
 
 TEST_F(Versions, ALimitThatALibraryStatesIsNoFault) {
     const std::string saved =
-        culimit::read_file("results/versions/12.6/report.json", culimit::kMiB);
+        culimit::read_file("results/versions/13.5/report.json", culimit::kMiB);
     ASSERT_TRUE(has(saved, R"("verdict":"fail","outcome":"refused")"));
     EXPECT_FALSE(
         has(culimit({"compare", "--faults", std::filesystem::absolute("results/versions")}).out,
-            "INVALID_VALUE"));
+            "INSUFFICIENT_RESOURCES"));
 }
 
 TEST_F(Versions, AFailureInAReportOfAnEarlierReleaseGetsTodaysName) {

@@ -105,7 +105,7 @@ TEST_F(HealthRules, ASignOfWatchDoesNotHideMissingEvidenceFromTheExitCode) {
 }
 
 TEST_F(HealthRules, TheKnownBugsOfStandardAreKnownWithoutKernelNames) {
-    Report standard = load_report("results/reference/h100-standard/report.json");
+    Report standard = load_report("tests/stored/h100/standard/report.json");
     standard.head.environment.driver.value().cuda_version = "12.2";
     const KnownFaults known(read_known_faults({}), standard.head.environment);
     u64 matched = 0;
@@ -179,7 +179,7 @@ TEST_F(HealthRules, ARunThatFellShortLeavesTheCardUntested) {
 }
 
 TEST_F(HealthRules, RequiringAllPassesOnTheStoredH100) {
-    Report standard = load_report("results/reference/h100-standard/report.json");
+    Report standard = load_report("tests/stored/h100/standard/report.json");
     standard.head.options.require = {"*"};
     EXPECT_GT(standard.summary().skip, 0);
     EXPECT_EQ(standard.exit_code(), 0);

@@ -1,25 +1,49 @@
 // cublasGemmEx: terms of each int8 sum are dropped when k is not a multiple of 4
 // Build: nvcc -std=c++17 -arch=sm_90 --extended-lambda repro.cu -o repro -lcublas
 // It exits 0 if all is right, 1 if not, and 2 if it could not be set up or if the first, right call is wrong too.
+// The test itself is at the end, under "What the case did".
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <vector>
 #include <cublas_v2.h>
 
-constexpr int64_t m = 64, n = 64, lda = 132, ldb = 132;
-constexpr int64_t right_k = 128, wrong_k = 129;
+using u32 = uint32_t;
+using u64 = uint64_t;
+using i64 = int64_t;
+constexpr u64 kNoIndex = ~u64{0};
+
+struct Divider { u64 divisor; __host__ __device__ Divider(u64 value = 1) : divisor(value) {} };
+__host__ __device__ u64 quotient(u64 x, Divider by) { return x / by.divisor; }
+__host__ __device__ u64 residue(u64 x, Divider by) { return x % by.divisor; }
+__host__ __device__ u64 take_multiples(u64& x, Divider of) { const u64 count = x / of.divisor; x %= of.divisor; return count; }
+__host__ __device__ u64 high_product(u64 x, u64 y) { return (unsigned __int128)x * y >> 64; }
+__host__ __device__ double magnitude_of(double x) { return fabs(x); }
+__host__ __device__ double cos_pi(double x) { return cospi(x); }
+
+// An element of a batch of matrices, or one part of a complex one.
+
+struct Cell {
+    // Otherwise it is in a gap between runs.
+    bool inside;
+    u64 row;
+    u64 column;
+    u64 batch;
+    bool imaginary;
+};
 
 // A call that only prepares the test, and one that is under test.
 #define SETUP(call) if (int status = (call)) printf("error %d from %s\n", status, #call), exit(2)
 #define TEST(call) if (int status = (call)) return printf("  error %d from %s\n", status, #call), false
 
-// FOR_EACH runs statements on the GPU, for each row i and column j of each matrix b.
+// FOR_EACH runs statements on the GPU, for each `cell`: row i and column j of each matrix b.
 template <class Work> __global__ void for_each(int64_t rows, int64_t columns, int64_t count, Work work) {
     for (int64_t at = blockIdx.x * blockDim.x + threadIdx.x; at < rows * columns * count; at += gridDim.x * blockDim.x)
         work(at % rows, at / rows % columns, at / rows / columns);
 }
 #define FOR_EACH(rows, columns, count, ...) \
-    for_each<<<1024, 256>>>(rows, columns, count, [=] __device__(int64_t i, int64_t j, int64_t b) { __VA_ARGS__; })
+    for_each<<<1024, 256>>>(rows, columns, count, [=] __device__(int64_t i, int64_t j, int64_t b) { \
+        [[maybe_unused]] Cell cell{true, u64(i), u64(j), u64(b), false}; __VA_ARGS__; })
 
 std::vector<void*> allocations;
 template <class T> T* allocate(int64_t count, int64_t before = 0) {
@@ -34,31 +58,168 @@ __device__ void expect(const char* name, int64_t index, double actual, double ex
         printf("  %s[%ld] is %.9g, and should be %.9g\n", name, index, actual, expected);
 }
 
-__device__ int64_t A_at(int64_t i, int64_t j, int64_t b) { return (i + 38) % 61 + 1 + (j + 1) % 7; }
-__device__ int64_t B_at(int64_t i, int64_t j, int64_t b) { return (j + 3) % 61 + 1 + (i + 1) % 7; }
-
-bool is_right(int64_t k) {
-    printf("k = %ld:\n", k);
-    const int64_t ldc = m;
-    auto* A = allocate<signed char>((m - 1) * lda + k);
-    FOR_EACH(m, k, 1, A[i * lda + j] = A_at(i, j, 0));
-    auto* B = allocate<signed char>((n - 1) * ldb + k);
-    FOR_EACH(k, n, 1, B[i + j * ldb] = B_at(i, j, 0));
-    auto* C = allocate<int>((n - 1) * ldc + m);
-    cublasHandle_t handle{};
-    int alpha = 1, beta = 0;
-    SETUP(cublasCreate_v2(&handle));
-    TEST(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &alpha, A, CUDA_R_8I, lda, B, CUDA_R_8I, ldb, &beta, C,
-        CUDA_R_32I, ldc, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT)); // The call under test.
-    TEST(cudaDeviceSynchronize());
-
-    FOR_EACH(m, n, 1, int64_t sum = 0; for (int64_t p = 0; p < k; ++p) sum += A_at(i, p, 0) * B_at(p, j, 0);
-        expect("C", i + j * ldc, C[i + j * ldc], sum));
+bool all_is_right() {
     unsigned long long wrong;
     SETUP(cudaGetLastError() | cudaMemcpyFromSymbol(&wrong, wrong_elements, sizeof wrong));
     for (; !allocations.empty(); allocations.pop_back()) SETUP(cudaFree(allocations.back()));
     printf(wrong ? "  %llu wrong\n" : "  all right\n", wrong);
     return wrong == 0;
+}
+
+// 0, 1, ... period - 1, 0, ... An odd period tells apart positions that are a power of two apart.
+
+struct Periodic {
+    Divider period;
+    u64 phase = 0;
+};
+
+__host__ __device__ u64 periodic_at(const Periodic& sequence, u64 position) {
+    return residue(position + sequence.phase, sequence.period);
+}
+
+// What all kinds of product share: the C of alpha A B + beta C, and the matrices of a batch.
+
+// C, which holds small positive numbers.
+struct Addend {
+    Periodic values;
+    // One of these is 0 where a single row, column or matrix of C is broadcast.
+    u64 row_step = 1;
+    u64 column_step = 2;
+    u64 batch_step = 1;
+    // Whether the output is C itself.
+    bool in_place = true;
+};
+
+__host__ __device__ i64 addend_at(const Addend& addend, const Cell& cell) {
+    const u64 position = addend.row_step * cell.row + addend.column_step * cell.column +
+                         addend.batch_step * cell.batch;
+    return static_cast<i64>(1 + periodic_at(addend.values, position));
+}
+
+// Each matrix of a batch starts that many rows of A, and columns of B, after the one before. It is
+// 0 where all products share one matrix.
+struct BatchSteps {
+    u64 left = 1;
+    u64 right = 1;
+};
+
+__host__ __device__ u64 row_line(const BatchSteps& steps, const Cell& cell) {
+    return cell.row + steps.left * cell.batch;
+}
+
+__host__ __device__ u64 column_line(const BatchSteps& steps, const Cell& cell) {
+    return cell.column + steps.right * cell.batch;
+}
+
+// The operands and the result of a matrix product. A[i][p] = f(i) + g(p) and B[p][j] = h(j) + g(p),
+// where f, g and h are small integers that repeat with prime periods, and g is positive. So every
+// term is positive, a sum has a closed form, and pairing the terms in any other order lowers it.
+
+// The weights g(p).
+struct Terms {
+    u64 count = 0;
+    Periodic weights;
+};
+
+__host__ __device__ u64 weight_of(const Terms& terms, u64 term) {
+    return 1 + periodic_at(terms.weights, term);
+}
+
+// A or B.
+struct Factor {
+    // f or h.
+    Periodic offsets;
+    // Whether p counts its rows, as in B.
+    bool terms_are_rows;
+    Terms terms;
+};
+
+__host__ __device__ i64 whole_at(const Factor& factor, const Cell& cell) {
+    const u64 weight = weight_of(factor.terms, factor.terms_are_rows ? cell.row : cell.column);
+    const u64 line = (factor.terms_are_rows ? cell.column : cell.row) + cell.batch;
+    return static_cast<i64>(periodic_at(factor.offsets, line) + weight);
+}
+
+struct WeightSums {
+    u64 count = 0;
+    u64 sum = 0;
+    u64 square_sum = 0;
+};
+
+__host__ __device__ void add_weight(WeightSums& sums, u64 weight, u64 times) {
+    sums.count += times;
+    sums.sum += times * weight;
+    sums.square_sum += times * weight * weight;
+}
+
+// Of the terms before `end`.
+__host__ __device__ WeightSums weight_sums(const Terms& terms, u64 end) {
+    const u64 period = terms.weights.period.divisor;
+    WeightSums sums;
+    for (u64 term = 0; term < period; ++term) {
+        add_weight(sums, weight_of(terms, term), end / period + (term < end % period ? 1 : 0));
+    }
+    return sums;
+}
+
+// The sum of (f + g(p)) (h + g(p)).
+__host__ __device__ u64 sum_of_terms(const WeightSums& weights, u64 f, u64 h) {
+    return weights.count * f * h + (f + h) * weights.sum + weights.square_sum;
+}
+
+// alpha A B + beta C.
+struct Product {
+    Periodic row_offsets;
+    Periodic column_offsets;
+    Addend addend;
+    WeightSums weights;
+    i64 alpha;
+    i64 beta;
+    // To work out what a sum that stopped early would be.
+    Terms terms;
+    BatchSteps steps = {};
+};
+
+__host__ __device__ i64 start_at(const Product& product, const Cell& cell) {
+    return product.beta != 0 && product.addend.in_place ? addend_at(product.addend, cell) : 0;
+}
+
+__host__ __device__ i64 whole_at(const Product& product, const Cell& cell) {
+    const u64 sum = sum_of_terms(
+        product.weights, periodic_at(product.row_offsets, row_line(product.steps, cell)),
+        periodic_at(product.column_offsets, column_line(product.steps, cell)));
+    return product.alpha * static_cast<i64>(sum) + product.beta * addend_at(product.addend, cell);
+}
+
+// What the case did.
+constexpr int64_t m = 64, n = 64, lda = 132, ldb = 132;
+constexpr int64_t right_k = 128, wrong_k = 129;
+
+bool is_right(int64_t k) {
+    printf("k = %ld:\n", k);
+    const int64_t ldc = m;
+    const Terms A_terms{.weights = {.period = 7, .phase = 1}};
+    const Factor A_values{.offsets = {.period = 61, .phase = 38}, .terms = A_terms};
+    auto* A = allocate<signed char>((m - 1) * lda + k);
+    FOR_EACH(m, k, 1, A[i * lda + j] = whole_at(A_values, cell));
+    const Factor B_values{.offsets = {.period = 61, .phase = 3}, .terms_are_rows = true,
+        .terms = A_terms};
+    auto* B = allocate<signed char>((n - 1) * ldb + k);
+    FOR_EACH(k, n, 1, B[i + j * ldb] = whole_at(B_values, cell));
+    auto* C = allocate<int>((n - 1) * ldc + m);
+    cublasHandle_t handle{};
+    int alpha = 1, beta = 0;
+    SETUP(cublasCreate_v2(&handle));
+    // The call under test.
+    TEST(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &alpha, A, CUDA_R_8I, lda, B,
+        CUDA_R_8I, ldb, &beta, C, CUDA_R_32I, ldc, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
+    TEST(cudaDeviceSynchronize());
+
+    const Product C_values{.row_offsets = {.period = 61, .phase = 38},
+        .column_offsets = {.period = 61, .phase = 3}, .weights = weight_sums(A_terms, u64(k)),
+        .alpha = 1};
+    FOR_EACH(m, n, 1, expect("C", i + j * ldc, C[i + j * ldc], whole_at(C_values, cell)));
+    return all_is_right();
 }
 
 int main() {

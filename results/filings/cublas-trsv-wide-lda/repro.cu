@@ -1,27 +1,49 @@
 // cublasStrsm_v2: wrong results or an illegal address once lda passes about 2^26, though A spans under 2^31 elements
 // Build: nvcc -std=c++17 -arch=sm_90 --extended-lambda repro.cu -o repro -lcublas
 // It exits 0 if all is right, 1 if not, and 2 if it could not be set up or if the first, right call is wrong too.
+// The test itself is at the end, under "What the case did".
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <vector>
 #include <cublas_v2.h>
 
-constexpr int64_t m = 4, n = 2;
-constexpr int64_t right_lda = 76695836, wrong_lda = 76695844;
-// A wrapped offset lands in this spare memory beside an array. With 0, it may be an illegal address.
-constexpr int64_t A_margin = 1L << 32;
+using u32 = uint32_t;
+using u64 = uint64_t;
+using i64 = int64_t;
+constexpr u64 kNoIndex = ~u64{0};
+
+struct Divider { u64 divisor; __host__ __device__ Divider(u64 value = 1) : divisor(value) {} };
+__host__ __device__ u64 quotient(u64 x, Divider by) { return x / by.divisor; }
+__host__ __device__ u64 residue(u64 x, Divider by) { return x % by.divisor; }
+__host__ __device__ u64 take_multiples(u64& x, Divider of) { const u64 count = x / of.divisor; x %= of.divisor; return count; }
+__host__ __device__ u64 high_product(u64 x, u64 y) { return (unsigned __int128)x * y >> 64; }
+__host__ __device__ double magnitude_of(double x) { return fabs(x); }
+__host__ __device__ double cos_pi(double x) { return cospi(x); }
+
+// An element of a batch of matrices, or one part of a complex one.
+
+struct Cell {
+    // Otherwise it is in a gap between runs.
+    bool inside;
+    u64 row;
+    u64 column;
+    u64 batch;
+    bool imaginary;
+};
 
 // A call that only prepares the test, and one that is under test.
 #define SETUP(call) if (int status = (call)) printf("error %d from %s\n", status, #call), exit(2)
 #define TEST(call) if (int status = (call)) return printf("  error %d from %s\n", status, #call), false
 
-// FOR_EACH runs statements on the GPU, for each row i and column j of each matrix b.
+// FOR_EACH runs statements on the GPU, for each `cell`: row i and column j of each matrix b.
 template <class Work> __global__ void for_each(int64_t rows, int64_t columns, int64_t count, Work work) {
     for (int64_t at = blockIdx.x * blockDim.x + threadIdx.x; at < rows * columns * count; at += gridDim.x * blockDim.x)
         work(at % rows, at / rows % columns, at / rows / columns);
 }
 #define FOR_EACH(rows, columns, count, ...) \
-    for_each<<<1024, 256>>>(rows, columns, count, [=] __device__(int64_t i, int64_t j, int64_t b) { __VA_ARGS__; })
+    for_each<<<1024, 256>>>(rows, columns, count, [=] __device__(int64_t i, int64_t j, int64_t b) { \
+        [[maybe_unused]] Cell cell{true, u64(i), u64(j), u64(b), false}; __VA_ARGS__; })
 
 std::vector<void*> allocations;
 template <class T> T* allocate(int64_t count, int64_t before = 0) {
@@ -36,49 +58,170 @@ __device__ void expect(const char* name, int64_t index, double actual, double ex
         printf("  %s[%ld] is %.9g, and should be %.9g\n", name, index, actual, expected);
 }
 
-// Random bits for an element, and what is made of them.
-__device__ uint64_t mix(uint64_t x) { return x *= 0x9e3779b97f4a7c15, x ^ x >> 32; }
-__device__ uint64_t bits(uint64_t seed, int64_t i, int64_t j, int64_t b = 0, int part = 0) {
-    return mix(mix(mix(mix(seed + b) + j) + 2 * i + part));
-}
-__device__ int64_t from_1_to(int64_t largest, uint64_t r) { return 1 + __umul64hi(r, largest); }
-
-__device__ double fraction(uint64_t r) { return (r >> 42) * 0x1p-22; }
-__device__ double sign(uint64_t r) { return r >> 20 & 1 ? -1 : 1; }
-
-bool is_right(int64_t lda) {
-    printf("lda = %ld:\n", lda);
-    const int64_t ldb = m;
-    // The reference is the same call on tightly packed operands.
-    auto* A_compact = allocate<float>(m * m);
-    FOR_EACH(m, m, 1, auto r = bits(0xe98a408911a90bc1, i, j, 0);
-        A_compact[i + j * m] = i == j ? 1.125 + 0.375 * fraction(r) : 0.0625 * sign(r) * (1 + fraction(r)) / 2);
-    auto* B_compact = allocate<float>(n * m);
-    FOR_EACH(m, n, 1, auto r = bits(0x6b92c1020ccce40e, i, j, 0);
-        B_compact[i + j * m] = sign(r) * (1 + fraction(r)) / 2);
-    cublasHandle_t handle{};
-    float alpha_compact = 1;
-    SETUP(cublasCreate_v2(&handle));
-    SETUP(cublasStrsm_v2(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, m, n,
-        &alpha_compact, A_compact, m, B_compact, m));
-
-    auto* A = allocate<float>((m - 1) * lda + m + A_margin, A_margin);
-    FOR_EACH(m, m, 1, auto r = bits(0xe98a408911a90bc1, i, j, 0);
-        A[i + j * lda] = i == j ? 1.125 + 0.375 * fraction(r) : 0.0625 * sign(r) * (1 + fraction(r)) / 2);
-    auto* B = allocate<float>((n - 1) * ldb + m);
-    FOR_EACH(m, n, 1, auto r = bits(0x6b92c1020ccce40e, i, j, 0); B[i + j * ldb] = sign(r) * (1 + fraction(r)) / 2);
-    float alpha = 1;
-    TEST(cublasStrsm_v2(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, m, n,
-        &alpha, A, lda, B, ldb)); // The call under test.
-    TEST(cudaDeviceSynchronize());
-
-    FOR_EACH(m, n, 1, double right = B_compact[i + j * m];
-        expect("B", i + j * ldb, B[i + j * ldb], right, 4.77e-06 * (1 + fabs(right))));
+bool all_is_right() {
     unsigned long long wrong;
     SETUP(cudaGetLastError() | cudaMemcpyFromSymbol(&wrong, wrong_elements, sizeof wrong));
     for (; !allocations.empty(); allocations.pop_back()) SETUP(cudaFree(allocations.back()));
     printf(wrong ? "  %llu wrong\n" : "  all right\n", wrong);
     return wrong == 0;
+}
+
+// A hash with no collisions, at a power of two or anywhere else.
+
+__host__ __device__ u64 scramble(u64 position) {
+    const u64 product = position * 0x9e3779b97f4a7c15UL;
+    return product ^ (product >> 32);
+}
+
+// Random bits for an element.
+
+__host__ __device__ u64 hash_of(u64 salt, const Cell& cell) {
+    const u64 of_line = scramble(scramble(salt + cell.batch) + cell.column);
+    return scramble(scramble(of_line + 2 * cell.row + (cell.imaginary ? 1 : 0)));
+}
+
+// From 1 to `largest`.
+__host__ __device__ u64 small_number(u64 salt, u64 row, u64 column, u64 largest) {
+    return 1 + high_product(hash_of(salt, {true, row, column, 0, false}), largest);
+}
+
+// Values with no formula for the result: each is a hash of its row, column and batch.
+
+// Longer than any operand.
+inline constexpr u64 kNoPeriod = u64{1} << 62;
+
+struct AxisPeriods {
+    Divider rows;
+    Divider columns;
+    Divider batches;
+};
+
+__host__ __device__ Cell in_first_period(const AxisPeriods& periods, const Cell& cell) {
+    return {cell.inside, residue(cell.row, periods.rows), residue(cell.column, periods.columns),
+            residue(cell.batch, periods.batches), cell.imaginary};
+}
+
+// Which stored elements are those of a matrix's diagonal.
+enum class DiagonalAt { none, all, full, band };
+
+// Its elements are real, as those of a Hermitian matrix must be.
+struct Diagonal {
+    DiagonalAt at = DiagonalAt::none;
+    // The rows of a full matrix.
+    u64 count = 0;
+    // Its row in the first column. In a full matrix it runs on from the last row to the first.
+    u64 row = 0;
+    // Unless this is 0, an element is least + step * column + spread * (a number from 0 to 1).
+    double least = 0;
+    double step = 0;
+    double spread = 0;
+};
+
+__host__ __device__ bool is_on(const Diagonal& diagonal, const Cell& cell) {
+    switch (diagonal.at) {
+    case DiagonalAt::full:
+        return cell.column < diagonal.count &&
+               (cell.row == cell.column + diagonal.row ||
+                cell.row + diagonal.count == cell.column + diagonal.row);
+    case DiagonalAt::band:
+        return cell.row == diagonal.row;
+    default:
+        return diagonal.at == DiagonalAt::all;
+    }
+}
+
+enum class SeededKind {
+    // From half of `largest` up to it, with either sign.
+    real,
+    // From 1 to `largest`, with either sign.
+    whole,
+    // Nearly normal, with a standard deviation of 1.
+    normal,
+    // LAPACK's row interchanges: from the element's own row to row `largest`, counted from 1.
+    pivot,
+    // All bits set, which is a NaN, or -1.
+    poison
+};
+
+struct Seeded {
+    SeededKind kind;
+    double largest;
+    u64 salt;
+    AxisPeriods periods;
+    Diagonal diagonal = {};
+    // Rows outside this range are 0, as are the ends of a tridiagonal matrix's outer diagonals.
+    u64 first_row = 0;
+    u64 end_row = kNoIndex;
+};
+
+// Every product here is exact, so a GPU and a CPU agree whether or not they fuse it with a sum.
+__host__ __device__ double seeded_at(const Seeded& values, const Cell& own) {
+    const Cell cell = in_first_period(values.periods, own);
+    const u64 hash = hash_of(values.salt, cell);
+    if (values.kind == SeededKind::pivot) {
+        return static_cast<double>(1 + own.row +
+                                   high_product(hash, static_cast<u64>(values.largest) - own.row));
+    }
+    const double share = static_cast<double>(hash >> 42) * 0x1p-22;
+    const Diagonal& diagonal = values.diagonal;
+    const bool is_on_diagonal = is_on(diagonal, cell);
+    if (cell.row < values.first_row || cell.row >= values.end_row ||
+        (is_on_diagonal && cell.imaginary)) {
+        return 0;
+    }
+    if (is_on_diagonal && diagonal.least != 0) {
+        return diagonal.least + diagonal.step * static_cast<double>(cell.column) +
+               diagonal.spread * share;
+    }
+    if (values.kind == SeededKind::normal) {
+        const u64 sum = (hash & 0xfffff) + (hash >> 20 & 0xfffff) + (hash >> 44);
+        return static_cast<double>(sum) * 0x1p-19 - 3;
+    }
+    const double magnitude =
+        values.kind == SeededKind::whole
+            ? static_cast<double>(1 + high_product(hash, static_cast<u64>(values.largest)))
+            : values.largest * (0.5 + 0.5 * share);
+    return (hash >> 20 & 1) != 0 ? -magnitude : magnitude;
+}
+
+// What the case did.
+constexpr int64_t m = 4, n = 2;
+constexpr int64_t right_lda = 76695836, wrong_lda = 76695844;
+// A wrapped offset lands in this spare memory. With 0, it may be an illegal address.
+constexpr int64_t A_margin = 1L << 32;
+
+bool is_right(int64_t lda) {
+    printf("lda = %ld:\n", lda);
+    const int64_t ldb = m;
+    // The reference is the same call on tightly packed operands.
+    const Seeded A_compact_values{.largest = 0.0625, .salt = 0xe98a408911a90bc1UL,
+        .periods = {.rows = kNoPeriod, .columns = kNoPeriod, .batches = kNoPeriod},
+        .diagonal = {.at = DiagonalAt::full, .count = u64(m), .least = 1.125, .spread = 0.375}};
+    auto* A_compact = allocate<float>(m * m);
+    FOR_EACH(m, m, 1, A_compact[i + j * m] = seeded_at(A_compact_values, cell));
+    const Seeded B_compact_values{.largest = 1.0, .salt = 0x6b92c1020ccce40eUL,
+        .periods = {.rows = kNoPeriod, .columns = kNoPeriod, .batches = kNoPeriod}};
+    auto* B_compact = allocate<float>(n * m);
+    FOR_EACH(m, n, 1, B_compact[i + j * m] = seeded_at(B_compact_values, cell));
+    cublasHandle_t handle{};
+    float alpha_compact = 1;
+    SETUP(cublasCreate_v2(&handle));
+    SETUP(cublasStrsm_v2(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N,
+        CUBLAS_DIAG_NON_UNIT, m, n, &alpha_compact, A_compact, m, B_compact, m));
+
+    auto* A = allocate<float>((m - 1) * lda + m + A_margin, A_margin);
+    FOR_EACH(m, m, 1, A[i + j * lda] = seeded_at(A_compact_values, cell));
+    auto* B = allocate<float>((n - 1) * ldb + m);
+    FOR_EACH(m, n, 1, B[i + j * ldb] = seeded_at(B_compact_values, cell));
+    float alpha = 1;
+    // The call under test.
+    TEST(cublasStrsm_v2(handle, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N,
+        CUBLAS_DIAG_NON_UNIT, m, n, &alpha, A, lda, B, ldb));
+    TEST(cudaDeviceSynchronize());
+
+    FOR_EACH(m, n, 1, double right = B_compact[i + j * m];
+        expect("B", i + j * ldb, B[i + j * ldb], right, 4.77e-06 * (1 + fabs(right))));
+    return all_is_right();
 }
 
 int main() {

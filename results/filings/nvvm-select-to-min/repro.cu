@@ -4,6 +4,7 @@
 // The answer is well defined:
 //   Each intrinsic and function has the result that the CUDA Math API gives it, for any operands.
 //   Each floating-point operation is rounded once, as IEEE 754 says. The bits of a NaN are not compared.
+// Workaround: compile with nvcc -Xcicc=-O0.
 #include <cstdio>
 #include <cstring>
 

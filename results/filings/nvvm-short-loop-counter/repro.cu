@@ -5,6 +5,7 @@
 //   Each intrinsic and function has the result that the CUDA Math API gives it, for any operands.
 //   Every access is aligned and within bounds, and a barrier orders those of two threads.
 //   Every loop ends within 7 turns, before its second exit is taken.
+// Workaround: compile with nvcc -Xcicc=-O1.
 #include <cstdio>
 #include <cstring>
 

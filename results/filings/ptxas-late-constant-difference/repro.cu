@@ -2,24 +2,22 @@
 // Build: nvcc -std=c++17 -arch=sm_90 --fmad=false -w repro.cu -o repro
 // It exits 0 if all is right, 1 if not, and 2 if it could not be set up.
 // The answer is well defined:
-//   The PTX ISA gives each instruction one result for any operands.
+//   Each intrinsic and function has the result that the CUDA Math API gives it, for any operands.
 //   All lanes of the warp take part in each of its operations.
-//   Integer instructions without .sat wrap at the width of their type.
+//   Arithmetic that could overflow is done on unsigned types, which wrap.
+//   A conversion to a signed type keeps the low bits (C++20, and nvcc before it).
 // Workaround: XOR v3 with a zero that the compiler cannot see, such as a kernel parameter, or compile with -Xptxas=-O0.
 #include <cstdio>
 #include <cstring>
 
 extern "C" __global__ void program_0(char* all, unsigned one) {
     char* data = all + 8 * threadIdx.x;
-    asm volatile("{\n"
-        ".reg .b64 data; cvta.to.global.u64 data, %0;\n"
-        ".reg .b32 v0; ld.global.b32 v0, [data + 0];\n"
-        ".reg .b32 v1; ld.global.b32 v1, [data + 1024];\n"
-        ".reg .b32 v2; { .reg .b32 n; and.b32 n, v0, 31; shfl.sync.bfly.b32 v2, 0xc21ca8b4, n, 31, -1; }\n"
-        ".reg .b32 v3; sub.s32 v3, v2, v1;\n"
-        ".reg .b32 v4; max.s32 v4, v3, v0;\n"
-        "st.global.b32 [data + 2048], v4;\n"
-        "}" :: "l"(data), "r"(one) : "memory");
+    unsigned v0 = *(unsigned*)(data + 0);
+    int v1 = *(int*)(data + 1024);
+    unsigned v2 = __shfl_xor_sync(~0u, 0xc21ca8b4u, v0 & 31);
+    int v3 = v2 - (unsigned)v1;
+    int v4 = max(v3, (int)v0);
+    *(int*)(data + 2048) = v4;
 }
 
 int main() {

@@ -2,22 +2,19 @@
 // Build: nvcc -std=c++17 -arch=sm_90 --fmad=false -w repro.cu -o repro
 // It exits 0 if all is right, 1 if not, and 2 if it could not be set up.
 // The answer is well defined:
-//   The PTX ISA gives each instruction one result for any operands.
-//   cvt extends by the source's type and keeps the low bits, or with .sat clamps.
+//   Each intrinsic and function has the result that the CUDA Math API gives it, for any operands.
+//   A conversion to a signed type keeps the low bits (C++20, and nvcc before it).
 // Workaround: XOR v2 with a zero that the compiler cannot see, such as a kernel parameter, or compile with -Xptxas=-O0.
 #include <cstdio>
 #include <cstring>
 
 extern "C" __global__ void program_0(char* all, unsigned one) {
     char* data = all + 8 * threadIdx.x;
-    asm volatile("{\n"
-        ".reg .b64 data; cvta.to.global.u64 data, %0;\n"
-        ".reg .b32 v0; ld.global.b32 v0, [data + 0];\n"
-        ".reg .b32 v1; max.u32 v1, v0, 29;\n"
-        ".reg .b32 v2; min.s32 v2, 23, v1;\n"
-        ".reg .b32 v3; cvt.s32.u16 v3, v2;\n"
-        "st.global.b32 [data + 1024], v3;\n"
-        "}" :: "l"(data), "r"(one) : "memory");
+    int v0 = *(int*)(data + 0);
+    unsigned v1 = max((unsigned)v0, 29u);
+    int v2 = min(23, (int)v1);
+    int v3 = (unsigned short)v2;
+    *(int*)(data + 1024) = v3;
 }
 
 int main() {

@@ -4,6 +4,7 @@
 // The answer is well defined:
 //   The PTX ISA gives each instruction one result for any operands.
 //   A shift by more than the width of the type is clamped to the width.
+// Workaround: write a count of at most 16.
 #include <cstdio>
 #include <cstring>
 

@@ -4,6 +4,7 @@
 // The answer is well defined:
 //   The PTX ISA gives each instruction one result for any operands.
 //   A result with .sat is the exact value, clamped to the range of its type.
+// Workaround: compute min(a, ~b) + b instead.
 #include <cstdio>
 #include <cstring>
 

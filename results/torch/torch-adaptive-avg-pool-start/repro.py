@@ -19,7 +19,7 @@ def run(n):
 # The data repeats, so these two parts must agree.
 expected = run(102)[:, :, 44:51].double()
 actual = run(65538)[:, :, 32762:32769].double()
-wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.05, equal_nan=True)
+wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.041, equal_nan=True)
 print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
 print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
 raise SystemExit(int(wrong.any()))

@@ -22,7 +22,7 @@ def run(n):
 # The data repeats, so these two parts must agree.
 expected = run(66)[:, 59:66].double()
 actual = run(524289)[:, 524282:524289].double()
-wrong = ~torch.isclose(actual, expected, rtol=0.4, atol=0.043, equal_nan=True)
+wrong = ~torch.isclose(actual, expected, rtol=0.4, atol=0.038, equal_nan=True)
 print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
 print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
 raise SystemExit(int(wrong.any()))

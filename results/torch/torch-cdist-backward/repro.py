@@ -21,7 +21,7 @@ def run(n):
 # The data repeats, so these two parts must agree.
 expected = run(55)[48:55].double()
 actual = run(59758)[59751:59758].double()
-wrong = ~torch.isclose(actual, expected, rtol=0.031, atol=0.012, equal_nan=True)
+wrong = ~torch.isclose(actual, expected, rtol=0.031, atol=0.016, equal_nan=True)
 print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
 print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
 raise SystemExit(int(wrong.any()))

@@ -24,7 +24,7 @@ def run(n):
 # The data repeats, so these two parts must agree.
 expected = run(68)[:, :, 61:68].double()
 actual = run(1048577)[:, :, 1048570:1048577].double()
-wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.018, equal_nan=True)
+wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.017, equal_nan=True)
 print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
 print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
 raise SystemExit(int(wrong.any()))

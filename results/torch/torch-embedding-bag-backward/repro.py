@@ -23,7 +23,7 @@ def run(n):
 # The data repeats, so these two parts must agree.
 expected = run(64).double()
 actual = run(2145340).double()
-wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.14, equal_nan=True)
+wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.11, equal_nan=True)
 print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
 print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
 raise SystemExit(int(wrong.any()))

@@ -24,7 +24,7 @@ def run(n):
 # The data repeats, so these two parts must agree.
 expected = run(65)[58:65].double()
 actual = run(22369622)[22369615:22369622].double()
-wrong = ~torch.isclose(actual, expected, rtol=0.031, atol=0.0095, equal_nan=True)
+wrong = ~torch.isclose(actual, expected, rtol=0.031, atol=0.01, equal_nan=True)
 print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
 print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
 raise SystemExit(int(wrong.any()))

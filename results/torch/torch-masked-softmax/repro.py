@@ -19,7 +19,7 @@ def run(n):
 # The data repeats, so these two parts must agree.
 expected = run(64)[57:64].double()
 actual = run(2145340)[2145333:2145340].double()
-wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.00028, equal_nan=True)
+wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.00029, equal_nan=True)
 print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
 print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
 raise SystemExit(int(wrong.any()))

@@ -21,7 +21,7 @@ def run(stride):
 # Both calls have the same data.
 expected = run(960).double()
 actual = run(715827776).double()
-wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.049, equal_nan=True)
+wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.044, equal_nan=True)
 print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
 print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
 raise SystemExit(int(wrong.any()))

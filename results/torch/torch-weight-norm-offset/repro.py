@@ -19,7 +19,7 @@ def run(n):
 # The data repeats, so these two parts must agree.
 expected = run(63)[56:63].double()
 actual = run(2145339)[2145332:2145339].double()
-wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.0018, equal_nan=True)
+wrong = ~torch.isclose(actual, expected, rtol=0.25, atol=0.0016, equal_nan=True)
 print(torch.__version__, f'{int(wrong.sum())} of {wrong.numel()} wrong')
 print('expected', expected[wrong][:4].tolist(), 'actual', actual[wrong][:4].tolist())
 raise SystemExit(int(wrong.any()))

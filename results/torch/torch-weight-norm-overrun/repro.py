@@ -20,4 +20,4 @@ def run(n):
     torch.autograd.backward([result], [upstream0])
     torch.cuda.synchronize()
 
-run(63)
+run(49)

@@ -72,7 +72,7 @@ std::vector<std::string> known_fault_lines(const std::vector<KnownFaultCount>& f
         if (reproduced && fault_count.reproduced != 0) {
             lines.push_back(
                 formatted("{}, in {}", fault_count.name, counted(fault_count.reproduced, "case")));
-            lines.push_back("  " + fault_count.note);
+            lines.insert(lines.end(), fault_count.note.empty() ? 0 : 1, "  " + fault_count.note);
         } else if (!reproduced && fault_count.reproduced == 0) {
             lines.push_back(formatted("{}, which {} could have shown", fault_count.name,
                                       counted(fault_count.cases, "case")));

@@ -94,6 +94,19 @@ std::vector<std::string> brief_known_fault_lines(std::vector<KnownFaultCount> fa
     return lines;
 }
 
+// The note of a bug that failed a case stands with that failure.
+std::vector<KnownFaultCount> without_shown_notes(const Report& report) {
+    std::vector<KnownFaultCount> faults = report.known_faults;
+    for (KnownFaultCount& fault : faults) {
+        if (std::ranges::any_of(report.cases, [&](const Result& result) {
+                return result.verdict == Verdict::fail && result.known == fault.name;
+            })) {
+            fault.note.clear();
+        }
+    }
+    return faults;
+}
+
 } // namespace
 
 RunDisplay::RunDisplay(Console& console, const Report& report, const std::vector<Case>& cases,
@@ -201,7 +214,7 @@ void RunDisplay::conclude(const fs::path& folder) {
     }
     show_section(console_, "Caught as expected", caught_lines(report_, cases_));
     show_section(console_, "Known faults that reproduced",
-                 brief_known_fault_lines(report_.known_faults, true));
+                 brief_known_fault_lines(without_shown_notes(report_), true));
     show_section(console_, "Known faults that did not reproduce",
                  brief_known_fault_lines(report_.known_faults, false));
     show_table(console_, "Launch limits", limits_as_table(report_));
