@@ -66,7 +66,9 @@ class Inputs:
         return ["run", f"replay-{calls}.json", "--out", f"replayed-{calls}"]
 
     def compare_replays(self, calls: int) -> Words:
-        self.write(f"same-{calls}.json", (self.folder / f"replayed-{calls}/report.json").read_text())
+        self.write(
+            f"same-{calls}.json", (self.folder / f"replayed-{calls}/report.json").read_text()
+        )
         return ["compare", f"replayed-{calls}", f"same-{calls}.json", "--max-slowdown", "50%"]
 
     def hunt(self, target: str) -> Callable[[int], Words]:

@@ -74,7 +74,6 @@ TEST_F(Commands, GeneratedFilesAreCurrent) {
             << "run: build/culimit " << culimit::joined(words, " ") << " > " << file;
     }
     EXPECT_TRUE(has(culimit({"list", "--markdown"}).out, "| `per_thread` | 1 to 1,048,576 |"));
-    EXPECT_TRUE(has(culimit({"list", "--health"}).out, "| The InfoROM is corrupt. | `bad` |"));
 }
 
 TEST_F(Commands, ShippedFilesMeetTheirSchemas) {

@@ -57,6 +57,11 @@ TEST_F(Manual, TheExampleOfListsRuns) {
     EXPECT_EQ(report()["summary"]["pass"], 42);
 }
 
+TEST_F(Manual, ThePageOfRulesEndsWithTheRulesThemselves) {
+    const std::string page = culimit::read_file("docs/rules.md", culimit::kMiB);
+    EXPECT_EQ(page.substr(page.find("## Results")), culimit({"list", "--health"}).out);
+}
+
 TEST_F(Manual, EveryCommandThatItShowsHasItsFlags) {
     const Finished each =
         shell("PATH=" + culimit::shell_quoted(build_folder().string()) + ":$PATH; cd " +

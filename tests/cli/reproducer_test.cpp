@@ -199,5 +199,5 @@ TEST_F(Reproducers, VerifyConfirmsAFaultAndSaysSoWhenItHasGone) {
     environment.erase("FAKE_BLAS");
     EXPECT_EQ(culimit({"bundle", "run", "--verify", "--out", "gone.zip"}).code, 3);
     EXPECT_TRUE(has(shell("unzip -p gone.zip '*/ISSUE.md'").out,
-                    "exited 0: that is NOT how the case ended"));
+                    "exited 0 each time: that is NOT how the case ended"));
 }
