@@ -114,6 +114,8 @@ culimit_layers(culimit_commands -Og "/src/cli/")
 culimit_layers(culimit_wording -Og "/src/(output/|support/log)")
 culimit_layers(culimit_computing -O2 "/src/(support/|model/|worker/host/host_kernels)")
 culimit_layers(culimit_steering -O1 ".")
+# The hook of dlsym in memory_requests.cpp works only as a tail call.
+target_compile_options(culimit_steering PRIVATE -foptimize-sibling-calls)
 target_link_libraries(culimit_core PRIVATE culimit_wording culimit_computing culimit_steering)
 set_property(SOURCE src/support/version.cpp PROPERTY COMPILE_DEFINITIONS
   "CULIMIT_VERSION=\"${PROJECT_VERSION}\"" "CULIMIT_NVCC_VERSION=\"${nvcc_version}\""

@@ -116,7 +116,7 @@ provide_cuda() {
 # configure [CMAKE OPTION...]
 configure() {
     install_packages g++ ninja-build cmake "${build_libraries[@]}"
-    provide_cuda
+    provide_cuda ""
     CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING -DCULIMIT_NVCC="$cuda_root/bin/nvcc" "$@" >&2
 }
 
