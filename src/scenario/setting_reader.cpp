@@ -114,7 +114,7 @@ Setting read_setting(const JsonNode& node, const Parameter* parameter) {
     return make_setting(node.place, node.scalar(), parameter);
 }
 
-std::optional<i64> plain_integer(std::string_view written) {
+std::optional<i64> plain_integer(const std::string& written) {
     i64 value = 0;
     const char* const end = written.data() + written.size();
     const auto [stop, error] = std::from_chars(written.data(), end, value);
